@@ -1,0 +1,57 @@
+"""Checks of arguments, with errors that name the argument."""
+
+from collections.abc import Collection, Sized
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+
+def check_option(value: Any, name: str, options: Collection[Any]) -> None:
+    """Require one of a few fixed values."""
+    if not any(np.ndim(value) == 0 and value == option for option in options):
+        listed = ", ".join(map(repr, options))
+        raise ValueError(f"{name} must be one of {listed}; got {value!r}.")
+
+
+def check_count(
+    value: Any, name: str, *, minimum: int = 1, optional: bool = False
+) -> None:
+    """Require an integer of at least `minimum`, or None if `optional`."""
+    if optional and value is None:
+        return
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or int(value) < minimum
+    ):
+        or_none = " or None" if optional else ""
+        raise ValueError(
+            f"{name} must be an integer >= {minimum}{or_none}; got {value!r}."
+        )
+
+
+def check_number(
+    value: Any,
+    name: str,
+    *,
+    low: float = 0.0,
+    high: float = np.inf,
+    above_low: bool = False,
+) -> None:
+    """Require a finite number in [low, high], or in (low, high] if `above_low`."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    in_range = is_number and np.isfinite(value) and low <= value <= high
+    if in_range and (value > low or not above_low):
+        return
+    opening, closing = "(" if above_low else "[", ")" if np.isinf(high) else "]"
+    raise ValueError(
+        f"{name} must be a number in {opening}{low:g}, {high:g}{closing}; "
+        f"got {value!r}."
+    )
+
+
+def check_not_empty(samples: Sized) -> None:
+    """Require something to fit on."""
+    if not len(samples):
+        raise ValueError("X is empty; fit needs at least one sample.")

@@ -1,0 +1,1 @@
+"""Small bundled samples and seeded generators."""

@@ -1,0 +1,1 @@
+"""Scores for clusterings, retrieval, segmentations and summaries."""

@@ -1,0 +1,1 @@
+"""Splitters and scorers for hyperparameter search."""

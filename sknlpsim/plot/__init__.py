@@ -1,0 +1,1 @@
+"""Pictures of what the estimators find; needs the ``plot`` extra."""
