@@ -1,0 +1,192 @@
+"""Turn whatever container users pass as X into documents."""
+
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import Tags
+
+from sknlpsim.text._language import detect_language, normalize_language
+
+_FIELDS = ("text", "lang", "entities")
+
+
+class Document:
+    """One text with what is known about it, as made by :func:`as_documents`.
+
+    Parameters
+    ----------
+    text : str
+        The text.
+    lang : str, default=None
+        Its language code. None detects it when it is first read.
+    entities : list of (str, str), default=None
+        Names and their categories, if the user supplied them.
+    sentences : list of str, default=None
+        Its sentences, if the user supplied them in place of one string.
+
+    Examples
+    --------
+    >>> from sknlpsim.text import Document
+    >>> Document("Der Hafen bleibt wegen des Sturms bis Montag geschlossen.").lang
+    'de'
+    """
+
+    def __init__(
+        self,
+        text: str,
+        *,
+        lang: str | None = None,
+        entities: list[tuple[str, str]] | None = None,
+        sentences: list[str] | None = None,
+    ) -> None:
+        self.text = text
+        self.entities = entities
+        self.sentences = sentences
+        self._lang = None if lang is None else normalize_language(lang)
+
+    @property
+    def lang(self) -> str:
+        """The language code, given or detected."""
+        # Detecting late lets parallel workers share the cost.
+        if self._lang is None:
+            self._lang = detect_language(self.text)
+        return self._lang
+
+    def __repr__(self) -> str:
+        return f"Document({reprlib.repr(self.text)}, lang={self.lang!r})"
+
+
+class TextInputMixin:
+    """Tell scikit-learn that X holds texts and is no numeric matrix."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.two_d_array = False
+        tags.input_tags.string = True
+        tags.input_tags.dict = True
+        return tags
+
+
+def as_documents(
+    X: Any, *, allow_sentences: bool = False, name: str = "X"
+) -> list[Document]:
+    """Read documents from any common container.
+
+    Parameters
+    ----------
+    X : iterable or DataFrame of shape (n_documents,)
+        Strings, or mappings with ``text`` and optionally ``lang`` and ``entities``
+        (pairs of name and category), or a pandas or polars DataFrame with those
+        columns. Other keys are ignored.
+    allow_sentences : bool, default=False
+        Whether a text may be a list of sentences.
+    name : str, default="X"
+        What errors call the input.
+
+    Returns
+    -------
+    documents : list of Document
+        One for each row.
+
+    Examples
+    --------
+    >>> from sknlpsim.text import as_documents
+    >>> as_documents([{"text": "The port is shut.", "lang": "en-GB"}])
+    [Document('The port is shut.', lang='en')]
+    """
+    return [
+        as_document(row, f"{name}[{index}]", allow_sentences=allow_sentences)
+        for index, row in enumerate(_rows(X, name, allow_sentences))
+    ]
+
+
+def as_document(row: Any, where: str, *, allow_sentences: bool = False) -> Document:
+    """Read one row; `where` names it in errors."""
+    if isinstance(row, Document):
+        return row
+    text, lang, entities = row, None, None
+    expected = 'a string or a mapping with "text"'
+    if isinstance(row, Mapping):
+        if "text" not in row:
+            raise ValueError(
+                f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
+            )
+        if not _is_missing(row.get("lang")):
+            lang = normalize_language(row["lang"], f'{where}["lang"]')
+        if not _is_missing(row.get("entities")):
+            entities = as_entities(row["entities"], f'{where}["entities"]')
+        text, where, expected = row["text"], f'{where}["text"]', "a string"
+    if allow_sentences and _is_collection(text):
+        sentences = [
+            _as_text(sentence, f"{where}[{index}]", "a string")
+            for index, sentence in enumerate(text)
+        ]
+        text = "\n".join(sentences)
+        return Document(text, lang=lang, entities=entities, sentences=sentences)
+    return Document(_as_text(text, where, expected), lang=lang, entities=entities)
+
+
+def as_entities(entities: Any, where: str) -> list[tuple[str, str]]:
+    """Read pairs of name and category; `where` names them in errors."""
+    if not _is_collection(entities):
+        raise ValueError(
+            f"{where} is {reprlib.repr(entities)}; expected a list of "
+            "(name, category) pairs."
+        )
+    pairs = []
+    for index, entity in enumerate(entities):
+        pair = tuple(entity) if _is_collection(entity) else ()
+        if len(pair) != 2 or not all(isinstance(part, str) for part in pair):
+            raise ValueError(
+                f"{where}[{index}] is {reprlib.repr(entity)}; expected a pair of "
+                "strings such as ('Angela Merkel', 'PER')."
+            )
+        pairs.append((str(pair[0]), str(pair[1])))
+    return pairs
+
+
+def _rows(X: Any, name: str, allow_sentences: bool) -> Iterable[Any]:
+    if hasattr(X, "columns"):
+        if "text" not in X.columns:
+            raise ValueError(
+                f'{name} has no "text" column; its columns are {list(X.columns)}.'
+            )
+        fields = [field for field in _FIELDS if field in X.columns]
+        rows = zip(*(X[field].to_list() for field in fields), strict=True)
+        return (dict(zip(fields, row, strict=True)) for row in rows)
+    if not _is_collection(X) or sparse.issparse(X):
+        raise ValueError(
+            f"{name} is {reprlib.repr(X)}; expected a list of documents. "
+            "Put a single document in a list."
+        )
+    if isinstance(X, np.ndarray) and X.shape[1:] == (1,) and not allow_sentences:
+        return X[:, 0]
+    return X
+
+
+def _as_text(value: Any, where: str, expected: str) -> str:
+    if isinstance(value, str):
+        return str(value)
+    advice = ""
+    if _is_missing(value):
+        advice = " Drop or fill missing rows."
+    elif isinstance(value, bytes):
+        advice = " Decode it first."
+    raise ValueError(f"{where} is {reprlib.repr(value)}; expected {expected}.{advice}")
+
+
+def _is_collection(value: Any) -> bool:
+    """Whether `value` holds items in an order; sets and mappings have none to keep."""
+    unordered_or_atomic = str | bytes | bytearray | Mapping | Set
+    return isinstance(value, Iterable) and not isinstance(value, unordered_or_atomic)
+
+
+def _is_missing(value: Any) -> bool:
+    """Whether `value` is how a table shows an empty cell."""
+    if isinstance(value, str):
+        return not value.strip()
+    is_nan = isinstance(value, float | np.floating) and np.isnan(value)
+    return value is None or bool(is_nan) or type(value).__name__ == "NAType"

@@ -1,0 +1,143 @@
+"""Tokens, stop words and stems, by language."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+import regex
+import Stemmer
+import stopwordsiso
+
+# Scripts that are written without spaces between words.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+# "n't" stays on its verb, so that a negation is still one token.
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:'t\b)?")
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'t\b)?")
+_UNSPACED_RUN = regex.compile(rf"(?V1)([[{UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+)")
+# Soft hyphens and joiners sit inside words without showing.
+_INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060\ufeff]")
+
+_STEMMERS = threading.local()  # A Snowball stemmer is not safe to share.
+
+
+def normalize_text(text: str) -> str:
+    """Give one form to text that looks the same: NFKC, with plain apostrophes."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+
+
+def tokenize(text: str) -> list[str]:
+    """Split a text into lower-case words and numbers.
+
+    Scripts without spaces, such as Chinese, Japanese and Thai, give overlapping pairs
+    of characters.
+
+    Parameters
+    ----------
+    text : str
+        The text, in any language.
+
+    Returns
+    -------
+    tokens : list of str
+        The tokens in order, NFKC-normalised.
+
+    Examples
+    --------
+    >>> from sknlpsim.text import tokenize
+    >>> tokenize("Don't miss 北京大学!")
+    ["don't", 'miss', '北京', '京大', '大学']
+    """
+    text = normalize_text(text).lower()
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
+    tokens = []
+    for index, part in enumerate(_UNSPACED_RUN.split(text)):
+        if index % 2:
+            tokens += [part[i : i + 2] for i in range(max(1, len(part) - 1))]
+        else:
+            tokens += _WORD.findall(part)
+    return tokens
+
+
+@cache
+def stop_words(lang: str) -> frozenset[str]:
+    """Return the function words of a language.
+
+    Parameters
+    ----------
+    lang : str
+        A language code.
+
+    Returns
+    -------
+    words : frozenset of str
+        Lower-case words; empty for a language without a list. The English list is
+        broad, and holds "good", "best" and "not".
+
+    Examples
+    --------
+    >>> from sknlpsim.text import stop_words
+    >>> "und" in stop_words("de")
+    True
+    """
+    return frozenset(normalize_text(w).lower() for w in stopwordsiso.stopwords(lang))
+
+
+def stem(tokens: Sequence[str], lang: str) -> list[str]:
+    """Reduce tokens to their Snowball stems.
+
+    Parameters
+    ----------
+    tokens : sequence of str
+        Lower-case tokens.
+    lang : str
+        A language code. Without a stemmer for it the tokens stay as they are.
+
+    Returns
+    -------
+    stems : list of str
+        One for each token.
+
+    Examples
+    --------
+    >>> from sknlpsim.text import stem
+    >>> stem(["flooded", "harbours"], "en")
+    ['flood', 'harbour']
+    """
+    stemmers = vars(_STEMMERS)
+    if lang not in stemmers:
+        try:
+            stemmers[lang] = Stemmer.Stemmer(lang, 100_000)
+        except KeyError:
+            stemmers[lang] = None
+    return stemmers[lang].stemWords(tokens) if stemmers[lang] else list(tokens)
+
+
+def content_stems(text: str, lang: str) -> list[str]:
+    """Tokenize a text, drop its stop words and stem the rest.
+
+    Parameters
+    ----------
+    text : str
+        The text.
+    lang : str
+        Its language code.
+
+    Returns
+    -------
+    stems : list of str
+        The stems in order.
+
+    Examples
+    --------
+    >>> from sknlpsim.text import content_stems
+    >>> content_stems("The harbours were flooded.", "en")
+    ['harbour', 'flood']
+    """
+    ignored = stop_words(lang)
+    return stem([token for token in tokenize(text) if token not in ignored], lang)
