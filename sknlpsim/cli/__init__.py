@@ -1,0 +1,5 @@
+"""The ``sknlpsim`` command."""
+
+from sknlpsim.cli._main import main
+
+__all__ = ["main"]

@@ -1,0 +1,113 @@
+"""Read the documents that the command line names."""
+
+import argparse
+import codecs
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sknlpsim.text._documents import Document, as_document
+
+_JSON_LINES = {".jsonl", ".ndjson"}
+_HTML = {".html", ".htm", ".xhtml"}
+_TEXT = {".txt", ".text", ".md", ".rst", ""}
+_STANDARD_INPUT = "-"
+
+
+class Source(NamedTuple):
+    """A document and where it came from."""
+
+    name: str
+    document: Document
+    is_html: bool = False
+
+
+def add_file_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that every command shares."""
+    parser.add_argument(
+        "--encoding",
+        default="utf-8",
+        type=_encoding,
+        help="encoding of the files, such as cp1252 or utf-16 (default: utf-8)",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def read_sources(paths: Iterable[str], encoding: str) -> list[Source]:
+    """Read text, HTML and JSON Lines files, folders of them, or "-" for a pipe."""
+    sources = []
+    for path in (file for given in paths for file in _files(given)):
+        suffix = path.suffix.lower()
+        if suffix not in _TEXT | _HTML | _JSON_LINES:
+            raise ValueError(
+                f"{path}: cannot read the {suffix} format. Save it as plain text "
+                '(.txt), HTML, or JSON Lines (.jsonl) with a "text" on each line.'
+            )
+        text = _read_text(path, encoding)
+        if suffix in _JSON_LINES:
+            sources += _records(path, text)
+        else:
+            sources.append(Source(str(path), Document(text), suffix in _HTML))
+    if not sources:
+        raise ValueError("found no documents; name a file or folder that holds some.")
+    return sources
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"unknown encoding {name!r}") from None
+    return codecs.lookup(name).name
+
+
+def _files(given: str) -> list[Path]:
+    path = Path(given)
+    if given != _STANDARD_INPUT and not path.exists():
+        raise ValueError(f"{given}: no such file or folder.")
+    if not path.is_dir():
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.is_file()
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
+
+
+def _read_text(path: Path, encoding: str) -> str:
+    is_pipe = str(path) == _STANDARD_INPUT
+    data = sys.stdin.buffer.read() if is_pipe else path.read_bytes()
+    try:
+        text = data.decode("utf-8-sig" if encoding == "utf-8" else encoding)
+    except UnicodeError as error:
+        raise ValueError(
+            f"{path} is not {encoding} text ({error}). Name its encoding with "
+            "--encoding, such as --encoding cp1252 or --encoding utf-16."
+        ) from None
+    if "\0" in text:
+        raise ValueError(
+            f"{path} holds NUL bytes, so it is binary or not {encoding}. Name its "
+            "encoding with --encoding, such as --encoding utf-16-le."
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _records(path: Path, text: str) -> Iterator[Source]:
+    # Not splitlines: it also cuts at characters that JSON strings may hold raw.
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        where = f"{path}:{number}"
+        try:
+            record = json.loads(line)
+        except json.JSONDecodeError as error:
+            raise ValueError(
+                f"{where}: broken JSON at column {error.colno} ({error.msg}); expected "
+                "one whole object a line."
+            ) from None
+        document = as_document(record, f"{where}: record")
+        has_id = isinstance(record, dict) and record.get("id") is not None
+        yield Source(str(record["id"]) if has_id else where, document)

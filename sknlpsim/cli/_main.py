@@ -1,0 +1,65 @@
+"""Parse the command line, run a command, and report trouble in one line."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Any, NoReturn
+
+from sknlpsim import __version__
+from sknlpsim.cli._files import add_file_options
+from sknlpsim.cli._terminal import one_line, printable
+
+_COMMANDS: dict[str, ModuleType] = {}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        _report("error", f"{message}; see '{self.prog} --help'.")
+        self.exit(2)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit status."""
+    arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows, or a C locale, cannot otherwise take every script.
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", UserWarning)
+            warnings.showwarning = _show_warning
+            _COMMANDS[arguments.command].run(arguments)
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone; keep Python's last flush from complaining too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (ValueError, OSError) as error:
+        _report("error", str(error))
+        return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="sknlpsim", description="Group, cut and summarize texts.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, module in _COMMANDS.items():
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__
+        )
+        module.add_arguments(command)
+        add_file_options(command)
+    return parser
+
+
+def _show_warning(message: Warning | str, *location: Any, **more: Any) -> None:
+    _report("warning", str(message))
+
+
+def _report(level: str, message: str) -> None:
+    print(printable(f"sknlpsim: {level}: {one_line(message)}"), file=sys.stderr)
