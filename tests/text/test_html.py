@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.summarization_html import four_gram_f
+from sknlpsim.text._html import HTMLTextExtractor, html_to_text
+from tests.contract import contract
+
+POST = "The kettle boils a litre in three minutes and the handle stays cool. " * 5
+PAGE = f"""<!DOCTYPE html><html><head><title>Kettles</title>
+<style>p {{ color: red }}</style></head><body>
+<nav><a href="/">Home</a> <a href="/about">About</a></nav>
+<article><p>{POST}</p><ul><li>Light to lift</li><li>Easy to fill</li></ul></article>
+<div id="comments"><p>Mine leaked after a week of use.</p></div>
+<footer>All rights reserved.</footer></body></html>"""
+
+TestContract = contract(
+    HTMLTextExtractor(),
+    [PAGE, "Plain text.", "<p>One.</p>", "<div>Two.</div>"],
+    grid={"include_comments": [False, True]},
+)
+
+
+def test_page_gives_its_paragraphs_without_menus_or_list_markers():
+    assert html_to_text(PAGE) == f"{POST.strip()}\n\nLight to lift\n\nEasy to fill"
+
+
+def test_comments_are_kept_on_request():
+    [text] = HTMLTextExtractor(include_comments=True).fit_transform([PAGE])
+    assert text.endswith("Mine leaked after a week of use.")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>Great <b>battery. Poor screen.",
+        "<div><p>Great battery.</i></span> Poor screen.</div></div>",
+        "\ufeff<HTML><BODY><P>Great battery.\r\nPoor screen.",
+        "<p>Great\0 battery.\ud800 Poor screen.</p>",
+        '<?xml version="1.0" encoding="latin-1"?><html><p>Great battery. Poor screen.',
+    ],
+)
+def test_broken_html_gives_what_text_it_has(html):
+    [text] = HTMLTextExtractor().fit_transform([html])
+    assert text == "Great battery. Poor screen."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If a < b and c > d, stop.\n\n  Really.",
+        "Wrap it in <p> and </p>, inside <html>.",
+        "<3 this phone &amp; its case",
+        "<anna@example.org> wrote: fine",
+        "<a few words were cut",
+        "",
+    ],
+)
+def test_plain_text_is_never_taken_for_html(text):
+    assert HTMLTextExtractor().fit_transform([text]).tolist() == [text]
+
+
+def test_page_without_text_is_named_in_a_warning():
+    with pytest.warns(UserWarning, match=r"no text in the HTML of X\[1\]\."):
+        texts = HTMLTextExtractor().fit_transform(
+            ["", "<html><body><script>draw()</script></body></html>"]
+        )
+    assert texts.tolist() == ["", ""]
+
+
+def test_table_output_has_the_column_that_estimators_read():
+    extractor = HTMLTextExtractor().set_output(transform="pandas")
+    assert extractor.fit_transform(["<p>One.</p>"]).to_dict("list") == {
+        "text": ["One."]
+    }
+
+
+@given(st.text(st.characters()))
+def test_any_text_is_readable_as_html(text):
+    assert isinstance(html_to_text(text), str)
+
+
+def test_blog_pages_give_their_expected_text(corpus):
+    pages = corpus("summaries/blog_pages.jsonl.gz")
+    scores = [four_gram_f(page["text"], html_to_text(page["html"])) for page in pages]
+    assert np.mean(scores) >= 0.9
