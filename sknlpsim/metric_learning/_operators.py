@@ -1,0 +1,108 @@
+"""Covariances of sparse rows, applied to blocks of vectors but never formed."""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.metric_learning._moments import membership
+
+# The solutions only span a subspace, in which the metric is then solved exactly.
+_TOLERANCE = 1e-3
+_MAX_ITERATIONS = 1000
+# Variances come from a difference of squares, which is no more exact than this.
+_RELATIVE_NOISE = 1e-12
+
+
+class SparseCovariances:
+    """The covariances of labelled rows, over the `features` that vary among them.
+
+    `row_shares` sum to 1. `mean` and `centroids` cover every feature.
+    """
+
+    def __init__(self, X: Sparse, labels: IntArray, row_shares: Array) -> None:
+        self.shares = np.bincount(labels, row_shares)
+        fractions = row_shares / self.shares[labels]
+        self.centroids = membership(labels, len(self.shares), fractions).tocsr() @ X
+        self.mean = self.centroids.T @ self.shares
+
+        rows = sparse.diags(np.sqrt(row_shares)) @ X
+        centroids = sparse.diags(np.sqrt(self.shares)) @ self.centroids
+        squares = _column_squares(rows)
+        total = squares - self.mean**2
+        self.features = np.flatnonzero(total > _RELATIVE_NOISE * squares)
+        self.total_variances = total[self.features]
+        within = squares - _column_squares(centroids)
+        self.within_variances = within[self.features].clip(min=0)
+        self._rows = rows[:, self.features]
+        self._centroids = centroids[:, self.features]
+        self._mean = self.mean[self.features]
+
+    def within(self, vectors: Array) -> Array:
+        """Multiply by the covariance within clusters."""
+        product = self._rows.T @ (self._rows @ vectors)
+        product -= self._centroids.T @ (self._centroids @ vectors)
+        return product
+
+    def total(self, vectors: Array) -> Array:
+        """Multiply by the covariance of all rows."""
+        product = self._rows.T @ (self._rows @ vectors)
+        return product - np.outer(self._mean, self._mean @ vectors)
+
+    def to_clusters(self, vectors: Array) -> Array:
+        """Multiply by G, the centred centroids times the roots of their shares."""
+        centre = np.outer(np.sqrt(self.shares), self._mean @ vectors)
+        return self._centroids @ vectors - centre
+
+    def from_clusters(self, contrasts: Array) -> Array:
+        """Multiply by G.T; the covariance between clusters is ``G.T @ G``."""
+        centre = np.outer(self._mean, np.sqrt(self.shares) @ contrasts)
+        return self._centroids.T @ contrasts - centre
+
+
+def conjugate_gradients(
+    multiply: Callable[[Array], Array], diagonal: Array, targets: Array
+) -> Array:
+    """Solve ``multiply(x) = targets``, preconditioned by the matrix's diagonal.
+
+    SciPy's solver takes one column at a time; a block shares each pass over the rows.
+    """
+    solution, residual = np.zeros_like(targets), targets.copy()
+    direction = residual / diagonal[:, None]
+    error = _column_dots(residual, direction)
+    goal = _TOLERANCE**2 * error
+    for _ in range(_MAX_ITERATIONS):
+        active = error > goal
+        if not active.any():
+            return solution
+        product = multiply(direction)
+        step = _ratio(error, _column_dots(direction, product), active)
+        solution += step * direction
+        residual -= step * product
+        scaled = residual / diagonal[:, None]
+        previous, error = error, _column_dots(residual, scaled)
+        direction *= _ratio(error, previous, active)
+        direction += scaled
+    warnings.warn(
+        "The sparse solver did not converge, so the metric is approximate. Raise "
+        "shrinkage, or bring the columns to one scale with MaxAbsScaler.",
+        ConvergenceWarning,
+        stacklevel=2,
+    )
+    return solution
+
+
+def _column_squares(X: Sparse) -> Array:
+    return np.bincount(X.indices, X.data**2, minlength=X.shape[1])
+
+
+def _column_dots(left: Array, right: Array) -> Array:
+    return np.einsum("ij,ij->j", left, right)
+
+
+def _ratio(numerator: Array, denominator: Array, active: Array) -> Array:
+    """Divide, but give columns that have converged a zero."""
+    return np.divide(numerator, denominator, out=np.zeros(len(active)), where=active)

@@ -1,0 +1,152 @@
+"""The separation objective on sparse rows: find a subspace, then solve within it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import linalg
+from scipy.stats import gmean
+from sklearn.utils import gen_batches
+
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.metric_learning._axes import (
+    axis_weights,
+    discriminant_axes,
+    orient,
+    whitening,
+)
+from sknlpsim.metric_learning._dense import MIN_WITHIN_SHARE
+from sknlpsim.metric_learning._limits import check_array_size
+from sknlpsim.metric_learning._moments import (
+    BATCH_ROWS,
+    between_covariance,
+    within_scatter,
+)
+from sknlpsim.metric_learning._operators import SparseCovariances, conjugate_gradients
+from sknlpsim.metrics._retrieval import UNLABELLED
+
+# Few clusters give too few axes for a cosine, so principal axes fill up to the
+# minimum. Beyond the maximum, further axes cost time and retrieve no better.
+MIN_AXES, MAX_AXES = 100, 512
+
+# These few principal axes stand in for all that the clusters do not show, so each
+# counts for more than an idle axis of a dense fit.
+_MIN_AXIS_WEIGHT = 0.1
+# How the ridge grows with a feature's variance. At 1, as for dense rows, a word seen
+# once would count as much as any; at 0, rare words would hardly count at all.
+_RIDGE_EXPONENT = 0.25
+_RANK_TOLERANCE = 1e-10
+_BLOCK_ENTRIES = 2**19
+
+
+def solve_sparse(
+    X: Sparse,
+    labels: IntArray,
+    weights: Array,
+    *,
+    shrinkage: float,
+    n_components: int | None,
+) -> tuple[Array, Array]:
+    """Return the mean and the components; `weights` has one entry a cluster."""
+    n_axes = max(np.clip(len(weights) - 1, MIN_AXES, MAX_AXES), n_components or 0)
+    n_axes = min(n_axes, X.shape[1])
+    check_array_size(
+        "The solver's basis",
+        (max(X.shape[1], len(weights)), n_axes),
+        "Keep fewer features (min_df, max_features or n_features of the vectorizer), "
+        "or fit on a sample of the clusters.",
+    )
+    if (labels == UNLABELLED).any():
+        X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
+    row_shares = weights[labels] / weights[labels].sum()
+    covariances = SparseCovariances(X, labels, row_shares)
+    features = covariances.features
+    # The only large array: first the basis, then, rotated in place, the result.
+    basis = np.zeros((X.shape[1], n_axes))
+    if len(features):
+        ridge = _ridge(covariances, len(labels))
+        for columns, block in _directions(covariances, ridge, shrinkage, n_axes):
+            basis[features, columns] = block
+
+        centroids = covariances.centroids @ basis
+        within = within_scatter(X, labels, centroids, row_shares, basis)
+        between = between_covariance(centroids, covariances.shares)
+        target = _weighted_gram(basis, features, ridge)
+        rotation = _rotation(within, between, target, shrinkage)
+        for rows in gen_batches(len(features), BATCH_ROWS):
+            basis[features[rows]] = basis[features[rows]] @ rotation
+    width = n_components or min(n_axes, len(labels) - 1)
+    return covariances.mean, orient(np.ascontiguousarray(basis[:, :width]).T)
+
+
+def _ridge(covariances: SparseCovariances, n_rows: int) -> Array:
+    """Return the diagonal that the covariance within clusters is shrunk towards."""
+    variances = covariances.total_variances
+    trace = max(covariances.within_variances.sum(), MIN_WITHIN_SHARE * variances.sum())
+    return trace / n_rows * (variances / gmean(variances)) ** _RIDGE_EXPONENT
+
+
+def _directions(
+    covariances: SparseCovariances, ridge: Array, shrinkage: float, n_axes: int
+) -> Iterator[tuple[slice, Array]]:
+    """Yield blocks of basis columns: the discriminants, then principal axes."""
+    n_features = len(ridge)
+    if n_features <= n_axes:
+        yield slice(n_features), np.eye(n_features)
+        return
+
+    def shrunk(vectors: Array) -> Array:
+        product = covariances.within(vectors)
+        product *= 1 - shrinkage
+        product += (shrinkage * ridge)[:, None] * vectors
+        return product
+
+    diagonal = (1 - shrinkage) * covariances.within_variances + shrinkage * ridge
+    contrasts = _contrasts(covariances, diagonal, n_axes)
+    for columns in _blocks(0, contrasts.shape[1], n_features):
+        targets = covariances.from_clusters(contrasts[:, columns])
+        yield columns, conjugate_gradients(shrunk, diagonal, targets)
+    for columns in _blocks(contrasts.shape[1], n_axes, n_features):
+        yield columns, covariances.total(covariances.total(_noise(n_features, columns)))
+
+
+def _contrasts(covariances: SparseCovariances, diagonal: Array, n_axes: int) -> Array:
+    """Choose at most `n_axes` combinations of clusters for the solver to separate."""
+    n_clusters, n_features = len(covariances.shares), len(diagonal)
+    if n_clusters - 1 <= n_axes:
+        return np.eye(n_clusters, n_clusters - 1)
+    # A randomised range finder, with the diagonal in place of the costly inverse.
+    contrasts = np.empty((n_clusters, n_axes), order="F")
+    for columns in _blocks(0, n_axes, n_features):
+        vectors = _noise(n_features, columns) / np.sqrt(diagonal)[:, None]
+        vectors = covariances.from_clusters(covariances.to_clusters(vectors))
+        contrasts[:, columns] = covariances.to_clusters(vectors / diagonal[:, None])
+    return linalg.qr(contrasts, mode="economic", overwrite_a=True)[0]
+
+
+def _rotation(within: Array, between: Array, target: Array, shrinkage: float) -> Array:
+    """Return the square matrix that turns the basis into the weighted axes."""
+    shrunk = (1 - shrinkage) * within + shrinkage * target
+    whitener = whitening(shrunk, _RANK_TOLERANCE)
+    separations, axes = discriminant_axes(whitener, between, within - target)
+    axes *= np.sqrt(axis_weights(separations).clip(min=_MIN_AXIS_WEIGHT))
+    return np.pad(axes, [(0, 0), (0, len(axes) - axes.shape[1])])
+
+
+def _weighted_gram(basis: Array, features: IntArray, weights: Array) -> Array:
+    gram = np.zeros((basis.shape[1],) * 2)
+    for rows in gen_batches(len(features), BATCH_ROWS):
+        scaled = basis[features[rows]] * np.sqrt(weights[rows, None])
+        gram += scaled.T @ scaled
+    return gram
+
+
+def _blocks(start: int, stop: int, n_features: int) -> list[slice]:
+    """Cut a range of columns into blocks that take a few megabytes each."""
+    width = int(np.clip(_BLOCK_ENTRIES // n_features, 4, 32))
+    return [slice(at, min(at + width, stop)) for at in range(start, stop, width)]
+
+
+def _noise(n_features: int, columns: slice) -> Array:
+    """Draw starting vectors; the seed is fixed, since any would do as well."""
+    random = np.random.default_rng(columns.start)
+    return random.standard_normal((n_features, columns.stop - columns.start))

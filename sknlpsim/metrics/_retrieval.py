@@ -1,0 +1,192 @@
+"""How well distances between rows retrieve the rows that share a label."""
+
+import reprlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn import get_config
+from sklearn.preprocessing import normalize
+from sklearn.utils import check_array, gen_batches
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+from sknlpsim._parameters import check_option, is_missing
+from sknlpsim._typing import Array, IntArray, Matrix
+
+__all__ = ["eleven_point_precision", "r_precision"]
+
+METRICS = ("cosine", "euclidean")
+UNLABELLED = -1
+
+# Larger blocks of scores are no faster.
+_BLOCK_MEGABYTES = 32
+# BLAS can give two equal rows scores that differ in the last digits.
+_TIE_TOLERANCE = 1e-12
+
+
+def r_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
+    """Share of each row's R nearest rows that have its label, averaged over rows.
+
+    Each row queries all the others; R is how many of them have its label. Ties
+    count against: of equally near rows, those with another label come first.
+
+    Parameters
+    ----------
+    y : array-like of shape (n_samples,)
+        Labels. Rows labelled -1 are left out. A row that is alone with its label
+        is no query, but others can retrieve it.
+    X : {array-like, sparse matrix} of shape (n_samples, n_features)
+        The rows as vectors.
+    metric : {"cosine", "euclidean"}, default="cosine"
+        What "near" means. A row of zeros has cosine 0 with every row.
+
+    Returns
+    -------
+    score : float
+        From 0 to 1; higher is better.
+
+    See Also
+    --------
+    eleven_point_precision : Precision over the whole ranking.
+
+    Notes
+    -----
+    Time is quadratic in the rows and memory linear: queries are scored in blocks.
+
+    Examples
+    --------
+    >>> from sknlpsim.metrics import r_precision
+    >>> r_precision(["a", "a", "b", "b"], [[0], [2], [3], [9]], metric="euclidean")
+    0.5
+    """
+    precisions = [np.mean(ranks <= len(ranks)) for ranks in _ranks(y, X, metric)]
+    return float(np.mean(precisions))
+
+
+def eleven_point_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
+    """Interpolated precision at recall 0, 0.1, ..., 1, averaged over rows.
+
+    Each row queries all the others. The precision at a level of recall is the
+    highest at that recall or beyond. Ties count against, as in :func:`r_precision`.
+
+    Parameters
+    ----------
+    y : array-like of shape (n_samples,)
+        Labels. Rows labelled -1 are left out. A row that is alone with its label
+        is no query, but others can retrieve it.
+    X : {array-like, sparse matrix} of shape (n_samples, n_features)
+        The rows as vectors.
+    metric : {"cosine", "euclidean"}, default="cosine"
+        What "near" means. A row of zeros has cosine 0 with every row.
+
+    Returns
+    -------
+    score : float
+        From 0 to 1; higher is better.
+
+    See Also
+    --------
+    r_precision : Precision at one point of the ranking.
+
+    Examples
+    --------
+    >>> from sknlpsim.metrics import eleven_point_precision
+    >>> X = [[0], [2], [3], [9]]
+    >>> round(eleven_point_precision(["a", "a", "b", "b"], X, metric="euclidean"), 3)
+    0.708
+    """
+    return float(np.mean([_eleven_points(ranks) for ranks in _ranks(y, X, metric)]))
+
+
+def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
+    """Return the sorted labels, and each row's index among them or `UNLABELLED`."""
+    # As objects, a NaN in a list of strings does not become the label "nan".
+    y = np.asarray(y, dtype=None if hasattr(y, "__array__") else object)
+    if y.shape not in [(n_rows,), (n_rows, 1)]:
+        raise ValueError(
+            f"y has shape {y.shape}, but X has {n_rows} rows; give one label a row."
+        )
+    values = y.ravel()
+    try:
+        distinct = list(dict.fromkeys(values))
+    except TypeError as error:
+        raise ValueError(f"y must hold one string or number a row: {error}.") from error
+    for label in distinct:
+        if is_missing(label):
+            row = next(row for row, value in enumerate(values) if is_missing(value))
+            raise ValueError(
+                f"y[{row}] is {reprlib.repr(values.item(row))}; mark unlabelled rows "
+                "with -1."
+            )
+    # NumPy and CSV readers turn -1 among strings into "-1".
+    labels = [label for label in distinct if label not in (UNLABELLED, "-1")]
+    classes, codes = np.unique(labels, return_inverse=True)
+    code_of = dict.fromkeys(distinct, UNLABELLED) | dict(
+        zip(labels, codes, strict=True)
+    )
+    return classes, np.fromiter(map(code_of.get, values), np.intp, n_rows)
+
+
+def check_finite(X: Matrix) -> None:
+    """Refuse NaN and infinity, naming the first row that holds one."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = X @ np.ones(X.shape[1], dtype=X.dtype)
+    for row in np.flatnonzero(~np.isfinite(sums)):
+        values = X[[row]].data if sparse.issparse(X) else X[row]
+        if not np.isfinite(values).all():
+            raise ValueError(
+                f"X[{row}] contains NaN or infinity. Drop the row or fill it in, for "
+                "instance with SimpleImputer."
+            )
+
+
+def _eleven_points(ranks: IntArray) -> float:
+    precision = np.arange(1, len(ranks) + 1) / ranks
+    best_from_here = np.maximum.accumulate(precision[::-1])[::-1]
+    hits_needed = np.ceil(np.arange(11) * len(ranks) / 10).astype(int).clip(min=1)
+    return best_from_here[hits_needed - 1].mean()
+
+
+def _ranks(y: Any, X: Any, metric: str) -> Iterator[IntArray]:
+    """Yield for each query the ranks, from 1, of the other rows with its label."""
+    check_option(metric, "metric", METRICS)
+    X = check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
+    check_finite(X)
+    _, labels = encode_labels(y, X.shape[0])
+    X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
+    sizes = np.bincount(labels)
+    if not (sizes > 1).any():
+        raise ValueError(
+            "No two rows share a label, so there is nothing to retrieve. In "
+            "cross-validation, GroupKFold keeps small clusters whole."
+        )
+    for query, (distances, magnitude) in enumerate(_distance_rows(X, metric)):
+        if sizes[labels[query]] == 1:
+            continue
+        same = labels == labels[query]
+        others = distances[~same]
+        same[query] = False
+        relevant = np.sort(distances[same])
+        relevant += _TIE_TOLERANCE * (magnitude + np.abs(relevant))
+        rivals = np.sort(others[others <= relevant[-1]])
+        rivals_ahead = np.searchsorted(rivals, relevant, side="right")
+        yield np.arange(1, len(relevant) + 1) + rivals_ahead
+
+
+def _distance_rows(X: Any, metric: str) -> Iterator[tuple[Array, float]]:
+    """Yield for each row values that sort like its distances, and its squared norm."""
+    if sparse.issparse(X):
+        X.sum_duplicates()
+    if metric == "cosine":
+        X = normalize(X, copy=False)
+    elif not sparse.issparse(X):
+        X -= X.mean(axis=0)  # Far from the origin, dot products lose the distances.
+    squared_norms = row_norms(X, squared=True)
+    offsets = squared_norms / 2 if metric == "euclidean" else 0.0
+    columns = sparse.csr_matrix(X.T) if sparse.issparse(X) else X.T
+    megabytes = min(get_config()["working_memory"], _BLOCK_MEGABYTES)
+    block_rows = max(1, int(megabytes * 2**20) // (8 * X.shape[0]))
+    for rows in gen_batches(X.shape[0], block_rows):
+        products = safe_sparse_dot(X[rows], columns, dense_output=True)
+        yield from zip(offsets - products, squared_norms[rows], strict=True)

@@ -1,0 +1,58 @@
+"""Scorers that judge a transformer by what its output retrieves."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from sknlpsim._parameters import check_option
+from sknlpsim.metrics._retrieval import METRICS, eleven_point_precision, r_precision
+
+__all__ = ["retrieval_scorer"]
+
+_SCORES = {"r_precision": r_precision, "eleven_point_precision": eleven_point_precision}
+
+
+def retrieval_scorer(
+    name: str = "r_precision", *, metric: str = "cosine"
+) -> Callable[..., float]:
+    """Make a scorer that lets the transformed rows retrieve each other.
+
+    Parameters
+    ----------
+    name : {"r_precision", "eleven_point_precision"}, default="r_precision"
+        The function of :mod:`sknlpsim.metrics` to apply.
+    metric : {"cosine", "euclidean"}, default="cosine"
+        How transformed rows are compared.
+
+    Returns
+    -------
+    scorer : callable
+        ``scorer(estimator, X, y)``, for the ``scoring`` parameter of a search over
+        any transformer or Pipeline of transformers. Higher is better.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> from sklearn.model_selection import GridSearchCV, StratifiedKFold
+    >>> from sknlpsim.metric_learning import MetricLearner
+    >>> from sknlpsim.model_selection import retrieval_scorer
+    >>> search = GridSearchCV(
+    ...     MetricLearner(),
+    ...     {"n_components": [1, 2]},
+    ...     scoring=retrieval_scorer("r_precision"),
+    ...     cv=StratifiedKFold(3),
+    ... )
+    >>> search.fit(*load_wine(return_X_y=True)).best_params_
+    {'n_components': 2}
+    """
+    check_option(name, "name", _SCORES)
+    check_option(metric, "metric", METRICS)
+    return partial(_score_retrieval, name=name, metric=metric)
+
+
+def _score_retrieval(
+    estimator: Any, X: Any, y: Any = None, *, name: str, metric: str
+) -> float:
+    if y is None:
+        raise ValueError(f"{name} needs labels; pass y to fit.")
+    return _SCORES[name](y, estimator.transform(X), metric=metric)
