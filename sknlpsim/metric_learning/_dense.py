@@ -11,6 +11,7 @@ from sknlpsim.metric_learning._axes import (
     orient,
     whitening,
 )
+from sknlpsim.metric_learning._limits import check_no_overflow
 from sknlpsim.metric_learning._moments import Moments, between_covariance
 
 # A feature that is constant within clusters separates them perfectly. Crediting it
@@ -50,6 +51,7 @@ def solve_dense(
     return mean, orient(components)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _covariances(moments: Moments) -> tuple[Array, Array, Array]:
     """Return the mean and the covariances within and between clusters."""
     centroids, masses = moments["centroids"], moments["sizes"] * moments["weights"]
@@ -57,11 +59,7 @@ def _covariances(moments: Moments) -> tuple[Array, Array, Array]:
     within = moments["scatter"] / masses.sum()
     between = between_covariance(centroids, shares)
     variances = within.diagonal() + between.diagonal()
-    if not np.isfinite(variances).all():
-        raise ValueError(
-            f"The variance of X[:, {np.argmin(np.isfinite(variances))}] overflows. "
-            "Scale the column down."
-        )
+    check_no_overflow(variances)
     # Whitening would blow up a constant column's rounding errors, and the traces
     # that an embedding model leaves in a dead dimension.
     magnitudes = np.maximum(centroids.max(axis=0), -centroids.min(axis=0))

@@ -190,6 +190,7 @@ class MetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """
         self._check_fitted()
         X = self._read_rows(X, reset=False)
+        check_finite(X)
         shape = (X.shape[0], len(self.components_))
         if sparse.issparse(X):
             check_array_size("The output", shape, "Transform the rows in batches.")
@@ -235,16 +236,14 @@ class MetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         check_is_fitted(self, msg=moments and why_unlearnable(moments["sizes"]))
 
     def _read_rows(self, X: Any, reset: bool) -> Matrix:
-        X = validate_data(
+        return validate_data(
             self,
             X,
             reset=reset,
             accept_sparse="csr",
             dtype=[np.float64, np.float32],
-            ensure_all_finite=False,
+            ensure_all_finite=False,  # check_finite names the row.
         )
-        check_finite(X)
-        return X
 
     def _read_training_rows(
         self, X: Any, y: Any, reset: bool

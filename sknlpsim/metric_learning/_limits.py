@@ -1,4 +1,8 @@
-"""Sizes that are refused before anything is allocated."""
+"""Sizes that are refused before anything is allocated, and values that overflow."""
+
+import numpy as np
+
+from sknlpsim._typing import Array
 
 # A dense fit holds about eight square matrices of this side: 6.4 GB.
 MAX_DENSE_FEATURES = 10_000
@@ -22,4 +26,13 @@ def check_array_size(name: str, shape: tuple[int, int], advice: str) -> None:
         raise ValueError(
             f"{name} would be {shape[0]:,} x {shape[1]:,} and take {gib:,.1f} GiB of "
             f"memory; the limit is {MAX_ARRAY_GIB} GiB. {advice}"
+        )
+
+
+def check_no_overflow(variances: Array) -> None:
+    """Name the first column whose variance has left the range of floats."""
+    if not np.isfinite(variances).all():
+        raise ValueError(
+            f"The variance of X[:, {np.argmin(np.isfinite(variances))}] overflows. "
+            "Scale the column down."
         )

@@ -5,13 +5,17 @@ from typing import TypedDict
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import get_blas_funcs
 from sklearn.utils import gen_batches
 
-from sknlpsim._typing import Array, IntArray, Matrix, Sparse
-from sknlpsim.metrics._retrieval import UNLABELLED
+from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim.metrics._retrieval import UNLABELLED, check_finite
 
-# Enough rows to keep BLAS busy, few enough to stay in the cache.
-BATCH_ROWS = 2048
+BATCH_ROWS = 4096
+# Enough rows to keep BLAS busy, few enough for their offsets to stay in the cache.
+_CACHED_ROWS = 384
+# A longer sum would lose digits in float32.
+_BATCHES_IN_ONE_SUM = 32
 
 
 class Moments(TypedDict):
@@ -24,11 +28,16 @@ class Moments(TypedDict):
     scatter: Array
 
 
+# NaN and overflow are reported by row and column, not by NumPy's warnings.
+@np.errstate(over="ignore", invalid="ignore")
 def gather_moments(
     X: Array, labels: IntArray, classes: Array, sizes: IntArray, weights: Array
 ) -> Moments:
     """Summarise the labelled rows of X."""
-    centroids = cluster_sums(X, labels, len(classes))
+    centroids = _cluster_sums(X, labels, len(classes))
+    # Finite sums vouch for the labelled rows, which spares a pass over X.
+    if sizes.sum() < len(X) or not np.isfinite(centroids).all():
+        check_finite(X)
     centroids /= sizes[:, None]
     scatter = within_scatter(X, labels, centroids, weights[labels])
     return Moments(
@@ -40,6 +49,7 @@ def gather_moments(
     )
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def merge_moments(old: Moments, new: Moments) -> Moments:
     """Return the moments of the rows behind `old` and `new` together."""
     classes, first, labels = np.unique(
@@ -63,20 +73,10 @@ def merge_moments(old: Moments, new: Moments) -> Moments:
     )
 
 
-def membership(labels: IntArray, n_clusters: int, values: Array) -> Sparse:
+def membership(labels: IntArray, n_clusters: int, values: Array) -> sparse.csc_matrix:
     """Make the (n_clusters, n_rows) matrix with each row's value in its cluster."""
     columns = np.arange(len(labels) + 1)
     return sparse.csc_matrix((values, labels, columns), (n_clusters, len(labels)))
-
-
-def cluster_sums(X: Array, labels: IntArray, n_clusters: int) -> Array:
-    """Sum each cluster's rows, in float64."""
-    sums = np.zeros((n_clusters, X.shape[1]))
-    # Every batch touches all the sums, so it should not be smaller than they are.
-    for rows in _labelled_batches(labels, max(BATCH_ROWS, n_clusters)):
-        batch = labels[rows]
-        sums += membership(batch, n_clusters, np.ones(len(batch))) @ X[rows]
-    return sums
 
 
 def within_scatter(
@@ -90,18 +90,25 @@ def within_scatter(
 
     With a `basis`, the rows are those of ``X @ basis``.
     """
-    scatter = np.zeros((centroids.shape[1],) * 2)
     if basis is None:
         centroids = centroids.astype(X.dtype, copy=False)
+    # Unlike `+= offsets.T @ offsets`, syrk makes no square temporary for each batch.
+    syrk = get_blas_funcs("syrk", [centroids])
+    upper = np.zeros((centroids.shape[1],) * 2, order="F")
+    recent = np.zeros_like(upper, dtype=centroids.dtype)
     is_weighted = (row_weights != 1).any()
-    # Offsets first: subtracting two large moment matrices loses the small eigenvalues.
-    for rows in _labelled_batches(labels, BATCH_ROWS):
-        offsets = centroids[labels[rows]]
+    for count, rows in enumerate(_labelled_batches(labels, _CACHED_ROWS), start=1):
+        # Offsets first: subtracting two large moment matrices loses small eigenvalues.
+        offsets = centroids.take(labels[rows], axis=0)
         offsets -= X[rows] if basis is None else X[rows] @ basis
         if is_weighted:
             offsets *= np.sqrt(row_weights[rows, None])
-        scatter += offsets.T @ offsets
-    return scatter
+        recent = syrk(1.0, offsets.T, beta=1.0, c=recent, overwrite_c=True)
+        if count % _BATCHES_IN_ONE_SUM == 0:
+            upper += recent
+            recent.fill(0)
+    upper += recent
+    return upper + np.triu(upper, 1).T
 
 
 def between_covariance(centroids: Array, shares: Array) -> Array:
@@ -110,8 +117,20 @@ def between_covariance(centroids: Array, shares: Array) -> Array:
     return within_scatter(centroids, one_cluster, (shares @ centroids)[None], shares)
 
 
+def _cluster_sums(X: Array, labels: IntArray, n_clusters: int) -> Array:
+    """Sum each cluster's rows, in float64."""
+    sums = np.zeros((n_clusters, X.shape[1]))
+    # Every batch touches all the sums, so it should not be smaller than they are.
+    for rows in _labelled_batches(labels, max(BATCH_ROWS, n_clusters)):
+        batch = labels[rows]
+        sums += membership(batch, n_clusters, np.ones(len(batch))) @ X[rows]
+    return sums
+
+
 def _labelled_batches(labels: IntArray, size: int) -> Iterator[slice | IntArray]:
     for rows in gen_batches(len(labels), size):
         labelled = labels[rows] != UNLABELLED
-        # A slice spares the copy.
-        yield rows if labelled.all() else rows.start + np.flatnonzero(labelled)
+        if labelled.all():
+            yield rows  # A slice spares the copy.
+        elif labelled.any():
+            yield rows.start + np.flatnonzero(labelled)

@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.metric_learning._limits import check_no_overflow
 from sknlpsim.metric_learning._moments import membership
 
 # The solutions only span a subspace, in which the metric is then solved exactly.
@@ -32,6 +33,7 @@ class SparseCovariances:
         rows = sparse.diags(np.sqrt(row_shares)) @ X
         centroids = sparse.diags(np.sqrt(self.shares)) @ self.centroids
         squares = _column_squares(rows)
+        check_no_overflow(squares)
         total = squares - self.mean**2
         self.features = np.flatnonzero(total > _RELATIVE_NOISE * squares)
         self.total_variances = total[self.features]
@@ -95,6 +97,7 @@ def conjugate_gradients(
     return solution
 
 
+@np.errstate(over="ignore")
 def _column_squares(X: Sparse) -> Array:
     return np.bincount(X.indices, X.data**2, minlength=X.shape[1])
 

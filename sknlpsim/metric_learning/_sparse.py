@@ -22,7 +22,7 @@ from sknlpsim.metric_learning._moments import (
     within_scatter,
 )
 from sknlpsim.metric_learning._operators import SparseCovariances, conjugate_gradients
-from sknlpsim.metrics._retrieval import UNLABELLED
+from sknlpsim.metrics._retrieval import UNLABELLED, check_finite
 
 # Few clusters give too few axes for a cosine, so principal axes fill up to the
 # minimum. Beyond the maximum, further axes cost time and retrieve no better.
@@ -34,6 +34,8 @@ _MIN_AXIS_WEIGHT = 0.1
 # How the ridge grows with a feature's variance. At 1, as for dense rows, a word seen
 # once would count as much as any; at 0, rare words would hardly count at all.
 _RIDGE_EXPONENT = 0.25
+# More would make the columns too alike, since they are not orthogonalised between.
+_POWER_ITERATIONS = 2
 _RANK_TOLERANCE = 1e-10
 _BLOCK_ENTRIES = 2**19
 
@@ -55,6 +57,7 @@ def solve_sparse(
         "Keep fewer features (min_df, max_features or n_features of the vectorizer), "
         "or fit on a sample of the clusters.",
     )
+    check_finite(X)
     if (labels == UNLABELLED).any():
         X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
     row_shares = weights[labels] / weights[labels].sum()
@@ -106,7 +109,10 @@ def _directions(
         targets = covariances.from_clusters(contrasts[:, columns])
         yield columns, conjugate_gradients(shrunk, diagonal, targets)
     for columns in _blocks(contrasts.shape[1], n_axes, n_features):
-        yield columns, covariances.total(covariances.total(_noise(n_features, columns)))
+        vectors = _noise(n_features, columns)
+        for _ in range(_POWER_ITERATIONS):
+            vectors = covariances.total(vectors) / covariances.total_variances.sum()
+        yield columns, vectors
 
 
 def _contrasts(covariances: SparseCovariances, diagonal: Array, n_axes: int) -> Array:

@@ -107,7 +107,7 @@ def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
         raise ValueError(
             f"y has shape {y.shape}, but X has {n_rows} rows; give one label a row."
         )
-    values = y.ravel()
+    values = y.ravel().tolist()
     try:
         distinct = list(dict.fromkeys(values))
     except TypeError as error:
@@ -116,7 +116,7 @@ def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
         if is_missing(label):
             row = next(row for row, value in enumerate(values) if is_missing(value))
             raise ValueError(
-                f"y[{row}] is {reprlib.repr(values.item(row))}; mark unlabelled rows "
+                f"y[{row}] is {reprlib.repr(values[row])}; mark unlabelled rows "
                 "with -1."
             )
     # NumPy and CSV readers turn -1 among strings into "-1".

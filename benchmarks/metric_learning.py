@@ -1,0 +1,212 @@
+"""MetricLearner beside TF-IDF cosine, LDA and NCA.
+
+python -m benchmarks.metric_learning [PART ...]
+"""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.decomposition import TruncatedSVD
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import rand_score
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
+
+from benchmarks.measure import measure, print_table
+from benchmarks.metric_learning_sets import CLASSIFIED, tables, texts, tfidf
+from benchmarks.scale.metric_learning import dense_rows, sparse_rows
+from sknlpsim.metric_learning import MetricLearner
+from sknlpsim.metrics import eleven_point_precision, r_precision
+
+# NCA is quadratic in the rows, so it trains on about this many.
+NCA_ROWS = 2310
+DENSE_METHODS = ["Euclid", "Cosine", "Published", "LDA", "NCA", "Default"]
+
+
+def published():
+    return MetricLearner(objective="distortion", shrinkage=0)
+
+
+def nca():
+    return NeighborhoodComponentsAnalysis(random_state=0)
+
+
+def svd(n_components):
+    return TruncatedSVD(n_components, random_state=0)
+
+
+def score(split, transformer=None, *, metric="cosine", how=r_precision):
+    if transformer is not None:
+        split = split.mapped(transformer)
+    return how(split.y_test, split.X_test, metric=metric)
+
+
+def dense_scores(split, measures=(r_precision,)):
+    """Give one row of DENSE_METHODS for each measure."""
+    rows_a_class = NCA_ROWS // len(set(split.y_train))
+    mapped = [
+        (split, "euclidean"),
+        (split, "cosine"),
+        (split.mapped(published()), "euclidean"),
+        (split.mapped(LinearDiscriminantAnalysis()), "cosine"),
+        (split.first(rows_a_class).mapped(nca()), "cosine"),
+        (split.mapped(MetricLearner()), "cosine"),
+    ]
+    return [
+        [score(rows, metric=metric, how=how) for rows, metric in mapped]
+        for how in measures
+    ]
+
+
+def text():
+    """R-precision of the default, straight after TfidfVectorizer."""
+
+    def rows():
+        for name in CLASSIFIED:
+            yield name, tfidf(name)
+            yield f"{name}, unseen", tfidf(name, unseen=True)
+        yield "multi30k_en, unseen", tfidf("multi30k_en")
+        for name in CLASSIFIED:
+            for n_classes in (2, 3):
+                yield f"{name}, {n_classes} classes", tfidf(name, n_classes=n_classes)
+        for name in CLASSIFIED:
+            yield f"{name}, 5 classes, 5 unseen", tfidf(name, unseen=True, n_classes=5)
+
+    print_table(
+        ["Set", "TF-IDF cosine", "Default"],
+        ([name, score(split), score(split, MetricLearner())] for name, split in rows()),
+    )
+
+
+def sentences():
+    """The paper's first experiment: retrieving sentences that mean the same."""
+    measures = {"R-precision": r_precision, "11-point": eleven_point_precision}
+
+    def rows():
+        for name in ["clinc150", "banking77"]:
+            split = tfidf(name)
+            learned = split.mapped(MetricLearner())
+            compressed = dense_scores(split.mapped(svd(300)), measures.values())
+            for (label, how), scores in zip(measures.items(), compressed, strict=True):
+                plain, best = score(split, how=how), score(learned, how=how)
+                yield name, label, plain, *scores, best
+
+    header = ["Set", "Score", "TF-IDF cosine", *DENSE_METHODS, "Default, no SVD"]
+    print_table(header, rows())
+
+
+def newsgroups():
+    """The paper's second experiment: R-precision over a range of compressions."""
+    split = tfidf("20newsgroups")
+    print_table(
+        ["SVD dimensions", *DENSE_METHODS],
+        ([n, *dense_scores(split.mapped(svd(n)))[0]] for n in (20, 50, 100, 300, 1000)),
+    )
+    plain, learned = score(split), score(split, MetricLearner())
+    print(f"\nNo SVD: TF-IDF cosine {plain:.3f}, default {learned:.3f}")
+
+
+def kmeans():
+    """The paper's third experiment: mean Rand index of 100 random K-means starts."""
+    methods = {
+        "Euclid": FunctionTransformer,
+        "Standardised": StandardScaler,
+        "Published": published,
+        "LDA": LinearDiscriminantAnalysis,
+        "NCA": nca,
+        "Default": MetricLearner,
+    }
+    print_table(
+        ["Table", *methods],
+        (
+            [name, *(mean_rand(m().fit_transform(X, y), y) for m in methods.values())]
+            for name, X, y in tables()
+        ),
+    )
+
+
+def mean_rand(X, y, starts=100):
+    models = (
+        KMeans(len(set(y)), init="random", n_init=1, random_state=seed)
+        for seed in range(starts)
+    )
+    return np.mean([rand_score(y, model.fit_predict(X)) for model in models])
+
+
+def embeddings():
+    """R-precision on all-MiniLM-L6-v2 embeddings of banking77."""
+    from sentence_transformers import SentenceTransformer
+
+    encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
+    embed = FunctionTransformer(lambda rows: encoder.encode(list(rows)))
+    split = texts("banking77").first(30).mapped(embed)
+    print_table(
+        ["Rows a class", *DENSE_METHODS],
+        ([n, *dense_scores(split.first(n))[0]] for n in (6, 30)),
+    )
+
+
+def speed():
+    """Time and peak memory of fit, each case in a process of its own."""
+
+    def rows():
+        for name in SPEED_CASES:
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                yield pool.submit(time_case, name).result()
+
+    header = ["Input", "Seconds", "MB", "Peer", "Peer's seconds", "Ratio"]
+    print_table(header, rows(), digits=2)
+
+
+def time_case(name):
+    make, peer_name, peer = SPEED_CASES[name]
+    X, y = make()
+    ours, theirs = measure(MetricLearner().fit, X, y), measure(peer, X, y)
+    ratio = ours.seconds / theirs.seconds
+    return name, ours.seconds, round(ours.megabytes), peer_name, theirs.seconds, ratio
+
+
+SPEED_CASES = {
+    "Dense, 1,000,000 x 300, 100 clusters": (
+        lambda: dense_rows(1_000_000),
+        "`X.T @ X`",
+        lambda X, y: X.T @ X,
+    ),
+    "Sparse, 4,000 x 100,000, 20 clusters": (
+        lambda: sparse_rows(4_000, 100_000, words_a_row=200),
+        "TruncatedSVD(100)",
+        lambda X, y: svd(100).fit(X),
+    ),
+    "multi30k_en, 20,000 x 7,816, 4,000 clusters": (
+        lambda: tfidf("multi30k_en")[:2],
+        "TruncatedSVD(1000)",
+        lambda X, y: svd(1000).fit(X),
+    ),
+    "banking77 after SVD, 2,310 x 300, 77 clusters": (
+        lambda: tfidf("banking77").mapped(svd(300)).first(30)[:2],
+        "NCA",
+        lambda X, y: nca().fit(X, y),
+    ),
+}
+PARTS = {
+    part.__name__: part
+    for part in [text, sentences, newsgroups, kmeans, embeddings, speed]
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}")
+    names = parser.parse_args().parts or list(PARTS)
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    for name in names:
+        print(f"\n## {name}\n\n{PARTS[name].__doc__}", flush=True)
+        PARTS[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""The labelled sets on which metrics are measured, as train and test matrices."""
+
+import csv
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.datasets import load_iris, load_wine
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from benchmarks import corpora
+
+CLASSIFIED = ["clinc150", "banking77", "20newsgroups"]
+
+
+class Split(NamedTuple):
+    X_train: Any
+    y_train: np.ndarray
+    X_test: Any
+    y_test: np.ndarray
+
+    def mapped(self, transformer):
+        """Fit `transformer` on the training rows and apply it to both parts."""
+        X_train = transformer.fit_transform(self.X_train, self.y_train)
+        return self._replace(X_train=X_train, X_test=transformer.transform(self.X_test))
+
+    def first(self, rows_a_class):
+        """Keep the first few training rows of each class."""
+        members = (np.flatnonzero(self.y_train == c) for c in np.unique(self.y_train))
+        kept = np.concatenate([rows[:rows_a_class] for rows in members])
+        return self._replace(X_train=self.X_train[kept], y_train=self.y_train[kept])
+
+
+@cache
+def records(name):
+    return corpora.read(f"metric/{name}.jsonl.gz")
+
+
+def texts(name, *, unseen=False, n_classes=None):
+    """Split a corpus; `unseen` tests on every fourth label and trains on the rest."""
+    labels = sorted({record["label"] for record in records(name)})
+    tested = labels[::4] if unseen else labels
+    trained = sorted(set(labels) - set(tested)) if unseen else labels
+
+    def part(split, labels):
+        kept = set(labels[:n_classes])
+        rows = [r for r in records(name) if r["split"] == split and r["label"] in kept]
+        return (
+            np.array([row["text"] for row in rows], dtype=object),
+            np.array([row["label"] for row in rows]),
+        )
+
+    return Split(*part("train", trained), *part("test", tested))
+
+
+def tfidf(name, **options):
+    min_df = 2 if name == "20newsgroups" else 1
+    vectorizer = TfidfVectorizer(sublinear_tf=True, min_df=min_df)
+    return texts(name, **options).mapped(vectorizer)
+
+
+def tables():
+    """Yield the name, rows and labels of each of the paper's public tables."""
+    yield "wine", *load_wine(return_X_y=True)
+    yield "iris", *load_iris(return_X_y=True)
+    with open(corpora.ROOT / "metric" / "soybean_small.csv", newline="") as file:
+        cells = np.array(list(csv.reader(file))[1:])
+    yield "soybean", cells[:, :-1].astype(float), cells[:, -1]
