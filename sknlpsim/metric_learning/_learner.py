@@ -13,6 +13,7 @@ from sklearn.base import (
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.metric_learning._clusters import (
@@ -30,7 +31,6 @@ from sknlpsim.metric_learning._moments import (
     merge_moments,
 )
 from sknlpsim.metric_learning._sparse import solve_sparse
-from sknlpsim.metrics._retrieval import UNLABELLED, check_finite, encode_labels
 
 
 class MetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -73,8 +73,9 @@ class MetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     Notes
     -----
-    Dense input may have 10,000 features. Sparse input is never made dense, and its
-    columns should share a scale, as TF-IDF's do. No array above 4 GiB is made for it.
+    Dense input may have 10,000 features. Sparse input is never made dense, and no
+    array above 4 GiB is made for it. It is shrunk towards a diagonal that suits words,
+    so the same numbers give another metric when they are passed dense.
 
     Examples
     --------

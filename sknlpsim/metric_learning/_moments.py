@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.linalg import get_blas_funcs
 from sklearn.utils import gen_batches
 
+from sknlpsim._labelled_rows import UNLABELLED, check_finite
 from sknlpsim._typing import Array, IntArray, Matrix
-from sknlpsim.metrics._retrieval import UNLABELLED, check_finite
 
 BATCH_ROWS = 4096
 # Enough rows to keep BLAS busy, few enough for their offsets to stay in the cache.

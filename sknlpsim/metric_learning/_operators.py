@@ -16,12 +16,15 @@ _TOLERANCE = 1e-3
 _MAX_ITERATIONS = 1000
 # Variances come from a difference of squares, which is no more exact than this.
 _RELATIVE_NOISE = 1e-12
+# In typical entries. A word's column is mostly zeros, so it stays well below.
+_MAX_DEVIATION = 2
 
 
 class SparseCovariances:
     """The covariances of labelled rows, over the `features` that vary among them.
 
-    `row_shares` sum to 1. `mean` and `centroids` cover every feature.
+    `row_shares` sum to 1. `mean` and `centroids` describe X as it is; the variances
+    and products, its `features` multiplied by `scale`.
     """
 
     def __init__(self, X: Sparse, labels: IntArray, row_shares: Array) -> None:
@@ -36,12 +39,14 @@ class SparseCovariances:
         check_no_overflow(squares)
         total = squares - self.mean**2
         self.features = np.flatnonzero(total > _RELATIVE_NOISE * squares)
-        self.total_variances = total[self.features]
-        within = squares - _column_squares(centroids)
-        self.within_variances = within[self.features].clip(min=0)
-        self._rows = rows[:, self.features]
-        self._centroids = centroids[:, self.features]
-        self._mean = self.mean[self.features]
+        within = (squares - _column_squares(centroids)).clip(min=0)
+
+        self.scale = _outlier_scale(X, total[self.features])
+        self.total_variances = total[self.features] * self.scale**2
+        self.within_variances = within[self.features] * self.scale**2
+        self._rows = rows[:, self.features] @ sparse.diags(self.scale)
+        self._centroids = centroids[:, self.features] @ sparse.diags(self.scale)
+        self._mean = self.mean[self.features] * self.scale
 
     def within(self, vectors: Array) -> Array:
         """Multiply by the covariance within clusters."""
@@ -90,11 +95,19 @@ def conjugate_gradients(
         direction += scaled
     warnings.warn(
         "The sparse solver did not converge, so the metric is approximate. Raise "
-        "shrinkage, or bring the columns to one scale with MaxAbsScaler.",
+        "shrinkage, or put TruncatedSVD first.",
         ConvergenceWarning,
         stacklevel=2,
     )
     return solution
+
+
+def _outlier_scale(X: Sparse, variances: Array) -> Array:
+    """Scale down columns that would drown the rest, such as a length beside TF-IDF."""
+    if not len(variances):
+        return variances
+    typical_entry = np.median(np.abs(X.data[X.data != 0]))
+    return np.minimum(1, _MAX_DEVIATION * typical_entry / np.sqrt(variances))
 
 
 @np.errstate(over="ignore")

@@ -7,6 +7,7 @@ from scipy import linalg
 from scipy.stats import gmean
 from sklearn.utils import gen_batches
 
+from sknlpsim._labelled_rows import UNLABELLED, check_finite
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.metric_learning._axes import (
     axis_weights,
@@ -22,7 +23,6 @@ from sknlpsim.metric_learning._moments import (
     within_scatter,
 )
 from sknlpsim.metric_learning._operators import SparseCovariances, conjugate_gradients
-from sknlpsim.metrics._retrieval import UNLABELLED, check_finite
 
 # Few clusters give too few axes for a cosine, so principal axes fill up to the
 # minimum. Beyond the maximum, further axes cost time and retrieve no better.
@@ -68,12 +68,12 @@ def solve_sparse(
     if len(features):
         ridge = _ridge(covariances, len(labels))
         for columns, block in _directions(covariances, ridge, shrinkage, n_axes):
-            basis[features, columns] = block
+            basis[features, columns] = block * covariances.scale[:, None]
 
         centroids = covariances.centroids @ basis
         within = within_scatter(X, labels, centroids, row_shares, basis)
         between = between_covariance(centroids, covariances.shares)
-        target = _weighted_gram(basis, features, ridge)
+        target = _weighted_gram(basis, features, ridge / covariances.scale**2)
         rotation = _rotation(within, between, target, shrinkage)
         for rows in gen_batches(len(features), BATCH_ROWS):
             basis[features[rows]] = basis[features[rows]] @ rotation

@@ -1,6 +1,5 @@
 """How well distances between rows retrieve the rows that share a label."""
 
-import reprlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,13 +10,13 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from sknlpsim._parameters import check_option, is_missing
-from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels
+from sknlpsim._parameters import check_option
+from sknlpsim._typing import Array, IntArray
 
 __all__ = ["eleven_point_precision", "r_precision"]
 
 METRICS = ("cosine", "euclidean")
-UNLABELLED = -1
 
 # Larger blocks of scores are no faster.
 _BLOCK_MEGABYTES = 32
@@ -97,48 +96,6 @@ def eleven_point_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
     0.708
     """
     return float(np.mean([_eleven_points(ranks) for ranks in _ranks(y, X, metric)]))
-
-
-def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
-    """Return the sorted labels, and each row's index among them or `UNLABELLED`."""
-    # As objects, a NaN in a list of strings does not become the label "nan".
-    y = np.asarray(y, dtype=None if hasattr(y, "__array__") else object)
-    if y.shape not in [(n_rows,), (n_rows, 1)]:
-        raise ValueError(
-            f"y has shape {y.shape}, but X has {n_rows} rows; give one label a row."
-        )
-    values = y.ravel().tolist()
-    try:
-        distinct = list(dict.fromkeys(values))
-    except TypeError as error:
-        raise ValueError(f"y must hold one string or number a row: {error}.") from error
-    for label in distinct:
-        if is_missing(label):
-            row = next(row for row, value in enumerate(values) if is_missing(value))
-            raise ValueError(
-                f"y[{row}] is {reprlib.repr(values[row])}; mark unlabelled rows "
-                "with -1."
-            )
-    # NumPy and CSV readers turn -1 among strings into "-1".
-    labels = [label for label in distinct if label not in (UNLABELLED, "-1")]
-    classes, codes = np.unique(labels, return_inverse=True)
-    code_of = dict.fromkeys(distinct, UNLABELLED) | dict(
-        zip(labels, codes, strict=True)
-    )
-    return classes, np.fromiter(map(code_of.get, values), np.intp, n_rows)
-
-
-def check_finite(X: Matrix) -> None:
-    """Refuse NaN and infinity, naming the first row that holds one."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        sums = X @ np.ones(X.shape[1], dtype=X.dtype)
-    for row in np.flatnonzero(~np.isfinite(sums)):
-        values = X[[row]].data if sparse.issparse(X) else X[row]
-        if not np.isfinite(values).all():
-            raise ValueError(
-                f"X[{row}] contains NaN or infinity. Drop the row or fill it in, for "
-                "instance with SimpleImputer."
-            )
 
 
 def _eleven_points(ranks: IntArray) -> float:

@@ -8,7 +8,7 @@ import skops.io
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.datasets import load_digits, load_iris
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from sknlpsim.metric_learning import MetricLearner
 from tests.metric_learning.samples import bags_of_words, blobs
@@ -21,7 +21,15 @@ SOLVERS = pytest.mark.parametrize(
 )
 
 
-@parametrize_with_checks([MetricLearner(), MetricLearner(**PUBLISHED)])
+# parametrize_with_checks of scikit-learn 1.6 hands pytest a generator, which warns.
+@pytest.mark.parametrize(
+    ("estimator", "check"),
+    [
+        *estimator_checks_generator(MetricLearner()),
+        *estimator_checks_generator(MetricLearner(**PUBLISHED)),
+    ],
+    ids=lambda value: getattr(value, "func", type(value)).__name__,
+)
 def test_scikit_learn_check(estimator, check):
     check(estimator)
 

@@ -124,6 +124,15 @@ def test_weights_move_the_mean():
     assert_allclose(learner.mean_, expected)
 
 
+@pytest.mark.parametrize("unit", [1e3, 1e9])
+def test_unscaled_column_beside_the_words_does_not_drown_them(unit):
+    X, y = bags_of_words()
+    lengths = unit * np.random.default_rng(0).uniform(1, 2, size=(200, 1))
+    X = sparse.hstack([X, lengths], format="csr")
+    mapped = MetricLearner().fit(X[:100], y[:100]).transform(X[100:])
+    assert r_precision(y[100:], mapped) > 0.9
+
+
 def test_clusters_of_identical_rows_stay_apart():
     X, y = bags_of_words(n_rows=40, n_clusters=40)
     X, y = sparse.vstack([X, X]), np.r_[y, y]

@@ -1,0 +1,54 @@
+"""Read a numeric matrix's cluster labels, and name the row where either is wrong."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sknlpsim._parameters import is_missing
+from sknlpsim._typing import Array, IntArray, Matrix
+
+UNLABELLED = -1
+
+
+def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
+    """Return the sorted labels, and each row's index among them or `UNLABELLED`."""
+    # As objects, a NaN in a list of strings does not become the label "nan".
+    y = np.asarray(y, dtype=None if hasattr(y, "__array__") else object)
+    if y.shape not in [(n_rows,), (n_rows, 1)]:
+        raise ValueError(
+            f"y has shape {y.shape}, but X has {n_rows} rows; give one label a row."
+        )
+    values = y.ravel().tolist()
+    try:
+        distinct = list(dict.fromkeys(values))
+    except TypeError as error:
+        raise ValueError(f"y must hold one string or number a row: {error}.") from error
+    for label in distinct:
+        if is_missing(label):
+            row = next(row for row, value in enumerate(values) if is_missing(value))
+            raise ValueError(
+                f"y[{row}] is {reprlib.repr(values[row])}; mark unlabelled rows "
+                "with -1."
+            )
+    # NumPy and CSV readers turn -1 among strings into "-1".
+    labels = [label for label in distinct if label not in (UNLABELLED, "-1")]
+    classes, codes = np.unique(labels, return_inverse=True)
+    code_of = dict.fromkeys(distinct, UNLABELLED) | dict(
+        zip(labels, codes, strict=True)
+    )
+    return classes, np.fromiter(map(code_of.get, values), np.intp, n_rows)
+
+
+def check_finite(X: Matrix) -> None:
+    """Refuse NaN and infinity, naming the first row that holds one."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = X @ np.ones(X.shape[1], dtype=X.dtype)
+    for row in np.flatnonzero(~np.isfinite(sums)):
+        values = X[[row]].data if sparse.issparse(X) else X[row]
+        if not np.isfinite(values).all():
+            raise ValueError(
+                f"X[{row}] contains NaN or infinity. Drop the row or fill it in, for "
+                "instance with SimpleImputer."
+            )
