@@ -1,0 +1,167 @@
+"""ROUGE of every system on five corpora, with bootstrap intervals."""
+
+from functools import cache, partial
+from types import SimpleNamespace
+
+import numpy as np
+from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.tokenizers import DefaultTokenizer
+from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
+from sklearn.svm import SVR
+from tqdm import tqdm
+
+from benchmarks import corpora
+from benchmarks.measure import print_table
+from benchmarks.summarization_peers import fill_budget, oracle, sentences_of
+from sknlpsim.metrics import rouge
+from sknlpsim.summarization import (
+    CLASSYScorer,
+    LearnedCoverageScorer,
+    OpinionSentenceRegressor,
+    OpinionSummarizer,
+    PolyUScorer,
+    sentence_dataset,
+)
+
+BUDGETS = {
+    "opinosis": 20,
+    "opinosis_pooled": 20,
+    "amazon": 50,
+    "squality": 150,
+    "qmsum": 60,
+}
+N_FOLDS = 5
+N_RESAMPLES = 2000
+
+ROUGE = RougeScorer(
+    ["rouge1", "rouge2"],
+    tokenizer=SimpleNamespace(tokenize=cache(DefaultTokenizer(True).tokenize)),
+)
+
+
+class Corpus:
+    def __init__(self, name):
+        self.topics = corpora.read(f"summaries/{name}.jsonl.gz")
+        self.references = [topic["references"] for topic in self.topics]
+        self.max_words = BUDGETS[name]
+        groups = [topic["group"] for topic in self.topics]
+        self.folds = np.unique(groups, return_inverse=True)[1] % N_FOLDS
+
+
+def lead(corpus):
+    return [
+        fill_budget(sentences_of(topic["documents"]), corpus.max_words)
+        for topic in corpus.topics
+    ]
+
+
+def lexrank(corpus, rank):
+    return [
+        fill_budget(rank(topic["documents"]), corpus.max_words)
+        for topic in corpus.topics
+    ]
+
+
+def greedy_oracle(corpus):
+    return [
+        oracle(topic["documents"], topic["references"], corpus.max_words)
+        for topic in corpus.topics
+    ]
+
+
+def untrained(corpus, **parameters):
+    summarizer = OpinionSummarizer(max_words=corpus.max_words, **parameters)
+    return summarizer.fit(corpus.topics).predict(corpus.topics)
+
+
+def cross_validated(corpus, scorer, target, **parameters):
+    """Equals cross_val_predict on the summarizer, but parses each topic less often."""
+    X, y, groups = sentence_dataset(
+        corpus.topics, corpus.references, target=target, max_words=corpus.max_words
+    )
+    summaries = np.empty(len(corpus.topics), dtype=object)
+    for fold in range(N_FOLDS):
+        train, test = corpus.folds[groups] != fold, np.flatnonzero(corpus.folds == fold)
+        fitted = FrozenEstimator(clone(scorer).fit(X[train], y[train]))
+        summarizer = OpinionSummarizer(
+            scorer=fitted, max_words=corpus.max_words, **parameters
+        )
+        topics = [corpus.topics[index] for index in test]
+        summaries[test] = summarizer.fit(topics).predict(topics)
+    return summaries
+
+
+def aueb(features):
+    svr = OpinionSentenceRegressor(features=features, regressor=SVR(), max_samples=3000)
+    return partial(cross_validated, scorer=svr, target="rouge", selection="threshold")
+
+
+CENTROID = PolyUScorer(weights={"centroid": 1, "query": 1}, min_words=0, threshold=0)
+SYSTEMS = {
+    "lead": lead,
+    "lexrank": lexrank,
+    "aueb08": aueb("aueb08"),
+    "auebop10": aueb("auebop10"),
+    "classy": partial(untrained, scorer=CLASSYScorer(), selection="qr"),
+    "polyu": partial(
+        untrained, scorer=PolyUScorer(), selection="mmr", max_sentences=20
+    ),
+    "centroid-mmr": partial(untrained, scorer=CENTROID, selection="mmr"),
+    "centroid-clustering": partial(untrained, scorer=CENTROID, selection="clustering"),
+    "coverage": untrained,
+    "boosted-trees": partial(
+        cross_validated, scorer=OpinionSentenceRegressor(), target="density"
+    ),
+    "learned-coverage": partial(
+        cross_validated, scorer=LearnedCoverageScorer(), target="references"
+    ),
+    "oracle": greedy_oracle,
+}
+
+
+def topic_scores(references, summary):
+    """ROUGE-1 and -2 by rouge-score, which lacks SU4; F, averaged over references."""
+    scores = [ROUGE.score(reference, summary) for reference in references]
+    return [
+        np.mean([score["rouge1"].fmeasure for score in scores]),
+        np.mean([score["rouge2"].fmeasure for score in scores]),
+        rouge(references, summary, variant="su4"),
+    ]
+
+
+def with_intervals(scores_by_set):
+    """Format each set's mean and their mean, with 95% intervals over topics."""
+    rng = np.random.default_rng(0)
+    means = [scores.mean() for scores in scores_by_set]
+    resampled = [
+        rng.choice(scores, (N_RESAMPLES, len(scores))).mean(axis=1)
+        for scores in scores_by_set
+    ]
+    return [
+        "{:.1f} ({:.1f}–{:.1f})".format(mean, *np.percentile(draws, [2.5, 97.5]))
+        for mean, draws in zip(
+            [*means, np.mean(means)],
+            [*resampled, np.mean(resampled, axis=0)],
+            strict=True,
+        )
+    ]
+
+
+def report_rouge(systems, sets, rank):
+    """Print a table for each ROUGE; `rank` orders sentences by LexRank."""
+    runs = SYSTEMS | {"lexrank": partial(lexrank, rank=rank)}
+    loaded = [Corpus(name) for name in sets]
+    scores = {
+        system: [
+            100 * np.array(list(map(topic_scores, c.references, runs[system](c))))
+            for c in loaded
+        ]
+        for system in tqdm(systems, desc="Systems")
+    }
+    for column, variant in enumerate(["1", "2", "SU4"]):
+        rows = (
+            [system, *with_intervals([table[:, column] for table in tables])]
+            for system, tables in scores.items()
+        )
+        print_table([f"ROUGE-{variant}", *sets, "mean"], rows)

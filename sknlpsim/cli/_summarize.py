@@ -1,0 +1,85 @@
+"""Answer a question with a few sentences from text or HTML files."""
+
+import argparse
+import warnings
+
+from sknlpsim.cli._files import Source, read_sources
+from sknlpsim.cli._terminal import one_line, show, show_json
+from sknlpsim.datasets._opinions import load_opinions
+from sknlpsim.summarization import OpinionSummarizer, Topic
+from sknlpsim.text import Document
+from sknlpsim.text._html import html_to_text, is_html
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add this command's arguments."""
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help='text, HTML or JSON Lines files, folders of them, or "-" for a pipe',
+    )
+    parser.add_argument("--query", help="the question (default: a general summary)")
+    parser.add_argument(
+        "--max-words", type=int, default=100, help="the budget (default: 100)"
+    )
+    parser.add_argument(
+        "--polarity",
+        choices=["positive", "negative"],
+        help="keep only praise or only complaints (English)",
+    )
+    parser.add_argument("--lang", help="language code (default: detected)")
+    parser.add_argument(
+        "--wrapped",
+        action="store_true",
+        help="lines are wrapped at a fixed width, so a line end closes no sentence",
+    )
+    parser.add_argument(
+        "--sample", action="store_true", help="use bundled, model-written reviews"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Print the summary, each sentence with its source."""
+    if arguments.sample == bool(arguments.files):
+        raise ValueError("name some files, or pass --sample, but not both.")
+    if arguments.max_words < 1:
+        raise ValueError(f"--max-words must be at least 1; got {arguments.max_words}.")
+    if arguments.sample:
+        sources, query = _sample()
+    else:
+        sources, query = read_sources(arguments.files, arguments.encoding), ""
+    topic = Topic(
+        [_plain_document(source) for source in sources],
+        query if arguments.query is None else arguments.query,
+        lang=arguments.lang,
+        split_lines=not arguments.wrapped,
+    )
+    summarizer = OpinionSummarizer(
+        max_words=arguments.max_words, polarity=arguments.polarity
+    )
+    [summary] = summarizer.fit_transform([topic])
+    if not summary:
+        kind = f"{arguments.polarity} sentence" if arguments.polarity else "sentence"
+        warnings.warn(f"found no {kind} to summarize.", stacklevel=1)
+    if arguments.json:
+        show_json(
+            [{**s._asdict(), "source": sources[s.document].name} for s in summary]
+        )
+        return
+    for sentence in summary:
+        show(f"{sentence.edited} [{one_line(sources[sentence.document].name)}]")
+
+
+def _sample() -> tuple[list[Source], str]:
+    topic = load_opinions().topics[0]
+    texts = enumerate(topic["documents"], start=1)
+    return [Source(f"review {n}", Document(text)) for n, text in texts], topic["query"]
+
+
+def _plain_document(source: Source) -> Document:
+    if not (source.is_html or is_html(source.document.text)):
+        return source.document
+    if not (text := html_to_text(source.document.text)):
+        warnings.warn(f"{source.name}: found no text in the HTML.", stacklevel=1)
+    return Document(text, lang=source.document.given_lang)

@@ -1,0 +1,135 @@
+"""Folds and a scorer for searching over summarizers and sentence scorers."""
+
+import reprlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import make_scorer
+from sklearn.model_selection import BaseCrossValidator, GroupKFold
+
+from sknlpsim._parameters import check_count
+from sknlpsim._typing import IntArray
+from sknlpsim.metrics._summaries import rouge
+
+__all__ = ["TopicKFold", "rouge_scorer"]
+
+
+class TopicKFold(BaseCrossValidator):
+    """Split sentences into folds that keep each topic whole, with no need for groups.
+
+    Sentences of one topic share their references, so plain ``KFold`` would leak.
+
+    Parameters
+    ----------
+    n_splits : int, default=5
+        Number of folds.
+    shuffle : bool, default=False
+        Whether topics are dealt out at random, and not to even out the folds' sizes.
+    random_state : int, RandomState instance or None, default=None
+        Controls the shuffling.
+
+    Examples
+    --------
+    >>> from sknlpsim.model_selection import TopicKFold
+    >>> from sknlpsim.summarization import Topic, sentence_dataset
+    >>> topics = [Topic(["It is light. It is loud."]), Topic(["It is slow."])]
+    >>> X, _, _ = sentence_dataset(topics)
+    >>> [test.tolist() for _, test in TopicKFold(2).split(X)]
+    [[0, 1], [2]]
+    """
+
+    def __init__(
+        self, n_splits: int = 5, *, shuffle: bool = False, random_state: Any = None
+    ) -> None:
+        check_count(n_splits, "n_splits", minimum=2)
+        self.n_splits = n_splits
+        self.shuffle = shuffle
+        self.random_state = random_state
+
+    def split(
+        self, X: Any, y: Any = None, groups: Any = None
+    ) -> Iterator[tuple[IntArray, IntArray]]:
+        """Generate the rows to fit on and to test on.
+
+        Parameters
+        ----------
+        X : sequence of Sentence of shape (n_sentences,)
+            Samples from :func:`~sknlpsim.summarization.sentence_dataset`.
+        y : None
+            Ignored.
+        groups : array-like of shape (n_sentences,), default=None
+            Coarser groups to keep whole, such as all questions on one product.
+
+        Yields
+        ------
+        train, test : ndarray of int
+            Row indices.
+        """
+        groups = _topic_numbers(X) if groups is None else groups
+        if (n_topics := len(np.unique(groups))) < self.n_splits:
+            raise ValueError(
+                f"X has {n_topics} topics or groups, too few for "
+                f"n_splits={self.n_splits}. Lower n_splits."
+            )
+        folds = GroupKFold(
+            self.n_splits, shuffle=self.shuffle, random_state=self.random_state
+        )
+        yield from folds.split(groups, groups=groups)
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """Give the number of folds.
+
+        Parameters
+        ----------
+        X, y, groups : None
+            Ignored.
+
+        Returns
+        -------
+        n_splits : int
+            Number of folds.
+        """
+        return self.n_splits
+
+
+def rouge_scorer(variant: str | int = "2", **options: Any) -> Any:
+    """Make a ``scoring`` for a summarizer, whose `y` holds reference summaries.
+
+    Parameters
+    ----------
+    variant : {"1", "2", "su4"}, default="2"
+        Which ROUGE.
+    **options : dict
+        Other keywords of :func:`~sknlpsim.metrics.rouge`, such as `measure` or `lang`.
+
+    Returns
+    -------
+    scorer : callable
+        Called as ``scorer(estimator, topics, references)``; higher is better.
+
+    Examples
+    --------
+    >>> from sknlpsim.model_selection import rouge_scorer
+    >>> from sknlpsim.summarization import OpinionSummarizer, Topic
+    >>> topics = [Topic(["The fan is loud."])]
+    >>> summarizer = OpinionSummarizer().fit(topics)
+    >>> rouge_scorer("1", measure="recall")(summarizer, topics, ["A loud, hot fan."])
+    0.5
+    """
+    # Inside a search, a wrong option would only show as NaN scores.
+    rouge("", "", variant=variant, **options)
+    return make_scorer(rouge, variant=variant, **options)
+
+
+def _topic_numbers(X: Any) -> IntArray:
+    numbers: dict[int, int] = {}
+    groups = []
+    for index, sentence in enumerate(X):
+        if not hasattr(sentence, "topic"):
+            raise ValueError(
+                f"X[{index}] is {reprlib.repr(sentence)}; expected a sentence from "
+                "sentence_dataset. To split whole topics, use KFold."
+            )
+        groups.append(numbers.setdefault(id(sentence.topic), len(numbers)))
+    return np.array(groups, dtype=int)

@@ -1,0 +1,181 @@
+"""Sentences as samples, and what reference summaries say about each."""
+
+import reprlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sknlpsim._parallel import map_items
+from sknlpsim._parameters import check_count, check_option
+from sknlpsim._typing import Array, IntArray
+from sknlpsim.metrics._summaries import as_references
+from sknlpsim.summarization._analysis import Analysis
+from sknlpsim.summarization._targets import TARGETS, sentence_targets
+from sknlpsim.summarization._topics import Topic, as_topics
+from sknlpsim.text._documents import _is_collection
+
+
+class Sentence:
+    """One sample of :func:`sentence_dataset`, which alone makes them.
+
+    Examples
+    --------
+    >>> from sknlpsim.summarization import Topic, sentence_dataset
+    >>> X, _, _ = sentence_dataset([Topic(["It is light. It is loud."], "Noise?")])
+    >>> X[1], X[1].start, X[1].topic.query
+    (Sentence('It is loud.'), 13, 'Noise?')
+    """
+
+    __slots__ = ("_analysis", "_row")
+
+    def __init__(self, analysis: Analysis, row: int) -> None:
+        self._analysis, self._row = analysis, row
+
+    @property
+    def topic(self) -> Topic:
+        """The topic, one object for all its sentences."""
+        return self._analysis.topic
+
+    @property
+    def text(self) -> str:
+        """The sentence as it stands in its document."""
+        return self._analysis.sentences[self._row].text
+
+    @property
+    def document(self) -> int:
+        """The index of its document in the topic."""
+        return self._analysis.sentences[self._row].document
+
+    @property
+    def start(self) -> int:
+        """The offset of its first character in the document's plain text."""
+        return self._analysis.sentences[self._row].start
+
+    @property
+    def end(self) -> int:
+        """The offset just after its last character."""
+        return self._analysis.sentences[self._row].end
+
+    def __repr__(self) -> str:
+        return f"Sentence({self.text!r})"
+
+
+def sentence_dataset(
+    topics: Any,
+    references: Any = None,
+    *,
+    target: str = "density",
+    max_words: int = 100,
+    n_jobs: int | None = None,
+    verbose: int = 0,
+) -> tuple[Array, Array | None, IntArray]:
+    """Turn topics into one sample a sentence, to fit and search sentence scorers on.
+
+    Parameters
+    ----------
+    topics : iterable of shape (n_topics,)
+        Each a :class:`Topic` or a mapping with its keys.
+    references : iterable of shape (n_topics,), default=None
+        For each topic, a reference summary or a list of them.
+    target : {"density", "rouge", "references"}, default="density"
+        What `y` holds. "rouge" is the mean of the sentence's ROUGE-2 and ROUGE-SU4
+        recall, pooled over the references. "density" divides that by the sentence's
+        words plus 15% of `max_words`, and standardises it within each topic.
+        "references" repeats the topic's references, for
+        :class:`LearnedCoverageScorer`.
+    max_words : int, default=100
+        The budget of the summaries to come, for "density".
+    n_jobs : int, default=None
+        Number of processes, as in joblib.
+    verbose : int, default=0
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    X : ndarray of Sentence of shape (n_sentences,)
+        The sentences that have a word, in order.
+    y : ndarray of shape (n_sentences,) or None
+        The targets; None without `references`.
+    groups : ndarray of int of shape (n_sentences,)
+        The index of each sentence's topic.
+
+    Examples
+    --------
+    >>> from sknlpsim.summarization import Topic, sentence_dataset
+    >>> topics = [Topic(["The fan is loud. I like green."])]
+    >>> X, y, groups = sentence_dataset(topics, ["The fan is loud."], target="rouge")
+    >>> y
+    array([1., 0.])
+    """
+    check_option(target, "target", TARGETS)
+    check_count(max_words, "max_words")
+    topics = as_topics(topics, "topics")
+    wanted: list[Any] = [None] * len(topics)
+    if references is not None:
+        wanted = as_references(references, len(topics), "references")
+    parts = list(
+        map_items(
+            _topic_samples,
+            list(enumerate(zip(topics, wanted, strict=True))),
+            target,
+            max_words,
+            n_jobs=n_jobs,
+            verbose=verbose,
+            description="Topics",
+        )
+    )
+    X = np.concatenate([np.empty(0, object), *(samples_of(part) for part, _ in parts)])
+    y = np.concatenate([np.empty(0), *(targets for _, targets in parts)])
+    groups = np.repeat(np.arange(len(parts)), [len(part) for part, _ in parts])
+    return X, None if references is None else y, groups
+
+
+def samples_of(analysis: Analysis) -> Array:
+    """Make a sample of each sentence of a topic."""
+    samples = (Sentence(analysis, row) for row in range(len(analysis)))
+    return np.fromiter(samples, dtype=object)
+
+
+def as_sentences(X: Any) -> list[Sentence]:
+    """Read samples from any common container."""
+    advice = "Make them from topics with sentence_dataset."
+    if not _is_collection(X):
+        raise ValueError(
+            f"X is {reprlib.repr(X)}; expected a list of sentences. {advice}"
+        )
+    sentences = list(X)
+    for index, sentence in enumerate(sentences):
+        if not isinstance(sentence, Sentence):
+            raise ValueError(
+                f"X[{index}] is {reprlib.repr(sentence)}; expected a Sentence. {advice}"
+            )
+    return sentences
+
+
+def group_by_topic(sentences: list[Sentence]) -> dict[Analysis, list[int]]:
+    """Find where each topic's sentences stand among the samples."""
+    places: dict[Analysis, list[int]] = {}
+    for index, sentence in enumerate(sentences):
+        places.setdefault(sentence._analysis, []).append(index)
+    return places
+
+
+def compute_by_topic(
+    compute: Callable[[Analysis], Array], sentences: list[Sentence], *shape: int
+) -> Array:
+    """Compute on each whole topic once, and pick out the rows of the samples."""
+    result = np.empty((len(sentences), *shape))
+    for analysis, places in group_by_topic(sentences).items():
+        result[places] = compute(analysis)[[sentences[i]._row for i in places]]
+    return result
+
+
+def _topic_samples(
+    item: tuple[int, tuple[Topic, list[str] | None]], target: str, max_words: int
+) -> tuple[Analysis, Array]:
+    index, (topic, references) = item
+    analysis = Analysis(topic, f"topics[{index}]")
+    if references is None or not len(analysis):
+        return analysis, np.empty(0)
+    return analysis, sentence_targets(analysis, references, target, max_words)
