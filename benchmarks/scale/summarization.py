@@ -1,6 +1,5 @@
 """The summarization estimators on one growing topic, and the extractor on pages."""
 
-
 import trafilatura
 from sklearn.feature_extraction.text import TfidfVectorizer
 

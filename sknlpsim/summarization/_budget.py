@@ -1,5 +1,6 @@
 """Count words, and keep a summary within its budget."""
 
+import re
 from itertools import islice
 
 import numpy as np
@@ -13,11 +14,12 @@ from sknlpsim.text._tokens import UNSPACED
 _WORD = regex.compile(
     rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}|[\p{{L}}\p{{N}}][^\s{UNSPACED}]*"
 )
+_ASCII_WORD = re.compile(r"[^\W_]\S*")  # The same, several times as fast.
 
 
 def count_words(text: str) -> int:
     """Count the words of a text."""
-    return len(_WORD.findall(text))
+    return len((_ASCII_WORD if text.isascii() else _WORD).findall(text))
 
 
 def first_words(text: str, n_words: int) -> str:

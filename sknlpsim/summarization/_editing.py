@@ -27,7 +27,8 @@ _STRAY_MARKS = " ,;:"
 _OPENING = re.compile(
     rf"(?:(?:{_PHRASES}|{_OPENERS}) ?,(?! ?(?:though|yet|but)\b[^,])"
     rf"|(?:and|but)(?= (?!for\b|so\b|yet\b)\w)"
-    r"|(?:actually|also|anyway|however|in fact|moreover|furthermore|of course|so|plus)"
+    r"|(?:actually|also|anyway|in fact|moreover|furthermore|of course|so|plus"
+    r"|however(?![^,]{0,60},))"
     rf"(?= (?:{_SUBJECTS})\b(?! (?:way|same)\b))) *(?=\w)",
     re.IGNORECASE,
 )

@@ -42,7 +42,7 @@ class LearnedCoverageScorer(SentenceScorer):
 
     Parameters
     ----------
-    length_exponent : float, default=0.85
+    length_exponent : float, default=0.8
         A sentence's weight is divided by its words to this power, from 0 to 1. Lower
         values favour longer sentences.
     random_state : int, RandomState instance or None, default=0
@@ -71,7 +71,7 @@ class LearnedCoverageScorer(SentenceScorer):
     (3,)
     """
 
-    def __init__(self, *, length_exponent: float = 0.85, random_state: Any = 0) -> None:
+    def __init__(self, *, length_exponent: float = 0.8, random_state: Any = 0) -> None:
         self.length_exponent = length_exponent
         self.random_state = random_state
 
@@ -113,7 +113,6 @@ class LearnedCoverageScorer(SentenceScorer):
             min_samples_leaf=40,
             l2_regularization=5,
             max_features=0.3,
-            max_bins=63,
             early_stopping=False,
             random_state=random_state.randint(2**31 - 1),
         ).fit(features, factors, sample_weight=weights)

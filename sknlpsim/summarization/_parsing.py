@@ -21,6 +21,7 @@ from sknlpsim.text._html import html_to_text, is_html
 # A shorter document takes its topic's language, since its own guess is unreliable.
 _DETECTABLE_LENGTH = 500
 _DETECTION_DOCUMENTS = 100
+_SURELY_ENGLISH = 15  # Distinct function words; other languages share a handful.
 
 
 class ParsedSentence(NamedTuple):
@@ -50,17 +51,22 @@ def parse_sentences(topic: Topic, where: str) -> Iterator[ParsedSentence]:
         lang = document.given_lang or topic.lang
         if lang is None:
             is_long = len(text) >= _DETECTABLE_LENGTH
-            lang = detect_language(text) if is_long else shared_lang
+            lang = _guess_language(text) if is_long else shared_lang
         yield from _document_sentences(text, index, lang, topic.split_lines)
 
 
 def _guess_language(text: str) -> str:
-    """Detect the language, and overrule a guess that plain English words belie."""
-    lang, tokens = detect_language(text), tokenize(text[:_DETECTABLE_LENGTH])
-    # The detector reads "The fan is loud. It looks green." as a rarer language.
-    n_english = sum(token in ENGLISH_STOP_WORDS for token in tokens)
-    n_guessed = sum(token in stop_words(lang) for token in tokens)
-    return "en" if n_english > max(n_guessed, len(tokens) / 4) else lang
+    """Detect the language, unless English function words settle it."""
+    tokens = tokenize(text[:_DETECTABLE_LENGTH])
+    english = [token for token in tokens if token in ENGLISH_STOP_WORDS]
+    if len(english) <= len(tokens) / 4:
+        return detect_language(text)
+    if len(set(english)) >= _SURELY_ENGLISH:
+        return "en"  # Detection would cost as much as the rest of the summary.
+    # The detector takes "The fan is loud. It looks green." for Frisian.
+    lang = detect_language(text)
+    n_native = sum(token in stop_words(lang) for token in tokens)
+    return "en" if len(english) > n_native else lang
 
 
 def _plain_text(text: str, where: str) -> str:

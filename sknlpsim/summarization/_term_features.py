@@ -25,6 +25,7 @@ from sknlpsim.summarization._targets import reference_stems
 _NEAR, _FAR = 3, 15  # Widths of a window, in sentences.
 # A term counts as unused in this many more topics, so that one use proves little.
 _PRIOR_TOPICS = 2
+_STEPS_PER_DOUBLING = 4
 
 
 class TermHistory(NamedTuple):
@@ -126,7 +127,10 @@ def term_features(analysis: Analysis, history: TermHistory) -> Array:
         *(holders @ values / counts for values in of_sentences),
         *(values[stems] for values in of_stems for stems in (first, last)),
     ]
-    return np.array(columns, dtype=np.float32).T
+    # Given so few distinct values, the trees skip their search for weighted quantiles,
+    # which would take most of the fit.
+    values = np.array(columns, dtype=np.float32).T
+    return np.round(_STEPS_PER_DOUBLING * np.log2(values + 1e-6))
 
 
 def _hashes(stems: list[str]) -> Array:

@@ -57,12 +57,16 @@ def html_to_text(html: str, *, include_comments: bool = False) -> str:
     with warnings.catch_warnings():
         # Its downloader, which we never use, warns of missing proxy support.
         warnings.filterwarnings("ignore", module="urllib3")
-        import trafilatura
+        from trafilatura import extract, settings
 
     html = _UNPARSABLE.sub("", html)
     if not _PAGE_TAG.search(html):
         html = f"<html><body>{html}"  # trafilatura rejects a bare fragment.
-    text = trafilatura.extract(html, include_comments=include_comments) or ""
+    options = settings.Extractor(comments=include_comments)
+    # Below this size it distrusts its result, and falls back on a dump that breaks
+    # lines at every tag. A small page is right to give little.
+    options.min_extracted_size = min(options.min_extracted_size, len(html) // 100)
+    text = extract(html, options=options) or ""
     return "\n\n".join(filter(str.strip, _LIST_MARKER.sub("", text).split("\n")))
 
 

@@ -26,6 +26,11 @@ def test_page_gives_its_paragraphs_without_menus_or_list_markers():
     assert html_to_text(PAGE) == f"{POST.strip()}\n\nLight to lift\n\nEasy to fill"
 
 
+def test_short_fragment_is_not_broken_at_inline_tags():
+    html = "<p>It is <b>loud</b>.</p><p>See <a href='/'>this</a> too.</p>"
+    assert html_to_text(html) == "It is loud.\n\nSee this too."
+
+
 def test_comments_are_kept_on_request():
     [text] = HTMLTextExtractor(include_comments=True).fit_transform([PAGE])
     assert text.endswith("Mine leaked after a week of use.")

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from sknlpsim.cli import main
+
+
+@pytest.fixture
+def reviews(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_text("It came on Monday. However, the fan is awful.")
+    (tmp_path / "b.HTML").write_text("Intro<p>The <b>screen</b> is great.<script>x()")
+    return tmp_path
+
+
+def summarize(capsys, *arguments, status=0):
+    assert main(["summarize", *arguments]) == status
+    return capsys.readouterr()
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (["--query", "fan", "--max-words", "4"], "The fan is awful. [a.txt]\n"),
+        (["--polarity", "positive"], "The screen is great. [b.HTML]\n"),
+    ],
+)
+def test_each_sentence_is_printed_with_its_file(reviews, capsys, options, expected):
+    assert summarize(capsys, *options, "a.txt", "b.HTML").out == expected
+
+
+def test_json_traces_each_sentence(reviews, capsys):
+    output = summarize(capsys, "--json", "--polarity", "negative", ".").out
+    [found] = json.loads(output)
+    text = (reviews / found["source"]).read_text()
+    assert text[found["start"] : found["end"]] == "However, the fan is awful."
+
+
+def test_wrapped_lines_are_joined_on_request(reviews, capsys):
+    (reviews / "a.txt").write_text("The fan is\nfar too loud.")
+    output = summarize(capsys, "--wrapped", "a.txt").out
+    assert output == "The fan is far too loud. [a.txt]\n"
+
+
+def test_page_without_text_is_named(reviews, capsys):
+    (reviews / "c.html").write_text("<html><body><script>x()</script></body></html>")
+    output = summarize(capsys, "c.html")
+    assert not output.out
+    assert "c.html: found no text" in output.err
+
+
+def test_control_characters_do_not_reach_the_terminal(reviews, capsys):
+    (reviews / "a.txt").write_text("The fan is \x1b[31m loud.")
+    assert "\\u001b[31m" in summarize(capsys, "a.txt").out
+
+
+def test_sample_needs_no_files(capsys):
+    assert "The screen is sharp" in summarize(capsys, "--sample").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "name some files"),
+        (["--sample", "--max-words", "0"], "--max-words must be at least 1"),
+        (["--sample", "--lang", "English!"], "expected a language code"),
+    ],
+)
+def test_bad_arguments_are_explained(capsys, arguments, message):
+    assert message in summarize(capsys, *arguments, status=1).err
