@@ -185,10 +185,10 @@ SPEED_CASES = {
         "TruncatedSVD(1000)",
         lambda X, y: svd(1000).fit(X),
     ),
-    "banking77 after SVD, 2,310 x 300, 77 clusters": (
-        lambda: tfidf("banking77").mapped(svd(300)).first(30)[:2],
-        "NCA",
-        lambda X, y: nca().fit(X, y),
+    "banking77 after SVD, 10,003 x 300, 77 clusters": (
+        lambda: tfidf("banking77").mapped(svd(300))[:2],
+        "LDA",
+        lambda X, y: LinearDiscriminantAnalysis().fit(X, y),
     ),
 }
 PARTS = {
