@@ -1,11 +1,13 @@
 """The one way in which work is spread over processes or a cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from math import ceil
+from numbers import Integral
 from typing import Any, TypeVar
 
 from joblib import effective_n_jobs
 from joblib.parallel import get_active_backend
-from sklearn.utils import gen_even_slices
 from sklearn.utils.parallel import Parallel, delayed
 from tqdm import tqdm
 
@@ -27,24 +29,76 @@ def map_items(
 
     `shared`, usually a fitted model, travels once a chunk and not once an item.
     """
-    n_workers = effective_n_jobs(n_jobs)
-    if n_workers == 1 or len(items) < 2:
-        results = (function(item, *shared) for item in items)
+    return map_batches(
+        _call_on_item,
+        items,
+        function,
+        *shared,
+        batch_size=1,
+        n_jobs=n_jobs,
+        verbose=verbose,
+        description=description,
+    )
+
+
+def map_batches(
+    function: Callable[..., Result],
+    items: Any,
+    *shared: Any,
+    batch_size: int,
+    n_jobs: int | None = None,
+    verbose: int = 0,
+    description: str | None = None,
+) -> Iterator[Result]:
+    """Yield ``function(batch, first_index, *shared)`` for each slice of the items.
+
+    The batches do not depend on `n_jobs`, so neither do the results.
+    """
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ValueError(f"n_jobs must be None or a non-zero integer; got {n_jobs!r}.")
+    n_workers, n_batches = effective_n_jobs(n_jobs), ceil(len(items) / batch_size)
+    if n_workers == 1 or n_batches < 2:
+        results = _run_batches(function, items, 0, batch_size, shared)
     else:
+        size = batch_size * ceil(n_batches / (n_workers * _CHUNKS_PER_WORKER))
         chunks = Parallel(n_jobs=n_jobs, return_as=_ordered_output())(
-            delayed(_map_chunk)(function, items[rows], shared)
-            for rows in gen_even_slices(len(items), n_workers * _CHUNKS_PER_WORKER)
+            delayed(_run_chunk)(function, items[i : i + size], i, batch_size, shared)
+            for i in range(0, len(items), size)
         )
-        results = (result for chunk in chunks for result in chunk)
+        results = chain.from_iterable(chunks)
     if verbose:
-        return iter(tqdm(results, desc=description, total=len(items)))
+        return _with_progress(results, len(items), batch_size, description)
     return results
 
 
-def _map_chunk(
-    function: Callable[..., Result], chunk: Sequence[Any], shared: tuple[Any, ...]
-) -> list[Result]:
-    return [function(item, *shared) for item in chunk]
+def _call_on_item(
+    batch: Sequence[Any], index: int, function: Callable[..., Result], *shared: Any
+) -> Result:
+    return function(batch[0], *shared)
+
+
+def _run_batches(
+    function: Callable[..., Result],
+    items: Any,
+    offset: int,
+    batch_size: int,
+    shared: tuple[Any, ...],
+) -> Iterator[Result]:
+    for start in range(0, len(items), batch_size):
+        yield function(items[start : start + batch_size], offset + start, *shared)
+
+
+def _run_chunk(*arguments: Any) -> list[Any]:
+    return list(_run_batches(*arguments))
+
+
+def _with_progress(
+    results: Iterator[Result], n_items: int, batch_size: int, description: str | None
+) -> Iterator[Result]:
+    with tqdm(desc=description, total=n_items) as bar:
+        for result in results:
+            bar.update(min(batch_size, n_items - bar.n))
+            yield result
 
 
 def _ordered_output() -> str:

@@ -55,3 +55,11 @@ def check_not_empty(samples: Sized) -> None:
     """Require something to fit on."""
     if not len(samples):
         raise ValueError("X is empty; fit needs at least one sample.")
+
+
+def is_missing(value: Any) -> bool:
+    """Whether `value` is how a table shows an empty cell."""
+    if isinstance(value, str):
+        return not value.strip()
+    is_nan = isinstance(value, float | np.floating) and np.isnan(value)
+    return value is None or bool(is_nan) or type(value).__name__ == "NAType"

@@ -104,6 +104,8 @@ def contract(estimator, X, y=None, *, grid, documents=True, independent_rows=Tru
             assert not get_tags(estimator).input_tags.two_d_array
 
         def test_unfitted_use_is_refused(self):
+            if not get_tags(estimator).requires_fit:
+                pytest.skip("stateless")
             with pytest.raises(NotFittedError):
                 apply(clone(estimator), X)
 
