@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
+from sknlpsim._parameters import is_missing
+from sknlpsim._parameters import is_missing as _is_missing  # noqa: F401
 from sknlpsim.text._language import detect_language, normalize_language
 
 _FIELDS = ("text", "lang", "entities")
@@ -45,7 +48,8 @@ class Document:
         self.text = text
         self.entities = entities
         self.sentences = sentences
-        self._lang = None if lang is None else normalize_language(lang)
+        self.given_lang = None if lang is None else normalize_language(lang)
+        self._lang = self.given_lang
 
     @property
     def lang(self) -> str:
@@ -54,6 +58,10 @@ class Document:
         if self._lang is None:
             self._lang = detect_language(self.text)
         return self._lang
+
+    @lang.setter
+    def lang(self, code: str) -> None:
+        self._lang = code
 
     def __repr__(self) -> str:
         return f"Document({reprlib.repr(self.text)}, lang={self.lang!r})"
@@ -68,6 +76,15 @@ class TextInputMixin:
         tags.input_tags.string = True
         tags.input_tags.dict = True
         return tags
+
+
+class TextTransformer(  # type: ignore[call-arg]
+    TextInputMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
+):
+    """A transformer of texts whose output no DataFrame holds, so has no set_output."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__(auto_wrap_output_keys=None)
 
 
 def as_documents(
@@ -114,9 +131,9 @@ def as_document(row: Any, where: str, *, allow_sentences: bool = False) -> Docum
             raise ValueError(
                 f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
             )
-        if not _is_missing(row.get("lang")):
+        if not is_missing(row.get("lang")):
             lang = normalize_language(row["lang"], f'{where}["lang"]')
-        if not _is_missing(row.get("entities")):
+        if not is_missing(row.get("entities")):
             entities = as_entities(row["entities"], f'{where}["entities"]')
         text, where, expected = row["text"], f'{where}["text"]', "a string"
     if allow_sentences and _is_collection(text):
@@ -171,7 +188,7 @@ def _as_text(value: Any, where: str, expected: str) -> str:
     if isinstance(value, str):
         return str(value)
     advice = ""
-    if _is_missing(value):
+    if is_missing(value):
         advice = " Drop or fill missing rows."
     elif isinstance(value, bytes):
         advice = " Decode it first."
@@ -182,11 +199,3 @@ def _is_collection(value: Any) -> bool:
     """Whether `value` holds items in an order; sets and mappings have none to keep."""
     unordered_or_atomic = str | bytes | bytearray | Mapping | Set
     return isinstance(value, Iterable) and not isinstance(value, unordered_or_atomic)
-
-
-def _is_missing(value: Any) -> bool:
-    """Whether `value` is how a table shows an empty cell."""
-    if isinstance(value, str):
-        return not value.strip()
-    is_nan = isinstance(value, float | np.floating) and np.isnan(value)
-    return value is None or bool(is_nan) or type(value).__name__ == "NAType"

@@ -1,0 +1,79 @@
+"""Named entities from any source, as (name, category) pairs in one set of labels."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from sknlpsim.text._documents import as_entities
+from sknlpsim.text._names import find_names
+from sknlpsim.text._tokens import normalize_text
+
+CATEGORIES = ("PER", "ORG", "LOC", "MISC")
+
+# CoNLL, OntoNotes, TAC and the national models of spaCy; any other label is MISC.
+_LABELS = {
+    "PER": "PER PERS PERSON PERSNAME PRS PS",
+    "ORG": "ORG ORGANIZATION ORGANISATION ORGNAME GPE_ORG OG",
+    "LOC": "LOC LOCATION GPE GPE_LOC FAC FACILITY PLACE PLACENAME GEOGNAME LC",
+    None: "DATE TIME DATETIME DURATION PERIOD DT TI TME CARDINAL ORDINAL NUM NUMBER "
+    "NUMERIC_VALUE PERCENT MONEY QUANTITY QT MSR O",
+}
+_CATEGORY_OF = {
+    label: category for category, labels in _LABELS.items() for label in labels.split()
+}
+# What a BERT-sized model reads at once, in any script; it would truncate the rest.
+_WINDOW_CHARACTERS = 500
+
+Entities = list[tuple[str, str]]
+
+
+def category_of(label: str) -> str | None:
+    """Map a tagger's label onto CATEGORIES, or onto None for dates and numbers."""
+    label = label.strip().upper()
+    return _CATEGORY_OF.get(label[2:] if label[1:2] == "-" else label, "MISC")
+
+
+def check_extractor(extractor: Any) -> None:
+    """Require None or something that can be called on a text."""
+    if extractor is not None and not callable(extractor):
+        raise ValueError(
+            "extractor must be None, a spaCy pipeline, a transformers NER pipeline or "
+            f"a function from a text to (name, category) pairs; got {extractor!r}."
+        )
+
+
+def extract_entities(
+    text: str, lang: str, extractor: Callable[[str], Any] | None, where: str
+) -> Entities:
+    """Run any kind of extractor on a text; `where` names the text in errors."""
+    text = normalize_text(text)
+    if extractor is None:
+        return find_names(text, lang)
+    if getattr(extractor, "task", None) in ("ner", "token-classification"):
+        return _transformers_entities(text, extractor)
+    found = extractor(text)
+    if hasattr(found, "ents"):
+        return [(entity.text, entity.label_) for entity in found.ents]
+    return as_entities(found, f"extractor({where})")
+
+
+def _transformers_entities(text: str, pipeline: Any) -> Entities:
+    entities = []
+    for window in _windows(text):
+        # "first" labels whole words; without it a name comes back in word pieces.
+        for found in pipeline(window, aggregation_strategy="first"):
+            name = window[found["start"] : found["end"]]
+            entities.append((name, found["entity_group"]))
+    return entities
+
+
+def _windows(text: str) -> Iterable[str]:
+    """Cut a text at sentence ends, or else spaces, into pieces that a model takes."""
+    start = 0
+    while start < len(text):
+        window = text[start : start + _WINDOW_CHARACTERS]
+        if start + len(window) < len(text):
+            end = max(window.rfind(mark) for mark in (". ", "\n", "。")) + 1
+            window = window[: end or window.rfind(" ") + 1 or None]
+        start += len(window)
+        if window.strip():
+            yield window

@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import sparse
+
+from sknlpsim.text import as_documents, detect_language
+
+ENGLISH = "The harbour will stay closed until Monday because of the storm."
+
+
+@pytest.mark.parametrize("tag", ["en", "EN", "en-GB", "en_US", " en ", "en_US.UTF-8"])
+def test_language_tags_reduce_to_the_language(tag):
+    assert as_documents([{"text": "", "lang": tag}])[0].lang == "en"
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), pd.NA, ""])
+def test_missing_language_is_detected(missing):
+    assert as_documents([{"text": ENGLISH, "lang": missing}])[0].lang == "en"
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("Порт останется закрытым до понедельника из-за шторма.", "ru"),
+        ("由于暴风雨，港口将关闭至星期一。", "zh"),
+        (" " * 1000 + ENGLISH.upper(), "en"),
+        ("12 345 ?!", "und"),
+    ],
+)
+def test_detect_language(text, lang):
+    assert detect_language(text) == lang
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_frames_bring_languages_and_entities(frame):
+    columns = {
+        "text": ["a", "b"],
+        "lang": ["de", None],
+        "entities": [[["Ada", "PER"]], None],
+    }
+    first, second = as_documents(frame(columns))
+    assert (first.lang, first.entities, second.entities) == (
+        "de",
+        [("Ada", "PER")],
+        None,
+    )
+
+
+def test_one_column_array_holds_documents():
+    assert [d.text for d in as_documents(np.array([["a"], ["b"]]))] == ["a", "b"]
+
+
+def test_sentence_lists_are_taken_only_where_allowed():
+    assert as_documents([["A.", "B."]], allow_sentences=True)[0].sentences == [
+        "A.",
+        "B.",
+    ]
+    with pytest.raises(ValueError, match=r"X\[0\] is \['A.', 'B.'\]"):
+        as_documents([["A.", "B."]])
+
+
+@pytest.mark.parametrize(
+    ("X", "message"),
+    [
+        ("text", "Put a single document in a list"),
+        ({"text": "a"}, "Put a single document in a list"),
+        (None, "X is None"),
+        (sparse.eye(2).tocsr(), "expected a list of documents"),
+        (["a", None], r"X\[1\] is None.*Drop or fill"),
+        (["a", b"b"], r"X\[1\] is b'b'.*Decode"),
+        ([{"body": "a"}], r"X\[0\] has no \"text\".*body"),
+        ([{"text": 3}], r"X\[0\]\[\"text\"\] is 3"),
+        ([{"text": "a", "lang": "English"}], r"X\[0\]\[\"lang\"\] is 'English'"),
+        ([{"text": "a", "entities": ["Al"]}], r"X\[0\]\[\"entities\"\]\[0\] is 'Al'"),
+        (pd.DataFrame({"body": ["a"]}), 'no "text" column'),
+    ],
+)
+def test_bad_input_is_named(X, message):
+    with pytest.raises(ValueError, match=message):
+        as_documents(X)
