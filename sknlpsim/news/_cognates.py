@@ -1,0 +1,241 @@
+"""The exact join of strings by normalised Levenshtein similarity.
+
+Strings are compared one pair of lengths at a time. If k edits turn a string into
+another, one of its k + 1 pieces survives them, near its place (Li, Deng, Wang and Feng,
+"Pass-Join", 2011). So only strings that share such a piece go to rapidfuzz.
+"""
+
+import reprlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist, cpdist
+from sklearn.utils import gen_batches
+
+from sknlpsim._parameters import check_number
+from sknlpsim._typing import Array, IntArray
+
+_BLOCK_PAIRS = 2**21
+# Looking up a piece, or checking a candidate, costs about this many scanned pairs.
+_LOOKUP_COST = 8
+_HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
+# At 16 bytes a pair, and twice that while they are sorted.
+MAX_PAIRS = 50_000_000
+
+
+def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
+    """Find every pair of names that are spelled alike.
+
+    The result is exact. The strings are compared as given: fold case and script first
+    if they should not count.
+
+    Parameters
+    ----------
+    names : iterable of str of shape (n_names,)
+        The strings.
+    threshold : float in (0, 1]
+        The lowest similarity of a pair: 1 - Levenshtein distance / the longer length.
+
+    Returns
+    -------
+    pairs : ndarray of shape (n_pairs, 2)
+        Indices ``i < j``, sorted. More than 50 million pairs are refused.
+
+    Examples
+    --------
+    >>> from sknlpsim.news import cognate_pairs
+    >>> cognate_pairs(["Lisboa", "Merkel", "Lisbon"], threshold=0.8)
+    array([[0, 2]])
+    """
+    check_number(threshold, "threshold", high=1, above_low=True)
+    if isinstance(names, str):
+        raise ValueError("names is one string; expected a list of strings.")
+    names = list(names)
+    for index, name in enumerate(names):
+        if not isinstance(name, str):
+            raise ValueError(
+                f"names[{index}] is {reprlib.repr(name)}; expected a string."
+            )
+    bands = _bands(names)
+    pairs = _collect(_join(bands, bands, threshold))
+    pairs.sort(axis=1)
+    # A pair of one length is found from both sides, and each name finds itself.
+    codes = np.unique((pairs[:, 0] * len(names) + pairs[:, 1])[np.less(*pairs.T)])
+    return np.column_stack(np.divmod(codes, max(1, len(names))))
+
+
+def nearest_cognates(
+    names: Sequence[str], choices: Sequence[str], threshold: float
+) -> IntArray:
+    """Index each name's most similar choice, the first of equals, or -1 for none."""
+    name_bands, choice_bands = _bands(names), _bands(choices)
+    rows, columns = np.concatenate(
+        [
+            _collect(_join(name_bands, choice_bands, threshold)),
+            _collect(_join(choice_bands, name_bands, threshold))[:, ::-1],
+        ]
+    ).T
+    distances = cpdist(
+        [names[row] for row in rows],
+        [choices[column] for column in columns],
+        scorer=Levenshtein.normalized_distance,
+    )
+    order = np.lexsort((columns, distances))
+    matched, first = np.unique(rows[order], return_index=True)
+    nearest = np.full(len(names), -1)
+    nearest[matched] = columns[order[first]]
+    return nearest
+
+
+class _Band:
+    """The strings of one length."""
+
+    def __init__(self, names: list[str], rows: list[int]) -> None:
+        self.names = np.array(names, dtype=object)
+        self.rows = np.array(rows)
+        self.length = len(names[0])
+
+    @cached_property
+    def _characters(self) -> Array:
+        data = "".join(self.names).encode("utf-32-le", "surrogatepass")
+        return np.frombuffer(data, np.uint32).reshape(len(self.names), self.length)
+
+    @cached_property
+    def letter_sets(self) -> Array:
+        """One of 64 bits for each character that a string holds."""
+        bits = np.uint64(1) << (self._characters * _HASH_BASE >> np.uint64(58))
+        return np.bitwise_or.reduce(bits, axis=1)
+
+    def hash_pieces(self, pieces: list[tuple[int, int, int]]) -> Array:
+        """Hash each (number, start, end) piece of each string; collisions are safe."""
+        weights = np.cumprod(np.full(self.length, _HASH_BASE))
+        hashes = np.empty((len(self.names), len(pieces)), np.uint64)
+        for column, (number, start, end) in enumerate(pieces):
+            piece = self._characters[:, start:end]
+            hashes[:, column] = piece @ weights[: end - start] + np.uint64(number)
+        return hashes.ravel()
+
+
+def _bands(names: Sequence[str]) -> dict[int, _Band]:
+    rows_by_length = defaultdict(list)
+    for row, name in enumerate(names):
+        rows_by_length[len(name)].append(row)
+    return {
+        length: _Band([names[row] for row in rows], rows)
+        for length, rows in rows_by_length.items()
+    }
+
+
+def _collect(blocks: Iterable[IntArray]) -> IntArray:
+    kept: list[IntArray] = [np.empty((0, 2), np.int64)]
+    n_pairs = 0
+    for block in blocks:
+        n_pairs += len(block)
+        if n_pairs > MAX_PAIRS:
+            raise ValueError(
+                f"The names form more than {MAX_PAIRS:,} cognate pairs. Raise "
+                "threshold, or remove repeated names."
+            )
+        kept.append(block)
+    return np.concatenate(kept)
+
+
+def _join(
+    long_bands: dict[int, _Band], short_bands: dict[int, _Band], threshold: float
+) -> Iterator[IntArray]:
+    """Yield the cognate pairs whose first string is no shorter than their second."""
+    for length, long in long_bands.items():
+        # The margin keeps a pair that sits exactly on the threshold: 1 - 0.8 < 0.2.
+        edits = int((1 - threshold) * length + 1e-9)
+        for gap in range(edits + 1):
+            if (short := short_bands.get(length - gap)) is not None:
+                for left, right in _band_pairs(long, short, edits):
+                    yield np.column_stack([long.rows[left], short.rows[right]])
+
+
+def _band_pairs(
+    long: _Band, short: _Band, edits: int
+) -> Iterator[tuple[IntArray, IntArray]]:
+    """Yield the pairs within `edits`, by shared pieces where that beats a scan."""
+    if len(long.names) > _LOOKUP_COST * (edits + 1) ** 2 / 2:
+        owners, first, counts = _shared_pieces(long, short, edits)
+        if _LOOKUP_COST * counts.sum() < len(long.names) * len(short.names):
+            for left, right in _candidates(owners, first, counts):
+                yield _verified(long, short, left, right, edits)
+            return
+    batch = max(1, _BLOCK_PAIRS // len(short.names))
+    for rows in gen_batches(len(long.names), batch):
+        distances = cdist(
+            long.names[rows],
+            short.names,
+            scorer=Levenshtein.distance,
+            score_cutoff=edits,
+            dtype=np.int32,
+        )
+        left, right = np.nonzero(distances <= edits)
+        yield left + rows.start, right
+
+
+def _shared_pieces(
+    long: _Band, short: _Band, edits: int
+) -> tuple[IntArray, IntArray, IntArray]:
+    """Find the long strings that hold each piece of each short one.
+
+    Those of string `s` and piece `p` are ``owners[first[s, p]:][:counts[s, p]]``.
+    """
+    cuts = [long.length * number // (edits + 1) for number in range(edits + 2)]
+    pieces = [(i, cuts[i], cuts[i + 1]) for i in range(edits + 1)]
+    gap = long.length - short.length
+    # Some surviving piece has at most `number` edits before it and the rest after it.
+    shifted = [
+        (number, start + shift, end + shift)
+        for number, start, end in pieces
+        for shift in range(-number, number + 1)
+        if abs(shift + gap) <= edits - number
+        and start + shift >= 0
+        and end + shift <= short.length
+    ]
+    hashes, probes = long.hash_pieces(pieces), short.hash_pieces(shifted)
+    order = np.argsort(hashes)
+    values, first, counts = np.unique(
+        hashes[order], return_index=True, return_counts=True
+    )
+    found = np.minimum(np.searchsorted(values, probes), len(values) - 1)
+    shape = len(short.names), len(shifted)
+    return (
+        order // len(pieces),
+        first[found].reshape(shape),
+        np.where(values[found] == probes, counts[found], 0).reshape(shape),
+    )
+
+
+def _candidates(
+    owners: IntArray, first: IntArray, counts: IntArray
+) -> Iterator[tuple[IntArray, IntArray]]:
+    """Spell out the ranges of `_shared_pieces` as pairs, a bounded block at a time."""
+    totals = counts.sum(axis=1)
+    block_starts = np.flatnonzero(np.diff(np.cumsum(totals) // _BLOCK_PAIRS)) + 1
+    for rows in np.split(np.arange(len(counts)), block_starts):
+        sizes = counts[rows].ravel()
+        offsets = np.repeat(first[rows].ravel() - (np.cumsum(sizes) - sizes), sizes)
+        yield owners[offsets + np.arange(len(offsets))], np.repeat(rows, totals[rows])
+
+
+def _verified(
+    long: _Band, short: _Band, left: IntArray, right: IntArray, edits: int
+) -> tuple[IntArray, IntArray]:
+    # Each letter that the other string lacks takes an edit of its own.
+    ours, theirs = long.letter_sets[left], short.letter_sets[right]
+    lacking = np.bitwise_count(ours & ~theirs), np.bitwise_count(theirs & ~ours)
+    possible = np.maximum(*lacking) <= edits
+    left, right = left[possible], right[possible]
+    distances = cpdist(
+        long.names[left],
+        short.names[right],
+        scorer=Levenshtein.distance,
+        score_cutoff=edits,
+    )
+    return left[distances <= edits], right[distances <= edits]
