@@ -1,0 +1,60 @@
+"""Weights of term counts."""
+
+import numpy as np
+
+from sknlpsim._typing import Array, Sparse
+
+WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
+
+# Robertson's usual constants: how fast counts saturate, and how much length matters.
+_BM25_K1, _BM25_B = 1.2, 0.75
+_BATCH_ROWS = 5_000
+
+
+def inverse_frequencies(frequencies: Array, n_documents: int, weighting: str) -> Array:
+    """Weigh each column by its rarity, given how many documents hold it."""
+    frequencies = np.maximum(frequencies, 1)
+    if weighting == "tfidf":
+        return np.log(n_documents / frequencies)
+    if weighting in ("log-tfidf", "bm25"):
+        # This form stays positive for a name that every document holds.
+        return np.log1p((n_documents - frequencies + 0.5) / (frequencies + 0.5))
+    return np.ones(len(frequencies))
+
+
+def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) -> None:
+    """Replace counts by their weights, in place."""
+    tf = counts.data
+    if weighting == "binary":
+        tf[:] = 1
+    elif weighting == "log-tfidf":
+        np.log(tf, out=tf)
+        tf += 1
+    elif weighting == "bm25":
+        lengths = np.repeat(np.asarray(counts.sum(axis=1)), np.diff(counts.indptr))
+        damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * lengths / mean_length)
+        tf *= (_BM25_K1 + 1) / (tf + damping)
+    tf *= idf.astype(tf.dtype)[counts.indices]
+    counts.eliminate_zeros()
+
+
+def row_norms(matrix: Sparse) -> Array:
+    """Measure each row's Euclidean length, without a copy of the whole matrix."""
+    norms = np.zeros(matrix.shape[0])
+    for start in range(0, len(norms), _BATCH_ROWS):
+        rows = slice(start, start + _BATCH_ROWS)
+        squares = matrix[rows].astype(np.float64).power(2)
+        norms[rows] = np.sqrt(np.ravel(squares.sum(axis=1)))
+    return norms
+
+
+def reciprocal(values: Array) -> Array:
+    """Invert each value, and leave zeros as they are."""
+    return np.divide(1.0, values, out=np.zeros(len(values)), where=values > 0)
+
+
+def column_frequencies(matrix: Sparse) -> Array:
+    """Count the rows that hold each column; ``getnnz`` would copy every index."""
+    frequencies = np.zeros(matrix.shape[1], np.int64)
+    np.add.at(frequencies, matrix.indices, 1)
+    return frequencies
