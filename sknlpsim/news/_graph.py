@@ -1,0 +1,65 @@
+"""Neighbour graphs in the form that scikit-learn's estimators take."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from sknlpsim._typing import Array, IntArray, Sparse
+
+# Edges: the row, the column and the value of each.
+Edges = tuple[IntArray, IntArray, Array]
+
+
+def largest_in_rows(values: Array, count: int) -> IntArray:
+    """Index the `count` largest values of each row, in no order."""
+    if count >= values.shape[1]:
+        return np.broadcast_to(np.arange(values.shape[1]), values.shape)
+    return np.argpartition(-values, count, axis=1)[:, :count].copy()
+
+
+def keep_largest(matrix: Sparse, count: int) -> Sparse:
+    """Keep the `count` largest stored values of each row."""
+    keep = np.ones(matrix.nnz, bool)
+    for row in np.flatnonzero(np.diff(matrix.indptr) > count):
+        start, end = matrix.indptr[row : row + 2]
+        keep[start + np.argpartition(-matrix.data[start:end], count)[count:]] = False
+    row_ends = np.cumsum(np.minimum(np.diff(matrix.indptr), count))
+    return sparse.csr_matrix(
+        (matrix.data[keep], matrix.indices[keep], np.append(0, row_ends)), matrix.shape
+    )
+
+
+def links_to_first_row(edges: Edges, first_row: Array) -> Edges:
+    """Tie each other component to row 0, by its member most similar to that row."""
+    rows, columns, _ = edges
+    shape = len(first_row), len(first_row)
+    graph = sparse.coo_matrix((np.ones(len(rows), bool), (rows, columns)), shape)
+    components = connected_components(graph, directed=False)[1]
+    order = np.argsort(-first_row, kind="stable")
+    members = order[np.unique(components[order], return_index=True)[1]]
+    members = members[components[members] != components[0]]
+    return np.zeros_like(members), members, first_row[members]
+
+
+def mirrored(*parts: Edges) -> Edges:
+    """Join sets of edges, and hold each edge once in each direction."""
+    rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
+    low, high = np.minimum(rows, columns), np.maximum(rows, columns)
+    first = np.unique(low * (high.max() + 1) + high, return_index=True)[1]
+    low, high, values = low[first], high[first], values[first]
+    off_diagonal = low != high
+    return (
+        np.append(low, high[off_diagonal]),
+        np.append(high, low[off_diagonal]),
+        np.append(values, values[off_diagonal]),
+    )
+
+
+def as_graph(edges: Edges, shape: tuple[int, int], *, sort_by_value: bool) -> Sparse:
+    """Store the edges as they are: scipy's own conversions sort by column."""
+    rows, columns, values = edges
+    order = np.lexsort((columns, values, rows) if sort_by_value else (columns, rows))
+    row_ends = np.cumsum(np.bincount(rows, minlength=shape[0]))
+    return sparse.csr_matrix(
+        (values[order], columns[order], np.append(0, row_ends)), shape
+    )
