@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.pipeline import make_pipeline
+
+from sknlpsim import CognateNEVectorizer, SourceUnion
+from sknlpsim.datasets import load_news
+from tests.contract import contract
+
+DOCUMENTS = load_news().data[:12]
+TestContract = contract(
+    SourceUnion(), DOCUMENTS, grid={"weights__names": [0, 1], "names__threshold": [0.8]}
+)
+
+
+def test_row_products_are_the_weighted_cosines_of_the_sources():
+    names = CognateNEVectorizer()
+    embedding = make_pipeline(TfidfVectorizer(), TruncatedSVD(3, random_state=0))
+    union = SourceUnion({"names": names, "own": embedding}, weights={"names": 2})
+    X = union.fit_transform(DOCUMENTS)
+    expected = 2 * cosine_similarity(
+        names.fit_transform(DOCUMENTS)
+    ) + cosine_similarity(
+        embedding.fit_transform([document["text"] for document in DOCUMENTS])
+    )
+    np.testing.assert_allclose((X @ X.T).toarray(), expected, atol=1e-5)
+    assert X.languages.tolist() == [document["lang"] for document in DOCUMENTS]
+    assert union.get_feature_names_out()[-1] == "own__truncatedsvd2"
+
+
+def test_nested_parameters_reach_a_copy_of_the_source():
+    names = CognateNEVectorizer()
+    union = SourceUnion({"names": names}).set_params(names__unit="name")
+    assert union.fit(DOCUMENTS).sources_["names"].unit == "name"
+    assert names.unit == "token"
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [{"sources": {}}, {"weights": {"name": 1}}, {"weights": {"names": -1}}],
+)
+def test_a_wrong_parameter_is_named(parameters):
+    with pytest.raises(ValueError, match=next(iter(parameters))):
+        SourceUnion(**parameters).fit(DOCUMENTS)
