@@ -4,11 +4,13 @@ import argparse
 import codecs
 import json
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sknlpsim.text._documents import Document, as_document
+from sknlpsim.text._html import html_to_text, is_html
 
 _JSON_LINES = {".jsonl", ".ndjson"}
 _HTML = {".html", ".htm", ".xhtml"}
@@ -36,8 +38,11 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 
 
 def read_sources(paths: Iterable[str], encoding: str) -> list[Source]:
-    """Read text, HTML and JSON Lines files, folders of them, or "-" for a pipe."""
-    sources = []
+    """Read text, HTML and JSON Lines files, folders of them, or "-" for a pipe.
+
+    HTML comes back as its main text.
+    """
+    sources: list[Source] = []
     for path in (file for given in paths for file in _files(given)):
         suffix = path.suffix.lower()
         if suffix not in _TEXT | _HTML | _JSON_LINES:
@@ -52,7 +57,17 @@ def read_sources(paths: Iterable[str], encoding: str) -> list[Source]:
             sources.append(Source(str(path), Document(text), suffix in _HTML))
     if not sources:
         raise ValueError("found no documents; name a file or folder that holds some.")
-    return sources
+    return [_without_markup(source) for source in sources]
+
+
+def _without_markup(source: Source) -> Source:
+    document = source.document
+    if not (source.is_html or is_html(document.text)):
+        return source
+    if not (text := html_to_text(document.text)):
+        warnings.warn(f"{source.name}: found no text in the HTML.", stacklevel=1)
+    plain = Document(text, lang=document.given_lang, entities=document.entities)
+    return Source(source.name, plain)
 
 
 def _encoding(name: str) -> str:

@@ -1,1 +1,13 @@
 """Pictures of what the estimators find; needs the ``plot`` extra."""
+
+from sknlpsim.plot._affinity import plot_affinity
+from sknlpsim.plot._projection import plot_projection
+from sknlpsim.plot._segmentation import plot_rank_matrix
+from sknlpsim.plot._summaries import plot_sentence_scores
+
+__all__ = [
+    "plot_affinity",
+    "plot_projection",
+    "plot_rank_matrix",
+    "plot_sentence_scores",
+]
