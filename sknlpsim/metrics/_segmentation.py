@@ -1,0 +1,113 @@
+"""Scores of a segmentation against a known one."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from sknlpsim._parameters import check_count, is_missing
+from sknlpsim._typing import IntArray
+
+__all__ = ["pk", "window_diff"]
+
+
+def pk(y_true: Any, y_pred: Any, *, window: int | None = None) -> float:
+    """Share of sentence pairs that are wrongly joined or wrongly parted.
+
+    The pairs lie `window` sentences apart. A segment is a run of equal labels, so a
+    label may come back later. The values are those of segeval.
+
+    Parameters
+    ----------
+    y_true : array-like of shape (n_sentences,)
+        The true segment label of each sentence of one document.
+    y_pred : array-like of shape (n_sentences,)
+        The predicted labels.
+    window : int, default=None
+        The distance within a pair. None takes half the mean length of the true
+        segments, rounded to even on a tie, and at least 2.
+
+    Returns
+    -------
+    error : float in [0, 1]
+        Lower is better. It is 0 for a document of at most `window` sentences, which
+        holds no pair.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sknlpsim.metrics import pk
+    >>> y_true = np.repeat([0, 1, 2], [6, 3, 4])
+    >>> y_pred = np.repeat([0, 1, 2], [4, 4, 5])
+    >>> round(pk(y_true, y_pred), 3)
+    0.545
+    """
+    true, predicted = _boundaries_in_windows(y_true, y_pred, window)
+    return int(np.count_nonzero((true > 0) != (predicted > 0))) / max(len(true), 1)
+
+
+def window_diff(y_true: Any, y_pred: Any, *, window: int | None = None) -> float:
+    """Share of windows that hold the wrong number of boundaries.
+
+    Unlike :func:`pk`, it also counts a false boundary next to a true one. The values
+    are those of segeval.
+
+    Parameters
+    ----------
+    y_true : array-like of shape (n_sentences,)
+        The true segment label of each sentence of one document.
+    y_pred : array-like of shape (n_sentences,)
+        The predicted labels.
+    window : int, default=None
+        The number of gaps between sentences in a window; see :func:`pk`.
+
+    Returns
+    -------
+    error : float in [0, 1]
+        Lower is better. It is 0 for a document of at most `window` sentences, which
+        holds no window; pass ``window=1`` to score two sentences.
+
+    Examples
+    --------
+    >>> from sknlpsim.metrics import window_diff
+    >>> window_diff([0, 0, 0, 1, 1, 1], [0, 0, 1, 2, 2, 2])
+    0.5
+    """
+    true, predicted = _boundaries_in_windows(y_true, y_pred, window)
+    return int(np.count_nonzero(true != predicted)) / max(len(true), 1)
+
+
+def default_window(n_sentences: int, n_segments: float) -> int:
+    """Half the mean segment length, as segeval rounds it."""
+    return max(2, round(n_sentences / max(n_segments, 1) / 2))
+
+
+def number_segments(labels: Any, name: str) -> IntArray:
+    """Number the runs of equal labels from 0; `name` is what errors call them."""
+    values = np.asarray(labels, dtype=object)
+    if values.ndim != 1 or any(isinstance(v, list | np.ndarray) for v in values):
+        raise ValueError(
+            f"{name} is {reprlib.repr(labels)}; expected one segment label for each "
+            "sentence of one document, such as [0, 0, 1, 1]."
+        )
+    for index, value in enumerate(values):
+        if is_missing(value):
+            raise ValueError(f"{name}[{index}] is {value!r}; label every sentence.")
+    numbers = np.zeros(len(values), dtype=np.intp)
+    numbers[1:] = np.cumsum(values[1:] != values[:-1])
+    return numbers
+
+
+def _boundaries_in_windows(
+    y_true: Any, y_pred: Any, window: int | None
+) -> tuple[IntArray, IntArray]:
+    check_count(window, "window", optional=True)
+    true = number_segments(y_true, "y_true")
+    predicted = number_segments(y_pred, "y_pred")
+    if len(true) != len(predicted):
+        raise ValueError(
+            f"y_true has {len(true)} labels and y_pred {len(predicted)}; both need one "
+            "for each sentence. Turn segment lengths into labels with numpy.repeat."
+        )
+    k = int(window or default_window(len(true), true.max(initial=0) + 1))
+    return true[k:] - true[:-k], predicted[k:] - predicted[:-k]

@@ -1,0 +1,251 @@
+"""What all segmenters share: input, labels, passages, scores and parallel work."""
+
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from sknlpsim._parallel import map_items
+from sknlpsim._parameters import check_count, check_not_empty, check_option
+from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim.metrics._segmentation import number_segments, pk
+from sknlpsim.segmentation._passages import Segment, cut_passages, limit_words
+from sknlpsim.segmentation._sentences import Sentences, label_sentences
+from sknlpsim.segmentation._vectors import fit_vectorizer, vectorize
+from sknlpsim.text._documents import Document, TextTransformer, as_documents
+
+
+class BaseSegmenter(TextTransformer, ABC):
+    """A segmenter supplies `_check_parameters`, `_check_length` and `_boundaries`."""
+
+    n_segments: int | None
+    max_words: int | None
+    split_lines: bool
+    n_jobs: int | None
+    verbose: int
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn what there is to learn from a corpus.
+
+        Parameters
+        ----------
+        X : iterable of shape (n_documents,)
+            The documents. Each is a string or a list of sentences, or a mapping with
+            one of these as ``text`` and optionally ``lang``.
+        y : iterable of shape (n_documents,), default=None
+            For each document, the segment label of each sentence. A string's sentences
+            are those of :func:`sknlpsim.text.sentence_spans`.
+
+        Returns
+        -------
+        self : object
+            The fitted segmenter.
+        """
+        check_count(self.n_segments, "n_segments", optional=True)
+        check_count(self.max_words, "max_words", optional=True)
+        check_option(self.split_lines, "split_lines", [False, True])
+        self._check_parameters()
+        documents = as_documents(X, allow_sentences=True)
+        check_not_empty(documents)
+        vectorizer = getattr(self, "vectorizer", None)
+        # Splitting is left to the workers of `predict` unless it is needed here.
+        corpus, labels = [], None
+        if y is not None or vectorizer is not None:
+            corpus = [self._split(*row) for row in enumerate(documents)]
+        if y is not None:
+            labels = read_labels(y, [len(sentences) for sentences in corpus])
+        self.vectorizer_ = (
+            None if vectorizer is None else fit_vectorizer(vectorizer, corpus, labels)
+        )
+        self._learn(documents, corpus, labels)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """Give each sentence the number of its segment.
+
+        A sentence of more than `max_words` is a segment of its own here;
+        :meth:`transform` cuts it further.
+
+        Parameters
+        ----------
+        X : iterable of shape (n_documents,)
+            The documents, as for :meth:`fit`.
+
+        Returns
+        -------
+        labels : object ndarray of shape (n_documents,)
+            For each document an integer array of shape (n_sentences,), rising from 0.
+        """
+        return self._map(_labels, X)
+
+    def transform(self, X: Any) -> Array:
+        """Cut each document into its segments.
+
+        Parameters
+        ----------
+        X : iterable of shape (n_documents,)
+            The documents, as for :meth:`fit`.
+
+        Returns
+        -------
+        segments : object ndarray of shape (n_documents,)
+            For each document a list of :class:`Segment`, empty if it has no text.
+        """
+        return self._map(_passages, X)
+
+    def fit_predict(self, X: Any, y: Any = None) -> Array:
+        """Fit, then label the same documents.
+
+        Parameters
+        ----------
+        X : iterable of shape (n_documents,)
+            The documents, as for :meth:`fit`.
+        y : iterable of shape (n_documents,), default=None
+            Their labels, as for :meth:`fit`.
+
+        Returns
+        -------
+        labels : object ndarray of shape (n_documents,)
+            As from :meth:`predict`.
+        """
+        documents = as_documents(X, allow_sentences=True)
+        return self.fit(documents, y).predict(documents)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """Fit, then cut the same documents.
+
+        Parameters
+        ----------
+        X : iterable of shape (n_documents,)
+            The documents, as for :meth:`fit`.
+        y : iterable of shape (n_documents,), default=None
+            Their labels, as for :meth:`fit`.
+
+        Returns
+        -------
+        segments : object ndarray of shape (n_documents,)
+            As from :meth:`transform`.
+        """
+        documents = as_documents(X, allow_sentences=True)
+        return self.fit(documents, y).transform(documents)
+
+    def score(self, X: Any, y: Any) -> float:
+        """Return 1 minus the mean :func:`~sknlpsim.metrics.pk` of the documents.
+
+        Parameters
+        ----------
+        X : iterable of shape (n_documents,)
+            The documents, as for :meth:`fit`.
+        y : iterable of shape (n_documents,)
+            Their true labels, as for :meth:`fit`.
+
+        Returns
+        -------
+        score : float in [0, 1]
+            Higher is better.
+        """
+        predicted = self.predict(X)
+        if not len(predicted):
+            raise ValueError("X is empty; score needs at least one document.")
+        true = read_labels(y, [len(labels) for labels in predicted])
+        return 1 - float(np.mean(list(map(pk, true, predicted))))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    @abstractmethod
+    def _check_parameters(self) -> None:
+        """Check the parameters that not every segmenter has."""
+
+    @abstractmethod
+    def _check_length(self, sentences: Sentences) -> None:
+        """Refuse a document that is too long for the method."""
+
+    @abstractmethod
+    def _boundaries(self, sentences: Sentences, vectors: Matrix) -> IntArray:
+        """Segment two or more sentences."""
+
+    def _learn(
+        self,
+        documents: list[Document],
+        corpus: list[Sentences],
+        labels: list[IntArray] | None,
+    ) -> None:
+        """Fit more than the vectorizer; `corpus` is filled where there are labels."""
+
+    def _split(self, index: int, document: Document) -> Sentences:
+        sentences = Sentences(document, index, split_lines=self.split_lines)
+        self._check_length(sentences)
+        return sentences
+
+    def _segment(self, sentences: Sentences) -> IntArray:
+        if self.n_segments is not None and 0 < len(sentences) < self.n_segments:
+            raise ValueError(
+                f"{sentences.where} has {len(sentences)} sentence(s), too few for "
+                f"n_segments={self.n_segments}. Lower it, or leave it None."
+            )
+        if len(sentences) < 2:
+            return np.empty(0, dtype=np.intp)
+        vectors = vectorize(self.vectorizer_, sentences)
+        boundaries = self._boundaries(sentences, vectors)
+        if self.max_words is None:
+            return boundaries
+        return limit_words(boundaries, sentences, vectors, self.max_words)
+
+    def _map(self, function: Callable[..., Any], X: Any) -> Array:
+        check_is_fitted(self)
+        rows = list(enumerate(as_documents(X, allow_sentences=True)))
+        results = map_items(
+            function,
+            rows,
+            self,
+            n_jobs=self.n_jobs,
+            verbose=self.verbose,
+            description="Segmenting",
+        )
+        return np.fromiter(results, dtype=object)
+
+
+def read_labels(y: Any, lengths: Sequence[int]) -> list[IntArray]:
+    """Check `y` against the documents' sentence counts, and number its segments."""
+    if not isinstance(y, Iterable):
+        raise ValueError(
+            f"y is {reprlib.repr(y)}; expected a list of labels for each document."
+        )
+    labels = [number_segments(row, f"y[{index}]") for index, row in enumerate(y)]
+    if len(labels) != len(lengths):
+        raise ValueError(
+            f"y has {len(labels)} rows and X {len(lengths)} documents; expected a list "
+            "of labels for each document."
+        )
+    for index, (row, length) in enumerate(zip(labels, lengths, strict=True)):
+        check_label_count(row, length, f"y[{index}]", f"X[{index}]")
+    return labels
+
+
+def check_label_count(
+    labels: IntArray, n_sentences: int, name: str, where: str
+) -> None:
+    """Require one of the labels called `name` for each sentence of `where`."""
+    if len(labels) != n_sentences:
+        raise ValueError(
+            f"{name} has {len(labels)} labels, but {where} has {n_sentences} "
+            "sentences. Give one label a sentence; to fix what the sentences are, "
+            "pass the document as a list of them."
+        )
+
+
+def _labels(row: tuple[int, Document], segmenter: BaseSegmenter) -> IntArray:
+    sentences = segmenter._split(*row)
+    return label_sentences(segmenter._segment(sentences), len(sentences))
+
+
+def _passages(row: tuple[int, Document], segmenter: BaseSegmenter) -> list[Segment]:
+    sentences = segmenter._split(*row)
+    return cut_passages(segmenter._segment(sentences), sentences, segmenter.max_words)

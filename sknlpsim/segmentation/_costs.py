@@ -1,0 +1,85 @@
+"""The cost of every candidate segment, as the band that the search takes."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import gen_batches
+from sklearn.utils.extmath import safe_sparse_dot
+
+from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+from sknlpsim.segmentation._compile import kernel
+
+_BATCH_SENTENCES = 256
+
+
+def empty_band(n_sentences: int, longest: int) -> Array:
+    """A band of zeros for segments of up to `longest` sentences."""
+    return np.zeros((n_sentences, min(n_sentences, longest)), dtype=np.float32)
+
+
+def add_word_costs(
+    costs: Array, counts: Sparse, priors: Array, concentration: float
+) -> None:
+    """Add each segment's Dirichlet-multinomial negative log likelihood, in place.
+
+    A word counts once a sentence. It has probability ``(earlier uses + its prior) /
+    (earlier words + concentration)``. The term that all segmentations share is left
+    out, so a segment of one word costs 0.
+    """
+    if counts.nnz:
+        growth = np.cumsum(np.log1p(np.arange(counts.nnz) / concentration))
+        _add_word_costs(costs, counts.indptr, counts.indices, priors, np.r_[0, growth])
+
+
+def add_scatter_costs(costs: Array, vectors: Matrix) -> None:
+    """Add each segment's summed squared distances from its mean, in place."""
+    n, longest = costs.shape
+    if not sparse.issparse(vectors):
+        vectors = vectors - vectors.mean(axis=0)
+    squares, pairs = np.zeros(n), np.zeros(n)
+    for rows in gen_batches(n, _BATCH_SENTENCES):
+        near = vectors[max(0, rows.start + 1 - longest) : rows.stop]
+        products = safe_sparse_dot(vectors[rows], near.T, dense_output=True)
+        products = np.ascontiguousarray(products)
+        _add_scatter_costs(costs, rows.start, products, squares, pairs)
+
+
+@kernel
+def _add_word_costs(
+    costs: Array, offsets: IntArray, words: IntArray, priors: Array, growth: Array
+) -> None:
+    """Extend all open segments by one sentence, visiting only its words' last uses."""
+    n, longest = costs.shape
+    latest, previous = np.full(len(priors), -1), np.empty(len(words), np.intp)
+    sentence_of = np.empty(len(words), np.intp)
+    reward, steps = np.zeros(n), np.zeros(longest)
+    for last in range(n):
+        steps[:] = 0
+        for token in range(offsets[last], offsets[last + 1]):
+            word, sentence_of[token] = words[token], last
+            use = previous[token] = latest[word]
+            latest[word], weight = token, priors[word]
+            while use >= 0 and last - sentence_of[use] < longest:
+                steps[last - sentence_of[use]] += np.log(1 + 1 / weight)
+                use, weight = previous[use], weight + 1
+        gained = 0.0
+        for extra in range(min(longest, last + 1)):
+            gained += steps[extra]
+            reward[last - extra] += gained
+            n_words = offsets[last + 1] - offsets[last - extra]
+            costs[last, extra] += growth[n_words] - reward[last - extra]
+
+
+@kernel
+def _add_scatter_costs(
+    costs: Array, first: int, products: Array, squares: Array, pairs: Array
+) -> None:
+    """`squares` and `pairs` carry, by start, the sums of the products within."""
+    for row in range(len(products)):
+        last, own = first + row, products.shape[1] - len(products) + row
+        with_last = -products[row, own]
+        for extra in range(min(costs.shape[1], last + 1)):
+            start = last - extra
+            with_last += 2 * products[row, own - extra]
+            squares[start] += products[row, own]
+            pairs[start] += with_last
+            costs[last, extra] += squares[start] - pairs[start] / (extra + 1)

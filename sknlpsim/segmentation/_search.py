@@ -1,0 +1,96 @@
+"""Exact search for the cheapest segmentation.
+
+Costs come as a band of shape (n_sentences, longest): ``costs[last, extra]`` is the cost
+of the segment from sentence ``last - extra`` to sentence `last`. A boundary is the
+first sentence of a segment other than the first.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sknlpsim._typing import Array, IntArray
+from sknlpsim.segmentation._compile import kernel
+
+# Bounding a segment's sentences makes time and memory linear in the document's.
+LONGEST_SEGMENT = 1000
+
+
+def best_boundaries(costs: Array, penalty: float | Array) -> IntArray:
+    """Minimise the summed costs plus a penalty a boundary, or one for each gap."""
+    opening = np.zeros(len(costs))
+    opening[1:] = penalty
+    starts = _best_starts(costs, opening)
+    boundaries = [len(costs)]
+    while start := starts[boundaries[-1] - 1]:
+        boundaries.append(start)
+    return np.array(boundaries[:0:-1], dtype=np.intp)
+
+
+def best_boundaries_for_count(
+    costs: Array, n_segments: int, penalty: float | Array = 0.0
+) -> IntArray:
+    """Minimise the same sum over segmentations into exactly `n_segments`."""
+    opening = np.zeros(len(costs))
+    opening[1:] = penalty
+    totals = _best_totals(costs, opening, n_segments)
+    boundaries = [len(costs)]
+    for n_before in range(n_segments - 1, 0, -1):
+        last = boundaries[-1] - 1
+        starts = last - np.arange(min(costs.shape[1], last + 1))
+        candidates = totals[starts, n_before] + costs[last, : len(starts)]
+        boundaries.append(starts[np.argmin(candidates + opening[starts])])
+    return np.array(boundaries[:0:-1], dtype=np.intp)
+
+
+@kernel
+def _best_starts(costs: Array, opening: Array) -> IntArray:
+    """For each sentence, where the best segment that ends with it starts."""
+    n, longest = costs.shape
+    totals = np.zeros(n + 1)
+    starts = np.zeros(n, dtype=np.intp)
+    for last in range(n):
+        best = np.inf
+        # Longest first, so that a tie makes no boundary.
+        for start in range(max(0, last + 1 - longest), last + 1):
+            total = totals[start] + opening[start] + costs[last, last - start]
+            if total < best:
+                best, starts[last] = total, start
+        totals[last + 1] = best
+    return starts
+
+
+@kernel
+def _best_totals(costs: Array, opening: Array, n_segments: int) -> Array:
+    """The least cost of the first i sentences in k segments, at [i, k]."""
+    n, longest = costs.shape
+    totals = np.full((n + 1, n_segments), np.inf)
+    totals[0, 0] = 0.0
+    for last in range(n):
+        best = totals[last + 1, 1:]
+        for start in range(max(0, last + 1 - longest), last + 1):
+            cost, before = opening[start] + costs[last, last - start], totals[start]
+            for k in range(len(best)):
+                best[k] = min(best[k], before[k] + cost)
+    return totals
+
+
+@kernel
+def boundary_log_odds(costs: Array, penalty: Any) -> Array:
+    """At each gap, how much more the best segmentation costs without a boundary."""
+    n, longest = costs.shape
+    before, after = np.full(n + 1, np.inf), np.full(n + 1, np.inf)
+    before[0] = after[n] = 0.0
+    for last in range(n):
+        for extra in range(min(longest, last + 1)):
+            total = before[last - extra] + costs[last, extra] + penalty
+            before[last + 1] = min(before[last + 1], total)
+    without = np.full(n + 1, np.inf)
+    for last in range(n - 1, -1, -1):
+        covering = np.inf
+        for start in range(max(0, last + 1 - longest), last + 1):
+            without[start] = min(without[start], covering)
+            rest = costs[last, last - start] + penalty + after[last + 1]
+            after[start] = min(after[start], rest)
+            covering = min(covering, before[start] + rest)
+    return (without - before - after)[1:n]

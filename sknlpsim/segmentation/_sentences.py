@@ -1,0 +1,82 @@
+"""A document as the sequence of sentences that is segmented."""
+
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from sknlpsim._typing import IntArray, Span, Sparse
+from sknlpsim.text import Document, sentence_spans, stem, stop_words, tokenize
+
+
+class Sentences:
+    """The sentences of row `index` of X, with their words counted on demand."""
+
+    def __init__(
+        self, document: Document, index: int, *, split_lines: bool = False
+    ) -> None:
+        self.document = document
+        self.where = f"X[{index}]"
+        self.spans: list[Span] | None = None
+        if document.sentences is None:
+            self.spans = sentence_spans(
+                document.text, document.lang, split_lines=split_lines
+            )
+            self.texts = [document.text[start:end] for start, end in self.spans]
+        else:
+            self.texts = document.sentences
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def tokens(self) -> list[list[str]]:
+        """Each sentence's tokens."""
+        return [tokenize(text) for text in self.texts]
+
+    @cached_property
+    def stems(self) -> list[list[str]]:
+        """The stems of each sentence's content words."""
+        lang = self.document.lang
+        ignored = stop_words(lang)
+        return [stem([t for t in row if t not in ignored], lang) for row in self.tokens]
+
+    @cached_property
+    def stem_counts(self) -> Sparse:
+        """Sentences by their stems."""
+        return count_terms(self.stems)
+
+    @cached_property
+    def stop_word_counts(self) -> Sparse:
+        """Sentences by the words that `stem_counts` leaves out."""
+        kept = stop_words(self.document.lang)
+        return count_terms([[t for t in row if t in kept] for row in self.tokens])
+
+
+def count_terms(rows: list[list[str]]) -> Sparse:
+    """Count the terms of each row, with a column for each distinct term."""
+    terms, columns, offsets = number_terms(rows)
+    counts = sparse.csr_matrix(
+        (np.ones(len(columns)), columns, offsets), shape=(len(rows), len(terms))
+    )
+    counts.sum_duplicates()
+    return counts
+
+
+def number_terms(rows: list[list[str]]) -> tuple[dict[str, int], IntArray, IntArray]:
+    """Return the terms' numbers, all rows as one run of numbers, and row offsets."""
+    terms = list(chain.from_iterable(rows))
+    numbers = {term: number for number, term in enumerate(dict.fromkeys(terms))}
+    run = np.fromiter(map(numbers.__getitem__, terms), np.int32, len(terms))
+    return numbers, run, np.cumsum([0, *map(len, rows)])
+
+
+def label_sentences(boundaries: IntArray, n_sentences: int) -> IntArray:
+    """Number the segments, given the first sentence of each but the first."""
+    return np.searchsorted(boundaries, np.arange(n_sentences), side="right")
+
+
+def find_boundaries(labels: IntArray) -> IntArray:
+    """Undo `label_sentences`."""
+    return np.flatnonzero(np.diff(labels)) + 1
