@@ -3,9 +3,6 @@
 python -m benchmarks.metric_learning [PART ...]
 """
 
-import argparse
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -15,7 +12,7 @@ from sklearn.metrics import rand_score
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
-from benchmarks.measure import measure, print_table
+from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
 from benchmarks.metric_learning_sets import CLASSIFIED, tables, texts, tfidf
 from benchmarks.scale.metric_learning import dense_rows, sparse_rows
 from sknlpsim.metric_learning import MetricLearner
@@ -151,14 +148,9 @@ def embeddings():
 
 def speed():
     """Time and peak memory of fit, each case in a process of its own."""
-
-    def rows():
-        for name in SPEED_CASES:
-            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                yield pool.submit(time_case, name).result()
-
+    rows = (in_fresh_process(time_case, name) for name in SPEED_CASES)
     header = ["Input", "Seconds", "MB", "Peer", "Peer's seconds", "Ratio"]
-    print_table(header, rows(), digits=2)
+    print_table(header, rows, digits=2)
 
 
 def time_case(name):
@@ -191,22 +183,7 @@ SPEED_CASES = {
         lambda X, y: LinearDiscriminantAnalysis().fit(X, y),
     ),
 }
-PARTS = {
-    part.__name__: part
-    for part in [text, sentences, newsgroups, kmeans, embeddings, speed]
-}
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}")
-    names = parser.parse_args().parts or list(PARTS)
-    if unknown := set(names) - set(PARTS):
-        parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    for name in names:
-        print(f"\n## {name}\n\n{PARTS[name].__doc__}", flush=True)
-        PARTS[name]()
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, [text, sentences, newsgroups, kmeans, embeddings, speed])

@@ -12,6 +12,7 @@ from sknlpsim._typing import Array, Sparse
 from sknlpsim.news._terms import Term, TermReader, short_forms
 from sknlpsim.text._documents import Document
 from sknlpsim.text._entities import extract_entities
+from sknlpsim.text._names import find_names, lower_case_words
 from sknlpsim.text._tokens import normalize_text
 
 _BATCH_DOCUMENTS = 100
@@ -75,11 +76,13 @@ def _count_batch(
     for row, document in enumerate(documents, start=first_row):
         entities, lang = document.entities, document.lang
         is_guess = entities is None and extractor is None
-        if entities is None:
-            entities = extract_entities(document.text, lang, extractor, f"X[{row}]")
-        if is_guess:
-            words = set(normalize_text(document.text).split())
-            lower_case[lang].update(filter(str.islower, words))
+        if entities is None and extractor is not None:
+            entities = extract_entities(document.text, extractor, f"X[{row}]")
+        elif entities is None:
+            text = normalize_text(document.text)
+            words = lower_case_words(text)
+            entities = find_names(text, lang, words)
+            lower_case[lang].update(words)
         terms = [t for entity in entities for t in reader.read(*entity, lang, is_guess)]
         if not reader.by_word:
             terms = _with_full_names(terms)

@@ -21,7 +21,7 @@ from sknlpsim.news._shortlist import (
 from sknlpsim.news._weighting import column_frequencies
 
 # BLAS beats a sparse product on the columns that this share of the documents hold.
-_DENSE_SHARE = 0.2
+_DENSE_SHARE = 0.1
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 2, 60
 
 

@@ -6,14 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import regex
-
 from sknlpsim.text._entities import category_of
 from sknlpsim.text._places import place_named
 from sknlpsim.text._skeleton import romanize, skeleton
-from sknlpsim.text._tokens import normalize_text, stop_words
+from sknlpsim.text._tokens import letter_runs, normalize_text, stop_words
 
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _POSSESSIVE = re.compile(r"'s\b")
 _LETTER = re.compile("[a-z]")
 # Two letters match too much across languages: initials, particles, "EU" and "UE".
@@ -34,7 +31,7 @@ class Term(NamedTuple):
 
 def words_of(name: str) -> list[str]:
     """Split a name into its words, without punctuation or a possessive."""
-    return _WORD.findall(_POSSESSIVE.sub("", normalize_text(name)))
+    return letter_runs(_POSSESSIVE.sub("", normalize_text(name)))
 
 
 def _folded(words: Iterable[str]) -> str:
@@ -103,7 +100,8 @@ class TermReader:
                     break
             else:
                 word = words[start]
-                if (key := _key(word)) and word.lower() not in stop_words(lang):
+                is_filler = len(words) > 1 and word.lower() in stop_words(lang)
+                if not is_filler and (key := _key(word)):
                     yield Term(key, word, category)
             start = end
 

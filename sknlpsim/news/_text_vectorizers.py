@@ -16,11 +16,12 @@ from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news._weighting import column_frequencies, inverse_frequencies, weigh
 from sknlpsim.text._documents import Document, TextTransformer, as_documents
 from sknlpsim.text._skeleton import romanize, skeleton
+from sknlpsim.text._tokens import leading_text
 
 _BATCH_DOCUMENTS = 250
 # A feature is up to eight ASCII characters, held as the bytes of one integer.
 _MAX_CHARACTERS = 8
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d\d*")
 
 
 class _CodeVectorizer(TextTransformer, ABC):
@@ -185,7 +186,7 @@ class SkeletonNgramVectorizer(_CodeVectorizer):
         check_count(self.max_characters, "max_characters", optional=True)
 
     def _codes(self, text: str) -> IntArray:
-        lead = skeleton(romanize(text)[: self.max_characters])
+        lead = skeleton(romanize(leading_text(text, self.max_characters)))
         letters = np.frombuffer(f" {lead} ".encode(), np.uint8).astype(np.int64)
         codes = np.zeros(
             max(0, len(letters) - self.ngram_size + 1) if lead else 0, np.int64

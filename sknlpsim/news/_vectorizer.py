@@ -1,7 +1,7 @@
 """CognateNEVectorizer."""
 
 import warnings
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -242,17 +242,21 @@ def _describe(
 ) -> tuple[dict[str, list[str]], Array]:
     """Find each column's name, spellings and category, by its mentions' votes."""
     n_columns = columns.max(initial=NO_COLUMN) + 1
-    spellings: list[Counter[str]] = [Counter() for _ in range(n_columns)]
-    categories = np.zeros((n_columns, len(CATEGORIES)))
+    spellings: list[dict[str, int]] = [defaultdict(int) for _ in range(n_columns)]
     labels = {}
     mentions = np.ravel(corpus.counts.sum(axis=0)).tolist()
-    for (_, term), column, count in zip(corpus.terms, columns, mentions, strict=True):
+    for (_, term), column, count in zip(
+        corpus.terms, columns.tolist(), mentions, strict=True
+    ):
         if column != NO_COLUMN:
             spellings[column][term.spelling] += count
-            categories[column, CATEGORIES.index(term.category)] += count
             if term.label:
                 labels[column] = term.label
-    winners = np.array(CATEGORIES)[categories.argmax(axis=1)]
+    # The extra last row takes the votes of the terms with NO_COLUMN.
+    categories = np.zeros((n_columns + 1, len(CATEGORIES)))
+    voted = np.array([CATEGORIES.index(term.category) for _, term in corpus.terms], int)
+    np.add.at(categories, (columns, voted), mentions)
+    winners = np.array(CATEGORIES)[categories[:-1].argmax(axis=1)]
     described: dict[str, list[str]] = {}
     for column, votes in enumerate(spellings):
         ranked = sorted(votes, key=lambda spelling: (-votes[spelling], spelling))

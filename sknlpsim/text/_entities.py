@@ -1,11 +1,10 @@
 """Named entities from any source, as (name, category) pairs in one set of labels."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from sknlpsim.text._documents import as_entities
-from sknlpsim.text._names import find_names
-from sknlpsim.text._tokens import normalize_text
 
 CATEGORIES = ("PER", "ORG", "LOC", "MISC")
 
@@ -26,6 +25,7 @@ _WINDOW_CHARACTERS = 500
 Entities = list[tuple[str, str]]
 
 
+@lru_cache
 def category_of(label: str) -> str | None:
     """Map a tagger's label onto CATEGORIES, or onto None for dates and numbers."""
     label = label.strip().upper()
@@ -42,12 +42,9 @@ def check_extractor(extractor: Any) -> None:
 
 
 def extract_entities(
-    text: str, lang: str, extractor: Callable[[str], Any] | None, where: str
+    text: str, extractor: Callable[[str], Any], where: str
 ) -> Entities:
     """Run any kind of extractor on a text; `where` names the text in errors."""
-    text = normalize_text(text)
-    if extractor is None:
-        return find_names(text, lang)
     if getattr(extractor, "task", None) in ("ner", "token-classification"):
         return _transformers_entities(text, extractor)
     found = extractor(text)

@@ -4,6 +4,8 @@ import re
 
 import py3langid
 
+from sknlpsim.text._tokens import leading_text
+
 UNDETERMINED = "und"
 
 # More text costs time and no longer changes the answer.
@@ -34,9 +36,7 @@ def detect_language(text: str) -> str:
     >>> detect_language("El puerto seguirá cerrado hasta el lunes por la tormenta.")
     'es'
     """
-    # Folding the white space first makes line ends and indentation irrelevant.
-    words = text.split(maxsplit=_DETECTION_CHARACTERS)[:_DETECTION_CHARACTERS]
-    sample = " ".join(words)[:_DETECTION_CHARACTERS]
+    sample = leading_text(text, _DETECTION_CHARACTERS)
     if not any(map(str.isalpha, sample)):
         return UNDETERMINED
     code = py3langid.classify(sample)[0]

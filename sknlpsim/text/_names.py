@@ -27,9 +27,14 @@ def capitalized_runs(text: str) -> list[tuple[str, bool]]:
     return runs
 
 
-def find_names(text: str, lang: str) -> list[tuple[str, str]]:
+def lower_case_words(text: str) -> set[str]:
+    """Collect the words that a text writes in lower case, and so are no names."""
+    return set(filter(str.islower, text.split()))
+
+
+def find_names(text: str, lang: str, lower_case: set[str]) -> list[tuple[str, str]]:
     """Find the names of a text and guess their categories from their form."""
-    ignored, as_written = stop_words(lang), set(text.split())
+    ignored = stop_words(lang)
     names = []
     for run, opens_sentence in capitalized_runs(text):
         words = (
@@ -37,7 +42,7 @@ def find_names(text: str, lang: str) -> list[tuple[str, str]]:
         )
         first = words[0].lower()
         # Any word has a capital at the start of a sentence.
-        is_ordinary = first in ignored or (opens_sentence and first in as_written)
+        is_ordinary = first in ignored or (opens_sentence and first in lower_case)
         if is_ordinary and not (len(words) > 1 and place_named(run, lang)):
             del words[0]
         if words:

@@ -8,21 +8,23 @@ import regex
 from babel import Locale, localedata
 from babel.core import get_global
 
-from sknlpsim.text._tokens import UNSPACED, normalize_text, stem
+from sknlpsim.text._tokens import UNSPACED, letter_runs, normalize_text, stem
 
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
 _CASED_LETTER = regex.compile(r"\p{LC}")
 _UNSPACED_NAME = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
 # The world, an unknown region and pseudo-locales have codes but are no places.
 _NOT_PLACES = {"001", "ZZ", "XA", "XB"}
 # A shorter stem is shared by too many ordinary words.
 _MIN_STEM_LENGTH = 4
+_PREFIX_LENGTH = 3
 
 
 @lru_cache(maxsize=2**16)
 def place_named(name: str, lang: str) -> str | None:
     """Return the English name of the place that `name` stands for, if any."""
     words = _words(name)
+    if not words or words[0][:_PREFIX_LENGTH] not in _prefixes(lang):
+        return None
     exact, stemmed = _lookups(lang)
     return (
         exact.get(words)
@@ -38,7 +40,14 @@ def caseless_places(text: str, lang: str) -> list[str]:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(normalize_text(name).lower()))
+    return tuple(letter_runs(normalize_text(name).lower()))
+
+
+@cache
+def _prefixes(lang: str) -> frozenset[str]:
+    """List how places begin, which rules out most names without stemming them."""
+    places = [*_lookups(lang)[0], *_lookups("en")[0]]
+    return frozenset(words[0][:_PREFIX_LENGTH] for words in places)
 
 
 @cache
@@ -74,14 +83,22 @@ def _place_names(lang: str) -> dict[str, str]:
     """Map each place's name in `lang` to its English one."""
     if not localedata.exists(lang):
         return {}
-    local, english = Locale.parse(lang), Locale("en")
-    names = {}
+    english = _names_by_code("en")
+    return {
+        name: english[code]
+        for code, name in _names_by_code(lang).items()
+        if code in english
+    }
+
+
+@cache
+def _names_by_code(lang: str) -> dict[str, str]:
+    """Name each time zone's city and each territory."""
+    locale = Locale.parse(lang)
+    names, zones = {}, locale.time_zones
     for zone in get_global("zone_territories"):
-        default = zone.rpartition("/")[2].replace("_", " ")
-        city = english.time_zones.get(zone, {}).get("city", default)
-        if not zone.startswith(("Etc/", "Antarctica/")) and "/" in zone:
-            names[local.time_zones.get(zone, {}).get("city", default)] = city
-    for code, name in local.territories.items():
-        if code not in _NOT_PLACES and code in english.territories:
-            names[name] = english.territories[code]
-    return {normalize_text(name): place for name, place in names.items()}
+        if "/" in zone and not zone.startswith(("Etc/", "Antarctica/")):
+            default = zone.rpartition("/")[2].replace("_", " ")
+            names[zone] = zones.get(zone, {}).get("city", default)
+    names |= locale.territories
+    return {c: normalize_text(n) for c, n in names.items() if c not in _NOT_PLACES}

@@ -16,9 +16,13 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanma
 # "n't" stays on its verb, so that a negation is still one token.
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'t\b)?")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'t\b)?")
+_LETTER_RUN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _UNSPACED_RUN = regex.compile(rf"(?V1)([[{UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+)")
 # Soft hyphens and joiners sit inside words without showing.
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060\ufeff]")
+
+# The English list was partly gathered from web pages.
+_LISTED_NAMES = {"microsoft", "netscape"}
 
 _STEMMERS = threading.local()  # A Snowball stemmer is not safe to share.
 
@@ -27,7 +31,23 @@ def normalize_text(text: str) -> str:
     """Give one form to text that looks the same: NFKC, with plain apostrophes."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("’", "'")
+    # Replacing the two commonest cases first lets most texts pass the quick check.
+    text = _INVISIBLE.sub("", text).replace("\xa0", " ").replace("…", "...")
+    return unicodedata.normalize("NFKC", text).replace("’", "'")
+
+
+def leading_text(text: str, n_characters: int | None) -> str:
+    """Cut a text short, after folding its white space so that layout does not count."""
+    if n_characters is None:
+        return text
+    words = text.split(maxsplit=n_characters)[:n_characters]
+    # Twice the length leaves room for accents that are stored apart from their letters.
+    return normalize_text(" ".join(words)[: 2 * n_characters]).lstrip()[:n_characters]
+
+
+def letter_runs(text: str) -> list[str]:
+    """Split normalised text at whatever is no letter, digit or mark."""
+    return [text] if text.isalpha() else _LETTER_RUN.findall(text)
 
 
 def tokenize(text: str) -> list[str]:
@@ -85,7 +105,8 @@ def stop_words(lang: str) -> frozenset[str]:
     >>> "und" in stop_words("de")
     True
     """
-    return frozenset(normalize_text(w).lower() for w in stopwordsiso.stopwords(lang))
+    words = (normalize_text(word).lower() for word in stopwordsiso.stopwords(lang))
+    return frozenset(words) - _LISTED_NAMES
 
 
 def stem(tokens: Sequence[str], lang: str) -> list[str]:

@@ -18,7 +18,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from sknlpsim import CognateNEVectorizer, CrossLingualAffinity, NESMAffinity
 from sknlpsim.datasets import load_news
@@ -36,7 +36,14 @@ def Affinity(request):
 
 
 @pytest.mark.filterwarnings("ignore:X has no languages")
-@parametrize_with_checks([NESMAffinity(), CrossLingualAffinity()])
+@pytest.mark.parametrize(
+    ("estimator", "check"),
+    [
+        *estimator_checks_generator(NESMAffinity()),
+        *estimator_checks_generator(CrossLingualAffinity()),
+    ],
+    ids=lambda value: getattr(value, "func", type(value)).__name__,
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

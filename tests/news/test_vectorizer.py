@@ -139,6 +139,11 @@ def test_own_entities_win_over_the_extractor_and_dates_are_left_out():
     assert sorted(vectorizer.fit(documents).spellings_) == ["Byron", "Zeta"]
 
 
+def test_only_the_filler_of_a_longer_name_is_dropped():
+    vectorizer = CognateNEVectorizer().fit(mentioning("WHO", "The Microsoft Archive"))
+    assert sorted(vectorizer.spellings_) == ["Archive", "Microsoft", "WHO"]
+
+
 def test_words_that_the_corpus_writes_in_lower_case_are_no_names():
     texts = ["Floods hit Tarvik.", "More floods came.", "The floods are over."]
     documents = [{"text": text, "lang": "en"} for text in texts]

@@ -4,17 +4,20 @@ import pytest
 
 from sknlpsim import CognateNEVectorizer
 from sknlpsim.text._entities import category_of, extract_entities
+from sknlpsim.text._names import find_names, lower_case_words
 
 SENTENCE = "On 3 May, Angela Merkel met the board of Siemens in Munich."
 
 
 def found(text, lang="en", extractor=None):
-    return extract_entities(text, lang, extractor, "X[0]")
+    if extractor is None:
+        return find_names(text, lang, lower_case_words(text))
+    return extract_entities(text, extractor, "X[0]")
 
 
 def test_default_extractor_guesses_categories_from_form_and_places():
-    text = "The WHO chief met Ada Byron in New Zealand. Storms hit. Byron fears storms"
-    assert found(text.replace("WHO", "NATO")) == [
+    text = "The NATO chief met Ada Byron in New Zealand. Storms hit. Byron fears storms"
+    assert found(text) == [
         ("NATO", "ORG"),
         ("Ada Byron", "PER"),
         ("New Zealand", "LOC"),
