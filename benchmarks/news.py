@@ -1,0 +1,289 @@
+"""News clustering on seven real sets, beside word TF-IDF, spaCy and MiniLM.
+
+python -m benchmarks.news [PART ...]
+"""
+
+from functools import cache
+from unittest import mock
+
+import numpy as np
+from scipy.cluster.hierarchy import cut_tree, ward
+from scipy.spatial.distance import squareform
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_rand_score, pair_confusion_matrix
+from sklearn.metrics.pairwise import cosine_distances
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from benchmarks.measure import measure, print_table, run_parts
+from benchmarks.news_sets import as_set, read_news, seven_sets
+from sknlpsim import (
+    CognateNEVectorizer,
+    CrossLingualAffinity,
+    NESMAffinity,
+    SkeletonNgramVectorizer,
+    SourceUnion,
+    StoryClusterer,
+)
+from sknlpsim.metrics import bcubed, clustering_f_measure
+from sknlpsim.model_selection import FullSplit, clustering_scorer
+from sknlpsim.text import _places
+
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PUBLISHED = {"unit": "name", "by_category": True, "threshold": 0.8}
+
+
+def average_link(distances, n_clusters):
+    clusterer = AgglomerativeClustering(
+        n_clusters, metric="precomputed", linkage="average"
+    )
+    return clusterer.fit_predict(distances)
+
+
+def ward_link(distances, n_clusters):
+    return cut_tree(
+        ward(np.sqrt(squareform(distances, checks=False))), n_clusters
+    ).ravel()
+
+
+def correlation_distances(X):
+    rows = X.toarray()
+    return cosine_distances(rows - rows.mean(axis=1, keepdims=True))
+
+
+def nesm(X):
+    return NESMAffinity(output="distance").fit_transform(X)
+
+
+def cross_lingual(X):
+    return CrossLingualAffinity(output="distance").fit_transform(X)
+
+
+def scores(labelings):
+    """F and ARI on each set."""
+    return np.array(
+        [
+            (
+                clustering_f_measure(news.stories, labels),
+                adjusted_rand_score(news.stories, labels),
+            )
+            for news, labels in zip(seven_sets().values(), labelings, strict=True)
+        ]
+    )
+
+
+def mean_scores(matrices, distance, link=average_link):
+    sets = seven_sets().values()
+    labelings = [
+        link(distance(X), s.n_stories) for X, s in zip(matrices, sets, strict=True)
+    ]
+    return "{:.3f} / {:.3f}".format(*scores(labelings).mean(axis=0))
+
+
+def names(source="documents", **parameters):
+    vectorizer = CognateNEVectorizer(**parameters)
+    return [vectorizer.fit_transform(getattr(s, source)) for s in seven_sets().values()]
+
+
+def paper():
+    """Mean F / ARI with the true count and average link: the paper's whole grid."""
+    variants = [
+        (source, parameters)
+        for parameters in (PUBLISHED, {})
+        for source in ("tagged", "documents")
+    ]
+
+    def rows():
+        for weighting in ["binary", "tf", "tfidf"]:
+            matrices = [names(s, weighting=weighting, **p) for s, p in variants]
+            for name, distance in [
+                ("cosine", cosine_distances),
+                ("correlation", correlation_distances),
+            ]:
+                yield (
+                    f"{weighting}, {name}",
+                    *(mean_scores(m, distance) for m in matrices),
+                )
+        matrices = [names(source, **parameters) for source, parameters in variants]
+        yield "NESM", *(mean_scores(m, nesm) for m in matrices)
+        yield "CrossLingualAffinity", *(mean_scores(m, cross_lingual) for m in matrices)
+
+    header = [
+        "Published, NER",
+        "Published, no model",
+        "Default, NER",
+        "Default, no model",
+    ]
+    print_table(["Measure", *header], rows())
+
+
+def choices():
+    """Mean F / ARI of the default vectorizer with one choice changed."""
+
+    def rows():
+        for name, parameters in [
+            ("Default", {}),
+            ("threshold=0.8", {"threshold": 0.8}),
+            ("threshold=1", {"threshold": 1}),
+            ('unit="name"', {"unit": "name"}),
+            ("by_category=True", {"by_category": True}),
+            ('weighting="bm25"', {"weighting": "bm25"}),
+        ]:
+            yield name, names(**parameters)
+        caches = [f for f in vars(_places).values() if hasattr(f, "cache_clear")]
+        with mock.patch.object(_places, "_place_names", return_value={}):
+            for function in caches:
+                function.cache_clear()
+            yield "Without the list of places", names()
+        for function in caches:
+            function.cache_clear()
+
+    print_table(
+        ["Vectorizer", "NESM", "CrossLingualAffinity"],
+        (
+            (name, mean_scores(m, nesm), mean_scores(m, cross_lingual))
+            for name, m in rows()
+        ),
+    )
+
+
+def fed_in_batches(news):
+    order = np.random.default_rng(0).permutation(len(news.stories))
+    model = StoryClusterer()
+    for batch in np.array_split(order, 10):
+        model.partial_fit([news.documents[row] for row in batch])
+    return model.labels_[np.argsort(order)]
+
+
+def through(vectorizer, distance):
+    return lambda s: average_link(
+        distance(vectorizer.fit_transform(s.documents)), s.n_stories
+    )
+
+
+def print_systems(systems):
+    sets = seven_sets()
+    n_documents = sum(len(news.stories) for news in sets.values())
+
+    def rows():
+        for name, system in systems.items():
+            run = measure(lambda system=system: [system(s) for s in sets.values()])
+            results = scores(run.result)
+            means = (f"{mean:.3f}" for mean in results.mean(axis=0))
+            yield name, *means, *results[:, 0], round(n_documents / run.seconds)
+
+    print_table(["System", "F", "ARI", *sets, "Documents/s"], rows(), digits=2)
+
+
+def stories():
+    """Mean F and ARI, then F on each set; the true count is given unless stated."""
+    words = TfidfVectorizer(sublinear_tf=True)
+    print_systems(
+        {
+            "Word TF-IDF, cosine": lambda s: average_link(
+                cosine_distances(words.fit_transform(s.texts)), s.n_stories
+            ),
+            "Names, NESM": through(CognateNEVectorizer(), nesm),
+            "Names, CrossLingualAffinity": through(
+                CognateNEVectorizer(), cross_lingual
+            ),
+            "N-grams, CrossLingualAffinity": through(
+                SkeletonNgramVectorizer(), cross_lingual
+            ),
+            "StoryClusterer": lambda s: StoryClusterer(
+                n_clusters=s.n_stories
+            ).fit_predict(s.documents),
+            "StoryClusterer, no count": lambda s: StoryClusterer().fit_predict(
+                s.documents
+            ),
+            "The same, in ten batches": fed_in_batches,
+        }
+    )
+
+
+def neural():
+    """As `stories`, for multilingual MiniLM; only its first row pays for the model."""
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(MINILM, device="cpu")
+    embed = cache(model.encode)
+    source = FunctionTransformer(lambda texts: embed(tuple(texts)))
+    alone = SourceUnion({"minilm": source})
+    together = SourceUnion({**SourceUnion().fit(["Ada"]).sources_, "minilm": source})
+
+    def linked(link):
+        return lambda s: link(cosine_distances(embed(tuple(s.texts))), s.n_stories)
+
+    print_systems(
+        {
+            "MiniLM, Ward": linked(ward_link),
+            "MiniLM, average link": linked(average_link),
+            "MiniLM, CrossLingualAffinity": through(alone, cross_lingual),
+            "StoryClusterer with MiniLM as a fourth source": lambda s: StoryClusterer(
+                n_clusters=s.n_stories, vectorizer=together
+            ).fit_predict(s.documents),
+            "StoryClusterer": lambda s: StoryClusterer(
+                n_clusters=s.n_stories
+            ).fit_predict(s.documents),
+        }
+    )
+
+
+def thresholds():
+    """StoryClusterer without a count: the seven sets, and all 763 of Wikinews."""
+    wikinews = as_set(read_news("wikinews"))
+
+    def rows():
+        for threshold in [0.2, 0.3, 0.42, 0.5, 0.6]:
+            model = StoryClusterer(threshold=threshold)
+            means = scores(
+                [model.fit_predict(s.documents) for s in seven_sets().values()]
+            ).mean(axis=0)
+            labels = model.fit_predict(wikinews.documents)
+            missed, found = pair_confusion_matrix(wikinews.stories, labels)[1]
+            precision = bcubed(wikinews.stories, labels).precision
+            yield str(threshold), *means, found / (found + missed), precision
+
+    header = ["F", "ARI", "Wikinews: linked pairs found", "Wikinews: B-cubed precision"]
+    print_table(["threshold", *header], rows())
+
+
+def search():
+    """GridSearchCV with two jobs on ecb, which has 44 stories."""
+    news = seven_sets()["ecb"]
+    pipeline = make_pipeline(
+        CognateNEVectorizer(),
+        NESMAffinity(output="distance"),
+        AgglomerativeClustering(metric="precomputed", linkage="average"),
+    )
+    grid = {
+        "cognatenevectorizer__threshold": [0.7, 0.8, 0.9],
+        "agglomerativeclustering__n_clusters": [11, 22, 44, 66, 132],
+    }
+    result = GridSearchCV(
+        pipeline, grid, cv=FullSplit(), scoring=clustering_scorer("f_measure"), n_jobs=2
+    ).fit(news.documents, news.stories)
+    print(f"\nF {result.best_score_:.3f} with {result.best_params_}")
+
+
+def extraction():
+    """Documents a second on the seven sets; spaCy reads every fifth."""
+    import spacy
+
+    texts = [text for news in seven_sets().values() for text in news.texts]
+    ours = len(texts) / measure(names).seconds
+    model = spacy.load("xx_ent_wiki_sm")
+    peer = len(texts[::5]) / measure(lambda: list(model.pipe(texts[::5]))).seconds
+    print_table(
+        ["CognateNEVectorizer", "xx_ent_wiki_sm", "Ratio"],
+        [(ours, peer, ours / peer)],
+        1,
+    )
+
+
+if __name__ == "__main__":
+    run_parts(
+        __doc__, [extraction, paper, choices, stories, neural, thresholds, search]
+    )
