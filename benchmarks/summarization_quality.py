@@ -93,7 +93,7 @@ def cross_validated(corpus, scorer, target, **parameters):
 
 
 def aueb(features):
-    svr = OpinionSentenceRegressor(features=features, regressor=SVR(), max_samples=3000)
+    svr = OpinionSentenceRegressor(features=features, regressor=SVR(), max_samples=2000)
     return partial(cross_validated, scorer=svr, target="rouge", selection="threshold")
 
 

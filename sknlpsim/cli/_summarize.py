@@ -8,7 +8,6 @@ from sknlpsim.cli._terminal import one_line, show, show_json
 from sknlpsim.datasets._opinions import load_opinions
 from sknlpsim.summarization import OpinionSummarizer, Topic
 from sknlpsim.text import Document
-from sknlpsim.text._html import html_to_text, is_html
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         sources, query = read_sources(arguments.files, arguments.encoding), ""
     topic = Topic(
-        [_plain_document(source) for source in sources],
+        [source.document for source in sources],
         query if arguments.query is None else arguments.query,
         lang=arguments.lang,
         split_lines=not arguments.wrapped,
@@ -75,11 +74,3 @@ def _sample() -> tuple[list[Source], str]:
     topic = load_opinions().topics[0]
     texts = enumerate(topic["documents"], start=1)
     return [Source(f"review {n}", Document(text)) for n, text in texts], topic["query"]
-
-
-def _plain_document(source: Source) -> Document:
-    if not (source.is_html or is_html(source.document.text)):
-        return source.document
-    if not (text := html_to_text(source.document.text)):
-        warnings.warn(f"{source.name}: found no text in the HTML.", stacklevel=1)
-    return Document(text, lang=source.document.given_lang)

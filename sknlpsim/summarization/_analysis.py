@@ -13,7 +13,7 @@ from sknlpsim.summarization._arithmetic import (
     ratio,
     row_sums,
 )
-from sknlpsim.summarization._parsing import parse_sentences
+from sknlpsim.summarization._parsing import ParsedSentence, parse_sentences
 from sknlpsim.summarization._topics import Topic
 from sknlpsim.text import stem, stop_words, tokenize
 
@@ -34,17 +34,17 @@ class Analysis:
 
     def __init__(self, topic: Topic, where: str) -> None:
         self.topic, self.where = topic, where
-        self.sentences = list(parse_sentences(topic, where))
-        self.documents = np.array([s.document for s in self.sentences], dtype=int)
-        self.lengths = np.array([s.n_words for s in self.sentences], dtype=int)
-
+        self.sentences: list[ParsedSentence] = []
         words: dict[tuple[str, str], int] = defaultdict(count().__next__)
         token_words, n_tokens = [], []
-        for sentence in self.sentences:
-            tokens, lang = tokenize(sentence.trimmed), sentence.lang
-            token_words += [words[lang, token] for token in tokens]
-            n_tokens.append(len(tokens))
+        for sentence in parse_sentences(topic, where):
+            if tokens := tokenize(sentence.trimmed):
+                self.sentences.append(sentence)
+                token_words += [words[sentence.lang, token] for token in tokens]
+                n_tokens.append(len(tokens))
         self.words = list(words)
+        self.documents = np.array([s.document for s in self.sentences], dtype=int)
+        self.lengths = np.array([s.n_words for s in self.sentences], dtype=int)
         self.languages = sorted({sentence.lang for sentence in self.sentences})
         self.token_words = np.array(token_words, dtype=np.int64)
         self.token_rows = np.repeat(np.arange(len(self)), n_tokens)

@@ -19,7 +19,7 @@ from sknlpsim.summarization._selection import (
     select_by_qr,
     select_by_threshold,
 )
-from sknlpsim.summarization._signals import lexicon_languages
+from sknlpsim.summarization._signals import is_question, lexicon_languages
 from sknlpsim.summarization._topics import Topic
 from sknlpsim.text._sentiment import sentence_polarity
 
@@ -30,8 +30,7 @@ POLARITIES = (None, "positive", "negative", "query")
 SELECTIONS = ("coverage", "threshold", "mmr", "clustering", "qr")
 ORDERS = ("coherent", "source", "score")
 
-# "Thanks!" and "Great price." would fill the last words of every budget.
-_FRAGMENT_WORDS = 2
+_SIGNS: dict[str | None, float] = {"positive": 1.0, "negative": -1.0}
 
 
 class ScoredSentence(NamedTuple):
@@ -104,29 +103,28 @@ def summarize(
 
 def _has_polarity(analysis: Analysis, model: "OpinionSummarizer") -> Array:
     """Whether each sentence has the sentiment that the summarizer asks for."""
-    if model.polarity is None:
-        return np.ones(len(analysis), dtype=bool)
-    languages = lexicon_languages(analysis, model.lexicon)
-    sign = 1.0 if model.polarity == "positive" else -1.0
+    sign = _SIGNS.get(model.polarity, 0.0)
     if model.polarity == "query":
         sign = sentence_polarity(analysis.topic.query, model.lexicon_)
-    flags = (
-        not sign
-        or (
-            s.lang in languages
-            and sign * sentence_polarity(s.trimmed, model.lexicon_) > 0
-        )
+    languages = lexicon_languages(analysis, model.lexicon) if model.polarity else []
+    if not sign:
+        return np.ones(len(analysis), dtype=bool)
+    polarities = [
+        sentence_polarity(s.trimmed, model.lexicon_) if s.lang in languages else 0
         for s in analysis.sentences
-    )
-    return np.fromiter(flags, dtype=bool)
+    ]
+    # "Is it any good?" states no opinion.
+    return (sign * np.array(polarities) > 0) & np.logical_not(is_question(analysis))
 
 
 def _candidates(
     analysis: Analysis, scores: Array, allowed: Array, fits: Array
 ) -> IntArray:
     """The sentences to choose from, best first, with one copy of each."""
-    has_content = analysis.content_counts.getnnz(axis=1) > 0
-    is_whole = has_content & (analysis.lengths > _FRAGMENT_WORDS)
+    # "Thanks!" and "So it is." would fill the last words of every budget. "Great food."
+    # and "It is loud." each say something.
+    n_content = analysis.content_counts.getnnz(axis=1)
+    is_whole = n_content >= np.where(analysis.lengths > 2, 1, 2)
     usable = allowed & fits
     if (usable & is_whole).any():
         usable &= is_whole

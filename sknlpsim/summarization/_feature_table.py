@@ -72,7 +72,7 @@ def _absolute_sentiment(analysis: Analysis, scores: Array) -> Array:
 def _highest(analysis: Analysis, scores: Array) -> Array:
     highest = np.full(len(analysis), -np.inf)
     np.maximum.at(highest, analysis.token_rows, scores)
-    return np.where(np.isinf(highest), 0, highest)
+    return highest
 
 
 _AUEB08 = {

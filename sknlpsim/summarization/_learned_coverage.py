@@ -120,8 +120,6 @@ class LearnedCoverageScorer(SentenceScorer):
         return self
 
     def _term_weights(self, analysis: Analysis) -> Array:
-        if not analysis.stems:
-            return np.empty(0)
         history = TermHistory(self._codes, self._totals, self.n_topics_)
         factors = self.regressor_.predict(term_features(analysis, history))
         kinds = np.where(analysis.is_pair, 1, _WORD_WEIGHT)

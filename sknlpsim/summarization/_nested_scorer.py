@@ -37,6 +37,8 @@ def fit_scorer(
     if isinstance(scorer, FrozenEstimator):
         check_is_fitted(scorer.estimator)
         return scorer.estimator
+    if isinstance(scorer, CoverageScorer):
+        scorer._check_parameters()  # Its fit is skipped, which saves parsing twice.
     tags = get_tags(scorer)
     if not tags.requires_fit or (references is None and _is_fitted(scorer)):
         return deepcopy(scorer)

@@ -97,15 +97,13 @@ def test_only_answer_to_the_query_beats_what_recurs_elsewhere():
 
 
 def test_learned_coverage_learns_which_wording_references_use():
-    def topic(n):
-        return Topic(
-            [f"Parcel came late{n}.", f"Parcel came early{n}.", f"Works well{n}."]
-        )
-
-    def answer(n):
-        return Topic([*topic(n).documents, f"Easy to clean x{n}."], lang="en")
-
-    topics = [answer(n) for n in range(40)]
+    texts = [
+        "Parcel came late{}.",
+        "Parcel came early{}.",
+        "Fine{}.",
+        "Easy to clean x{}.",
+    ]
+    topics = [Topic([text.format(n) for text in texts], lang="en") for n in range(40)]
     X, y, groups = sentence_dataset(
         topics, ["Easy to clean."] * 40, target="references"
     )

@@ -83,6 +83,7 @@ def test_coverage_does_not_pad_the_last_words_with_a_poor_sentence():
 
 def test_fragments_are_chosen_only_if_there_is_nothing_else():
     assert chosen({"Thanks!": 9, "So it is then.": 9, BOX: 1}) == [BOX]
+    assert chosen({"Great food.": 2, BOX: 1}) == ["Great food.", BOX]
     assert chosen({"Thanks!": 1}) == ["Thanks!"]
 
 

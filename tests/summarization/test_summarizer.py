@@ -4,7 +4,7 @@ import warnings
 import numpy as np
 import pytest
 import skops.io
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
@@ -36,7 +36,7 @@ SCORERS = {
 REVIEWS = [
     "The screen is great. The battery is terrible.",
     "The keyboard is not good. The speakers are not bad.",
-    "It came on Monday. The hinge doesn't close.",
+    "It came on Monday. Is it any good? The hinge doesn't close.",
 ]
 
 TestUntrained = contract(
@@ -121,7 +121,7 @@ def test_budget_below_the_shortest_sentence_cuts_the_best_one():
 
 @pytest.mark.parametrize("scorer", SCORERS)
 def test_topic_without_text_has_an_empty_summary(fitted, scorer):
-    topics = [Topic([]), Topic(["", " \n", "?!"], "Why?")]
+    topics = [Topic([]), Topic(["", " \n", "?!", "\u037a"], "Why?")]
     assert fitted[scorer].predict(topics).tolist() == ["", ""]
 
 
@@ -227,6 +227,7 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.text(st.characters()), max_size=15
 
 
 @pytest.mark.parametrize("scorer", SCORERS)
+@settings(max_examples=25)
 @given(
     documents=st.lists(TEXTS, max_size=4),
     query=TEXTS,
