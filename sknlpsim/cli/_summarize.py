@@ -18,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help='text, HTML or JSON Lines files, folders of them, or "-" for a pipe',
     )
-    parser.add_argument("--query", help="the question (default: a general summary)")
+    parser.add_argument(
+        "--query", type=_as_typed, help="the question (default: a general summary)"
+    )
     parser.add_argument(
         "--max-words", type=int, default=100, help="the budget (default: 100)"
     )
@@ -68,6 +70,11 @@ def run(arguments: argparse.Namespace) -> None:
         return
     for sentence in summary:
         show(f"{sentence.edited} [{one_line(sources[sentence.document].name)}]")
+
+
+def _as_typed(argument: str) -> str:
+    """Recover the accents that an ASCII locale hands over as raw bytes."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _sample() -> tuple[list[Source], str]:

@@ -54,6 +54,12 @@ def test_control_characters_do_not_reach_the_terminal(reviews, capsys):
     assert "\\u001b[31m" in summarize(capsys, "a.txt").out
 
 
+def test_query_keeps_its_accents_in_an_ascii_locale(reviews, capsys):
+    (reviews / "a.txt").write_text("The fan is loud. The café is shut.", "utf-8")
+    options = ["--query", "caf\udcc3\udca9", "--max-words", "4"]
+    assert summarize(capsys, *options, "a.txt").out == "The café is shut. [a.txt]\n"
+
+
 def test_sample_needs_no_files(capsys):
     assert "The screen is sharp" in summarize(capsys, "--sample").out
 
