@@ -12,8 +12,8 @@ from sknlpsim._typing import Array, IntArray
 __all__ = ["make_segmented_documents"]
 
 # Words of three such syllables are no stop words, and stemming leaves them distinct.
-_SYLLABLES = [consonant + vowel for consonant in "bdfgkmprvz" for vowel in "aou"]
-_TOPIC_WORDS, _SHARED_WORDS = 50, 500
+_SYLLABLES = [consonant + vowel for consonant in "bdfghjklmnprtvz" for vowel in "aou"]
+_TOPIC_WORDS, _SHARED_WORDS = 150, 500
 _MAX_TOPICS = (len(_SYLLABLES) ** 3 - _SHARED_WORDS) // _TOPIC_WORDS
 
 
@@ -24,12 +24,12 @@ def make_segmented_documents(
     segment_length: tuple[int, int] = (3, 11),
     sentence_length: int = 10,
     n_topics: int = 20,
-    noise: float = 0.3,
+    noise: float = 0.2,
     random_state: Any = None,
 ) -> tuple[list[list[str]], list[IntArray]]:
     """Stitch documents from passages on planted topics, by Choi's recipe.
 
-    The words are invented. Each topic has 50 of its own and all share 500 more, drawn
+    The words are invented. Each topic has 150 of its own and all share 500 more, drawn
     by Zipf's law. Neighbouring segments never have the same topic.
 
     Parameters
@@ -43,8 +43,8 @@ def make_segmented_documents(
     sentence_length : int, default=10
         The number of words in a sentence.
     n_topics : int, default=20
-        The number of topics, from 2 to 530.
-    noise : float, default=0.3
+        The number of topics, from 2 to 604.
+    noise : float, default=0.2
         The share of words that come from the shared vocabulary.
     random_state : int, RandomState instance or None, default=None
         Seeds the draws.

@@ -15,8 +15,11 @@ from sknlpsim.segmentation._costs import empty_band
 # The scale of a feature sets how weakly it is regularised.
 _MEASURE_SCALE, _CUE_SCALE = 0.1, 0.25
 _MIN_CUE_USES = 3
+# A window counts as parted from this chance on.
+_WINDOW_THRESHOLD = 0.45
 # Pk does not care where in a window a boundary falls, so the log odds get a say too.
-_WINDOW_THRESHOLD, _SURPRISE_COST = 0.45, 0.01
+# A given count must go to likely gaps, not to those where Pk would not notice it.
+_SURPRISE_COST, _SURPRISE_COST_FOR_COUNT = 0.01, 0.25
 
 
 class BoundaryModel(TypedDict):
@@ -60,7 +63,7 @@ def gap_log_odds(model: BoundaryModel, measures: Array, cues: Sparse) -> Array:
     return measures @ model["measure_weights"] + from_cues + model["intercept"]
 
 
-def expected_pk_costs(log_odds: Array, longest: int) -> Costs:
+def expected_pk_costs(log_odds: Array, longest: int, *, has_count: bool) -> Costs:
     """Cost a segment by the chance that the windows inside it hold a true boundary."""
     n = len(log_odds) + 1
     log_no, log_yes = -np.logaddexp(0, log_odds), -np.logaddexp(0, -log_odds)
@@ -71,4 +74,5 @@ def expected_pk_costs(log_odds: Array, longest: int) -> Costs:
     costs = empty_band(n, longest)
     for extra in range(window, costs.shape[1]):
         costs[extra:, extra] = regret[extra - window + 1 :] - regret[: n - extra]
-    return Costs(costs, _SURPRISE_COST * (0.1 - log_yes))
+    weight = _SURPRISE_COST_FOR_COUNT if has_count else _SURPRISE_COST
+    return Costs(costs, weight * (0.1 - log_yes))

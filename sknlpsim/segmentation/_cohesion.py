@@ -16,6 +16,7 @@ from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation._vectors import paired_products, unit_rows
 
+# The constants were chosen together on the corpora of benchmarks/segmentation.py.
 # The priors weigh as much as this many sentences, or less in a very short document.
 _STEM_PRIOR_SENTENCES = 60
 _STOP_WORD_PRIOR_SENTENCES = 150
@@ -38,18 +39,21 @@ class Costs(NamedTuple):
     boundary: float | Array
 
 
-def word_costs(sentences: Sentences, longest: int) -> Costs:
-    """Costs under a bag of words for each segment."""
-    stiffness, pilot = _stiffness(sentences)
-    if stiffness == 1 and pilot.segments.shape[1] == min(longest, len(sentences)):
-        return pilot
-    del pilot
-    return stiff_word_costs(sentences, longest, stiffness)
+def word_costs(sentences: Sentences, longest: int, penalty: float) -> Costs:
+    """Costs under a bag of words for each segment; `penalty` scales the caution."""
+    pilot = stiff_word_costs(sentences, LONGEST_SEGMENT, 1.0)
+    stiffness = 1 + penalty * (_stiffness(sentences, pilot) - 1)
+    if stiffness == 1 and longest <= LONGEST_SEGMENT:
+        return Costs(pilot.segments, penalty * pilot.boundary)
+    del pilot  # For a book, two bands at once would double the memory.
+    return stiff_word_costs(sentences, longest, stiffness, penalty)
 
 
-def vector_costs(sentences: Sentences, vectors: Matrix, longest: int) -> Costs:
+def vector_costs(
+    sentences: Sentences, vectors: Matrix, longest: int, penalty: float
+) -> Costs:
     """Costs under a mean direction for each segment."""
-    stiffness = _stiffness(sentences)[0]
+    stiffness = _stiffness(sentences, stiff_word_costs(sentences, LONGEST_SEGMENT, 1.0))
     vectors = unit_rows(vectors)
     steps = vectors[1:] - vectors[:-1]
     noise = paired_products(steps, steps).mean() / 2
@@ -57,14 +61,16 @@ def vector_costs(sentences: Sentences, vectors: Matrix, longest: int) -> Costs:
     variance = paired_products(vectors, vectors).mean() - mean @ mean
     # A cut at random removes `noise`; a true one also removes signal.
     signal = max(variance - noise, _LEAST_SIGNAL * noise)
-    penalty = noise + _VECTOR_PENALTY * stiffness * np.sqrt(signal * noise)
+    margin = _VECTOR_PENALTY * stiffness * np.sqrt(signal * noise)
     costs = empty_band(len(sentences), longest)
     add_scatter_costs(costs, vectors)
     # Identical vectors leave only rounding errors, which must not pay for a boundary.
-    return Costs(costs, max(float(penalty), 1e-6))
+    return Costs(costs, max(float(noise + penalty * margin), 1e-6))
 
 
-def stiff_word_costs(sentences: Sentences, longest: int, stiffness: float) -> Costs:
+def stiff_word_costs(
+    sentences: Sentences, longest: int, stiffness: float, penalty: float = 1.0
+) -> Costs:
     """Word costs with priors `stiffness` times as heavy as for unrelated passages."""
     stems, stops, n = sentences.stem_counts, sentences.stop_word_counts, len(sentences)
     costs = empty_band(n, longest)
@@ -79,8 +85,8 @@ def stiff_word_costs(sentences: Sentences, longest: int, stiffness: float) -> Co
     # Stop words carry style, as departures from their rates in the whole document.
     priors = np.bincount(stops.indices) * (stiffness * _STOP_WORD_PRIOR_SENTENCES / n)
     add_word_costs(costs, stops, priors, priors.sum())
-    penalty = _PENALTY * np.sqrt(stems_per_sentence / _USUAL_STEMS)
-    return Costs(costs, penalty + _PENALTY_PER_STIFFNESS * (stiffness - 1))
+    boundary = penalty * _PENALTY * np.sqrt(stems_per_sentence / _USUAL_STEMS)
+    return Costs(costs, boundary + _PENALTY_PER_STIFFNESS * (stiffness - 1))
 
 
 def overlap(counts: Sparse, boundaries: IntArray) -> float:
@@ -103,10 +109,10 @@ def overlap(counts: Sparse, boundaries: IntArray) -> float:
     return min(1.0, float(across / within))
 
 
-def _stiffness(sentences: Sentences) -> tuple[float, Costs]:
-    pilot = stiff_word_costs(sentences, LONGEST_SEGMENT, 1.0)
+def _stiffness(sentences: Sentences, pilot: Costs) -> float:
+    """Return 1 for unrelated passages, and more the more that neighbours overlap."""
     excess = overlap(sentences.stem_counts, best_boundaries(*pilot)) - _CHANCE_OVERLAP
-    return 1 + _STIFFNESS_PER_OVERLAP * max(0.0, excess), pilot
+    return 1 + _STIFFNESS_PER_OVERLAP * max(0.0, excess)
 
 
 def _local_vocabulary(counts: Sparse) -> float:

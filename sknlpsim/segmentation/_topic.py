@@ -51,8 +51,8 @@ class TopicSegmenter(BaseSegmenter):
     n_segments : int, default=None
         The number of segments in each document. None estimates it.
     penalty : float, default=1.0
-        Higher gives fewer segments. It multiplies the estimated cost of a boundary, or
-        divides its learned odds.
+        Higher gives fewer segments. It scales the estimated evidence that a boundary
+        needs, or divides its learned odds.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.
@@ -158,12 +158,10 @@ class TopicSegmenter(BaseSegmenter):
         if self._model is not None:
             features = gap_features(sentences, None if uses_words else vectors)
             log_odds = gap_log_odds(self._model, *features) - np.log(self.penalty)
-            return expected_pk_costs(log_odds, longest)
+            return expected_pk_costs(log_odds, longest, has_count=bool(self.n_segments))
         if uses_words:
-            segments, boundary = word_costs(sentences, longest)
-        else:
-            segments, boundary = vector_costs(sentences, vectors, longest)
-        return Costs(segments, self.penalty * boundary)
+            return word_costs(sentences, longest, self.penalty)
+        return vector_costs(sentences, vectors, longest, self.penalty)
 
     def _longest(self, n_sentences: int) -> int:
         twice_the_mean = 2 * n_sentences // self.n_segments if self.n_segments else 0

@@ -1,0 +1,239 @@
+"""Topic segmentation: ``python -m benchmarks.segmentation [PART ...]``."""
+
+import time
+from functools import cache
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import cross_val_predict
+from sklearn.preprocessing import FunctionTransformer
+
+from benchmarks import corpora
+from benchmarks import segmentation_peers as peers
+from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
+from sknlpsim.datasets import make_segmented_documents
+from sknlpsim.metrics import pk, window_diff
+from sknlpsim.segmentation import (
+    C99HDPSegmenter,
+    C99Segmenter,
+    HDPTopicVectorizer,
+    TopicSegmenter,
+)
+from sknlpsim.text import content_stems
+
+STITCHED = ["choi", "prf", "prf_unseen"]
+NATURAL = ["clinical", "wiki300", "qmsum", "lectures_ai"]
+CELLS = "Each cell: Pk / WindowDiff / found over true segments."
+
+
+@cache
+def load(name):
+    records = corpora.read(f"segmentation/{name}.jsonl.gz")
+    lengths = [record["segment_lengths"] for record in records]
+    y = [np.arange(len(row)).repeat(row) for row in lengths]
+    return [record["sentences"] for record in records], y
+
+
+def cell(y, predicted):
+    scores = [np.mean(list(map(metric, y, predicted))) for metric in (pk, window_diff)]
+    found, true = (sum(len(set(row)) for row in rows) for rows in (predicted, y))
+    return f"{scores[0]:.3f} / {scores[1]:.3f} / {found / true:.2f}"
+
+
+def reference():
+    """Documents, of 140, on which C99 gives the boundaries of Choi's program."""
+    records = corpora.read("segmentation/c99_java.jsonl.gz")
+    X = [[" ".join(map(str, ids)) for ids in row["token_ids"]] for row in records]
+
+    def row(n_segments, key):
+        counts = CountVectorizer(analyzer=str.split)
+        found = C99Segmenter(vectorizer=counts, n_segments=n_segments).fit_transform(X)
+        return n_segments, sum(
+            [segment.start for segment in segments[1:]] == record[key]
+            for segments, record in zip(found, records, strict=True)
+        )
+
+    rows = [row(None, "boundaries_auto"), row(10, "boundaries_10")]
+    print_table(["n_segments", "Identical"], rows)
+
+
+def quality():
+    """Defaults, no count. Trained: five-fold cross-validation within the set."""
+
+    def row(name):
+        X, y = load(name)
+        results = [
+            list(map(peers.no_boundary, X)),
+            list(map(peers.kernel_change_points, X)),
+            C99Segmenter().fit_predict(X),
+            TopicSegmenter().fit_predict(X),
+        ]
+        # A stitched set repeats its passages, so cue words would memorise them.
+        trained = "-"
+        if name in NATURAL:
+            trained = cell(y, cross_val_predict(TopicSegmenter(), X, y, cv=5))
+        return name, *(cell(y, predicted) for predicted in results), trained
+
+    print(CELLS)
+    header = ["Set", "No boundary", "ruptures", "C99", "TopicSegmenter", "Trained"]
+    print_table(header, map(row, STITCHED + NATURAL))
+
+
+def texttiling():
+    """nltk's TextTiling is slow, so it gets ten documents of each English set."""
+
+    def row(name):
+        X, y = load(name)
+        short = [index for index, sentences in enumerate(X) if len(sentences) <= 450]
+        chosen = short[:: max(1, len(short) // 10)][:10]
+        X, y = [X[index] for index in chosen], [y[index] for index in chosen]
+        results = [map(peers.no_boundary, X), map(peers.texttiling, X)]
+        results.append(TopicSegmenter().fit_predict(X))
+        return name, len(X), *(cell(y, list(predicted)) for predicted in results)
+
+    print(CELLS, "It reads only the letters a to z, so not the Chinese sets.")
+    header = ["Set", "Documents", "No boundary", "TextTiling", "TopicSegmenter"]
+    print_table(header, map(row, ["choi", *NATURAL]))
+
+
+def embeddings():
+    """all-MiniLM-L6-v2 as the vectorizer, on every tenth document."""
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
+
+    def row(name):
+        X, y = (column[::10] for column in load(name))
+        texts = sorted({text for sentences in X for text in sentences})
+        vectors = dict(zip(texts, model.encode(texts), strict=True))
+        embed = FunctionTransformer(lambda texts: [vectors[text] for text in texts])
+        segmenters = [
+            TopicSegmenter(n_segments=1),
+            TopicSegmenter(),
+            TopicSegmenter(vectorizer=embed),
+            C99Segmenter(vectorizer=embed),
+        ]
+        return name, *(cell(y, segmenter.fit_predict(X)) for segmenter in segmenters)
+
+    print(CELLS)
+    header = ["Set", "No boundary", "Topic, words", "Topic, MiniLM", "C99, MiniLM"]
+    print_table(header, map(row, ["choi", "clinical", "wiki300"]))
+
+
+def protocols():
+    """Published: every tenth document is test. Leak-free: no passage is in both."""
+    articles = corpora.read("segmentation/prf_articles.jsonl.gz")
+    splits = [
+        ([row for index, row in enumerate(X) if index % 10], X[::10], y[::10])
+        for X, y in map(load, ["choi", "prf"])
+    ]
+    subset_a = [row["sentences"] for row in articles if row["subset"] == "A"]
+    splits.append((subset_a, *load("prf_unseen")))
+    segmenters = {
+        "No boundary": TopicSegmenter(n_segments=1),
+        "C99": C99Segmenter(),
+        "TopicSegmenter": TopicSegmenter(),
+    } | {
+        f"C99HDP, vote={vote}": C99HDPSegmenter(vote=vote, random_state=0)
+        for vote in (None, "sweeps", "runs")
+    }
+
+    def row(name):
+        return name, *(
+            cell(y, segmenters[name].fit(train).predict(X)) for train, X, y in splits
+        )
+
+    print(CELLS)
+    header = ["Segmenter", "choi, published", "prf, published", "prf, leak-free"]
+    print_table(header, map(row, segmenters))
+
+
+def topics():
+    """Topics found, in all and with at least 1% of the words, by their first count."""
+    rng = np.random.default_rng(0)
+    planted = rng.dirichlet(np.full(2000, 0.05), 20)
+    mixtures = rng.dirichlet(np.full(20, 0.1), 500) @ planted
+    draws = [rng.choice(2000, 100, p=mixture) for mixture in mixtures]
+    sets = {
+        "20 planted": [" ".join(f"w{word}" for word in row) for row in draws],
+        "choi": [" ".join(sentences) for sentences in load("choi")[0]],
+    }
+
+    def counts(texts, start):
+        hdp = HDPTopicVectorizer(initial_topics=start, random_state=0).fit(texts)
+        sizes = (hdp.components_ - hdp.components_.min()).sum(axis=1)
+        return f"{hdp.n_topics_} / {np.sum(sizes >= 0.01 * sizes.sum())}"
+
+    rows = ((name, counts(X, 1), counts(X, 100)) for name, X in sets.items())
+    print_table(["Corpus", "From 1", "From 100"], rows)
+
+
+def speed():
+    """CPU time from raw text, after the kernels are compiled."""
+    X = load("choi")[0]
+    texts = [" ".join(sentences) for sentences in X]
+
+    def milliseconds(function, documents):
+        function(documents[:1])
+        return 1000 * cpu_time(function, documents)[1] / len(documents)
+
+    times = {
+        "nltk TextTiling": milliseconds(lambda X: [*map(peers.texttiling, X)], X[::35]),
+        "ruptures": milliseconds(lambda X: [*map(peers.kernel_change_points, X)], X),
+        "C99Segmenter": milliseconds(C99Segmenter().fit_predict, X),
+        "TopicSegmenter": milliseconds(TopicSegmenter().fit_predict, X),
+    }
+    slowest = times["nltk TextTiling"]
+    rows = ((name, ms, slowest / ms) for name, ms in times.items())
+    print_table(["On choi", "ms a document", "Times TextTiling's speed"], rows, 1)
+
+    texts, n_sweeps = texts[::2], 60
+    n_tokens = sum(len(content_stems(text, "en")) for text in texts)
+    hdp = HDPTopicVectorizer(max_iter=n_sweeps, initial_topics=100, random_state=0)
+    hdp.fit(texts[:2])
+    ours = cpu_time(lambda: hdp.fit(texts).n_topics_)
+    theirs = cpu_time(peers.tomotopy_hdp, texts, hdp.n_topics_, n_sweeps)
+    rows = (
+        (name, n_topics, n_tokens * n_sweeps / seconds / 1e6)
+        for name, (n_topics, seconds) in {"Ours": ours, "tomotopy": theirs}.items()
+    )
+    print_table(["Sampler", "Topics", "Million tokens a second"], rows, 2)
+
+    rows = (in_fresh_process(cut_book, size) for size in (5000, 50_000))
+    print_table(["Book, sentences", "Seconds", "Peak MB", "Pk"], rows)
+
+    def row(segmenter):
+        segmenter.set_params(n_jobs=2).fit_transform(texts)
+        one, two = (
+            measure(segmenter.set_params(n_jobs=n).transform, texts * 8).seconds
+            for n in (1, 2)
+        )
+        return type(segmenter).__name__, one / two
+
+    rows = map(row, [C99Segmenter(), TopicSegmenter()])
+    print_table(["Segmenter", "Speed with n_jobs=2, by the clock"], rows, 2)
+
+
+def cpu_time(function, *args):
+    start = time.process_time()
+    return function(*args), time.process_time() - start
+
+
+def cut_book(n_sentences):
+    (book,), (y,) = make_segmented_documents(
+        1,
+        n_segments=n_sentences // 25,
+        segment_length=(10, 40),
+        n_topics=500,
+        random_state=0,
+    )
+    segmenter = TopicSegmenter().fit([book])
+    segmenter.predict([book[:50]])
+    run = measure(cpu_time, segmenter.predict, [" ".join(book)])
+    (predicted,), seconds = run.result
+    return len(book), seconds, round(run.megabytes), pk(y, predicted)
+
+
+if __name__ == "__main__":
+    parts = [reference, quality, texttiling, embeddings, protocols, topics, speed]
+    run_parts(__doc__, parts)
