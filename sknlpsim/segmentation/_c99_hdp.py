@@ -40,7 +40,7 @@ class C99HDPSegmenter(BaseSegmenter):
         its burn-in, or the last states of independent chains.
     n_voters : int, default=11
         The number of models that vote.
-    threshold : float, default=0.3
+    threshold : float, default=0.5
         A boundary needs more than this share of the votes.
     n_segments : int, default=None
         The number of segments in each document; the boundaries with most votes are
@@ -85,7 +85,7 @@ class C99HDPSegmenter(BaseSegmenter):
         *,
         vote: str | None = None,
         n_voters: int = 11,
-        threshold: float = 0.3,
+        threshold: float = 0.5,
         n_segments: int | None = None,
         mask_size: int = 11,
         max_words: int | None = None,

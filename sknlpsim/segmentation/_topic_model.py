@@ -117,7 +117,8 @@ def _count_topics(
     starts, word_topics, word_counts = model
     n_topics = len(prior)
     result = np.zeros((len(offsets) - 1, n_topics), np.int64)
-    mass = np.empty(n_topics)
+    # A product with ones is vectorised, which a sum is not.
+    mass, ones = np.empty(n_topics), np.ones(n_topics)
     for row in range(len(result)):
         first, n_terms = offsets[row], offsets[row + 1] - offsets[row]
         beliefs, expected = np.zeros((n_terms, n_topics), np.float32), prior.copy()
@@ -129,7 +130,7 @@ def _count_topics(
                     mass[topic] = others * eta * inverse_sizes[topic]
                 for place in range(starts[word], starts[word + 1]):
                     mass[word_topics[place]] *= 1 + word_counts[place] / eta
-                scale, repeat = 1 / mass.sum(), repeats[first + term]
+                scale, repeat = 1 / (mass @ ones), repeats[first + term]
                 for topic in range(n_topics):
                     expected[topic] += repeat * (mass[topic] * scale - belief[topic])
                     belief[topic] = mass[topic] * scale
