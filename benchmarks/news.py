@@ -250,6 +250,27 @@ def thresholds():
     print_table(["threshold", *header], rows())
 
 
+def predictions():
+    """Fit on half of the stories less every third article, then predict the rest."""
+
+    def rows():
+        for name in ["semeval", "ntrex9", "ecb"]:
+            news = seven_sets()[name]
+            documents, is_known = np.array(news.documents), news.stories % 2 == 0
+            fitted = is_known & (np.arange(len(documents)) % 3 > 0)
+            is_known = np.isin(news.stories, news.stories[fitted])
+            model = StoryClusterer().fit(documents[fitted])
+            held_out = is_known & ~fitted
+            pairs = set(zip(news.stories[fitted], model.labels_, strict=True))
+            found = zip(
+                news.stories[held_out], model.predict(documents[held_out]), strict=True
+            )
+            flagged = model.predict(documents[~is_known]) == -1
+            yield name, np.mean([pair in pairs for pair in found]), flagged.mean()
+
+    print_table(["Set", "Known story: assigned to it", "New story: -1"], rows(), 2)
+
+
 def search():
     """GridSearchCV with two jobs on ecb, which has 44 stories."""
     news = seven_sets()["ecb"]
@@ -285,5 +306,6 @@ def extraction():
 
 if __name__ == "__main__":
     run_parts(
-        __doc__, [extraction, paper, choices, stories, neural, thresholds, search]
+        __doc__,
+        [extraction, paper, choices, stories, neural, thresholds, predictions, search],
     )

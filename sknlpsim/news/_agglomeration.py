@@ -10,7 +10,7 @@ from sknlpsim._typing import Array, IntArray, Sparse
 
 # A document need only be close to this many of a larger story's members. A long-running
 # story drifts, and the graph could not hold all its pairs anyway.
-STORY_REACH = 10
+STORY_REACH = 12
 
 
 def agglomerate(

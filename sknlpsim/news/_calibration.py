@@ -74,6 +74,17 @@ def calibrate(cosines: Array, offsets: Array, gains: Array) -> Array:
     return calibrated
 
 
+def relative_to_best(calibrated: Array, fitted_scales: Array) -> Array:
+    """Judge each match against both documents' best ones, from 0 to 1."""
+    # A new document may be a fitted one's best match, and then counts among them.
+    with_this_match = np.sqrt(
+        np.minimum(calibrated, _MAX_GAIN) / _LOCAL_NEIGHBORS + _MIN_LOCAL_SCALE
+    )
+    scales = np.maximum(fitted_scales, with_this_match, out=with_this_match)
+    scales *= local_scales(calibrated)[:, None]
+    return np.tanh(calibrated / scales, out=scales)
+
+
 def local_scales(calibrated: Array) -> Array:
     """Take the root of how close each row is to its nearest others, copies aside."""
     others = np.where(np.isinf(calibrated), 0, calibrated)

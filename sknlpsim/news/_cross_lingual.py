@@ -10,6 +10,7 @@ from sknlpsim.news._calibration import (
     calibration_sample,
     language_pair_statistics,
     local_scales,
+    relative_to_best,
 )
 from sknlpsim.news._centring import centred_cosines, centring_terms, language_means
 from sknlpsim.news._shortlist import (
@@ -128,8 +129,7 @@ class CrossLingualAffinity(BaseAffinity):
         return columns, self._scaled(columns, calibrated)
 
     def _scaled(self, columns: IntArray, calibrated: Array) -> Array:
-        calibrated /= local_scales(calibrated)[:, None] * self._scales[columns]
-        return np.tanh(calibrated, out=calibrated)
+        return relative_to_best(calibrated, self._scales[columns])
 
     def _calibrated(
         self, rows: Rows, n_shortlisted: int | None

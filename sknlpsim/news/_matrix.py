@@ -38,6 +38,8 @@ class EntityMatrix(sparse.csr_matrix):
 
     languages: Array | None = None
     categories: Array | None = None
+    # From a vectorizer's transform: each row's length in features that fit never saw.
+    _unseen_norms: Array | float = 0.0
 
     def __init__(
         self,

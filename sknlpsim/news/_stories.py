@@ -71,7 +71,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, BaseEstimator):
     >>> stories = StoryClusterer().fit(load_news().data)
     >>> stories.story_names_[0][:3]
     ['Marlena', 'Tarvik', 'Norway']
-    >>> stories.predict(["Crews rescued 23 sailors from the Marlena off Tarvik."])
+    >>> stories.predict(["The ferry Marlena is back in Tarvik, Solheim said."])
     array([0])
     """
 

@@ -13,7 +13,12 @@ from sknlpsim._parallel import map_batches
 from sknlpsim._parameters import check_count, check_not_empty, check_number
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news._weighting import column_frequencies, inverse_frequencies, weigh
+from sknlpsim.news._weighting import (
+    column_frequencies,
+    inverse_frequencies,
+    unseen_norms,
+    weigh,
+)
 from sknlpsim.text._documents import Document, TextTransformer, as_documents
 from sknlpsim.text._skeleton import romanize, skeleton
 from sknlpsim.text._tokens import leading_text
@@ -97,9 +102,18 @@ class _CodeVectorizer(TextTransformer, ABC):
             In single precision, with the documents' languages.
         """
         check_is_fitted(self)
-        counts, languages = _stack(self._count(as_documents(X)), self._vocabulary)
+        batches = self._count(as_documents(X))
+        unseen = [
+            unseen_norms(
+                counts[:, ~np.isin(codes, self._vocabulary)], "log-tfidf", self.idf_
+            )
+            for counts, codes, _ in batches
+        ]
+        counts, languages = _stack(batches, self._vocabulary)
         weigh(counts, "log-tfidf", self.idf_)
-        return EntityMatrix(counts, languages=languages)
+        weights = EntityMatrix(counts, languages=languages)
+        weights._unseen_norms = np.concatenate([[], *unseen])
+        return weights
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Spell out each column.

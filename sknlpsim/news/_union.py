@@ -25,12 +25,17 @@ from sknlpsim.text._documents import (
 _DEFAULT_WEIGHTS = {"names": 0.3, "ngrams": 1.0, "numbers": 0.1}
 _BATCH_ROWS = 5_000
 
+# A source's rows, and their lengths in the features that it has no columns for.
+_Scaled = tuple[Sparse, Array]
+
 
 class SourceUnion(TextTransformer):
     """Put several descriptions of documents side by side, and keep their languages.
 
     Each source's rows are scaled to the root of its weight, so the product of two rows
-    is the weighted sum of the sources' cosines.
+    is the weighted sum of the sources' cosines. A last column, "unseen", holds the
+    length of what `fit` never saw, so that a new document's one familiar name does not
+    pass for all of it.
 
     Parameters
     ----------
@@ -148,7 +153,7 @@ class SourceUnion(TextTransformer):
             features = source.fit_transform(_input_for(source, documents), y)
             blocks.append(self._scaled(features, name, documents))
             del features
-        ends = np.cumsum([block.shape[1] for block in blocks]).tolist()
+        ends = np.cumsum([block.shape[1] for block, _ in blocks]).tolist()
         self.output_indices_ = dict(
             zip(fitted, map(slice, [0, *ends], ends), strict=True)
         )
@@ -199,7 +204,7 @@ class SourceUnion(TextTransformer):
             if hasattr(source, "get_feature_names_out"):
                 features = source.get_feature_names_out()
             names += [f"{name}__{feature}" for feature in features]
-        return np.array(names, dtype=object)
+        return np.array([*names, "unseen"], dtype=object)
 
     def _sources(self) -> dict[str, Any]:
         if self.sources is None:
@@ -219,7 +224,7 @@ class SourceUnion(TextTransformer):
             )
         return dict(self.sources)
 
-    def _scaled(self, features: Any, name: str, documents: list[Document]) -> Sparse:
+    def _scaled(self, features: Any, name: str, documents: list[Document]) -> _Scaled:
         block = sparse.csr_matrix(features, dtype=np.float32)
         if block.shape[0] != len(documents):
             raise ValueError(
@@ -232,10 +237,14 @@ class SourceUnion(TextTransformer):
                 documents, features.languages.tolist(), strict=True
             ):
                 document.lang = lang
-        factors = np.sqrt(self._weights[name]) * reciprocal(row_norms(block))
+        unseen = getattr(features, "_unseen_norms", 0)
+        factors = np.sqrt(self._weights[name]) * reciprocal(
+            np.hypot(row_norms(block), unseen)
+        )
         data = np.repeat(factors.astype(np.float32), np.diff(block.indptr))
         data *= block.data
-        return sparse.csr_matrix((data, block.indices, block.indptr), block.shape)
+        scaled = sparse.csr_matrix((data, block.indices, block.indptr), block.shape)
+        return scaled, factors * unseen
 
 
 def inherit_run_settings(estimator: Any, n_jobs: int | None, verbose: int) -> Any:
@@ -254,7 +263,12 @@ def _input_for(source: Any, documents: list[Document]) -> list[Any]:
     return [document.text for document in documents]
 
 
-def _joined(blocks: list[Sparse], documents: list[Document]) -> EntityMatrix:
+def _joined(scaled: list[_Scaled], documents: list[Document]) -> EntityMatrix:
+    """Put the blocks side by side; empties `scaled` to save memory."""
+    unseen = np.linalg.norm([norms for _, norms in scaled], axis=0)
+    blocks = [block for block, _ in scaled]
+    blocks.append(sparse.csr_matrix(unseen[:, None], dtype=np.float32))
+    scaled.clear()
     # By batches of rows: a plain hstack holds three copies of everything at once.
     batches = [
         sparse.hstack([block[start : start + _BATCH_ROWS] for block in blocks], "csr")

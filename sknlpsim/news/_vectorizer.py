@@ -16,12 +16,18 @@ from sknlpsim.news._counting import TermCounts, count_terms
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news._terms import MIN_LETTERS, TermReader
 from sknlpsim.news._vocabulary import (
-    NO_COLUMN,
+    NO_NAME,
+    UNSEEN,
     learn_vocabulary,
     merge_columns,
     term_columns,
 )
-from sknlpsim.news._weighting import WEIGHTINGS, inverse_frequencies, weigh
+from sknlpsim.news._weighting import (
+    WEIGHTINGS,
+    inverse_frequencies,
+    unseen_norms,
+    weigh,
+)
 from sknlpsim.text._documents import Document, TextTransformer, as_documents
 from sknlpsim.text._entities import CATEGORIES, check_extractor
 
@@ -191,7 +197,14 @@ class CognateNEVectorizer(TextTransformer):
         corpus = self._count(as_documents(X))
         columns = term_columns(corpus, self._vocabulary)
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
-        return self._weigh(counts, corpus.languages)
+        weights = self._weigh(counts, corpus.languages)
+        weights._unseen_norms = unseen_norms(
+            corpus.counts[:, columns == UNSEEN],
+            self.weighting,
+            self.idf_,
+            self._mean_length or 1,
+        )
+        return weights
 
     def inverse_transform(self, X: Any) -> list[Array]:
         """List the names in each row.
@@ -241,18 +254,18 @@ def _describe(
     corpus: TermCounts, columns: IntArray, by_category: bool
 ) -> tuple[dict[str, list[str]], Array]:
     """Find each column's name, spellings and category, by its mentions' votes."""
-    n_columns = columns.max(initial=NO_COLUMN) + 1
+    n_columns = columns.max(initial=NO_NAME) + 1
     spellings: list[dict[str, int]] = [defaultdict(int) for _ in range(n_columns)]
     labels = {}
     mentions = np.ravel(corpus.counts.sum(axis=0)).tolist()
     for (_, term), column, count in zip(
         corpus.terms, columns.tolist(), mentions, strict=True
     ):
-        if column != NO_COLUMN:
+        if column != NO_NAME:
             spellings[column][term.spelling] += count
             if term.label:
                 labels[column] = term.label
-    # The extra last row takes the votes of the terms with NO_COLUMN.
+    # The extra last row takes the votes of the terms with NO_NAME.
     categories = np.zeros((n_columns + 1, len(CATEGORIES)))
     voted = np.array([CATEGORIES.index(term.category) for _, term in corpus.terms], int)
     np.add.at(categories, (columns, voted), mentions)

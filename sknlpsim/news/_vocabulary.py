@@ -15,7 +15,7 @@ from sknlpsim.news._terms import Term, short_forms
 # A word is ordinary once it is in lower case this often for each capitalised use.
 _ORDINARY_RATIO = 0.5
 _KNOWN = "="  # Marks a known entity's label among keys, which never hold it.
-NO_COLUMN = -1
+NO_NAME, UNSEEN = -1, -2  # The columns of terms that have none.
 
 
 class Vocabulary(TypedDict):
@@ -66,8 +66,8 @@ def learn_vocabulary(
 
 
 def term_columns(corpus: TermCounts, vocabulary: Vocabulary) -> IntArray:
-    """Find each term's column: its own, its nearest cognate's, or NO_COLUMN."""
-    columns = np.full(len(corpus.terms), NO_COLUMN)
+    """Find each term's column: its own, its nearest cognate's, or a negative one."""
+    columns = np.full(len(corpus.terms), NO_NAME)
     unseen: dict[tuple[str, bool], dict[int, str]] = defaultdict(dict)
     for index, scope, identity, key in _identities(corpus, vocabulary):
         if identity in vocabulary["columns"].get(scope, ()):
@@ -85,13 +85,13 @@ def term_columns(corpus: TermCounts, vocabulary: Vocabulary) -> IntArray:
             list(keys.values()), list(leaders.values()), vocabulary["threshold"]
         )
         choices = [vocabulary["columns"][scope][identity] for identity in leaders]
-        columns[list(keys)] = np.array([*choices, NO_COLUMN])[nearest]
+        columns[list(keys)] = np.array([*choices, UNSEEN])[nearest]
     return columns
 
 
 def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:
     """Add up the counts of the terms that share a column."""
-    kept = np.flatnonzero(columns != NO_COLUMN)
+    kept = np.flatnonzero(columns >= 0)
     merge = sparse.csr_matrix(
         (np.ones(len(kept)), (kept, columns[kept])), shape=(len(columns), n_columns)
     )

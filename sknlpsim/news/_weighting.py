@@ -38,6 +38,15 @@ def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) ->
     counts.eliminate_zeros()
 
 
+def unseen_norms(
+    counts: Sparse, weighting: str, idf: Array, mean_length: float = 1
+) -> Array:
+    """Measure rows of features that fit never saw, as if they were its rarest."""
+    counts = counts.astype(np.float64)
+    weigh(counts, weighting, np.full(counts.shape[1], idf.max(initial=1)), mean_length)
+    return row_norms(counts)
+
+
 def row_norms(matrix: Sparse) -> Array:
     """Measure each row's Euclidean length, without a copy of the whole matrix."""
     norms = np.zeros(matrix.shape[0])

@@ -35,7 +35,7 @@ def test_a_threshold_equals_naive_greedy_merging(threshold):
 
     def link(groups):
         small, large = sorted(map(len, groups))
-        n_pairs = small * min(large, 10)
+        n_pairs = small * min(large, 12)
         return (similarities[np.ix_(*groups)].sum() / n_pairs) ** (1 + 1 / n_pairs)
 
     groups = [[row] for row in range(30)]

@@ -27,7 +27,16 @@ def test_row_products_are_the_weighted_cosines_of_the_sources():
     )
     np.testing.assert_allclose((X @ X.T).toarray(), expected, atol=1e-5)
     assert X.languages.tolist() == [document["lang"] for document in DOCUMENTS]
-    assert union.get_feature_names_out()[-1] == "own__truncatedsvd2"
+    assert union.get_feature_names_out()[-2] == "own__truncatedsvd2"
+
+
+def test_unseen_features_keep_their_share_of_a_new_row():
+    union = SourceUnion(
+        {"names": CognateNEVectorizer(weighting="binary")}, weights={"names": 1}
+    )
+    union.fit(["Byron"])
+    row = union.transform(["Byron, Keats, Shelley, Coleridge"]).toarray()
+    np.testing.assert_allclose(row, [[1 / 2, np.sqrt(3) / 2]], rtol=1e-6)
 
 
 def test_nested_parameters_reach_a_copy_of_the_source():
