@@ -1,5 +1,6 @@
 """scikit-learn estimators for text similarity."""
 
+from sknlpsim.metric_learning import MetricLearner
 from sknlpsim.news import (
     CognateNEVectorizer,
     CrossLingualAffinity,
@@ -9,15 +10,48 @@ from sknlpsim.news import (
     SourceUnion,
     StoryClusterer,
 )
+from sknlpsim.segmentation import (
+    C99HDPSegmenter,
+    C99Segmenter,
+    HDPTopicVectorizer,
+    TopicSegmenter,
+)
+from sknlpsim.summarization import (
+    CLASSYScorer,
+    CoverageScorer,
+    LearnedCoverageScorer,
+    OpinionSentenceRegressor,
+    OpinionSummarizer,
+    PolyUScorer,
+    SentenceFeatures,
+    Topic,
+    sentence_dataset,
+)
+from sknlpsim.text import HTMLTextExtractor
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "C99HDPSegmenter",
+    "C99Segmenter",
+    "CLASSYScorer",
     "CognateNEVectorizer",
+    "CoverageScorer",
     "CrossLingualAffinity",
+    "HDPTopicVectorizer",
+    "HTMLTextExtractor",
+    "LearnedCoverageScorer",
+    "MetricLearner",
     "NESMAffinity",
     "NumberVectorizer",
+    "OpinionSentenceRegressor",
+    "OpinionSummarizer",
+    "PolyUScorer",
+    "SentenceFeatures",
     "SkeletonNgramVectorizer",
     "SourceUnion",
     "StoryClusterer",
+    "Topic",
+    "TopicSegmenter",
+    "sentence_dataset",
 ]

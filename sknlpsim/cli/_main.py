@@ -10,11 +10,15 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from sknlpsim import __version__
-from sknlpsim.cli import _cluster, _summarize
+from sknlpsim.cli import _cluster, _segment, _summarize
 from sknlpsim.cli._files import add_file_options
 from sknlpsim.cli._terminal import one_line, printable
 
-_COMMANDS: dict[str, ModuleType] = {"cluster": _cluster, "summarize": _summarize}
+_COMMANDS: dict[str, ModuleType] = {
+    "cluster": _cluster,
+    "segment": _segment,
+    "summarize": _summarize,
+}
 
 
 class _Parser(argparse.ArgumentParser):

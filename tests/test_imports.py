@@ -1,0 +1,72 @@
+"""Imports point one way, and stay light."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sknlpsim
+
+ROOT = Path(sknlpsim.__file__).parent
+FOUNDATION = {"text", "metrics"}
+FAMILIES = {"news", "metric_learning", "segmentation", "summarization"}
+MAY_IMPORT = {
+    "text": set(),
+    "metrics": {"text"},
+    "datasets": {"text"},
+    "model_selection": FOUNDATION,
+    **dict.fromkeys(FAMILIES, FOUNDATION),
+    "plot": FOUNDATION | FAMILIES,
+    "cli": FOUNDATION | FAMILIES | {"datasets", "__version__"},
+}
+SHARED_MODULES = {path.stem for path in ROOT.glob("_[a-z]*.py")}
+
+
+def imports_of(paths):
+    """Yield the dotted parts of everything that the files import."""
+    for path in paths:
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.split(".") for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"relative import in {path}"
+                yield from ([*node.module.split("."), a.name] for a in node.names)
+
+
+def own_imports(paths):
+    return {parts[1] for parts in imports_of(paths) if parts[0] == "sknlpsim"}
+
+
+@pytest.mark.parametrize(
+    "package", sorted(p.parent.name for p in ROOT.glob("*/__init__.py"))
+)
+def test_a_package_imports_only_those_below_it(package):
+    imported = own_imports((ROOT / package).rglob("*.py"))
+    assert imported - SHARED_MODULES - {package} <= MAY_IMPORT[package]
+
+
+def test_shared_modules_import_no_package():
+    assert own_imports(ROOT.glob("_[a-z]*.py")) <= SHARED_MODULES
+
+
+def test_only_the_public_api_of_scikit_learn_is_used():
+    imported = [
+        parts for parts in imports_of(ROOT.rglob("*.py")) if parts[0] == "sklearn"
+    ]
+    assert [parts for parts in imported if any(p.startswith("_") for p in parts)] == []
+
+
+def test_importing_loads_no_heavy_package():
+    script = "import sys, sknlpsim.cli, sknlpsim.plot; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"numba", "trafilatura", "matplotlib", "spacy", "dask"}.isdisjoint(loaded)
+
+
+def test_a_missing_extra_says_what_to_install(monkeypatch):
+    from sknlpsim.plot import plot_affinity
+
+    monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
+    with pytest.raises(ImportError, match=r"pip install '\.\[plot\]'"):
+        plot_affinity([[1]], [0])

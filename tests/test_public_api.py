@@ -1,0 +1,61 @@
+"""The public names and signatures are a promise; public_api.txt records them."""
+
+import inspect
+import pkgutil
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from sklearn.base import BaseEstimator
+
+import sknlpsim
+
+PACKAGES = [
+    import_module(f"sknlpsim.{module.name}")
+    for module in pkgutil.iter_modules(sknlpsim.__path__)
+    if not module.name.startswith("_")
+]
+PUBLIC = {
+    f"{package.__name__}.{name}": getattr(package, name)
+    for package in PACKAGES
+    for name in package.__all__
+}
+
+
+def signature(function):
+    parameters = inspect.signature(function).parameters.values()
+    bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    return str(inspect.Signature(bare))
+
+
+def describe_api():
+    for name, value in PUBLIC.items():
+        yield name + signature(value)
+        for method_name, method in inspect.getmembers(value, inspect.isfunction):
+            if method_name[0] != "_" and method.__module__.startswith("sknlpsim"):
+                yield f"    .{method_name}{signature(method)}"
+
+
+def test_names_and_signatures_are_the_recorded_ones():
+    recorded = Path(__file__).with_name("public_api.txt").read_text("utf-8")
+    assert list(describe_api()) == recorded.splitlines()
+
+
+def test_every_estimator_is_importable_from_the_top():
+    for value in PUBLIC.values():
+        if inspect.isclass(value) and issubclass(value, BaseEstimator):
+            assert getattr(sknlpsim, value.__name__) is value
+
+
+@pytest.mark.parametrize("name", [name for name in PUBLIC if ".cli." not in name])
+def test_docstring_has_an_example_and_every_parameter(name):
+    value = PUBLIC[name]
+    assert ">>>" in value.__doc__
+    if "Parameters" in value.__doc__:
+        for parameter in inspect.signature(value).parameters:
+            assert re.search(rf"\b{parameter}\b", value.__doc__), parameter
+
+
+if __name__ == "__main__":
+    print(*describe_api(), sep="\n")
