@@ -61,8 +61,10 @@ def map_batches(
         results = _run_batches(function, items, 0, batch_size, shared)
     else:
         size = batch_size * ceil(n_batches / (n_workers * _CHUNKS_PER_WORKER))
+        # All in one tuple: joblib would place a bare matrix on a single Dask
+        # worker, and it would be lost with that worker.
         chunks = Parallel(n_jobs=n_jobs, return_as=_ordered_output())(
-            delayed(_run_chunk)(function, items[i : i + size], i, batch_size, shared)
+            delayed(_run_chunk)((function, items[i : i + size], i, batch_size, shared))
             for i in range(0, len(items), size)
         )
         results = chain.from_iterable(chunks)
@@ -88,7 +90,7 @@ def _run_batches(
         yield function(items[start : start + batch_size], offset + start, *shared)
 
 
-def _run_chunk(*arguments: Any) -> list[Any]:
+def _run_chunk(arguments: tuple[Any, ...]) -> list[Any]:
     return list(_run_batches(*arguments))
 
 
