@@ -1,0 +1,114 @@
+"""Single measurements that are no growth curve."""
+
+import subprocess
+import sys
+import time
+
+import numpy as np
+from sklearn.base import clone
+
+from benchmarks.corpora import read
+from benchmarks.measure import measure, print_table
+from benchmarks.news_sets import as_set, read_news
+from benchmarks.scale.news import articles, chunked_cdist, real_names
+from sknlpsim import (
+    CognateNEVectorizer,
+    CrossLingualAffinity,
+    OpinionSummarizer,
+    SourceUnion,
+    TopicSegmenter,
+)
+from sknlpsim.news import cognate_pairs
+
+NEWS = ["es_en", "semeval_cross", "wikinews", "ntrex", "slavic", "ecb"]
+
+
+def real_articles():
+    return as_set([record for name in NEWS for record in read_news(name)]).documents
+
+
+def join():
+    """cognate_pairs on the real names at 0.8, beside chunked cdist, in one thread."""
+    names = real_names()
+    ours, peer = (
+        measure(cognate_pairs, names, threshold=0.8),
+        measure(chunked_cdist, names),
+    )
+    np.testing.assert_array_equal(ours.result, peer.result)
+    row = (
+        len(names),
+        len(ours.result),
+        ours.seconds,
+        peer.seconds,
+        peer.seconds / ours.seconds,
+    )
+    print_table(["Names", "Pairs", "Seconds", "cdist's seconds", "Speed-up"], [row], 2)
+
+
+def recall():
+    """The share of the exact 40-neighbour graph's edges that approximate=True finds."""
+
+    def rows():
+        for name, documents in [
+            ("real", real_articles()),
+            ("generated", articles(10_000)),
+        ]:
+            X = SourceUnion().fit_transform(documents)
+            exact, found = (
+                CrossLingualAffinity(n_neighbors=40, approximate=flag).fit_transform(X)
+                for flag in (False, True)
+            )
+            edges = exact.tocoo()
+            is_found = np.ravel(found[edges.row, edges.col]) > 0
+            values = np.where(edges.row == edges.col, 0, edges.data)
+            shares = (is_found[values > least].mean() for least in (0.6, 0.42, 0))
+            yield f"{len(documents):,} {name}", *shares
+
+    print_table(["Articles", "Similarity > 0.6", "> 0.42", "> 0"], rows())
+
+
+def parallel():
+    """One job against two on real texts: the best of two runs, workers started."""
+    wiki = ["\n\n".join(r["sentences"]) for r in read("segmentation/wiki300.jsonl.gz")]
+    topics = read("summaries/squality.jsonl.gz")
+    texts = [document["text"] for document in real_articles()]
+
+    def rows():
+        for estimator, X in [
+            (CognateNEVectorizer(), real_articles() * 4),
+            (CognateNEVectorizer(), texts * 4),
+            (TopicSegmenter(), wiki * 3),
+            (OpinionSummarizer(), topics * 2),
+        ]:
+            one, two = (
+                min(
+                    measure(
+                        clone(estimator).set_params(n_jobs=n_jobs).fit_transform, X
+                    ).seconds
+                    for _ in range(2)
+                )
+                for n_jobs in (1, 2)
+            )
+            given = (
+                ", languages given" if isinstance(X[0], dict) and "lang" in X[0] else ""
+            )
+            yield f"{type(estimator).__name__}{given}", len(X), one, two, one / two
+
+    print_table(
+        ["Estimator", "Samples", "Seconds", "With n_jobs=2", "Speed-up"], rows(), 2
+    )
+
+
+def imports():
+    """The best of five imports, each in a new process."""
+
+    def seconds(module):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", f"import {module}"], check=True)
+        return time.perf_counter() - start
+
+    runs = [(seconds("sknlpsim"), seconds("sklearn.cluster")) for _ in range(5)]
+    ours, peer = np.min(runs, axis=0)
+    print_table(
+        ["sknlpsim", "sklearn.cluster", "Ratio"], [(ours, peer, ours / peer)], 2
+    )
