@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from benchmarks import corpora
-from benchmarks.measure import measure, print_table
+from benchmarks.measure import in_fresh_process, measure, print_table
 from benchmarks.summarization_peers import lexrank_order
 from sknlpsim.summarization import OpinionSummarizer, Topic
 
@@ -46,6 +46,11 @@ def lexrank_seconds(topic):
     return seconds, "" if finished else "over "
 
 
+def measure_summary(summarizer, topic):
+    summarizer.predict([Topic(["Dies lädt das Sprachmodell."])])
+    return measure(summarizer.predict, [topic])
+
+
 def report_speed():
     references = [topic["references"] for topic in opinosis()]
     untrained = OpinionSummarizer().fit(opinosis())
@@ -54,8 +59,8 @@ def report_speed():
     peer_seconds, bound = lexrank_seconds(small)
     rows = [["sumy LexRank", f"{bound}{peer_seconds:.0f}", "", "", "", ""]]
     for name, summarizer in {"untrained": untrained, "trained": trained}.items():
-        summarizer.predict(opinosis()[:1])  # Loads the language model.
-        once, tenfold = (measure(summarizer.predict, [t]) for t in (small, large))
+        once = in_fresh_process(measure_summary, summarizer, small)
+        tenfold = in_fresh_process(measure_summary, summarizer, large)
         rows.append(
             [
                 name,

@@ -10,9 +10,10 @@ from sknlpsim._typing import Array, IntArray
 from sknlpsim.text._tokens import UNSPACED
 
 # One match for each run between spaces that has a letter or digit. Without spaces,
-# a word is two characters, about the mean in Chinese.
+# a word is two characters, about the mean in Chinese. Only `str.split` takes the
+# separators \x1c to \x1f for spaces.
 _WORD = regex.compile(
-    rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}|[\p{{L}}\p{{N}}][^\s{UNSPACED}]*"
+    rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}|[\p{{L}}\p{{N}}][^\s\x1c-\x1f{UNSPACED}]*"
 )
 _ASCII_WORD = re.compile(r"[^\W_]\S*")  # The same, several times as fast.
 

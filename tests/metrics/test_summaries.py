@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sknlpsim.metrics import nugget_f_score, rouge
+from tests.strategies import any_text
 
 VARIANTS = ["1", "2", "su4"]
 MEASURES = {"precision": "P", "recall": "R", "f": "F"}
@@ -64,7 +65,7 @@ def test_chinese_is_compared_by_character():
     assert rouge("电池耐用", "电池很大", variant="2") == 1 / 3
 
 
-@given(st.text(), st.text(), st.sampled_from(VARIANTS))
+@given(any_text, any_text, st.sampled_from(VARIANTS))
 def test_f_is_symmetric_and_bounded(left, right, variant):
     assert (
         0

@@ -23,6 +23,7 @@ from sknlpsim.summarization import (
 )
 from sknlpsim.text._html import html_to_text, is_html
 from tests.contract import contract
+from tests.strategies import any_text
 from tests.summarization.test_selection import RULES
 
 TOPICS, REFERENCES = load_opinions().topics[:4], load_opinions().references[:4]
@@ -138,6 +139,10 @@ def test_two_unspaced_characters_count_as_a_word():
     assert summary_of(reviews, "电池", max_words=2) == "电池非常…"
 
 
+def test_control_character_between_words_counts_as_a_space():
+    assert summary_of(["Café\x1fOliva"], max_words=1, trim=False) == "Café…"
+
+
 def test_bom_crlf_and_nfd_do_not_change_the_summary():
     documents = [text.replace(". ", ".\n") for text in TOPICS[3]["documents"]]
     typed = [
@@ -221,9 +226,7 @@ PIECES = [
     " .5 ",
     "ͅ",
 ]
-TEXTS = st.lists(st.sampled_from(PIECES) | st.text(st.characters()), max_size=15).map(
-    "".join
-)
+TEXTS = st.lists(st.sampled_from(PIECES) | any_text, max_size=8).map("".join)
 
 
 @pytest.mark.parametrize("scorer", SCORERS)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks.summarization_html import four_gram_f
 from sknlpsim.text._html import HTMLTextExtractor, html_to_text
 from tests.contract import contract
+from tests.strategies import any_text
 
 POST = "The kettle boils a litre in three minutes and the handle stays cool. " * 5
 PAGE = f"""<!DOCTYPE html><html><head><title>Kettles</title>
@@ -81,7 +81,7 @@ def test_table_output_has_the_column_that_estimators_read():
     }
 
 
-@given(st.text(st.characters()))
+@given(any_text)
 def test_any_text_is_readable_as_html(text):
     assert isinstance(html_to_text(text), str)
 
