@@ -1,6 +1,6 @@
 """Checks of arguments, with errors that name the argument."""
 
-from collections.abc import Collection, Sized
+from collections.abc import Collection, Iterable, Mapping, Set, Sized
 from numbers import Integral, Real
 from typing import Any
 
@@ -63,3 +63,9 @@ def is_missing(value: Any) -> bool:
         return not value.strip()
     is_nan = isinstance(value, float | np.floating) and np.isnan(value)
     return value is None or bool(is_nan) or type(value).__name__ == "NAType"
+
+
+def is_collection(value: Any) -> bool:
+    """Whether `value` holds items in an order; sets and mappings have none to keep."""
+    unordered_or_atomic = str | bytes | bytearray | Mapping | Set
+    return isinstance(value, Iterable) and not isinstance(value, unordered_or_atomic)

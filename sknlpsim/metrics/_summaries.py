@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parameters import check_number, check_option
+from sknlpsim._parameters import check_number, check_option, is_collection
 from sknlpsim.metrics._rouge import (
     VARIANTS,
     Units,
@@ -14,7 +14,7 @@ from sknlpsim.metrics._rouge import (
     perl_tokens,
     unicode_tokens,
 )
-from sknlpsim.text._documents import _is_collection, as_documents
+from sknlpsim.text._documents import as_documents
 from sknlpsim.text._language import normalize_language
 
 __all__ = ["nugget_f_score", "rouge"]
@@ -155,7 +155,7 @@ def as_references(references: Any, n_topics: int, name: str) -> list[list[str]]:
     """Read a reference summary or a list of them for each topic."""
     if hasattr(references, "columns"):
         references = references.to_numpy()  # A table iterates over its columns.
-    if not _is_collection(references):
+    if not is_collection(references):
         raise ValueError(
             f"{name} is {reprlib.repr(references)}; expected a list with the "
             "reference summaries of each topic."
@@ -163,7 +163,7 @@ def as_references(references: Any, n_topics: int, name: str) -> list[list[str]]:
     rows = []
     for index, row in enumerate(references):
         where = f"{name}[{index}]"
-        if not isinstance(row, str) and not _is_collection(row):
+        if not isinstance(row, str) and not is_collection(row):
             raise ValueError(
                 f"{where} is {reprlib.repr(row)}; expected a reference summary or a "
                 "list of them."

@@ -24,6 +24,8 @@ _LOOKUP_COST = 8
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 # At 16 bytes a pair, and twice that while they are sorted.
 MAX_PAIRS = 50_000_000
+# Edit distance is quadratic: one pair of this length takes about a second.
+MAX_CHARACTERS = 200_000
 
 
 def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
@@ -35,14 +37,15 @@ def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
     Parameters
     ----------
     names : iterable of str of shape (n_names,)
-        The strings.
+        The strings, of at most 200,000 characters.
     threshold : float in (0, 1]
         The lowest similarity of a pair: 1 - Levenshtein distance / the longer length.
 
     Returns
     -------
     pairs : ndarray of shape (n_pairs, 2)
-        Indices ``i < j``, sorted. More than 50 million pairs are refused.
+        Indices ``i < j``, sorted. The search stops with an error past 50 million
+        matches; two strings of one length count twice.
 
     Examples
     --------
@@ -58,6 +61,11 @@ def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
         if not isinstance(name, str):
             raise ValueError(
                 f"names[{index}] is {reprlib.repr(name)}; expected a string."
+            )
+        if len(name) > MAX_CHARACTERS:
+            raise ValueError(
+                f"names[{index}] has {len(name):,} characters; the limit is "
+                f"{MAX_CHARACTERS:,}. Shorten it."
             )
     bands = _bands(names)
     pairs = _collect(_join(bands, bands, threshold))
@@ -136,7 +144,7 @@ def _collect(blocks: Iterable[IntArray]) -> IntArray:
         n_pairs += len(block)
         if n_pairs > MAX_PAIRS:
             raise ValueError(
-                f"The names form more than {MAX_PAIRS:,} cognate pairs. Raise "
+                f"The names form more than {MAX_PAIRS:,} matches. Raise "
                 "threshold, or remove repeated names."
             )
         kept.append(block)
@@ -231,7 +239,9 @@ def _verified(
     ours, theirs = long.letter_sets[left], short.letter_sets[right]
     lacking = np.bitwise_count(ours & ~theirs), np.bitwise_count(theirs & ~ours)
     possible = np.maximum(*lacking) <= edits
-    left, right = left[possible], right[possible]
+    # Near copies share many pieces; check each pair once.
+    codes = np.unique(left[possible] * len(short.names) + right[possible])
+    left, right = np.divmod(codes, len(short.names))
     distances = cpdist(
         long.names[left],
         short.names[right],

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sknlpsim.text._entities import category_of
-from sknlpsim.text._places import place_named
+from sknlpsim.text._places import may_begin_place, place_named
 from sknlpsim.text._skeleton import romanize, skeleton
 from sknlpsim.text._tokens import letter_runs, normalize_text, stop_words
 
@@ -15,6 +15,8 @@ _POSSESSIVE = re.compile(r"'s\b")
 _LETTER = re.compile("[a-z]")
 # Two letters match too much across languages: initials, particles, "EU" and "UE".
 MIN_LETTERS = 3
+# Edit distance is quadratic, and anything longer is no name but a heading or a hash.
+_COMPARED_CHARACTERS = 200
 _MAX_PLACE_WORDS = 4
 _MAX_REMEMBERED = 200_000
 
@@ -41,7 +43,7 @@ def _folded(words: Iterable[str]) -> str:
 @lru_cache(maxsize=2**17)
 def _key(spelling: str) -> str:
     """Return what is compared of a spelling, or "" if it is too short or a number."""
-    romanized = romanize(spelling)
+    romanized = romanize(spelling[:_COMPARED_CHARACTERS])
     is_name = len(romanized) >= MIN_LETTERS and _LETTER.search(romanized)
     return skeleton(romanized) if is_name else ""
 
@@ -94,12 +96,14 @@ class TermReader:
             return
         start = 0
         while start < len(words):
-            for end in range(min(len(words), start + self.max_words), start, -1):
+            word, end = words[start], start + 1
+            may_be_known = self.aliases or self.apart or may_begin_place(word, lang)
+            last = min(len(words), start + self.max_words) if may_be_known else start
+            for end in range(last, start, -1):
                 if known := self._known(words[start:end], category, lang):
                     yield known
                     break
             else:
-                word = words[start]
                 is_filler = len(words) > 1 and word.lower() in stop_words(lang)
                 if not is_filler and (key := _key(word)):
                     yield Term(key, word, category)

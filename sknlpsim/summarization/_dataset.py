@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_count, check_option
+from sknlpsim._parameters import check_count, check_option, is_collection
 from sknlpsim._typing import Array, IntArray
 from sknlpsim.metrics._summaries import as_references
 from sknlpsim.summarization._analysis import Analysis
 from sknlpsim.summarization._targets import TARGETS, sentence_targets
 from sknlpsim.summarization._topics import Topic, as_topics
-from sknlpsim.text._documents import _is_collection
 
 
 class Sentence:
@@ -140,7 +139,7 @@ def samples_of(analysis: Analysis) -> Array:
 def as_sentences(X: Any) -> list[Sentence]:
     """Read samples from any common container."""
     advice = "Make them from topics with sentence_dataset."
-    if not _is_collection(X):
+    if not is_collection(X):
         raise ValueError(
             f"X is {reprlib.repr(X)}; expected a list of sentences. {advice}"
         )

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from sknlpsim._parameters import check_option
+from sknlpsim._parameters import check_option, is_collection
 from sknlpsim._typing import Array
 from sknlpsim.summarization._analysis import Analysis
 from sknlpsim.summarization._arithmetic import (
@@ -25,7 +25,6 @@ from sknlpsim.summarization._signals import (
     token_means,
     token_sentiment,
 )
-from sknlpsim.text._documents import _is_collection
 from sknlpsim.text._names import capitalized_runs
 from sknlpsim.text._tokens import normalize_text
 
@@ -131,7 +130,7 @@ def feature_table(
 
 def feature_names(features: Any) -> list[str]:
     """Expand the name of a set of features, or check a list of names."""
-    if not _is_collection(features) or not len(features):
+    if not is_collection(features) or not len(features):
         check_option(features, "features", _FEATURE_SETS)
         return list(_FEATURE_SETS[features])
     for index, name in enumerate(features):

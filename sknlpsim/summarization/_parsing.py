@@ -4,8 +4,6 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
 from sknlpsim.summarization._budget import count_words
 from sknlpsim.summarization._editing import fold_spaces, remove_discourse_phrases
 from sknlpsim.summarization._topics import Topic
@@ -13,15 +11,12 @@ from sknlpsim.text import (
     as_documents,
     detect_language,
     sentence_spans,
-    stop_words,
-    tokenize,
 )
 from sknlpsim.text._html import html_to_text, is_html
 
 # A shorter document takes its topic's language, since its own guess is unreliable.
 _DETECTABLE_LENGTH = 500
 _DETECTION_DOCUMENTS = 100
-_SURELY_ENGLISH = 15  # Distinct function words; other languages share a handful.
 
 
 class ParsedSentence(NamedTuple):
@@ -44,29 +39,15 @@ def parse_sentences(topic: Topic, where: str) -> Iterator[ParsedSentence]:
         _plain_text(document.text, f"{where}.documents[{index}]")
         for index, document in enumerate(documents)
     ]
-    shared_lang = topic.lang or _guess_language(
+    shared_lang = topic.lang or detect_language(
         " ".join(text[:_DETECTABLE_LENGTH] for text in texts[:_DETECTION_DOCUMENTS])
     )
     for index, (document, text) in enumerate(zip(documents, texts, strict=True)):
         lang = document.given_lang or topic.lang
         if lang is None:
             is_long = len(text) >= _DETECTABLE_LENGTH
-            lang = _guess_language(text) if is_long else shared_lang
+            lang = detect_language(text) if is_long else shared_lang
         yield from _document_sentences(text, index, lang, topic.split_lines)
-
-
-def _guess_language(text: str) -> str:
-    """Detect the language, unless English function words settle it."""
-    tokens = tokenize(text[:_DETECTABLE_LENGTH])
-    english = [token for token in tokens if token in ENGLISH_STOP_WORDS]
-    if len(english) <= len(tokens) / 4:
-        return detect_language(text)
-    if len(set(english)) >= _SURELY_ENGLISH:
-        return "en"  # Detection would cost as much as the rest of the summary.
-    # The detector takes "The fan is loud. It looks green." for Frisian.
-    lang = detect_language(text)
-    n_native = sum(token in stop_words(lang) for token in tokens)
-    return "en" if len(english) > n_native else lang
 
 
 def _plain_text(text: str, where: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
-from sknlpsim._parameters import check_option, is_missing
-from sknlpsim.text._documents import _is_collection, as_documents
+from sknlpsim._parameters import check_option, is_collection, is_missing
+from sknlpsim.text._documents import as_documents
 from sknlpsim.text._language import normalize_language
 
 
@@ -62,7 +62,7 @@ def as_topics(X: Any, name: str = "X") -> list[Topic]:
     if hasattr(X, "columns"):
         rows = zip(*(X[column].to_list() for column in X.columns), strict=True)
         X = [dict(zip(X.columns, row, strict=True)) for row in rows]
-    if not _is_collection(X):
+    if not is_collection(X):
         raise ValueError(
             f"{name} is {reprlib.repr(X)}; expected a list of topics. Put a single "
             "topic in a list."

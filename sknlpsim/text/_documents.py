@@ -1,7 +1,7 @@
 """Turn whatever container users pass as X into documents."""
 
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
-from sknlpsim._parameters import is_missing
-from sknlpsim._parameters import is_missing as _is_missing  # noqa: F401
+from sknlpsim._parameters import is_collection, is_missing
 from sknlpsim.text._language import detect_language, normalize_language
 
 _FIELDS = ("text", "lang", "entities")
@@ -136,7 +135,7 @@ def as_document(row: Any, where: str, *, allow_sentences: bool = False) -> Docum
         if not is_missing(row.get("entities")):
             entities = as_entities(row["entities"], f'{where}["entities"]')
         text, where, expected = row["text"], f'{where}["text"]', "a string"
-    if allow_sentences and _is_collection(text):
+    if allow_sentences and is_collection(text):
         sentences = [
             _as_text(sentence, f"{where}[{index}]", "a string")
             for index, sentence in enumerate(text)
@@ -148,14 +147,14 @@ def as_document(row: Any, where: str, *, allow_sentences: bool = False) -> Docum
 
 def as_entities(entities: Any, where: str) -> list[tuple[str, str]]:
     """Read pairs of name and category; `where` names them in errors."""
-    if not _is_collection(entities):
+    if not is_collection(entities):
         raise ValueError(
             f"{where} is {reprlib.repr(entities)}; expected a list of "
             "(name, category) pairs."
         )
     pairs = []
     for index, entity in enumerate(entities):
-        pair = tuple(entity) if _is_collection(entity) else ()
+        pair = tuple(entity) if is_collection(entity) else ()
         if len(pair) != 2 or not all(isinstance(part, str) for part in pair):
             raise ValueError(
                 f"{where}[{index}] is {reprlib.repr(entity)}; expected a pair of "
@@ -174,7 +173,7 @@ def _rows(X: Any, name: str, allow_sentences: bool) -> Iterable[Any]:
         fields = [field for field in _FIELDS if field in X.columns]
         rows = zip(*(X[field].to_list() for field in fields), strict=True)
         return (dict(zip(fields, row, strict=True)) for row in rows)
-    if not _is_collection(X) or sparse.issparse(X):
+    if not is_collection(X) or sparse.issparse(X):
         raise ValueError(
             f"{name} is {reprlib.repr(X)}; expected a list of documents. "
             "Put a single document in a list."
@@ -193,9 +192,3 @@ def _as_text(value: Any, where: str, expected: str) -> str:
     elif isinstance(value, bytes):
         advice = " Decode it first."
     raise ValueError(f"{where} is {reprlib.repr(value)}; expected {expected}.{advice}")
-
-
-def _is_collection(value: Any) -> bool:
-    """Whether `value` holds items in an order; sets and mappings have none to keep."""
-    unordered_or_atomic = str | bytes | bytearray | Mapping | Set
-    return isinstance(value, Iterable) and not isinstance(value, unordered_or_atomic)

@@ -23,7 +23,7 @@ _PREFIX_LENGTH = 3
 def place_named(name: str, lang: str) -> str | None:
     """Return the English name of the place that `name` stands for, if any."""
     words = _words(name)
-    if not words or words[0][:_PREFIX_LENGTH] not in _prefixes(lang):
+    if not words or not may_begin_place(words[0], lang):
         return None
     exact, stemmed = _lookups(lang)
     return (
@@ -31,6 +31,11 @@ def place_named(name: str, lang: str) -> str | None:
         or _lookups("en")[0].get(words)
         or stemmed.get(tuple(stem(words, lang)))
     )
+
+
+def may_begin_place(word: str, lang: str) -> bool:
+    """Rule out most words as the first of a place's name, without stemming them."""
+    return word[:_PREFIX_LENGTH].lower() in _prefixes(lang)
 
 
 def caseless_places(text: str, lang: str) -> list[str]:
@@ -45,7 +50,6 @@ def _words(name: str) -> tuple[str, ...]:
 
 @cache
 def _prefixes(lang: str) -> frozenset[str]:
-    """List how places begin, which rules out most names without stemming them."""
     places = [*_lookups(lang)[0], *_lookups("en")[0]]
     return frozenset(words[0][:_PREFIX_LENGTH] for words in places)
 

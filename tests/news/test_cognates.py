@@ -56,6 +56,7 @@ def test_too_many_pairs_are_refused(monkeypatch):
     ("names", "threshold", "message"),
     [
         (["a", None], 0.8, r"names\[1\]"),
+        (["a" * 200_001], 0.8, r"names\[0\] has 200,001 characters"),
         ("ab", 0.8, "one string"),
         (["a"], 80, "threshold"),
     ],

@@ -182,6 +182,14 @@ def test_a_corpus_without_names_gives_an_empty_matrix_and_a_warning(texts):
     assert vectorizer.transform(["Ada Byron"]).shape == (1, 0)
 
 
+@both_units
+def test_a_huge_token_is_compared_by_its_beginning(unit):
+    first, second = columns(
+        mentioning("Ab" * 50_000, "Ab" * 100 + "c" * 99_800), unit=unit
+    )
+    assert first == second != set()
+
+
 def test_workers_give_the_same_matrix():
     documents = make_news(230, n_words=30, random_state=0).data
     alone, shared = (

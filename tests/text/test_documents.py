@@ -25,6 +25,7 @@ def test_missing_language_is_detected(missing):
         ("Порт останется закрытым до понедельника из-за шторма.", "ru"),
         ("由于暴风雨，港口将关闭至星期一。", "zh"),
         (" " * 1000 + ENGLISH.upper(), "en"),
+        ("The fan is loud. It looks green.", "en"),
         ("12 345 ?!", "und"),
     ],
 )
