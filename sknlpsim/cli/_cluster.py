@@ -15,12 +15,6 @@ _TITLE_CHARACTERS = 70
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Describe the command's arguments."""
     parser.add_argument(
-        "files",
-        nargs="*",
-        metavar="FILE",
-        help="text, HTML or JSON Lines files, or folders of them",
-    )
-    parser.add_argument(
         "--sample", action="store_true", help="use the bundled articles"
     )
     parser.add_argument(
@@ -38,13 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Cluster the articles and print the stories, the largest first."""
-    if arguments.sample == bool(arguments.files):
-        raise ValueError("name files or folders, or else pass --sample.")
-    sources = (
-        _sample()
-        if arguments.sample
-        else read_sources(arguments.files, arguments.encoding)
-    )
+    sources = read_sources(arguments, _sample)
     documents = [source.document for source in sources]
     model = StoryClusterer(
         n_clusters=arguments.n_clusters,
@@ -65,7 +53,11 @@ def run(arguments: argparse.Namespace) -> None:
     ]
     for source, document, story in zip(sources, documents, model.labels_, strict=True):
         stories[story]["documents"].append(
-            {"id": source.name, "lang": document.lang, "title": _title(document.text)}
+            {
+                "source": source.name,
+                "lang": document.lang,
+                "title": _title(document.text),
+            }
         )
     stories.sort(key=lambda story: -len(story["documents"]))
     if arguments.json:
@@ -96,7 +88,7 @@ def _show_stories(stories: list[dict[str, Any]]) -> None:
     ] + [("On their own", alone)] * bool(alone)
     for index, (heading, documents) in enumerate(sections):
         show(f"\n{heading}" if index else heading)
-        width = max(len(document["id"]) for document in documents)
+        width = max(len(document["source"]) for document in documents)
         for document in documents:
-            name = one_line(document["id"])
+            name = one_line(document["source"])
             show(f"  {document['lang']}  {name:{width}}  {document['title']}")

@@ -5,12 +5,13 @@ import codecs
 import json
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sknlpsim.text._documents import Document, as_document
 from sknlpsim.text._html import html_to_text, is_html
+from sknlpsim.text._language import normalize_language
 
 _JSON_LINES = {".jsonl", ".ndjson"}
 _HTML = {".html", ".htm", ".xhtml"}
@@ -29,6 +30,15 @@ class Source(NamedTuple):
 def add_file_options(parser: argparse.ArgumentParser) -> None:
     """Add the options that every command shares."""
     parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help='text, HTML or JSON Lines files, folders of them, or "-" for a pipe',
+    )
+    parser.add_argument(
+        "--lang", help="language of documents that state none (default: detected)"
+    )
+    parser.add_argument(
         "--encoding",
         default="utf-8",
         type=_encoding,
@@ -37,11 +47,21 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def read_sources(paths: Iterable[str], encoding: str) -> list[Source]:
-    """Read text, HTML and JSON Lines files, folders of them, or "-" for a pipe.
+def read_sources(
+    arguments: argparse.Namespace, sample: Callable[[], list[Source]] | None = None
+) -> list[Source]:
+    """Read the files, or with --sample the command's sample, as plain text."""
+    lang = arguments.lang and normalize_language(arguments.lang, "--lang")
+    if sample and arguments.sample == bool(arguments.files):
+        raise ValueError("name some files, or pass --sample, but not both.")
+    if sample and arguments.sample:
+        sources = sample()
+    else:
+        sources = _read_files(arguments.files, arguments.encoding)
+    return [_plain(source, lang or None) for source in sources]
 
-    HTML comes back as its main text.
-    """
+
+def _read_files(paths: Iterable[str], encoding: str) -> list[Source]:
     sources: list[Source] = []
     for path in (file for given in paths for file in _files(given)):
         suffix = path.suffix.lower()
@@ -57,16 +77,14 @@ def read_sources(paths: Iterable[str], encoding: str) -> list[Source]:
             sources.append(Source(str(path), Document(text), suffix in _HTML))
     if not sources:
         raise ValueError("found no documents; name a file or folder that holds some.")
-    return [_without_markup(source) for source in sources]
+    return sources
 
 
-def _without_markup(source: Source) -> Source:
-    document = source.document
-    if not (source.is_html or is_html(document.text)):
-        return source
-    if not (text := html_to_text(document.text)):
+def _plain(source: Source, lang: str | None) -> Source:
+    document, text = source.document, source.document.text
+    if (source.is_html or is_html(text)) and not (text := html_to_text(text)):
         warnings.warn(f"{source.name}: found no text in the HTML.", stacklevel=1)
-    plain = Document(text, lang=document.given_lang, entities=document.entities)
+    plain = Document(text, lang=document.given_lang or lang, entities=document.entities)
     return Source(source.name, plain)
 
 

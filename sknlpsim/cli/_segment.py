@@ -5,13 +5,11 @@ import argparse
 from sknlpsim.cli._files import Source, read_sources
 from sknlpsim.cli._terminal import one_line, show, show_json
 from sknlpsim.segmentation import C99Segmenter, Segment, TopicSegmenter
-from sknlpsim.text._documents import Document
-from sknlpsim.text._language import normalize_language
 
 _METHODS = {"topic": TopicSegmenter, "c99": C99Segmenter}
 # The estimators' errors name parameters and rows, which have other names here.
 _OPTIONS = {
-    "n_segments": "--segments",
+    "n_segments": "--n-segments",
     "max_words": "--max-words",
     "Use TopicSegmenter": "Use --method topic",
 }
@@ -20,19 +18,13 @@ _OPTIONS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the arguments of ``sknlpsim segment``."""
     parser.add_argument(
-        "files",
-        nargs="+",
-        metavar="FILE",
-        help='text, HTML or JSON Lines files, folders of them, or "-" for a pipe',
-    )
-    parser.add_argument(
         "--method",
         choices=_METHODS,
         default="topic",
         help="TopicSegmenter or Choi's C99 (default: topic)",
     )
     parser.add_argument(
-        "--segments",
+        "--n-segments",
         type=int,
         metavar="N",
         help="segments in each document (default: estimated)",
@@ -41,22 +33,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--max-words", type=int, metavar="N", help="the most words in a segment"
     )
     parser.add_argument(
-        "--lines",
-        action="store_true",
+        "--split-lines",
+        action=argparse.BooleanOptionalAction,
+        default=False,
         help="end a sentence at every line end, as in transcripts",
     )
-    parser.add_argument("--lang", help="language code, such as en (default: detected)")
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the segments of each document."""
-    lang = arguments.lang and normalize_language(arguments.lang, "--lang")
-    sources = read_sources(arguments.files, arguments.encoding)
-    results = [(source.name, _segment(source, lang, arguments)) for source in sources]
+    sources = read_sources(arguments)
+    results = [(source.name, _segment(source, arguments)) for source in sources]
     if arguments.json:
         show_json(
             [
-                {"name": name, "segments": [segment._asdict() for segment in segments]}
+                {
+                    "source": name,
+                    "segments": [segment._asdict() for segment in segments],
+                }
                 for name, segments in results
             ]
         )
@@ -69,17 +63,14 @@ def run(arguments: argparse.Namespace) -> None:
             show(f"--- {one_line(name)}: segment {place}\n{text}\n")
 
 
-def _segment(
-    source: Source, lang: str | None, arguments: argparse.Namespace
-) -> list[Segment]:
-    document = Document(source.document.text, lang=source.document.given_lang or lang)
+def _segment(source: Source, arguments: argparse.Namespace) -> list[Segment]:
     segmenter = _METHODS[arguments.method](
-        n_segments=arguments.segments,
+        n_segments=arguments.n_segments,
         max_words=arguments.max_words,
-        split_lines=arguments.lines,
+        split_lines=arguments.split_lines,
     )
     try:
-        return segmenter.fit_transform([document])[0]
+        return segmenter.fit_transform([source.document])[0]
     except ValueError as error:
         message = str(error).replace("leave it None", "leave it out")
         for parameter, option in (_OPTIONS | {"X[0]": source.name}).items():

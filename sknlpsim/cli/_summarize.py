@@ -5,19 +5,13 @@ import warnings
 
 from sknlpsim.cli._files import Source, read_sources
 from sknlpsim.cli._terminal import one_line, show, show_json
-from sknlpsim.datasets._opinions import load_opinions
+from sknlpsim.datasets import load_opinions
 from sknlpsim.summarization import OpinionSummarizer, Topic
 from sknlpsim.text import Document
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add this command's arguments."""
-    parser.add_argument(
-        "files",
-        nargs="*",
-        metavar="FILE",
-        help='text, HTML or JSON Lines files, folders of them, or "-" for a pipe',
-    )
     parser.add_argument(
         "--query", type=_as_typed, help="the question (default: a general summary)"
     )
@@ -26,14 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--polarity",
-        choices=["positive", "negative"],
-        help="keep only praise or only complaints (English)",
+        choices=["positive", "negative", "query"],
+        help="keep only praise or only complaints, or follow the query (English)",
     )
-    parser.add_argument("--lang", help="language code (default: detected)")
     parser.add_argument(
-        "--wrapped",
-        action="store_true",
-        help="lines are wrapped at a fixed width, so a line end closes no sentence",
+        "--split-lines",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="end a sentence at every line end; turn it off for wrapped text",
     )
     parser.add_argument(
         "--sample", action="store_true", help="use bundled, model-written reviews"
@@ -42,26 +36,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the summary, each sentence with its source."""
-    if arguments.sample == bool(arguments.files):
-        raise ValueError("name some files, or pass --sample, but not both.")
     if arguments.max_words < 1:
         raise ValueError(f"--max-words must be at least 1; got {arguments.max_words}.")
-    if arguments.sample:
-        sources, query = _sample()
-    else:
-        sources, query = read_sources(arguments.files, arguments.encoding), ""
+    sources = read_sources(arguments, _sample)
+    query = load_opinions().topics[0]["query"] if arguments.sample else ""
     topic = Topic(
         [source.document for source in sources],
         query if arguments.query is None else arguments.query,
-        lang=arguments.lang,
-        split_lines=not arguments.wrapped,
+        split_lines=arguments.split_lines,
     )
     summarizer = OpinionSummarizer(
         max_words=arguments.max_words, polarity=arguments.polarity
     )
     [summary] = summarizer.fit_transform([topic])
     if not summary:
-        kind = f"{arguments.polarity} sentence" if arguments.polarity else "sentence"
+        kind = "sentence of that polarity" if arguments.polarity else "sentence"
         warnings.warn(f"found no {kind} to summarize.", stacklevel=1)
     if arguments.json:
         show_json(
@@ -77,7 +66,6 @@ def _as_typed(argument: str) -> str:
     return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
-def _sample() -> tuple[list[Source], str]:
-    topic = load_opinions().topics[0]
-    texts = enumerate(topic["documents"], start=1)
-    return [Source(f"review {n}", Document(text)) for n, text in texts], topic["query"]
+def _sample() -> list[Source]:
+    texts = enumerate(load_opinions().topics[0]["documents"], start=1)
+    return [Source(f"review {n}", Document(text)) for n, text in texts]

@@ -32,9 +32,9 @@ def test_each_segment_is_printed_under_its_place(segment):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        (["--segments", "6"], STORM + BREAD),
+        (["--n-segments", "6"], STORM + BREAD),
         (["--max-words", "8", "--lang", "en-GB"], STORM + BREAD),
-        (["--method", "c99", "--segments", "2"], [" ".join(STORM), " ".join(BREAD)]),
+        (["--method", "c99", "--n-segments", "2"], [" ".join(STORM), " ".join(BREAD)]),
     ],
 )
 def test_options_reach_the_segmenter(segment, options, expected):
@@ -48,7 +48,7 @@ def test_windows_file_gives_the_same_output(segment):
 
 def test_lines_can_be_the_sentences(segment):
     transcript = "\n".join(STORM + BREAD).replace(".", "")
-    assert len(texts(segment(transcript, "--json", "--lines"))) == 2
+    assert len(texts(segment(transcript, "--json", "--split-lines"))) == 2
 
 
 def test_markup_is_left_out(segment):
@@ -67,7 +67,7 @@ def test_control_characters_are_spelt_out(segment):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--segments", "7"], "a.txt has 6 sentence(s), too few for --segments=7"),
+        (["--n-segments", "7"], "a.txt has 6 sentence(s), too few for --n-segments=7"),
         (["--max-words", "0"], "--max-words must be an integer >= 1"),
         (["--lang", "English"], "--lang is 'English'"),
     ],

@@ -38,7 +38,7 @@ def test_json_traces_each_sentence(reviews, capsys):
 
 def test_wrapped_lines_are_joined_on_request(reviews, capsys):
     (reviews / "a.txt").write_text("The fan is\nfar too loud.")
-    output = summarize(capsys, "--wrapped", "a.txt").out
+    output = summarize(capsys, "--no-split-lines", "a.txt").out
     assert output == "The fan is far too loud. [a.txt]\n"
 
 
