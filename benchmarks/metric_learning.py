@@ -3,7 +3,6 @@
 python -m benchmarks.metric_learning [PART ...]
 """
 
-
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD

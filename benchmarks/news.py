@@ -294,6 +294,9 @@ def extraction():
     import spacy
 
     texts = [text for news in seven_sets().values() for text in news.texts]
+    # As spaCy loads its model first, we load each language's places.
+    by_language = {d["lang"]: d for s in seven_sets().values() for d in s.documents}
+    CognateNEVectorizer().fit(by_language.values())
     ours = len(texts) / measure(names).seconds
     model = spacy.load("xx_ent_wiki_sm")
     peer = len(texts[::5]) / measure(lambda: list(model.pipe(texts[::5]))).seconds

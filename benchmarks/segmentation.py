@@ -202,17 +202,6 @@ def speed():
     rows = (in_fresh_process(cut_book, size) for size in (5000, 50_000))
     print_table(["Book, sentences", "Seconds", "Peak MB", "Pk"], rows)
 
-    def row(segmenter):
-        segmenter.set_params(n_jobs=2).fit_transform(texts)
-        one, two = (
-            measure(segmenter.set_params(n_jobs=n).transform, texts * 8).seconds
-            for n in (1, 2)
-        )
-        return type(segmenter).__name__, one / two
-
-    rows = map(row, [C99Segmenter(), TopicSegmenter()])
-    print_table(["Segmenter", "Speed with n_jobs=2, by the clock"], rows, 2)
-
 
 def cpu_time(function, *args):
     start = time.process_time()

@@ -1,4 +1,4 @@
-"""Time and memory on one large topic, and the gain from a second process."""
+"""Time and memory on one large topic."""
 
 import multiprocessing
 from functools import cache
@@ -79,21 +79,3 @@ def report_speed():
         "MB",
     ]
     print_table(["System", *header], rows, digits=2)
-
-    topics = [large_topic(500, seed) for seed in range(160)]
-    serial = measure(untrained.predict, topics)
-    untrained.set_params(n_jobs=2).predict(topics[:16])  # Starts the workers.
-    parallel = measure(untrained.predict, topics)
-    assert serial.result.tolist() == parallel.result.tolist()
-    print_table(
-        ["Topics of 500 sentences", "n_jobs=1, s", "n_jobs=2, s", "Gain"],
-        [
-            [
-                len(topics),
-                serial.seconds,
-                parallel.seconds,
-                serial.seconds / parallel.seconds,
-            ]
-        ],
-        digits=2,
-    )

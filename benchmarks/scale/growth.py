@@ -25,7 +25,7 @@ def measure_case(family, index, factor):
 
 def growth_part(family):
     def part():
-        """Seconds, peak memory beyond the input, and time as a multiple of the peer's."""
+        """Seconds, peak memory beyond the input, and time over the peer's."""
         rows = (
             (
                 case.name,

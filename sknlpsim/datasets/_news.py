@@ -11,8 +11,6 @@ from sklearn.utils import Bunch, check_random_state
 from sknlpsim._parameters import check_count
 from sknlpsim._typing import Array, IntArray
 
-__all__ = ["load_news", "make_news"]
-
 _LANGUAGES = ("en", "es", "de", "fr", "ru")
 _SYLLABLES = np.array(
     [

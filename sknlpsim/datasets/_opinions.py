@@ -5,8 +5,6 @@ from importlib.resources import files
 
 from sklearn.utils import Bunch
 
-__all__ = ["load_opinions"]
-
 _DESCRIPTION = (
     "Six questions, each with five short English reviews and two reference summaries. "
     "All of it is model-written, about invented products: use it to try the API, and "

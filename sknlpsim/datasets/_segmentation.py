@@ -9,8 +9,6 @@ from sklearn.utils import check_random_state
 from sknlpsim._parameters import check_count, check_number
 from sknlpsim._typing import Array, IntArray
 
-__all__ = ["make_segmented_documents"]
-
 # Words of three such syllables are no stop words, and stemming leaves them distinct.
 _SYLLABLES = [consonant + vowel for consonant in "bdfghjklmnprtvz" for vowel in "aou"]
 _TOPIC_WORDS, _SHARED_WORDS = 150, 500

@@ -8,8 +8,6 @@ from sklearn.metrics.cluster import contingency_matrix
 from sknlpsim._parameters import is_missing
 from sknlpsim._typing import Array, IntArray
 
-__all__ = ["bcubed", "clustering_f_measure"]
-
 
 class BCubed(NamedTuple):
     """B-cubed precision and recall, and their harmonic mean."""

@@ -14,10 +14,9 @@ from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels
 from sknlpsim._parameters import check_option
 from sknlpsim._typing import Array, IntArray
 
-__all__ = ["eleven_point_precision", "r_precision"]
-
 METRICS = ("cosine", "euclidean")
 
+_MAX_ROWS = 500_000  # Hours of work.
 # Larger blocks of scores are no faster.
 _BLOCK_MEGABYTES = 32
 # BLAS can give two equal rows scores that differ in the last digits.
@@ -112,6 +111,11 @@ def _ranks(y: Any, X: Any, metric: str) -> Iterator[IntArray]:
     check_finite(X)
     _, labels = encode_labels(y, X.shape[0])
     X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
+    if len(labels) > _MAX_ROWS:
+        raise ValueError(
+            f"X has {len(labels):,} labelled rows, and every row queries every other; "
+            f"the limit is {_MAX_ROWS:,}. Score a sample of the clusters."
+        )
     sizes = np.bincount(labels)
     if not (sizes > 1).any():
         raise ValueError(

@@ -8,8 +8,6 @@ import numpy as np
 from sknlpsim._parameters import check_count, is_missing
 from sknlpsim._typing import IntArray
 
-__all__ = ["pk", "window_diff"]
-
 
 def pk(y_true: Any, y_pred: Any, *, window: int | None = None) -> float:
     """Share of sentence pairs that are wrongly joined or wrongly parted.

@@ -17,8 +17,6 @@ from sknlpsim.metrics._rouge import (
 from sknlpsim.text._documents import as_documents
 from sknlpsim.text._language import normalize_language
 
-__all__ = ["nugget_f_score", "rouge"]
-
 _CHARACTERS_PER_NUGGET = 100
 
 

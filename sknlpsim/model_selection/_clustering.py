@@ -15,8 +15,6 @@ from sknlpsim._parameters import check_option
 from sknlpsim._typing import IntArray
 from sknlpsim.metrics._clustering import bcubed, clustering_f_measure
 
-__all__ = ["FullSplit", "clustering_scorer"]
-
 _SCORES: dict[str, Callable[[Any, Any], float]] = {
     "f_measure": clustering_f_measure,
     "adjusted_rand": adjusted_rand_score,

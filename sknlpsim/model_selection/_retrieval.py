@@ -7,8 +7,6 @@ from typing import Any
 from sknlpsim._parameters import check_option
 from sknlpsim.metrics._retrieval import METRICS, eleven_point_precision, r_precision
 
-__all__ = ["retrieval_scorer"]
-
 _SCORES = {"r_precision": r_precision, "eleven_point_precision": eleven_point_precision}
 
 

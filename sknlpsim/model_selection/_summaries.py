@@ -12,8 +12,6 @@ from sknlpsim._parameters import check_count
 from sknlpsim._typing import IntArray
 from sknlpsim.metrics._summaries import rouge
 
-__all__ = ["TopicKFold", "rouge_scorer"]
-
 
 class TopicKFold(BaseCrossValidator):
     """Split sentences into folds that keep each topic whole, with no need for groups.

@@ -21,6 +21,7 @@ from sknlpsim._typing import Array, IntArray
 _BLOCK_PAIRS = 2**21
 # Looking up a piece, or checking a candidate, costs about this many scanned pairs.
 _LOOKUP_COST = 8
+_SETUP_LOOKUPS = 3000  # What it costs to prepare a pair of lengths.
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 # At 16 bytes a pair, and twice that while they are sorted.
 MAX_PAIRS = 50_000_000
@@ -86,9 +87,16 @@ def nearest_cognates(
             _collect(_join(choice_bands, name_bands, threshold))[:, ::-1],
         ]
     ).T
+    return nearest_among(names, choices, rows, columns)
+
+
+def nearest_among(
+    names: Sequence[str], choices: Sequence[str], rows: IntArray, columns: IntArray
+) -> IntArray:
+    """Choose as `nearest_cognates` does, among the given pairs only."""
     distances = cpdist(
-        [names[row] for row in rows],
-        [choices[column] for column in columns],
+        [names[row] for row in rows.tolist()],
+        [choices[column] for column in columns.tolist()],
         scorer=Levenshtein.normalized_distance,
     )
     order = np.lexsort((columns, distances))
@@ -168,9 +176,11 @@ def _band_pairs(
     long: _Band, short: _Band, edits: int
 ) -> Iterator[tuple[IntArray, IntArray]]:
     """Yield the pairs within `edits`, by shared pieces where that beats a scan."""
-    if len(long.names) > _LOOKUP_COST * (edits + 1) ** 2 / 2:
+    n_pairs = len(long.names) * len(short.names)
+    n_lookups = len(short.names) * (edits + 1) ** 2 / 2
+    if n_pairs > _LOOKUP_COST * (n_lookups + _SETUP_LOOKUPS):
         owners, first, counts = _shared_pieces(long, short, edits)
-        if _LOOKUP_COST * counts.sum() < len(long.names) * len(short.names):
+        if _LOOKUP_COST * counts.sum() < n_pairs:
             for left, right in _candidates(owners, first, counts):
                 yield _verified(long, short, left, right, edits)
             return

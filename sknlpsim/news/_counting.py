@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from sknlpsim.text._entities import extract_entities
 from sknlpsim.text._names import find_names, lower_case_words
 from sknlpsim.text._tokens import normalize_text
 
-_BATCH_DOCUMENTS = 100
+_BATCH_DOCUMENTS = 200
 
 
 class TermCounts(NamedTuple):
@@ -72,21 +73,30 @@ def _count_batch(
 ) -> TermCounts:
     column_of: dict[tuple[str, Term], int] = {}
     lower_case: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def number(terms: list[Term], lang: str) -> list[int]:
+        return [column_of.setdefault((lang, term), len(column_of)) for term in terms]
+
+    @cache
+    def mention_columns(name: str, label: str, lang: str, is_guess: bool) -> list[int]:
+        return number(reader.read(name, label, lang, is_guess), lang)
+
     columns, row_ends = [], [0]
     for row, document in enumerate(documents, start=first_row):
-        entities, lang = document.entities, document.lang
-        is_guess = entities is None and extractor is None
+        entities, lang, is_guess = document.entities, document.lang, False
         if entities is None and extractor is not None:
             entities = extract_entities(document.text, extractor, f"X[{row}]")
         elif entities is None:
             text = normalize_text(document.text)
             words = lower_case_words(text)
-            entities = find_names(text, lang, words)
+            entities, is_guess = find_names(text, lang, words), True
             lower_case[lang].update(words)
-        terms = [t for entity in entities for t in reader.read(*entity, lang, is_guess)]
-        if not reader.by_word:
-            terms = _with_full_names(terms)
-        columns += [column_of.setdefault((lang, t), len(column_of)) for t in terms]
+        if reader.by_word:
+            for name, label in entities:
+                columns += mention_columns(name, label, lang, is_guess)
+        else:
+            terms = [t for pair in entities for t in reader.read(*pair, lang, is_guess)]
+            columns += number(_with_full_names(terms), lang)
         row_ends.append(len(columns))
     counts = sparse.csr_matrix(
         (np.ones(len(columns), np.int32), columns, row_ends),

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._typing import IntArray
-from sknlpsim.news._cognates import cognate_pairs, nearest_cognates
+from sknlpsim.news._cognates import cognate_pairs, nearest_among
 
 
 def group_cognates(keys: Sequence[str], n_fixed: int, threshold: float) -> IntArray:
@@ -26,13 +26,7 @@ def group_cognates(keys: Sequence[str], n_fixed: int, threshold: float) -> IntAr
                 followers.indices[followers.indptr[key] : followers.indptr[key + 1]]
             ] = False
     leads[:n_fixed] = True
-    leaders, others = np.flatnonzero(leads), np.flatnonzero(~leads)
-    leader_of = np.arange(len(keys))
-    leader_of[others] = leaders[
-        nearest_cognates(
-            [keys[i] for i in others.tolist()],
-            [keys[i] for i in leaders.tolist()],
-            threshold,
-        )
-    ]
-    return leader_of
+    rows, columns = np.append(earlier, later), np.append(later, earlier)
+    follows = ~leads[rows] & leads[columns]
+    nearest = nearest_among(keys, keys, rows[follows], columns[follows])
+    return np.where(leads, np.arange(len(keys)), nearest)

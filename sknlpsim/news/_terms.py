@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -82,36 +82,35 @@ class TermReader:
             if len(self.seen) > _MAX_REMEMBERED:
                 self.seen.clear()
             category = category_of(label)
-            terms = self._terms(words_of(name), category, lang) if category else ()
-            self.seen[mention] = [Term(*term[:-1], is_guess) for term in terms]
+            terms = category and self._terms(words_of(name), category, lang, is_guess)
+            self.seen[mention] = terms or []
         return self.seen[mention]
 
-    def _terms(self, words: list[str], category: str, lang: str) -> Iterator[Term]:
+    def _terms(
+        self, words: list[str], category: str, lang: str, is_guess: bool
+    ) -> list[Term]:
         if not self.by_word:
             spelling = " ".join(words)
-            if known := self._known(words, category, lang):
-                yield known
-            elif key := _key(spelling):
-                yield Term(key, spelling, category)
-            return
-        start = 0
-        while start < len(words):
-            word, end = words[start], start + 1
-            may_be_known = self.aliases or self.apart or may_begin_place(word, lang)
-            last = min(len(words), start + self.max_words) if may_be_known else start
-            for end in range(last, start, -1):
-                if known := self._known(words[start:end], category, lang):
-                    yield known
-                    break
-            else:
-                is_filler = len(words) > 1 and word.lower() in stop_words(lang)
-                if not is_filler and (key := _key(word)):
-                    yield Term(key, word, category)
-            start = end
+            term = self._known(spelling, category, lang)
+            term = term or Term(_key(spelling), spelling, category, "", is_guess)
+            return [term] if term.key or term.label else []
+        terms, known_until = [], 0
+        for start, word in enumerate(words):
+            if start < known_until:
+                continue
+            if self.aliases or self.apart or may_begin_place(word, lang):
+                for end in range(min(len(words), start + self.max_words), start, -1):
+                    if term := self._known(" ".join(words[start:end]), category, lang):
+                        terms.append(term)
+                        known_until = end
+                        break
+            is_filler = len(words) > 1 and word.lower() in stop_words(lang)
+            if start >= known_until and not is_filler and (key := _key(word)):
+                terms.append(Term(key, word, category, "", is_guess))
+        return terms
 
-    def _known(self, words: list[str], category: str, lang: str) -> Term | None:
+    def _known(self, spelling: str, category: str, lang: str) -> Term | None:
         """Recognise a corrected name or a place; these stay whole."""
-        spelling = " ".join(words)
         folded = spelling.casefold()
         name = self.aliases.get(folded) or self.targets.get(folded)
         if name:

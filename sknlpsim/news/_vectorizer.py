@@ -159,13 +159,12 @@ class CognateNEVectorizer(TextTransformer):
         documents = as_documents(X)
         check_not_empty(documents)
         corpus = self._count(documents)
-        self._vocabulary = learn_vocabulary(
+        self._vocabulary, columns = learn_vocabulary(
             corpus,
             by_word=self.unit == "token",
             by_category=bool(self.by_category),
             threshold=float(self.threshold),
         )
-        columns = term_columns(corpus, self._vocabulary)
         self.spellings_, self.categories_ = _describe(corpus, columns, self.by_category)
         if not self.spellings_:
             warnings.warn(
@@ -272,7 +271,7 @@ def _describe(
     winners = np.array(CATEGORIES)[categories[:-1].argmax(axis=1)]
     described: dict[str, list[str]] = {}
     for column, votes in enumerate(spellings):
-        ranked = sorted(votes, key=lambda spelling: (-votes[spelling], spelling))
+        ranked = sorted(sorted(votes), key=votes.__getitem__, reverse=True)
         name = labels.get(column, ranked[0])
         if by_category:
             name += f" ({winners[column]})"

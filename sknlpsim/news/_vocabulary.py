@@ -18,6 +18,9 @@ _KNOWN = "="  # Marks a known entity's label among keys, which never hold it.
 NO_NAME, UNSEEN = -1, -2  # The columns of terms that have none.
 
 
+_Identity = tuple[int, str, str, str]
+
+
 class Vocabulary(TypedDict):
     """Plain data, so that every serialiser takes it.
 
@@ -34,8 +37,8 @@ class Vocabulary(TypedDict):
 
 def learn_vocabulary(
     corpus: TermCounts, *, by_word: bool, by_category: bool, threshold: float
-) -> Vocabulary:
-    """Give each entity of the corpus a column."""
+) -> tuple[Vocabulary, IntArray]:
+    """Give each entity of the corpus a column; also return the column of each term."""
     frequencies = corpus.counts.getnnz(axis=0).tolist()
     vocabulary = Vocabulary(
         by_category=by_category,
@@ -47,8 +50,11 @@ def learn_vocabulary(
     )
     if not by_word:
         vocabulary["full_names"] = _full_names(corpus, frequencies, vocabulary)
-    scopes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for index, scope, identity, key in _identities(corpus, vocabulary):
+    scopes: dict[str, dict[tuple[str, str], int]] = defaultdict(
+        lambda: defaultdict(int)
+    )
+    identities = _identities(corpus, vocabulary)
+    for index, scope, identity, key in identities:
         scopes[scope][identity, key] += frequencies[index]
     n_columns = 0
     for scope, counts in sorted(scopes.items()):
@@ -56,20 +62,28 @@ def learn_vocabulary(
         n_known = sum(identity[0] == _KNOWN for identity, _ in ranked)
         leader_of = group_cognates([key for _, key in ranked], n_known, threshold)
         leaders, columns = np.unique(leader_of, return_inverse=True)
-        vocabulary["leaders"][scope] = dict(ranked[leader] for leader in leaders)
+        vocabulary["leaders"][scope] = dict(
+            ranked[leader] for leader in leaders.tolist()
+        )
         vocabulary["columns"][scope] = {
             identity: n_columns + column
             for (identity, _), column in zip(ranked, columns.tolist(), strict=True)
         }
         n_columns += len(leaders)
-    return vocabulary
+    return vocabulary, _look_up(identities, len(corpus.terms), vocabulary)
 
 
 def term_columns(corpus: TermCounts, vocabulary: Vocabulary) -> IntArray:
     """Find each term's column: its own, its nearest cognate's, or a negative one."""
-    columns = np.full(len(corpus.terms), NO_NAME)
+    return _look_up(_identities(corpus, vocabulary), len(corpus.terms), vocabulary)
+
+
+def _look_up(
+    identities: list[_Identity], n_terms: int, vocabulary: Vocabulary
+) -> IntArray:
+    columns = np.full(n_terms, NO_NAME)
     unseen: dict[tuple[str, bool], dict[int, str]] = defaultdict(dict)
-    for index, scope, identity, key in _identities(corpus, vocabulary):
+    for index, scope, identity, key in identities:
         if identity in vocabulary["columns"].get(scope, ()):
             columns[index] = vocabulary["columns"][scope][identity]
         elif key:
@@ -102,9 +116,7 @@ def _scope(term: Term, vocabulary: Vocabulary) -> str:
     return term.category if vocabulary["by_category"] else ""
 
 
-def _identities(
-    corpus: TermCounts, vocabulary: Vocabulary
-) -> list[tuple[int, str, str, str]]:
+def _identities(corpus: TermCounts, vocabulary: Vocabulary) -> list[_Identity]:
     """List the index, scope, identity and key of each term that is a name."""
     ordinary = {lang: set(words) for lang, words in vocabulary["ordinary"].items()}
     identities = []
@@ -121,14 +133,14 @@ def _identities(
 
 def _ordinary_words(corpus: TermCounts, frequencies: list[int]) -> dict[str, list[str]]:
     """Find the capitalised words that the corpus often writes in lower case."""
-    capitalized: dict[str, Counter[str]] = defaultdict(Counter)
+    capitalized: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for (lang, term), frequency in zip(corpus.terms, frequencies, strict=True):
         capitalized[lang][term.spelling.lower()] += frequency
     return {
         lang: sorted(
             word
             for word, count in capitalized[lang].items()
-            if lower_case[word] >= _ORDINARY_RATIO * count
+            if lower_case.get(word, 0) >= _ORDINARY_RATIO * count
         )
         for lang, lower_case in corpus.lower_case.items()
     }

@@ -10,8 +10,6 @@ from sknlpsim.plot._axes import axes_or_new
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["plot_affinity"]
-
 # More rows than a screen has pixels show nothing more.
 _MAX_DOCUMENTS = 5_000
 

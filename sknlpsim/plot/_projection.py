@@ -14,8 +14,6 @@ from sknlpsim.plot._axes import axes_or_new
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["plot_projection"]
-
 # Each cloud fits in a square of side 1, and their centres are this far apart.
 _SPACING = 1.2
 _COLOURS = 10

@@ -18,8 +18,6 @@ from sknlpsim.text._documents import as_document
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["plot_rank_matrix"]
-
 
 def plot_rank_matrix(
     segmenter: C99Segmenter, document: Any, y: Any = None, *, ax: "Axes | None" = None

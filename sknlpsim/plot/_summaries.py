@@ -10,8 +10,6 @@ from sknlpsim.summarization._topics import as_topics
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["plot_sentence_scores"]
-
 # Beyond these, labels would run into each other.
 _MAX_NAMED_SENTENCES = 8
 _MAX_SHADED_DOCUMENTS = 40

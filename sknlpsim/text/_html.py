@@ -13,8 +13,6 @@ from sknlpsim._parameters import check_not_empty, check_option
 from sknlpsim._typing import Array
 from sknlpsim.text._documents import TextInputMixin, as_documents
 
-__all__ = ["HTMLTextExtractor", "html_to_text"]
-
 # Markup opens with a doctype, a comment or a known element, unlike "<3".
 _OPENING_TAG = re.compile(
     r"[\s\ufeff]*<(?:!doctype\s|!--|\?xml\s|(?:html|head|body|meta|link|title|script"

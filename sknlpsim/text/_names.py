@@ -19,12 +19,7 @@ _MAX_PERSON_WORDS = 3
 
 def capitalized_runs(text: str) -> list[tuple[str, bool]]:
     """Find each run of capitalised words, and whether it opens a sentence."""
-    runs = []
-    for match in _run_pattern().finditer(text):
-        start = match.start()
-        before = text[max(0, start - _LOOKBACK) : start].rstrip(_OPENING_MARKS)
-        runs.append((match[0], not before or before[-1] in _SENTENCE_END))
-    return runs
+    return [(run[0], _opens_sentence(run)) for run in _run_pattern().finditer(text)]
 
 
 def lower_case_words(text: str) -> set[str]:
@@ -33,38 +28,41 @@ def lower_case_words(text: str) -> set[str]:
 
 
 def find_names(text: str, lang: str, lower_case: set[str]) -> list[tuple[str, str]]:
-    """Find the names of a text and guess their categories from their form."""
-    ignored = stop_words(lang)
+    """Find the names of a text, and guess from their form which are PER and ORG."""
+    ignored, elides = stop_words(lang), lang in ("fr", "it", "ca")
     names = []
-    for run, opens_sentence in capitalized_runs(text):
-        words = (
-            _ELISION.sub("", run).split() if lang in ("fr", "it", "ca") else run.split()
-        )
-        first = words[0].lower()
+    for run in _run_pattern().finditer(text):
+        name = _ELISION.sub("", run[0]) if elides else run[0]
+        first, _, rest = name.partition(" ")
+        first = first.lower()
         # Any word has a capital at the start of a sentence.
-        is_ordinary = first in ignored or (opens_sentence and first in lower_case)
-        if is_ordinary and not (len(words) > 1 and place_named(run, lang)):
-            del words[0]
-        if words:
-            names.append(words)
-    surnames = {words[-1] for words in names if _looks_like_person(words)}
-    return [(" ".join(words), _category(words, lang, surnames)) for words in names] + [
-        (place, "LOC") for place in caseless_places(text, lang)
-    ]
+        is_ordinary = first in ignored or (first in lower_case and _opens_sentence(run))
+        if is_ordinary and not (rest and place_named(name, lang)):
+            name = rest.lstrip()
+        if name:
+            names.append(name)
+    categories = _categories(set(names))
+    places = [(place, "LOC") for place in caseless_places(text, lang)]
+    return [(name, categories[name]) for name in names] + places
 
 
-def _looks_like_person(words: list[str]) -> bool:
-    return 1 < len(words) <= _MAX_PERSON_WORDS and not words[-1].isupper()
+def _opens_sentence(run: re.Match[str]) -> bool:
+    start = run.start()
+    before = run.string[max(0, start - _LOOKBACK) : start].rstrip(_OPENING_MARKS)
+    return not before or before[-1] in _SENTENCE_END
 
 
-def _category(words: list[str], lang: str, surnames: set[str]) -> str:
-    if place_named(" ".join(words), lang):
-        return "LOC"
-    if words[-1] in surnames and len(words) <= _MAX_PERSON_WORDS:
-        return "PER"
-    if words[-1].isupper() and len(words[-1]) <= _MAX_ACRONYM_LETTERS:
-        return "ORG"
-    return "MISC"
+def _categories(names: set[str]) -> dict[str, str]:
+    """An acronym is ORG. Two or three words are PER, and so is their last one alone."""
+    categories = dict.fromkeys(names, "MISC")
+    for name in names:
+        last = name.rpartition(" ")[2]
+        if last.isupper():
+            if len(last) <= _MAX_ACRONYM_LETTERS:
+                categories[name] = "ORG"
+        elif 0 < name.count(" ") < _MAX_PERSON_WORDS:
+            categories[name] = categories[last] = "PER"
+    return categories
 
 
 @cache
@@ -78,4 +76,4 @@ def _run_pattern() -> re.Pattern[str]:
     capital, cased = letters("Lu", "Lt"), letters("Lu", "Lt", "Ll", "Mn")
     # A capital starts a word unless a cased letter precedes it, as in "iPhone".
     word = rf"[{capital}](?<![{cased}].)[{cased}0-9]*+"
-    return re.compile(rf"{word}(?:(?:[ \xa0]++|[-'’]){word})*")
+    return re.compile(rf"{word}(?:(?: ++|[-'’]){word})*")

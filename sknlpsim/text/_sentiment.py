@@ -14,8 +14,6 @@ from typing import Any
 from sknlpsim._parameters import check_number
 from sknlpsim.text._tokens import normalize_text, tokenize
 
-__all__ = ["load_lexicon", "sentence_polarity"]
-
 VADER = "vader"
 _VADER_RANGE = 4
 

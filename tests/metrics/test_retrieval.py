@@ -96,3 +96,8 @@ def test_bad_input_is_refused(score, y, X, message):
 def test_unknown_metric_is_refused():
     with pytest.raises(ValueError, match="metric must be one of"):
         r_precision([0, 0], [[1], [2]], metric="manhattan")
+
+
+def test_too_many_rows_are_refused_at_once():
+    with pytest.raises(ValueError, match="limit is 500,000"):
+        r_precision(np.zeros(500_001, int), np.ones((500_001, 1)))

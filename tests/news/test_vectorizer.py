@@ -191,7 +191,7 @@ def test_a_huge_token_is_compared_by_its_beginning(unit):
 
 
 def test_workers_give_the_same_matrix():
-    documents = make_news(230, n_words=30, random_state=0).data
+    documents = make_news(430, n_words=30, random_state=0).data
     alone, shared = (
         CognateNEVectorizer(n_jobs=n).fit_transform(documents) for n in (1, 2)
     )

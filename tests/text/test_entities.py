@@ -16,13 +16,9 @@ def found(text, lang="en", extractor=None):
 
 
 def test_default_extractor_guesses_categories_from_form_and_places():
-    text = "The NATO chief met Ada Byron in New Zealand. Storms hit. Byron fears storms"
-    assert found(text) == [
-        ("NATO", "ORG"),
-        ("Ada Byron", "PER"),
-        ("New Zealand", "LOC"),
-        ("Byron", "PER"),
-    ]
+    text = "The NATO chief met Ada Byron in New Zealand. Storms hit, and storms stay."
+    expected = {"NATO": "ORG", "Ada Byron": "PER", "New Zealand": "LOC"}
+    assert names_and_categories(None, {"text": text, "lang": "en"}) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,60 @@
+"""Draw the pictures of the manual from the bundled samples.
+
+python -m benchmarks.pictures
+"""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from sklearn.datasets import load_wine
+
+from sknlpsim import (
+    C99Segmenter,
+    CrossLingualAffinity,
+    MetricLearner,
+    OpinionSummarizer,
+    SourceUnion,
+)
+from sknlpsim.datasets import load_news, load_opinions, make_segmented_documents
+from sknlpsim.plot import (
+    plot_affinity,
+    plot_projection,
+    plot_rank_matrix,
+    plot_sentence_scores,
+)
+
+FOLDER = Path(__file__).parents[1] / "docs" / "images"
+
+
+def affinity(ax):
+    news = load_news()
+    X = SourceUnion().fit_transform(news.data)
+    similarity = CrossLingualAffinity().fit_transform(X)
+    plot_affinity(similarity, news.target, languages=X.languages, ax=ax)
+
+
+def ranks(ax):
+    X, y = make_segmented_documents(1, n_segments=6, random_state=0)
+    plot_rank_matrix(C99Segmenter().fit(X), X[0], y[0], ax=ax)
+
+
+def projection(ax):
+    X, y = load_wine(return_X_y=True)
+    plot_projection(MetricLearner().fit(X[::2], y[::2]), X[1::2], y[1::2], ax=ax)
+
+
+def sentences(ax):
+    topics = load_opinions().topics
+    plot_sentence_scores(OpinionSummarizer(max_words=30).fit(topics), topics[1], ax=ax)
+
+
+if __name__ == "__main__":
+    for draw, size in [
+        (affinity, (5, 4.4)),
+        (ranks, (5, 4.4)),
+        (projection, (8, 3.6)),
+        (sentences, (8, 5)),
+    ]:
+        figure = Figure(size, layout="constrained")
+        draw(figure.subplots())
+        figure.savefig(FOLDER / f"{draw.__name__}.png", dpi=90)
