@@ -5,7 +5,6 @@ import sys
 import time
 
 import numpy as np
-from sklearn.base import clone
 
 from benchmarks.corpora import read
 from benchmarks.measure import measure, print_table
@@ -68,35 +67,33 @@ def recall():
 
 
 def parallel():
-    """One job against two on real texts: the best of two runs, workers started."""
+    """One job against two on real texts, with the workers already started."""
+    import spacy
+
     wiki = ["\n\n".join(r["sentences"]) for r in read("segmentation/wiki300.jsonl.gz")]
-    topics = read("summaries/squality.jsonl.gz")
-    texts = [document["text"] for document in real_articles()]
+    given = real_articles()
+    texts = [document["text"] for document in given]
+    tagger = CognateNEVectorizer(extractor=spacy.load("xx_ent_wiki_sm"))
+    cases = {
+        "Names, languages given": (CognateNEVectorizer(), given),
+        "Names, languages detected": (CognateNEVectorizer(), texts),
+        "Names by spaCy": (tagger, given[:800]),
+        "TopicSegmenter": (TopicSegmenter(), wiki * 4),
+        "OpinionSummarizer": (
+            OpinionSummarizer(),
+            read("summaries/squality.jsonl.gz") * 2,
+        ),
+    }
 
     def rows():
-        for estimator, X in [
-            (CognateNEVectorizer(), real_articles() * 4),
-            (CognateNEVectorizer(), texts * 4),
-            (TopicSegmenter(), wiki * 3),
-            (OpinionSummarizer(), topics * 2),
-        ]:
-            one, two = (
-                min(
-                    measure(
-                        clone(estimator).set_params(n_jobs=n_jobs).fit_transform, X
-                    ).seconds
-                    for _ in range(2)
-                )
-                for n_jobs in (1, 2)
-            )
-            given = (
-                ", languages given" if isinstance(X[0], dict) and "lang" in X[0] else ""
-            )
-            yield f"{type(estimator).__name__}{given}", len(X), one, two, one / two
+        for name, (estimator, X) in cases.items():
+            estimator.set_params(n_jobs=1).fit_transform(X[:: len(X) // 20])
+            one = measure(estimator.fit_transform, X).seconds
+            estimator.set_params(n_jobs=2).fit_transform(X[:: len(X) // 150])
+            two = measure(estimator.fit_transform, X).seconds
+            yield name, len(X), one, two, one / two
 
-    print_table(
-        ["Estimator", "Samples", "Seconds", "With n_jobs=2", "Speed-up"], rows(), 2
-    )
+    print_table(["Job", "Samples", "Seconds", "With n_jobs=2", "Speed-up"], rows(), 2)
 
 
 def imports():

@@ -16,7 +16,8 @@ from sknlpsim.text._entities import extract_entities
 from sknlpsim.text._names import find_names, lower_case_words
 from sknlpsim.text._tokens import normalize_text
 
-_BATCH_DOCUMENTS = 200
+# Large batches repeat fewer terms for the caller to merge; many keep workers busy.
+_N_BATCHES, _MIN_BATCH, _MAX_BATCH = 8, 100, 2500
 
 
 class TermCounts(NamedTuple):
@@ -45,7 +46,7 @@ def count_terms(
         documents,
         extractor,
         reader,
-        batch_size=_BATCH_DOCUMENTS,
+        batch_size=min(max(len(documents) // _N_BATCHES + 1, _MIN_BATCH), _MAX_BATCH),
         n_jobs=n_jobs,
         verbose=verbose,
         description="Finding names",
