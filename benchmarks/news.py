@@ -163,7 +163,14 @@ def through(vectorizer, distance):
     )
 
 
+def load_places():
+    """Load each language's places before the clock starts, as peers load models."""
+    by_language = {d["lang"]: d for s in seven_sets().values() for d in s.documents}
+    CognateNEVectorizer().fit(by_language.values())
+
+
 def print_systems(systems):
+    load_places()
     sets = seven_sets()
     n_documents = sum(len(news.stories) for news in sets.values())
 
@@ -294,9 +301,7 @@ def extraction():
     import spacy
 
     texts = [text for news in seven_sets().values() for text in news.texts]
-    # As spaCy loads its model first, we load each language's places.
-    by_language = {d["lang"]: d for s in seven_sets().values() for d in s.documents}
-    CognateNEVectorizer().fit(by_language.values())
+    load_places()
     ours = len(texts) / measure(names).seconds
     model = spacy.load("xx_ent_wiki_sm")
     peer = len(texts[::5]) / measure(lambda: list(model.pipe(texts[::5]))).seconds

@@ -61,9 +61,11 @@ def map_batches(
         results = _run_batches(function, items, 0, batch_size, shared)
     else:
         size = batch_size * ceil(n_batches / (n_workers * _CHUNKS_PER_WORKER))
+        # Copy on write: spaCy cannot load its weights from read-only memory.
+        parallel = Parallel(n_jobs=n_jobs, return_as=_ordered_output(), mmap_mode="c")
         # All in one tuple: joblib would place a bare matrix on a single Dask
         # worker, and it would be lost with that worker.
-        chunks = Parallel(n_jobs=n_jobs, return_as=_ordered_output())(
+        chunks = parallel(
             delayed(_run_chunk)((function, items[i : i + size], i, batch_size, shared))
             for i in range(0, len(items), size)
         )

@@ -1,6 +1,7 @@
 import operator
 
 import joblib
+import numpy as np
 import pytest
 
 from sknlpsim._parallel import map_batches, map_items
@@ -33,3 +34,11 @@ def test_a_model_travels_once_a_chunk_and_not_once_an_item():
 def test_batches_do_not_depend_on_the_workers(n_jobs):
     batches = map_batches(slice, "abcde", batch_size=2, n_jobs=n_jobs)
     assert list(batches) == [slice("ab", 0), slice("cd", 2), slice("e", 4)]
+
+
+def test_a_worker_may_write_to_its_copy_of_a_large_array():
+    weights = np.zeros(300_000)
+    assert (
+        list(map_items(lambda i, w: w.flags.writeable, [0, 1], weights, n_jobs=2))
+        == [True] * 2
+    )

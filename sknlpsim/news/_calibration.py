@@ -26,7 +26,7 @@ def calibration_sample(languages: IntArray, usable: Array) -> IntArray:
         rows = np.flatnonzero(usable & (languages == code))
         count = min(len(rows), max(_MIN_SAMPLE_OF_LANGUAGE, int(share * len(rows))))
         chosen.append(rows[np.arange(count) * len(rows) // count])
-    return np.concatenate(chosen)
+    return np.sort(np.concatenate(chosen))
 
 
 def language_pair_statistics(

@@ -105,13 +105,15 @@ class CrossLingualAffinity(BaseAffinity):
         chosen = calibration_sample(rows.languages, np.diff(rows.features.indptr) > 0)
         sample = rows[chosen]
         products = self._products(sample, sample.features, self._dense_features[chosen])
+        cosines = self._cosines(sample, chosen[None], products)
         self._offsets, self._gains = language_pair_statistics(
-            self._cosines(sample, chosen[None], products),
-            sample.languages,
-            len(self.languages_),
+            cosines, sample.languages, len(self.languages_)
         )
-        scales = self._map_blocks(_scale_block, rows, "Calibrating")
-        self._scales = np.concatenate(list(scales))
+        if len(sample) == len(rows) and not self.approximate:
+            self._scales = local_scales(self._calibrate(rows, chosen[None], cosines))
+        else:
+            scales = self._map_blocks(_scale_block, rows, "Calibrating")
+            self._scales = np.concatenate(list(scales))
 
     def _block_rows(self) -> int:
         return (
@@ -119,21 +121,19 @@ class CrossLingualAffinity(BaseAffinity):
         )
 
     def _similarities(self, rows: Rows) -> Array:
-        return self._scaled(*self._calibrated(rows, None))
+        return self._scaled(*self._compare(rows, None))
 
     def _candidates(self, rows: Rows) -> tuple[IntArray, Array]:
         if not self.approximate:
             return super()._candidates(rows)
         count = max(_SHORTLIST_PER_NEIGHBOR * (self.n_neighbors or 0), _MIN_SHORTLIST)
-        columns, calibrated = self._calibrated(rows, count)
+        columns, calibrated = self._compare(rows, count)
         return columns, self._scaled(columns, calibrated)
 
     def _scaled(self, columns: IntArray, calibrated: Array) -> Array:
         return relative_to_best(calibrated, self._scales[columns])
 
-    def _calibrated(
-        self, rows: Rows, n_shortlisted: int | None
-    ) -> tuple[IntArray, Array]:
+    def _compare(self, rows: Rows, n_shortlisted: int | None) -> tuple[IntArray, Array]:
         """Compare rows with their shortlists, or with all fitted documents."""
         if n_shortlisted is None:
             columns = np.arange(self.n_samples_fit_)[None]
@@ -144,9 +144,12 @@ class CrossLingualAffinity(BaseAffinity):
                 rows.features, self._index, self._rarity, count, rows.own
             )
             products = shortlist_products(rows.features, self._fit_features, columns)
-        pairs = rows.languages[:, None], self._fit_languages[columns]
         cosines = self._cosines(rows, columns, products)
-        return columns, calibrate(cosines, self._offsets[pairs], self._gains[pairs])
+        return columns, self._calibrate(rows, columns, cosines)
+
+    def _calibrate(self, rows: Rows, columns: IntArray, cosines: Array) -> Array:
+        pairs = rows.languages[:, None], self._fit_languages[columns]
+        return calibrate(cosines, self._offsets[pairs], self._gains[pairs])
 
     def _products(self, rows: Rows, fitted: Sparse, fitted_dense: Array) -> Array:
         rare = rows.features.astype(fitted.dtype)
@@ -164,4 +167,4 @@ class CrossLingualAffinity(BaseAffinity):
 
 def _scale_block(rows: Rows, first_row: int, affinity: CrossLingualAffinity) -> Array:
     n_shortlisted = _MIN_SHORTLIST if affinity.approximate else None
-    return local_scales(affinity._calibrated(rows, n_shortlisted)[1])
+    return local_scales(affinity._compare(rows, n_shortlisted)[1])

@@ -10,7 +10,7 @@ from sknlpsim.text._tokens import normalize_text
 _DIGRAPHS = {"ph": "f", "th": "t", "kh": "h", "ou": "u", "x": "ks"}
 _NEAR_SOUNDS = str.maketrans("cqwyjz", "kkviis")
 _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]")
-_DOUBLED = re.compile(r"([a-z])\1+")
+_DOUBLED = [2 * letter for letter in "abdefghiklmnoprstuv"]
 
 
 class _Romanization(dict[int, str]):
@@ -38,4 +38,8 @@ def skeleton(romanized: str) -> str:
     """Fold near-sounding letters and collapse doubled ones."""
     for digraph, sound in _DIGRAPHS.items():
         romanized = romanized.replace(digraph, sound)
-    return _DOUBLED.sub(lambda run: run[1], romanized.translate(_NEAR_SOUNDS))
+    romanized = romanized.translate(_NEAR_SOUNDS)
+    for doubled in _DOUBLED:
+        while doubled in romanized:
+            romanized = romanized.replace(doubled, doubled[0])
+    return romanized
