@@ -45,7 +45,9 @@ def projection(ax):
 
 def sentences(ax):
     topics = load_opinions().topics
-    plot_sentence_scores(OpinionSummarizer(max_words=30, polarity="query").fit(topics), topics[1], ax=ax)
+    plot_sentence_scores(
+        OpinionSummarizer(max_words=30, polarity="query").fit(topics), topics[1], ax=ax
+    )
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, BaseEstimator):
         The number of stories.
     story_names_ : list of list of str
         Up to five telling names for each story, the best first.
-    central_documents_ : ndarray of shape (n_clusters_,)
+    central_documents_ : ndarray of shape (n_stories,)
         For each story, the index of the article that is closest to its others.
     vectorizer_ : transformer
         The fitted vectorizer.
