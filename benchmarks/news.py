@@ -29,6 +29,7 @@ from sknlpsim import (
 )
 from sknlpsim.metrics import bcubed, clustering_f_measure
 from sknlpsim.model_selection import FullSplit, clustering_scorer
+from sknlpsim.news import _terms
 from sknlpsim.text import _places
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -297,19 +298,23 @@ def search():
 
 
 def extraction():
-    """Documents a second on the seven sets; spaCy reads every fifth."""
+    """Documents a second on the seven sets, three times; spaCy reads every tenth."""
     import spacy
 
     texts = [text for news in seven_sets().values() for text in news.texts]
+    model, sample = spacy.load("xx_ent_wiki_sm"), texts[::10]
     load_places()
-    ours = len(texts) / measure(names).seconds
-    model = spacy.load("xx_ent_wiki_sm")
-    peer = len(texts[::5]) / measure(lambda: list(model.pipe(texts[::5]))).seconds
-    print_table(
-        ["CognateNEVectorizer", "xx_ent_wiki_sm", "Ratio"],
-        [(ours, peer, ours / peer)],
-        1,
-    )
+
+    def row(number):
+        # What one round remembers of its names must not help the next.
+        _terms._key.cache_clear()
+        _places.place_named.cache_clear()
+        ours = len(texts) / measure(names).seconds
+        peer = len(sample) / measure(lambda: list(model.pipe(sample))).seconds
+        return number, ours, peer, ours / peer
+
+    header = ["Round", "CognateNEVectorizer", "xx_ent_wiki_sm", "Ratio"]
+    print_table(header, map(row, [1, 2, 3]), 1)
 
 
 if __name__ == "__main__":

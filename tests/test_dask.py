@@ -2,7 +2,10 @@
 
 import logging
 import os
+import subprocess
+import sys
 from contextlib import suppress
+from pathlib import Path
 
 import joblib
 import pytest
@@ -103,3 +106,11 @@ def test_cluster_equals_local(cluster, job, loses_a_worker):
         spread = job(n_jobs=-1)
     assert not flag.exists()
     assert_same_rows(rows_of(spread), rows_of(job(n_jobs=1)))
+
+
+def test_the_manual_example_runs(tmp_path):
+    page = (Path(__file__).parents[1] / "docs" / "scale.md").read_text("utf-8")
+    script = tmp_path / "example.py"
+    script.write_text(page.split("```python\n")[1].split("```")[0])
+    output = subprocess.check_output([sys.executable, script], text=True, cwd=tmp_path)
+    assert 30 <= int(output.split()[0]) <= 60  # The generator plants 37.

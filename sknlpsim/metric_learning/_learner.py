@@ -80,7 +80,7 @@ class MetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     Examples
     --------
     >>> from sklearn.datasets import load_wine
-    >>> from sknlpsim.metric_learning import MetricLearner
+    >>> from sknlpsim import MetricLearner
     >>> from sknlpsim.metrics import r_precision
     >>> X, y = load_wine(return_X_y=True)
     >>> learner = MetricLearner().fit(X[::2], y[::2])

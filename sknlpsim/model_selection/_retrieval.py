@@ -32,7 +32,7 @@ def retrieval_scorer(
     --------
     >>> from sklearn.datasets import load_wine
     >>> from sklearn.model_selection import GridSearchCV, StratifiedKFold
-    >>> from sknlpsim.metric_learning import MetricLearner
+    >>> from sknlpsim import MetricLearner
     >>> from sknlpsim.model_selection import retrieval_scorer
     >>> search = GridSearchCV(
     ...     MetricLearner(),

@@ -30,7 +30,7 @@ class TopicKFold(BaseCrossValidator):
     Examples
     --------
     >>> from sknlpsim.model_selection import TopicKFold
-    >>> from sknlpsim.summarization import Topic, sentence_dataset
+    >>> from sknlpsim import Topic, sentence_dataset
     >>> topics = [Topic(["It is light. It is loud."]), Topic(["It is slow."])]
     >>> X, _, _ = sentence_dataset(topics)
     >>> [test.tolist() for _, test in TopicKFold(2).split(X)]
@@ -109,7 +109,7 @@ def rouge_scorer(variant: str | int = "2", **options: Any) -> Any:
     Examples
     --------
     >>> from sknlpsim.model_selection import rouge_scorer
-    >>> from sknlpsim.summarization import OpinionSummarizer, Topic
+    >>> from sknlpsim import OpinionSummarizer, Topic
     >>> topics = [Topic(["The fan is loud."])]
     >>> summarizer = OpinionSummarizer().fit(topics)
     >>> rouge_scorer("1", measure="recall")(summarizer, topics, ["A loud, hot fan."])

@@ -48,7 +48,7 @@ def plot_projection(
     --------
     >>> from matplotlib.figure import Figure
     >>> from sklearn.datasets import load_wine
-    >>> from sknlpsim.metric_learning import MetricLearner
+    >>> from sknlpsim import MetricLearner
     >>> from sknlpsim.plot import plot_projection
     >>> X, y = load_wine(return_X_y=True)
     >>> learner = MetricLearner().fit(X[::2], y[::2])

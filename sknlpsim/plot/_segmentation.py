@@ -47,7 +47,7 @@ def plot_rank_matrix(
     >>> from matplotlib.figure import Figure
     >>> from sknlpsim.datasets import make_segmented_documents
     >>> from sknlpsim.plot import plot_rank_matrix
-    >>> from sknlpsim.segmentation import C99Segmenter
+    >>> from sknlpsim import C99Segmenter
     >>> X, y = make_segmented_documents(1, random_state=0)
     >>> ax = plot_rank_matrix(C99Segmenter().fit(X), X[0], y[0], ax=Figure().subplots())
     """

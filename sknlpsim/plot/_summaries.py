@@ -43,7 +43,7 @@ def plot_sentence_scores(
     >>> from matplotlib.figure import Figure
     >>> from sknlpsim.datasets import load_opinions
     >>> from sknlpsim.plot import plot_sentence_scores
-    >>> from sknlpsim.summarization import OpinionSummarizer
+    >>> from sknlpsim import OpinionSummarizer
     >>> topics = load_opinions().topics
     >>> summarizer = OpinionSummarizer(max_words=25).fit(topics)
     >>> ax = plot_sentence_scores(summarizer, topics[0], ax=Figure().subplots())

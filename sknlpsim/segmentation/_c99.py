@@ -48,7 +48,7 @@ class C99Segmenter(BaseSegmenter):
 
     Examples
     --------
-    >>> from sknlpsim.segmentation import C99Segmenter
+    >>> from sknlpsim import C99Segmenter
     >>> text = (
     ...     "The storm closed the harbour. Ships wait for the storm to pass. "
     ...     "Knead the dough well. Bake the dough for an hour."

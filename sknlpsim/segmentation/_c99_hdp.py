@@ -73,7 +73,7 @@ class C99HDPSegmenter(BaseSegmenter):
     Examples
     --------
     >>> from sknlpsim.datasets import make_segmented_documents
-    >>> from sknlpsim.segmentation import C99HDPSegmenter
+    >>> from sknlpsim import C99HDPSegmenter
     >>> X, y = make_segmented_documents(40, n_segments=3, random_state=0)
     >>> segmenter = C99HDPSegmenter(n_segments=3, random_state=0)
     >>> segmenter.fit(X[:30]).score(X[30:], y[30:]) > 0.9

@@ -72,7 +72,7 @@ class HDPTopicVectorizer(
 
     Examples
     --------
-    >>> from sknlpsim.segmentation import HDPTopicVectorizer
+    >>> from sknlpsim import HDPTopicVectorizer
     >>> texts = ["The storm closed the harbour."] * 20 + ["Bake the dough."] * 20
     >>> hdp = HDPTopicVectorizer(random_state=0).fit(texts)
     >>> hdp.top_words(2)

@@ -32,7 +32,7 @@ class Segment(NamedTuple):
 
     Examples
     --------
-    >>> from sknlpsim.segmentation import TopicSegmenter
+    >>> from sknlpsim import TopicSegmenter
     >>> TopicSegmenter().fit_transform([" The port is shut. "])[0]
     [Segment(text='The port is shut.', start=1, end=18)]
     """

@@ -70,7 +70,7 @@ class TopicSegmenter(BaseSegmenter):
 
     Examples
     --------
-    >>> from sknlpsim.segmentation import TopicSegmenter
+    >>> from sknlpsim import TopicSegmenter
     >>> text = (
     ...     "The storm closed the harbour. Ships wait for the storm to pass. "
     ...     "The harbour opens to ships on Monday. Knead the dough well. "

@@ -59,7 +59,7 @@ class CLASSYScorer(SentenceScorer):
 
     Examples
     --------
-    >>> from sknlpsim.summarization import CLASSYScorer, Topic, sentence_dataset
+    >>> from sknlpsim import CLASSYScorer, Topic, sentence_dataset
     >>> X, _, _ = sentence_dataset([Topic(["The fan is loud. It looks green."], "fan")])
     >>> CLASSYScorer().fit(X).predict(X)
     array([0.625, 0.   ])

@@ -62,7 +62,7 @@ class CoverageScorer(SentenceScorer):
 
     Examples
     --------
-    >>> from sknlpsim.summarization import CoverageScorer, Topic, sentence_dataset
+    >>> from sknlpsim import CoverageScorer, Topic, sentence_dataset
     >>> topic = Topic(["Mine is green.", "The fan is loud.", "Yes, the fan is loud!"])
     >>> X, _, _ = sentence_dataset([topic])
     >>> X[CoverageScorer().predict(X).argmax()]

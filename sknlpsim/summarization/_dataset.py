@@ -20,7 +20,7 @@ class Sentence:
 
     Examples
     --------
-    >>> from sknlpsim.summarization import Topic, sentence_dataset
+    >>> from sknlpsim import Topic, sentence_dataset
     >>> X, _, _ = sentence_dataset([Topic(["It is light. It is loud."], "Noise?")])
     >>> X[1], X[1].start, X[1].topic.query
     (Sentence('It is loud.'), 13, 'Noise?')
@@ -101,7 +101,7 @@ def sentence_dataset(
 
     Examples
     --------
-    >>> from sknlpsim.summarization import Topic, sentence_dataset
+    >>> from sknlpsim import Topic, sentence_dataset
     >>> topics = [Topic(["The fan is loud. I like green."])]
     >>> X, y, groups = sentence_dataset(topics, ["The fan is loud."], target="rouge")
     >>> y

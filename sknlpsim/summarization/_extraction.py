@@ -54,7 +54,7 @@ class ScoredSentence(NamedTuple):
 
     Examples
     --------
-    >>> from sknlpsim.summarization import OpinionSummarizer, Topic
+    >>> from sknlpsim import OpinionSummarizer, Topic
     >>> topics = [Topic(["However, the fan is loud."])]
     >>> [[sentence]] = OpinionSummarizer().fit_transform(topics)
     >>> sentence.text, sentence.edited

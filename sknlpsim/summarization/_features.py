@@ -71,7 +71,7 @@ class SentenceFeatures(ObjectInputMixin, TransformerMixin, BaseEstimator):
 
     Examples
     --------
-    >>> from sknlpsim.summarization import SentenceFeatures, Topic, sentence_dataset
+    >>> from sknlpsim import SentenceFeatures, Topic, sentence_dataset
     >>> X, _, _ = sentence_dataset([Topic(["It is light. The fan is loud."], "fan")])
     >>> SentenceFeatures(features=["position", "word_overlap"]).fit_transform(X)
     array([[0. , 0. ],

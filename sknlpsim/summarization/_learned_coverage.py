@@ -62,7 +62,7 @@ class LearnedCoverageScorer(SentenceScorer):
     Examples
     --------
     >>> from sknlpsim.datasets import load_opinions
-    >>> from sknlpsim.summarization import LearnedCoverageScorer, sentence_dataset
+    >>> from sknlpsim import LearnedCoverageScorer, sentence_dataset
     >>> sample = load_opinions()
     >>> X, y, _ = sentence_dataset(
     ...     sample.topics, sample.references, target="references"

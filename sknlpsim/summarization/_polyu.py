@@ -63,7 +63,7 @@ class PolyUScorer(SentenceScorer):
 
     Examples
     --------
-    >>> from sknlpsim.summarization import PolyUScorer, Topic, sentence_dataset
+    >>> from sknlpsim import PolyUScorer, Topic, sentence_dataset
     >>> X, _, _ = sentence_dataset([Topic(["The fan is far too loud. Avoid it."])])
     >>> PolyUScorer().fit(X).predict(X)
     array([  1., -inf])

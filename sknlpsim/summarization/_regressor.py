@@ -53,7 +53,7 @@ class OpinionSentenceRegressor(RegressorMixin, SentenceScorer):
     --------
     >>> from sklearn.svm import SVR
     >>> from sknlpsim.datasets import load_opinions
-    >>> from sknlpsim.summarization import OpinionSentenceRegressor, sentence_dataset
+    >>> from sknlpsim import OpinionSentenceRegressor, sentence_dataset
     >>> sample = load_opinions()
     >>> X, y, _ = sentence_dataset(sample.topics, sample.references)
     >>> model = OpinionSentenceRegressor(features="auebop10", regressor=SVR())

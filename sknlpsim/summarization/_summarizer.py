@@ -86,7 +86,7 @@ class OpinionSummarizer(ObjectInputMixin, TransformerMixin, BaseEstimator):
 
     Examples
     --------
-    >>> from sknlpsim.summarization import OpinionSummarizer, Topic
+    >>> from sknlpsim import OpinionSummarizer, Topic
     >>> reviews = [
     ...     "I bought it in May. However, the battery lasts all day.",
     ...     "The battery lasts for ages, even with the screen on. The keys feel cheap.",

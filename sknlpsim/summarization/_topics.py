@@ -32,7 +32,7 @@ class Topic:
 
     Examples
     --------
-    >>> from sknlpsim.summarization import Topic
+    >>> from sknlpsim import Topic
     >>> Topic(["The battery lasts.", "It is heavy."], query="How is the battery?")
     Topic(['The battery lasts.', 'It is heavy.'], query='How is the battery?')
     """

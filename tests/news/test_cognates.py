@@ -13,7 +13,9 @@ from tests.strategies import any_text
 
 
 def scanned_pairs(names, threshold):
-    scores = cdist(names, names, scorer=Levenshtein.normalized_similarity, dtype=np.float64)
+    scores = cdist(
+        names, names, scorer=Levenshtein.normalized_similarity, dtype=np.float64
+    )
     return np.argwhere(np.triu(scores >= threshold - 1e-9, k=1))
 
 
