@@ -219,7 +219,9 @@ def neural():
     embed = cache(model.encode)
     source = FunctionTransformer(lambda texts: embed(tuple(texts)))
     alone = SourceUnion({"minilm": source})
-    together = SourceUnion({**SourceUnion().fit(["Ada"]).sources_, "minilm": source})
+    together = SourceUnion(
+        {**SourceUnion().fit(["Ada Byron"]).sources_, "minilm": source}
+    )
 
     def linked(link):
         return lambda s: link(cosine_distances(embed(tuple(s.texts))), s.n_stories)
