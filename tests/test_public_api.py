@@ -23,23 +23,45 @@ PUBLIC = {
 }
 
 
-def signature(function):
+def bare_signature(function):
     parameters = inspect.signature(function).parameters.values()
     bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
-    return str(inspect.Signature(bare))
+    return inspect.Signature(bare)
 
 
 def describe_api():
     for name, value in PUBLIC.items():
-        yield name + signature(value)
+        yield f"{name}{bare_signature(value)}"
         for method_name, method in inspect.getmembers(value, inspect.isfunction):
             if method_name[0] != "_" and method.__module__.startswith("sknlpsim"):
-                yield f"    .{method_name}{signature(method)}"
+                yield f"    .{method_name}{bare_signature(method)}"
 
 
 def test_names_and_signatures_are_the_recorded_ones():
     recorded = Path(__file__).with_name("public_api.txt").read_text("utf-8")
     assert list(describe_api()) == recorded.splitlines()
+
+
+def released_lines():
+    """Yield the dotted path and the signature of all that any release offered."""
+    for path in Path(__file__).parent.glob("stored/*/public_api.txt"):
+        owner = ""
+        for line in path.read_text("utf-8").splitlines():
+            name, _, parameters = line.strip().partition("(")
+            owner = owner if name.startswith(".") else name
+            dotted = owner + name if name.startswith(".") else name
+            yield pytest.param(dotted, parameters[:-1], id=dotted)
+
+
+@pytest.mark.parametrize(("name", "parameters"), [*released_lines()])
+def test_a_released_signature_only_gains_optional_parameters(name, parameters):
+    released = inspect.signature(eval(f"lambda {parameters}: None")).parameters
+    current = bare_signature(pkgutil.resolve_name(name)).parameters
+    assert {key: current.get(key) for key in released} == released
+    positional = [k for k, p in released.items() if p.kind == p.POSITIONAL_OR_KEYWORD]
+    assert list(current)[: len(positional)] == positional
+    added = [p for key, p in current.items() if key not in released]
+    assert all(p.default is not p.empty for p in added)
 
 
 def test_every_estimator_is_importable_from_the_top():
