@@ -29,8 +29,8 @@ from sknlpsim import (
 )
 from sknlpsim.metrics import bcubed, clustering_f_measure
 from sknlpsim.model_selection import FullSplit, clustering_scorer
-from sknlpsim.news import _terms
-from sknlpsim.text import _places
+from sknlpsim.news.features import _name_terms
+from sknlpsim.text.names import _places
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PUBLISHED = {"unit": "name", "by_category": True, "threshold": 0.8}
@@ -309,7 +309,7 @@ def extraction():
 
     def row(number):
         # What one round remembers of its names must not help the next.
-        _terms._key.cache_clear()
+        _name_terms._key.cache_clear()
         _places.place_named.cache_clear()
         ours = len(texts) / measure(names).seconds
         peer = len(sample) / measure(lambda: list(model.pipe(sample))).seconds

@@ -8,8 +8,8 @@ from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
 from sknlpsim.metrics._rouge import count_units, overlap, perl_tokens
-from sknlpsim.summarization._budget import count_words
 from sknlpsim.text import sentence_spans, tokenize
+from sknlpsim.text._words import count_words
 
 ORACLE_CANDIDATES = 60
 

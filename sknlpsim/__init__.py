@@ -1,5 +1,6 @@
 """scikit-learn estimators for text similarity."""
 
+from sknlpsim import _legacy
 from sknlpsim.metric_learning import MetricLearner
 from sknlpsim.news import (
     CognateNEVectorizer,
@@ -28,6 +29,8 @@ from sknlpsim.summarization import (
     sentence_dataset,
 )
 from sknlpsim.text import HTMLTextExtractor
+
+_legacy.register()
 
 __version__ = "0.1.0"
 

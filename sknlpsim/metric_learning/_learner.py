@@ -5,16 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import (
-    BaseEstimator,
-    ClassNamePrefixFeaturesOutMixin,
-    TransformerMixin,
-)
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels
 from sknlpsim._parameters import check_count, check_number, check_option
+from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.metric_learning._clusters import (
     check_cluster_weight,
@@ -33,7 +30,9 @@ from sknlpsim.metric_learning._moments import (
 from sknlpsim.metric_learning._sparse import solve_sparse
 
 
-class MetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class MetricLearner(
+    ClassNamePrefixFeaturesOutMixin, TransformerMixin, VersionedEstimator
+):
     """Learn a distance under which rows with the same label are close.
 
     The solution is in closed form, for sparse text, embeddings and unscaled tables.

@@ -1,5 +1,6 @@
 """Splitters and scorers for hyperparameter search."""
 
+from sknlpsim._storage import use_public_paths
 from sknlpsim.model_selection._clustering import FullSplit, clustering_scorer
 from sknlpsim.model_selection._retrieval import retrieval_scorer
 from sknlpsim.model_selection._summaries import TopicKFold, rouge_scorer
@@ -11,3 +12,4 @@ __all__ = [
     "retrieval_scorer",
     "rouge_scorer",
 ]
+use_public_paths(__name__)

@@ -1,13 +1,15 @@
 """Group news across languages by the names that they share."""
 
-from sknlpsim.news._cognates import cognate_pairs
-from sknlpsim.news._cross_lingual import CrossLingualAffinity
+from sknlpsim._storage import use_public_paths
 from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news._nesm import NESMAffinity
-from sknlpsim.news._stories import StoryClusterer
-from sknlpsim.news._text_vectorizers import NumberVectorizer, SkeletonNgramVectorizer
-from sknlpsim.news._union import SourceUnion
-from sknlpsim.news._vectorizer import CognateNEVectorizer
+from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
+from sknlpsim.news.affinity._nesm import NESMAffinity
+from sknlpsim.news.features._cognate_pairs import cognate_pairs
+from sknlpsim.news.features._names import CognateNEVectorizer
+from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
+from sknlpsim.news.features._numbers import NumberVectorizer
+from sknlpsim.news.features._union import SourceUnion
+from sknlpsim.news.stories._clusterer import StoryClusterer
 
 __all__ = [
     "CognateNEVectorizer",
@@ -20,3 +22,4 @@ __all__ = [
     "StoryClusterer",
     "cognate_pairs",
 ]
+use_public_paths(__name__)

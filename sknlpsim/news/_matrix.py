@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._typing import Array
-from sknlpsim.text._entities import category_of
 from sknlpsim.text._language import normalize_language
+from sknlpsim.text.names._ner import category_of
 
 
 class EntityMatrix(sparse.csr_matrix):

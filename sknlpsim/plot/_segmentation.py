@@ -10,9 +10,9 @@ from sknlpsim.metrics._segmentation import number_segments
 from sknlpsim.plot._axes import axes_or_new
 from sknlpsim.segmentation import C99Segmenter
 from sknlpsim.segmentation._base import check_label_count
-from sknlpsim.segmentation._divisive import rank_matrix
 from sknlpsim.segmentation._sentences import find_boundaries
 from sknlpsim.segmentation._vectors import vectorize
+from sknlpsim.segmentation.c99._divisive import rank_matrix
 from sknlpsim.text._documents import as_document
 
 if TYPE_CHECKING:

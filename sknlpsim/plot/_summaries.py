@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sknlpsim.plot._axes import axes_or_new
-from sknlpsim.summarization._topics import as_topics
+from sknlpsim.summarization.topics._topic import as_topics
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,10 +1,11 @@
 """Cut documents where their topic changes."""
 
-from sknlpsim.segmentation._c99 import C99Segmenter
-from sknlpsim.segmentation._c99_hdp import C99HDPSegmenter
-from sknlpsim.segmentation._hdp import HDPTopicVectorizer
-from sknlpsim.segmentation._passages import Segment
-from sknlpsim.segmentation._topic import TopicSegmenter
+from sknlpsim._storage import use_public_paths
+from sknlpsim.segmentation.c99._segmenter import C99Segmenter
+from sknlpsim.segmentation.cohesion._segmenter import TopicSegmenter
+from sknlpsim.segmentation.hdp._segmenter import C99HDPSegmenter
+from sknlpsim.segmentation.hdp._vectorizer import HDPTopicVectorizer
+from sknlpsim.segmentation.passages._word_limit import Segment
 
 __all__ = [
     "C99HDPSegmenter",
@@ -13,3 +14,4 @@ __all__ = [
     "Segment",
     "TopicSegmenter",
 ]
+use_public_paths(__name__)

@@ -13,9 +13,13 @@ from sknlpsim._parallel import map_items
 from sknlpsim._parameters import check_count, check_not_empty, check_option
 from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.metrics._segmentation import number_segments, pk
-from sknlpsim.segmentation._passages import Segment, cut_passages, limit_words
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation._vectors import fit_vectorizer, vectorize
+from sknlpsim.segmentation.passages._word_limit import (
+    Segment,
+    cut_passages,
+    limit_words,
+)
 from sknlpsim.text._documents import Document, TextTransformer, as_documents
 
 

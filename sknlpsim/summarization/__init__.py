@@ -1,15 +1,17 @@
 """Short answers to a question from many documents, traceable to their sentences."""
 
-from sknlpsim.summarization._classy import CLASSYScorer
-from sknlpsim.summarization._coverage import CoverageScorer
-from sknlpsim.summarization._dataset import Sentence, sentence_dataset
-from sknlpsim.summarization._extraction import ScoredSentence
-from sknlpsim.summarization._features import SentenceFeatures
-from sknlpsim.summarization._learned_coverage import LearnedCoverageScorer
-from sknlpsim.summarization._polyu import PolyUScorer
-from sknlpsim.summarization._regressor import OpinionSentenceRegressor
+from sknlpsim._storage import use_public_paths
 from sknlpsim.summarization._summarizer import OpinionSummarizer
-from sknlpsim.summarization._topics import Topic
+from sknlpsim.summarization.features._dataset import sentence_dataset
+from sknlpsim.summarization.features._transformer import SentenceFeatures
+from sknlpsim.summarization.scorers._classy import CLASSYScorer
+from sknlpsim.summarization.scorers._coverage import CoverageScorer
+from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
+from sknlpsim.summarization.scorers._polyu import PolyUScorer
+from sknlpsim.summarization.scorers._regressor import OpinionSentenceRegressor
+from sknlpsim.summarization.selection._summary import ScoredSentence
+from sknlpsim.summarization.topics._samples import Sentence
+from sknlpsim.summarization.topics._topic import Topic
 
 __all__ = [
     "CLASSYScorer",
@@ -24,3 +26,4 @@ __all__ = [
     "Topic",
     "sentence_dataset",
 ]
+use_public_paths(__name__)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._parallel import map_items
@@ -14,22 +14,23 @@ from sknlpsim._parameters import (
     check_number,
     check_option,
 )
+from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
 from sknlpsim.metrics._summaries import as_references, rouge
-from sknlpsim.summarization._extraction import (
+from sknlpsim.sentiment._lexicon import load_lexicon
+from sknlpsim.summarization.scorers._protocol import fit_scorer
+from sknlpsim.summarization.selection._summary import (
     ORDERS,
     POLARITIES,
     SELECTIONS,
     score_all,
     summarize,
 )
-from sknlpsim.summarization._nested_scorer import fit_scorer
-from sknlpsim.summarization._scorer import ObjectInputMixin
-from sknlpsim.summarization._topics import as_topics
-from sknlpsim.text._sentiment import load_lexicon
+from sknlpsim.summarization.topics._samples import ObjectInputMixin
+from sknlpsim.summarization.topics._topic import as_topics
 
 
-class OpinionSummarizer(ObjectInputMixin, TransformerMixin, BaseEstimator):
+class OpinionSummarizer(ObjectInputMixin, TransformerMixin, VersionedEstimator):
     """Answer each topic's question with a few sentences from its documents.
 
     A scorer rates every sentence, and a selection rule fills a budget of words with the
@@ -59,7 +60,7 @@ class OpinionSummarizer(ObjectInputMixin, TransformerMixin, BaseEstimator):
         Keep only praise or only complaints. "query" follows the sentiment of each
         topic's query, such as "What do people dislike?", and keeps all if it has none.
     lexicon : "vader", path or mapping, default="vader"
-        Word sentiment for `polarity`, as for :func:`~sknlpsim.text.load_lexicon`.
+        Word sentiment for `polarity`, as for :func:`~sknlpsim.sentiment.load_lexicon`.
     threshold : float, default=0.5
         The cosine above which sentences are alike, for "threshold" and "clustering".
     diversity : float, default=0.5

@@ -1,10 +1,13 @@
 """The text layer under every estimator: documents, languages, sentences, tokens."""
 
+from importlib import import_module
+from typing import Any
+
+from sknlpsim._storage import use_public_paths
 from sknlpsim.text._documents import Document, as_documents
 from sknlpsim.text._html import HTMLTextExtractor, html_to_text
 from sknlpsim.text._language import detect_language
 from sknlpsim.text._sentences import sentence_spans
-from sknlpsim.text._sentiment import load_lexicon, sentence_polarity
 from sknlpsim.text._tokens import content_stems, stem, stop_words, tokenize
 
 __all__ = [
@@ -14,10 +17,17 @@ __all__ = [
     "content_stems",
     "detect_language",
     "html_to_text",
-    "load_lexicon",
-    "sentence_polarity",
     "sentence_spans",
     "stem",
     "stop_words",
     "tokenize",
 ]
+use_public_paths(__name__)
+__all__ += ["load_lexicon", "sentence_polarity"]
+
+
+def __getattr__(name: str) -> Any:
+    # These are public here too. Their package builds on this one, so it loads late.
+    if name in ("load_lexicon", "sentence_polarity"):
+        return getattr(import_module("sknlpsim.sentiment"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

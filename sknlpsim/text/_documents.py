@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
 from sknlpsim._parameters import is_collection, is_missing
+from sknlpsim._storage import VersionedEstimator
 from sknlpsim.text._language import detect_language, normalize_language
 
 _FIELDS = ("text", "lang", "entities")
@@ -78,7 +79,7 @@ class TextInputMixin:
 
 
 class TextTransformer(  # type: ignore[call-arg]
-    TextInputMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
+    TextInputMixin, TransformerMixin, VersionedEstimator, auto_wrap_output_keys=None
 ):
     """A transformer of texts whose output no DataFrame holds, so has no set_output."""
 

@@ -5,11 +5,12 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
 from sknlpsim._parallel import map_items
 from sknlpsim._parameters import check_not_empty, check_option
+from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
 from sknlpsim.text._documents import TextInputMixin, as_documents
 
@@ -68,7 +69,7 @@ def html_to_text(html: str, *, include_comments: bool = False) -> str:
     return "\n\n".join(filter(str.strip, _LIST_MARKER.sub("", text).split("\n")))
 
 
-class HTMLTextExtractor(TextInputMixin, TransformerMixin, BaseEstimator):
+class HTMLTextExtractor(TextInputMixin, TransformerMixin, VersionedEstimator):
     """Reduce web pages to their main text, and pass plain text through unchanged.
 
     A document is HTML if it opens with a tag, so text that merely holds ``a < b`` or

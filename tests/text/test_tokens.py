@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from sknlpsim.text import content_stems, stem, tokenize
-from sknlpsim.text._skeleton import romanize, skeleton
+from sknlpsim.text.names._skeleton import romanize, skeleton
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""An EntityMatrix to similarities, dense or as a neighbour graph."""

@@ -1,0 +1,273 @@
+"""What the affinities share: their input, their limits and their outputs."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from scipy import sparse
+from sklearn import get_config
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from sknlpsim._parallel import map_batches
+from sknlpsim._parameters import check_count, check_option
+from sknlpsim._storage import VersionedEstimator
+from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.affinity._graph import (
+    Edges,
+    as_graph,
+    largest_in_rows,
+    links_to_first_row,
+    mirrored,
+)
+from sknlpsim.text._language import UNDETERMINED
+
+Result = TypeVar("Result")
+
+MAX_DENSE_CELLS = 30_000**2  # 7.2 GB.
+MAX_GRAPH_EDGES = 100_000_000  # About 8 GB while they are mirrored and sorted.
+MAX_EXACT_DOCUMENTS = 500_000  # Comparing all their pairs takes hours.
+# A cell of a block passes through several arrays of 8 bytes.
+_BYTES_PER_CELL = 48
+# Larger blocks are no faster.
+_MAX_BLOCK_CELLS = 2**22
+# HDBSCAN never returns from a stored zero off the diagonal.
+_MIN_STORED_DISTANCE = 1e-9
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Documents to compare with the fitted ones."""
+
+    features: Sparse
+    languages: IntArray  # Indices into `languages_`; its length for an unseen language.
+    own: IntArray | None  # Their own columns, if they are the fitted documents.
+
+    def __len__(self) -> int:
+        return len(self.languages)
+
+    def __getitem__(self, rows: slice | IntArray) -> "Rows":
+        own = None if self.own is None else self.own[rows]
+        return Rows(self.features[rows], self.languages[rows], own)
+
+
+def block_rows(n_columns: int) -> int:
+    """Count the rows of a block that fits in scikit-learn's working memory."""
+    cells = get_config()["working_memory"] * 2**20 // _BYTES_PER_CELL
+    return max(1, int(min(cells, _MAX_BLOCK_CELLS) // max(1, n_columns)))
+
+
+class BaseAffinity(
+    ClassNamePrefixFeaturesOutMixin, TransformerMixin, VersionedEstimator, ABC
+):
+    """Turn blocks of similarities into any of the outputs."""
+
+    output: str
+    n_neighbors: int | None
+    n_jobs: int | None
+    verbose: int
+    _upper_bound = 1.0
+
+    @abstractmethod
+    def _learn(self, rows: Rows, categories: Array | None) -> None:
+        """Freeze the statistics of the fitted documents."""
+
+    @abstractmethod
+    def _similarities(self, rows: Rows) -> Array:
+        """Compare each row with every fitted document."""
+
+    def _candidates(self, rows: Rows) -> tuple[IntArray, Array]:
+        """List the columns among which each row's neighbours are, and their values."""
+        similarities = self._similarities(rows)
+        columns = np.arange(self.n_samples_fit_)
+        return np.broadcast_to(columns, similarities.shape), similarities
+
+    def _block_rows(self) -> int:
+        return block_rows(self.n_samples_fit_)
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Keep the documents and freeze their statistics.
+
+        Parameters
+        ----------
+        X : EntityMatrix of shape (n_fitted, n_features)
+            Any other matrix counts as one language and one category, with a warning.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : object
+            The fitted affinity.
+        """
+        check_option(self.output, "output", ("similarity", "distance"))
+        check_count(self.n_neighbors, "n_neighbors", optional=True)
+        features, languages = self._validate(X, reset=True)
+        self._check_output_size(len(languages), len(languages))
+        self.n_samples_fit_ = self._n_features_out = len(languages)
+        self.languages_, self._fit_languages = np.unique(languages, return_inverse=True)
+        self._fit_features = features
+        rows = Rows(features, self._fit_languages, np.arange(len(languages)))
+        self._learn(rows, X.categories if isinstance(X, EntityMatrix) else None)
+        return self
+
+    def transform(self, X: Any) -> Matrix:
+        """Compare documents with the fitted ones.
+
+        Parameters
+        ----------
+        X : EntityMatrix of shape (n_documents, n_features)
+            The documents.
+
+        Returns
+        -------
+        affinities : {ndarray, CSR matrix} of shape (n_documents, n_fitted)
+            Sparse with `n_neighbors`. For the fitted documents themselves the result is
+            symmetric, a document's distance to itself is 0, and a graph is connected.
+        """
+        check_is_fitted(self)
+        rows = self._rows(X)
+        self._check_output_size(len(rows), self.n_samples_fit_)
+        if self.n_neighbors is None:
+            return self._dense(rows)
+        return self._graph(rows, self.n_neighbors)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _validate(self, X: Any, *, reset: bool) -> tuple[Sparse, Array]:
+        languages = X.languages if isinstance(X, EntityMatrix) else None
+        features = validate_data(
+            self,
+            X,
+            reset=reset,
+            accept_sparse="csr",
+            dtype=[np.float64, np.float32],
+            # The vectorizer gives no columns for a corpus without names.
+            ensure_min_features=int(languages is None),
+            ensure_min_samples=int(reset),
+        )
+        features = sparse.csr_matrix(features)
+        if not (features.has_canonical_format and features.data.all()):
+            features = features.copy()
+            features.sum_duplicates()
+            features.eliminate_zeros()
+        if languages is None:
+            warnings.warn(
+                "X has no languages, so all rows count as one language. Label it with "
+                "EntityMatrix(X, languages=...), and put no step between the "
+                "vectorizer and the affinity.",
+                stacklevel=3,
+            )
+            languages = np.full(features.shape[0], UNDETERMINED)
+        return features, languages
+
+    def _rows(self, X: Any) -> Rows:
+        features, languages = self._validate(X, reset=False)
+        codes = np.searchsorted(self.languages_, languages)
+        codes[~np.isin(languages, self.languages_)] = len(self.languages_)
+        is_fitted = np.array_equal(codes, self._fit_languages) and all(
+            np.array_equal(getattr(features, part), getattr(self._fit_features, part))
+            for part in ("indptr", "indices", "data")
+        )
+        return Rows(features, codes, np.arange(len(codes)) if is_fitted else None)
+
+    def _check_output_size(self, n_rows: int, n_fitted: int) -> None:
+        if self.n_neighbors is None:
+            if n_rows * n_fitted > MAX_DENSE_CELLS:
+                raise ValueError(
+                    f"A dense {n_rows:,} x {n_fitted:,} affinity needs "
+                    f"{8 * n_rows * n_fitted / 1e9:,.0f} GB; the limit is "
+                    f"{8 * MAX_DENSE_CELLS / 1e9} GB. Set n_neighbors to get a graph."
+                )
+        elif n_rows * min(self.n_neighbors, n_fitted) > MAX_GRAPH_EDGES:
+            raise ValueError(
+                f"{n_rows:,} documents with n_neighbors={self.n_neighbors} pass the "
+                f"limit of {MAX_GRAPH_EDGES:,} edges. Lower n_neighbors."
+            )
+        elif n_fitted > MAX_EXACT_DOCUMENTS and not getattr(self, "approximate", False):
+            raise ValueError(
+                f"X has {n_fitted:,} documents; the limit for comparing all pairs is "
+                f"{MAX_EXACT_DOCUMENTS:,}. Use CrossLingualAffinity(approximate=True)."
+            )
+
+    def _map_blocks(
+        self, function: Callable[[Rows, int, Any], Result], rows: Rows, description: str
+    ) -> Iterator[Result]:
+        """Yield ``function(block, first_row, self)`` for each block of rows."""
+        return map_batches(
+            function,
+            rows,
+            self,
+            batch_size=self._block_rows(),
+            n_jobs=self.n_jobs,
+            verbose=self.verbose,
+            description=description,
+        )
+
+    def _dense(self, rows: Rows) -> Array:
+        result, start = np.empty((len(rows), self.n_samples_fit_)), 0
+        for block in self._map_blocks(_dense_block, rows, "Comparing"):
+            end = start + len(block)
+            result[start:end] = block
+            if rows.own is not None:
+                _copy_upper_triangle(result, start, end)
+            start = end
+        if rows.own is not None and self.output == "distance":
+            np.fill_diagonal(result, 0)
+        return result
+
+    def _graph(self, rows: Rows, n_neighbors: int) -> Sparse:
+        shape = len(rows), self.n_samples_fit_
+        count = min(n_neighbors + 1, self.n_samples_fit_)
+        blocks = [(np.empty((0, count), int), np.empty((0, count)))]
+        blocks += self._map_blocks(_neighbor_block, rows, "Finding neighbours")
+        columns, values = (
+            np.vstack(part).ravel() for part in zip(*blocks, strict=True)
+        )
+        edges: Edges = np.repeat(np.arange(shape[0]), count), columns, values
+        if rows.own is not None:
+            first_row = self._similarities(rows[:1])[0]
+            edges = mirrored(edges, links_to_first_row(edges, first_row))
+        if self.output == "distance":
+            distances = np.maximum(self._distances(edges[2]), _MIN_STORED_DISTANCE)
+            if rows.own is not None:
+                distances[edges[0] == edges[1]] = 0
+            edges = edges[0], edges[1], distances
+        return as_graph(edges, shape, sort_by_value=self.output == "distance")
+
+    def _distances(self, similarities: Array) -> Array:
+        similarities /= -self._upper_bound
+        similarities += 1
+        return np.maximum(similarities, 0, out=similarities)
+
+
+def _dense_block(rows: Rows, first_row: int, affinity: BaseAffinity) -> Array:
+    block = affinity._similarities(rows)
+    return affinity._distances(block) if affinity.output == "distance" else block
+
+
+def _neighbor_block(
+    rows: Rows, first_row: int, affinity: BaseAffinity
+) -> tuple[IntArray, Array]:
+    """Choose each row's neighbours; a fitted document is always one of its own."""
+    columns, values = affinity._candidates(rows)
+    ranks = values
+    if rows.own is not None:
+        ranks = np.where(columns == rows.own[:, None], np.inf, values)
+    chosen = largest_in_rows(ranks, (affinity.n_neighbors or 0) + 1)
+    return np.take_along_axis(columns, chosen, 1), np.take_along_axis(values, chosen, 1)
+
+
+def _copy_upper_triangle(matrix: Array, start: int, end: int) -> None:
+    """Make rows exactly symmetric with those above: scipy's linkage checks that."""
+    matrix[start:end, :start] = matrix[:start, start:end].T
+    square = matrix[start:end, start:end]
+    square[:] = np.where(np.tri(end - start, dtype=bool), square.T, square)

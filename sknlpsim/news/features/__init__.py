@@ -1,0 +1,1 @@
+"""Documents to an EntityMatrix: names, n-grams, numbers and their union."""

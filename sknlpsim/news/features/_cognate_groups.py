@@ -1,0 +1,32 @@
+"""Group the spellings of one name without chaining."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from sknlpsim._typing import IntArray
+from sknlpsim.news.features._cognate_pairs import cognate_pairs, nearest_among
+
+
+def group_cognates(keys: Sequence[str], n_fixed: int, threshold: float) -> IntArray:
+    """Index the leader of each key, given the keys from most to least frequent.
+
+    A key leads unless it is a cognate of an earlier leader; the first `n_fixed` always
+    do. The others follow their nearest leader, so no group is a chain of neighbours.
+    """
+    earlier, later = cognate_pairs(keys, threshold=threshold).T
+    followers = sparse.csr_matrix(
+        (np.ones(len(earlier), bool), (earlier, later)), shape=(len(keys), len(keys))
+    )
+    leads = np.ones(len(keys), bool)
+    for key in np.unique(earlier):
+        if leads[key] or key < n_fixed:
+            leads[
+                followers.indices[followers.indptr[key] : followers.indptr[key + 1]]
+            ] = False
+    leads[:n_fixed] = True
+    rows, columns = np.append(earlier, later), np.append(later, earlier)
+    follows = ~leads[rows] & leads[columns]
+    nearest = nearest_among(keys, keys, rows[follows], columns[follows])
+    return np.where(leads, np.arange(len(keys)), nearest)

@@ -1,0 +1,280 @@
+"""CognateNEVectorizer."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_array
+from sklearn.utils.validation import check_is_fitted
+
+from sknlpsim._parameters import check_not_empty, check_number, check_option
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.features._name_counts import TermCounts, count_terms
+from sknlpsim.news.features._name_terms import MIN_LETTERS, TermReader
+from sknlpsim.news.features._name_vocabulary import (
+    NO_NAME,
+    UNSEEN,
+    learn_vocabulary,
+    merge_columns,
+    term_columns,
+)
+from sknlpsim.news.features._weighting import (
+    WEIGHTINGS,
+    inverse_frequencies,
+    unseen_norms,
+    weigh,
+)
+from sknlpsim.text._documents import Document, TextTransformer, as_documents
+from sknlpsim.text.names._ner import CATEGORIES, check_extractor
+
+NO_NAMES_WARNING = "Found no names"
+
+
+class CognateNEVectorizer(TextTransformer):
+    """Describe documents in any language by the names that they mention.
+
+    The spellings of one name share a column: they are transliterated, near-sounding
+    letters are folded, and each joins the nearest of the more frequent spellings
+    within `threshold`. Countries and large cities are known by name in every language,
+    so "Alemania" is "Germany" and "Iran" is never "Iraq".
+
+    Parameters
+    ----------
+    extractor : spaCy pipeline, transformers NER pipeline or callable, default=None
+        What finds the entities of a document that brings no ``entities`` of its own.
+        A callable takes a text and returns (name, category) pairs. None needs no model:
+        it takes capitalised words and known places. Dates and numbers are left out,
+        and so are names under three letters unless `aliases` or `keep_apart` has them.
+    threshold : float in (0, 1], default=0.75
+        The lowest normalised Levenshtein similarity of two spellings of a name.
+    unit : {"token", "name"}, default="token"
+        Whether a column is one word of a name or a whole name. With "name", "Merkel"
+        joins "Angela Merkel" unless another Merkel is named. Places, and the names in
+        `aliases` and `keep_apart`, always stay whole.
+    by_category : bool, default=False
+        Whether only names of one category may be joined. Otherwise a column takes the
+        category that its mentions have most often.
+    weighting : {"log-tfidf", "tfidf", "tf", "binary", "bm25"}, default="log-tfidf"
+        "tfidf" is ``tf * ln(N / df)``. "log-tfidf" is ``1 + ln(tf)`` times BM25's
+        inverse frequency, which is never zero.
+    aliases : mapping or list of groups of str, default=None
+        Spellings to join: ``{"Kiev": "Kyiv"}``, ``{"NATO": ["OTAN", "北约"]}`` or
+        ``[("NATO", "OTAN")]``. Case and punctuation do not count.
+    keep_apart : list of groups of str, default=None
+        Names that each get a column of their own: ``[("Marta", "Marka")]``.
+    n_jobs : int, default=None
+        Processes that extract entities. None is 1 and -1 is all cores.
+    verbose : int, default=0
+        Whether to show a progress bar.
+
+    Attributes
+    ----------
+    spellings_ : dict of str to list of str
+        The spellings behind each feature name, commonest first, in column order.
+    categories_ : ndarray of str of shape (n_features,)
+        "PER", "ORG", "LOC" or "MISC" for each column.
+    idf_ : ndarray of shape (n_features,)
+        The factor by which `weighting` scales each column.
+
+    Examples
+    --------
+    >>> from sknlpsim import CognateNEVectorizer
+    >>> docs = [
+    ...     {"text": "On Monday, Putin flew to London.", "lang": "en"},
+    ...     {"text": "Putin llegó a Londres.", "lang": "es"},
+    ...     {"text": "В Лондоне ждут Путина.", "lang": "ru"},
+    ... ]
+    >>> vectorizer = CognateNEVectorizer().fit(docs)
+    >>> vectorizer.spellings_["London"]
+    ['London', 'Londres', 'Лондоне']
+    >>> vectorizer.spellings_["Putin"]
+    ['Putin', 'Путина']
+    """
+
+    def __init__(
+        self,
+        *,
+        extractor: Callable[[str], Any] | None = None,
+        threshold: float = 0.75,
+        unit: str = "token",
+        by_category: bool = False,
+        weighting: str = "log-tfidf",
+        aliases: Any = None,
+        keep_apart: Any = None,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None:
+        self.extractor = extractor
+        self.threshold = threshold
+        self.unit = unit
+        self.by_category = by_category
+        self.weighting = weighting
+        self.aliases = aliases
+        self.keep_apart = keep_apart
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the entities of a corpus.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : CognateNEVectorizer
+            The fitted vectorizer.
+        """
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> EntityMatrix:
+        """Learn the entities of a corpus and weigh them, reading it once.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        weights : EntityMatrix of shape (n_documents, n_features)
+            With the documents' languages and the entities' categories.
+        """
+        check_extractor(self.extractor)
+        check_number(self.threshold, "threshold", high=1, above_low=True)
+        check_option(self.unit, "unit", ("token", "name"))
+        check_option(self.by_category, "by_category", (False, True))
+        check_option(self.weighting, "weighting", WEIGHTINGS)
+        documents = as_documents(X)
+        check_not_empty(documents)
+        corpus = self._count(documents)
+        self._vocabulary, columns = learn_vocabulary(
+            corpus,
+            by_word=self.unit == "token",
+            by_category=bool(self.by_category),
+            threshold=float(self.threshold),
+        )
+        self.spellings_, self.categories_ = _describe(corpus, columns, self.by_category)
+        if not self.spellings_:
+            warnings.warn(
+                f"{NO_NAMES_WARNING} of {MIN_LETTERS} letters or more, so the matrix "
+                "has no columns. Pass an extractor, or use SkeletonNgramVectorizer.",
+                stacklevel=2,
+            )
+        counts = merge_columns(corpus.counts, columns, len(self.spellings_))
+        self.idf_ = inverse_frequencies(
+            counts.getnnz(axis=0), len(documents), self.weighting
+        )
+        self._mean_length = float(counts.sum()) / len(documents)
+        return self._weigh(counts, corpus.languages)
+
+    def transform(self, X: Any) -> EntityMatrix:
+        """Weigh the fitted entities; a new spelling counts for its nearest cognate.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+
+        Returns
+        -------
+        weights : EntityMatrix of shape (n_documents, n_features)
+            With the documents' languages and the entities' categories.
+        """
+        check_is_fitted(self)
+        corpus = self._count(as_documents(X))
+        columns = term_columns(corpus, self._vocabulary)
+        counts = merge_columns(corpus.counts, columns, len(self.spellings_))
+        weights = self._weigh(counts, corpus.languages)
+        weights._unseen_norms = unseen_norms(
+            corpus.counts[:, columns == UNSEEN],
+            self.weighting,
+            self.idf_,
+            self._mean_length or 1,
+        )
+        return weights
+
+    def inverse_transform(self, X: Any) -> list[Array]:
+        """List the names in each row.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_documents, n_features)
+            What `transform` returned.
+
+        Returns
+        -------
+        names : list of ndarray of str
+            The feature names of each row's non-zero columns.
+        """
+        names = self.get_feature_names_out()
+        X = check_array(X, accept_sparse="csr", ensure_min_features=0)
+        if X.shape[1] != len(names):
+            raise ValueError(f"X has {X.shape[1]} columns; expected {len(names)}.")
+        return [names[row] for row in sparse.lil_matrix(X != 0).rows]
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Name each column by its commonest spelling, and a place in English.
+
+        Parameters
+        ----------
+        input_features : None
+            Ignored.
+
+        Returns
+        -------
+        names : ndarray of str of shape (n_features,)
+            With `by_category`, each ends in its category: "Merkel (PER)".
+        """
+        check_is_fitted(self)
+        return np.array(list(self.spellings_), dtype=object)
+
+    def _count(self, documents: list[Document]) -> TermCounts:
+        reader = TermReader(self.unit, self.aliases, self.keep_apart)
+        return count_terms(documents, self.extractor, reader, self.n_jobs, self.verbose)
+
+    def _weigh(self, counts: Sparse, languages: Array) -> EntityMatrix:
+        weigh(counts, self.weighting, self.idf_, self._mean_length)
+        return EntityMatrix(counts, languages=languages, categories=self.categories_)
+
+
+def _describe(
+    corpus: TermCounts, columns: IntArray, by_category: bool
+) -> tuple[dict[str, list[str]], Array]:
+    """Find each column's name, spellings and category, by its mentions' votes."""
+    n_columns = columns.max(initial=NO_NAME) + 1
+    spellings: list[dict[str, int]] = [defaultdict(int) for _ in range(n_columns)]
+    labels = {}
+    mentions = np.ravel(corpus.counts.sum(axis=0)).tolist()
+    for (_, term), column, count in zip(
+        corpus.terms, columns.tolist(), mentions, strict=True
+    ):
+        if column != NO_NAME:
+            spellings[column][term.spelling] += count
+            if term.label:
+                labels[column] = term.label
+    # The extra last row takes the votes of the terms with NO_NAME.
+    categories = np.zeros((n_columns + 1, len(CATEGORIES)))
+    voted = np.array([CATEGORIES.index(term.category) for _, term in corpus.terms], int)
+    np.add.at(categories, (columns, voted), mentions)
+    winners = np.array(CATEGORIES)[categories[:-1].argmax(axis=1)]
+    described: dict[str, list[str]] = {}
+    for column, votes in enumerate(spellings):
+        ranked = sorted(sorted(votes), key=votes.__getitem__, reverse=True)
+        name = labels.get(column, ranked[0])
+        if by_category:
+            name += f" ({winners[column]})"
+        # One spelling can be two entities: a place in one language and not in another.
+        described[f"{name} #{column}" if name in described else name] = ranked
+    return described, winners

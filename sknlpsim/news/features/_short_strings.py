@@ -1,0 +1,172 @@
+"""What the vectorizers of n-grams and of numbers share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.validation import check_is_fitted
+
+from sknlpsim._parallel import map_batches
+from sknlpsim._parameters import check_not_empty
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.features._weighting import (
+    column_frequencies,
+    inverse_frequencies,
+    unseen_norms,
+    weigh,
+)
+from sknlpsim.text._documents import Document, TextTransformer, as_documents
+
+_BATCH_DOCUMENTS = 250
+# A feature is up to eight ASCII characters, held as the bytes of one integer.
+MAX_STRING_LENGTH = 8
+
+
+class ShortStringVectorizer(TextTransformer, ABC):
+    """Log-TF-IDF of short ASCII strings, counted as integers."""
+
+    n_jobs: int | None
+    verbose: int
+    _idf_power = 1.0
+    _activity: str
+
+    @abstractmethod
+    def _codes(self, text: str) -> IntArray:
+        """List the features of a text."""
+
+    def _check_parameters(self) -> None:
+        """Refuse a wrong parameter."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the features of a corpus.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : object
+            The fitted vectorizer.
+        """
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> EntityMatrix:
+        """Learn the features of a corpus and weigh them, reading it once.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        weights : EntityMatrix of shape (n_documents, n_features)
+            In single precision, with the documents' languages.
+        """
+        self._check_parameters()
+        documents = as_documents(X)
+        check_not_empty(documents)
+        batches = self._count(documents)
+        self._vocabulary = np.unique(np.concatenate([codes for _, codes, _ in batches]))
+        counts, languages = _stack(batches, self._vocabulary)
+        idf = inverse_frequencies(column_frequencies(counts), len(documents), "bm25")
+        self.idf_ = idf**self._idf_power
+        weigh(counts, "log-tfidf", self.idf_)
+        return EntityMatrix(counts, languages=languages)
+
+    def transform(self, X: Any) -> EntityMatrix:
+        """Weigh the fitted features.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+
+        Returns
+        -------
+        weights : EntityMatrix of shape (n_documents, n_features)
+            In single precision, with the documents' languages.
+        """
+        check_is_fitted(self)
+        batches = self._count(as_documents(X))
+        unseen = [
+            unseen_norms(
+                counts[:, ~np.isin(codes, self._vocabulary)], "log-tfidf", self.idf_
+            )
+            for counts, codes, _ in batches
+        ]
+        counts, languages = _stack(batches, self._vocabulary)
+        weigh(counts, "log-tfidf", self.idf_)
+        weights = EntityMatrix(counts, languages=languages)
+        weights._unseen_norms = np.concatenate([[], *unseen])
+        return weights
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Spell out each column.
+
+        Parameters
+        ----------
+        input_features : None
+            Ignored.
+
+        Returns
+        -------
+        names : ndarray of str of shape (n_features,)
+            The features.
+        """
+        check_is_fitted(self)
+        return self._vocabulary.astype("<i8").view("S8").astype(str).astype(object)
+
+    def _count(self, documents: list[Document]) -> list["_Batch"]:
+        batches = map_batches(
+            _count_batch,
+            documents,
+            self,
+            batch_size=_BATCH_DOCUMENTS,
+            n_jobs=self.n_jobs,
+            verbose=self.verbose,
+            description=self._activity,
+        )
+        return list(batches)
+
+
+# A batch's counts, the code of each of their columns, and its languages.
+_Batch = tuple[Sparse, IntArray, list[str]]
+
+
+def _count_batch(
+    documents: Sequence[Document], first_row: int, vectorizer: ShortStringVectorizer
+) -> _Batch:
+    rows = [np.unique(vectorizer._codes(d.text), return_counts=True) for d in documents]
+    codes, counts = map(np.concatenate, zip(*rows, strict=True))
+    codes, columns = np.unique(codes, return_inverse=True)
+    row_ends = np.cumsum([0, *(len(row[0]) for row in rows)])
+    matrix = sparse.csr_matrix(
+        (counts.astype(np.float32), columns, row_ends), (len(rows), len(codes))
+    )
+    return matrix, codes, [document.lang for document in documents]
+
+
+def _stack(batches: list[_Batch], vocabulary: IntArray) -> tuple[Sparse, list[str]]:
+    """Move each batch to the vocabulary's columns; empties `batches` to save memory."""
+    blocks = [sparse.csr_matrix((0, len(vocabulary)), dtype=np.float32)]
+    languages: list[str] = []
+    while batches:
+        counts, codes, batch_languages = batches.pop(0)
+        columns = np.searchsorted(vocabulary, codes)
+        known = np.append(vocabulary, 0)[columns] == codes
+        counts = counts[:, known]
+        parts = counts.data, columns[known][counts.indices], counts.indptr
+        blocks.append(sparse.csr_matrix(parts, (counts.shape[0], len(vocabulary))))
+        languages += batch_languages
+    return sparse.vstack(blocks, format="csr"), languages

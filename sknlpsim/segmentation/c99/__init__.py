@@ -1,0 +1,1 @@
+"""Choi's C99: divisive clustering of ranked similarities."""

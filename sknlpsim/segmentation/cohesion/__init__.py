@@ -1,0 +1,1 @@
+"""An exact search over the lexical cohesion of segments."""

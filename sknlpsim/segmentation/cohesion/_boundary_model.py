@@ -1,0 +1,78 @@
+"""Learn from labelled documents where boundaries fall, and place them for a low Pk."""
+
+from typing import TypedDict
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.metrics._segmentation import default_window
+from sknlpsim.segmentation.cohesion._costs import empty_band
+from sknlpsim.segmentation.cohesion._priors import Costs
+
+# The scale of a feature sets how weakly it is regularised.
+_MEASURE_SCALE, _CUE_SCALE = 0.1, 0.25
+_MIN_CUE_USES = 3
+# A window counts as parted from this chance on.
+_WINDOW_THRESHOLD = 0.45
+# Pk does not care where in a window a boundary falls, so the log odds get a say too.
+# A given count must go to likely gaps, not to those where Pk would not notice it.
+_SURPRISE_COST, _SURPRISE_COST_FOR_COUNT = 0.01, 0.25
+
+
+class BoundaryModel(TypedDict):
+    """A logistic regression on the features of a gap."""
+
+    measure_weights: Array
+    cues: IntArray
+    cue_weights: Array
+    intercept: float
+
+
+def fit_boundary_model(
+    features: list[tuple[Array, Sparse]], is_boundary: Array
+) -> BoundaryModel:
+    """Fit on the gap features of each document, and a truth value for each gap."""
+    measures = np.vstack([measures for measures, _ in features])
+    cues = sparse.vstack([cues for _, cues in features], format="csr")
+    scaler = StandardScaler().fit(measures)
+    kept = np.flatnonzero(cues.getnnz(axis=0) >= _MIN_CUE_USES)
+    table = sparse.hstack(
+        [
+            sparse.csr_matrix(_MEASURE_SCALE * scaler.transform(measures)),
+            _CUE_SCALE * cues[:, kept],
+        ],
+        format="csr",
+    )
+    regression = LogisticRegression(solver="newton-cg").fit(table, is_boundary)
+    on_measures, on_cues = np.split(regression.coef_[0], [measures.shape[1]])
+    weights = _MEASURE_SCALE * on_measures / scaler.scale_
+    return BoundaryModel(
+        measure_weights=weights,
+        cues=kept,
+        cue_weights=_CUE_SCALE * on_cues,
+        intercept=float(regression.intercept_[0] - weights @ scaler.mean_),
+    )
+
+
+def gap_log_odds(model: BoundaryModel, measures: Array, cues: Sparse) -> Array:
+    """The log odds of a boundary at each gap."""
+    from_cues = cues[:, model["cues"]] @ model["cue_weights"]
+    return measures @ model["measure_weights"] + from_cues + model["intercept"]
+
+
+def expected_pk_costs(log_odds: Array, longest: int, *, has_count: bool) -> Costs:
+    """Cost a segment by the chance that the windows inside it hold a true boundary."""
+    n = len(log_odds) + 1
+    log_no, log_yes = -np.logaddexp(0, log_odds), -np.logaddexp(0, -log_odds)
+    window = min(default_window(n, 1 + np.exp(log_yes).sum()), n - 1)
+    running = np.r_[0, np.cumsum(log_no)]
+    parted = 1 - np.exp(running[window:] - running[:-window])
+    regret = np.r_[0, np.cumsum(2 * (parted - _WINDOW_THRESHOLD) / window)]
+    costs = empty_band(n, longest)
+    for extra in range(window, costs.shape[1]):
+        costs[extra:, extra] = regret[extra - window + 1 :] - regret[: n - extra]
+    weight = _SURPRISE_COST_FOR_COUNT if has_count else _SURPRISE_COST
+    return Costs(costs, weight * (0.1 - log_yes))

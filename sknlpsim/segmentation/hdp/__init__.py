@@ -1,0 +1,1 @@
+"""Topics of a hierarchical Dirichlet process, and C99 over them."""

@@ -1,0 +1,233 @@
+"""A Markov chain over the topics of a hierarchical Dirichlet process.
+
+Direct assignment (Teh et al. 2006) moves one token at a time, which on real text leaves
+the number of topics near its start. So the burn-in also moves whole topics: it first
+splits them freely, then merges or splits them by a strict test. Those moves are a
+search, and the sweeps after them are plain Gibbs sampling.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import gammaln
+
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.segmentation._vectors import cosines
+from sknlpsim.segmentation.hdp._gibbs import (
+    WordTopics,
+    count_tables,
+    evidence_for_two,
+    sweep,
+)
+from sknlpsim.segmentation.hdp._seeding import seed_topics
+
+MAX_TOPICS = 2000
+# Shares of the sweeps after which free splitting, and then the burn-in, end.
+GROWTH, BURN_IN = 0.25, 0.75
+
+_BIRTHS_PER_SWEEP = 100
+_SWEEPS_PER_ROUND = 5
+_SPLIT_SCANS, _MERGE_SCANS = 10, 2
+# Held during growth: if sampled, they would adapt to the few topics and keep them few.
+_FIRST_ALPHA, _FIRST_ETA = 3.0, 0.02
+# Shape and rate of the vague gamma prior on both concentrations.
+_SHAPE, _RATE = 1.0, 0.1
+_MIN_ETA, _MAX_ETA = 1e-3, 1.0
+_ETA_STEPS = (0.5, 0.1, 0.02, 0.02)
+
+
+class Chain:
+    """The state of the sampler on one run of word numbers, cut at `offsets`.
+
+    `alpha` is the concentration of a document, `gamma` that of the corpus, and `eta`
+    the prior count of each word in each topic.
+    """
+
+    def __init__(
+        self,
+        words: IntArray,
+        offsets: IntArray,
+        n_topics: int,
+        rng: np.random.Generator,
+    ) -> None:
+        self.words, self.offsets, self.rng = words, offsets, rng
+        self.n_words = int(words.max()) + 1
+        self.lengths = np.diff(offsets)
+        self.documents = np.arange(len(offsets) - 1, dtype=np.int32).repeat(
+            self.lengths
+        )
+        self.alpha, self.gamma, self.eta = _FIRST_ALPHA, 1.0, _FIRST_ETA
+        self.topics = seed_topics(words, offsets, n_topics, rng)
+        self.weights = np.zeros(MAX_TOPICS + 1)
+        self.weights[:n_topics] = self.weights[-1] = 1 / (n_topics + 1)
+        self._recount()
+
+    def step(self, index: int, n_sweeps: int) -> float:
+        """Make sweep `index` of `n_sweeps`, and return the log likelihood a token."""
+        grows = index < GROWTH * n_sweeps
+        n_rounds, rest = divmod(index + 1, _SWEEPS_PER_ROUND)
+        if not rest:
+            if index < BURN_IN * n_sweeps:
+                if grows or n_rounds % 3 == 0:
+                    self._split(freely=grows)
+                else:
+                    self._merge()
+            self._recount()
+        self.sweep()
+        self.draw_weights(draw_concentrations=not grows)
+        return self._draw_eta(() if grows else _ETA_STEPS) / len(self.words)
+
+    def sweep(self) -> None:
+        """Draw the topic of each token."""
+        sweep(
+            self.words,
+            self.offsets,
+            self.topics,
+            self.table,
+            self.sizes,
+            self.weights,
+            self.alpha,
+            self.eta,
+            self.rng.random(len(self.words)),
+            self.rng.beta(1, self.gamma, _BIRTHS_PER_SWEEP),
+        )
+
+    def draw_weights(self, *, draw_concentrations: bool) -> None:
+        """Draw the corpus-wide distribution over topics."""
+        rng, alive = self.rng, self.sizes > 0
+        prior, uniform = self.alpha * self.weights[:-1], rng.random(len(self.words))
+        tables = count_tables(self.offsets, self.topics, prior, uniform)
+        if draw_concentrations:
+            total = tables.sum(keepdims=True)
+            self.alpha = _draw_concentration(self.alpha, self.lengths, total[0], rng)
+            self.gamma = _draw_concentration(self.gamma, total, alive.sum(), rng)
+        shares = rng.dirichlet([*tables[alive], self.gamma])
+        self.weights[:] = 0
+        self.weights[:-1][alive], self.weights[-1] = shares[:-1], shares[-1]
+
+    def sample(self) -> tuple[Sparse, Array, float]:
+        """Return words by topics (the largest first), a document's prior, and eta."""
+        places = self._places()
+        offsets = np.concatenate([[0], np.cumsum(self.table.lengths)])
+        counts = sparse.csr_matrix(
+            (self.table.counts[places], self.table.topics[places], offsets),
+            shape=(self.n_words, MAX_TOPICS),
+        )
+        order = np.argsort(-self.sizes, kind="stable")[: np.count_nonzero(self.sizes)]
+        return counts[:, order], self.alpha * self.weights[order], self.eta
+
+    def _draw_eta(self, steps: tuple[float, ...]) -> float:
+        """Take Metropolis steps in log eta; return the log likelihood of the words."""
+        tally = np.bincount(self.table.counts[self._places()])
+        counts, sizes = np.flatnonzero(tally), self.sizes[self.sizes > 0]
+
+        def log_likelihood(eta: float) -> float:
+            total = self.n_words * eta
+            in_topics = (tally[counts] * (gammaln(counts + eta) - gammaln(eta))).sum()
+            return float(in_topics - (gammaln(sizes + total) - gammaln(total)).sum())
+
+        current = log_likelihood(self.eta)
+        for scale in steps:
+            eta = self.eta * float(np.exp(self.rng.normal(0, scale)))
+            proposed = log_likelihood(eta) if _MIN_ETA <= eta <= _MAX_ETA else -np.inf
+            if -self.rng.exponential() < proposed - current:
+                self.eta, current = eta, proposed
+        return current
+
+    def _places(self) -> IntArray:
+        """The places of the table that are in use."""
+        starts, lengths = self.table.starts, self.table.lengths
+        shifts = starts - (np.cumsum(lengths) - lengths)
+        return np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+
+    def _recount(self) -> None:
+        """Close the gaps between topic numbers, and count words by topic afresh."""
+        sizes = np.bincount(self.topics, minlength=MAX_TOPICS)
+        order = np.argsort(-sizes, kind="stable")
+        self.topics = np.argsort(order).astype(np.int16)[self.topics]
+        self.sizes = sizes[order]
+        self.weights[-1] += self.weights[:-1][sizes == 0].sum()
+        self.weights[:-1] = self.weights[order] * (self.sizes > 0)
+        keys, counts = np.unique(
+            self.words.astype(np.int64) * MAX_TOPICS + self.topics, return_counts=True
+        )
+        room = np.bincount(self.words)
+        self.table = WordTopics(
+            np.cumsum(room) - room,
+            np.bincount(keys // MAX_TOPICS),
+            np.zeros(len(self.words), np.int16),
+            np.zeros(len(self.words), np.int32),
+        )
+        places = self._places()
+        self.table.topics[places], self.table.counts[places] = keys % MAX_TOPICS, counts
+
+    def _split(self, *, freely: bool) -> None:
+        """Divide each topic in two where the evidence favours that."""
+        free = np.flatnonzero(self.sizes == 0).tolist()
+        for (topic, tokens), new in zip(self._members().items(), free, strict=False):
+            sides = self.rng.integers(2, size=len(tokens))
+            halves = np.full(2, self.weights[topic] / 2)
+            low, high = self._log_odds_of_two(tokens, sides, halves, _SPLIT_SCANS)
+            if (high if freely else low) > 0:
+                self.topics[tokens[sides == 1]] = new
+                self.weights[[topic, new]] = halves
+
+    def _merge(self) -> None:
+        """Join topics that share documents or words where the evidence favours that."""
+        members = self._members()
+        for first, second in self._similar_pairs():
+            if first in members and second in members:
+                tokens = np.concatenate([members[first], members[second]])
+                sides = (self.topics[tokens] == second).astype(np.int64)
+                weights = self.weights[[first, second]]
+                low, _ = self._log_odds_of_two(tokens, sides, weights, _MERGE_SCANS)
+                if low < 0:
+                    self.topics[members.pop(second)], members[first] = first, tokens
+                    self.weights[[first, second]] = weights.sum(), 0
+
+    def _log_odds_of_two(
+        self, tokens: IntArray, sides: IntArray, weights: Array, n_scans: int
+    ) -> Array:
+        evidence = evidence_for_two(
+            self.words[tokens],
+            self.documents[tokens],
+            sides,
+            self.alpha * weights,
+            self.eta,
+            self.n_words,
+            n_scans,
+            self.rng,
+        )
+        is_one = sides.all() or not sides.any()
+        return np.add(evidence, -np.inf if is_one else np.log(self.gamma))
+
+    def _members(self) -> dict[int, IntArray]:
+        """The tokens of each topic in use."""
+        by_topic, ends = np.argsort(self.topics, kind="stable"), np.cumsum(self.sizes)
+        return {
+            topic: by_topic[ends[topic] - self.sizes[topic] : ends[topic]]
+            for topic in np.flatnonzero(self.sizes).tolist()
+        }
+
+    def _similar_pairs(self) -> list[tuple[int, int]]:
+        """Each topic with its nearest by documents, and with its nearest by words."""
+        pairs = set()
+        for columns in (self.documents, self.words):
+            counts = sparse.csr_matrix((np.ones(len(columns)), (self.topics, columns)))
+            similarity = cosines(counts)
+            np.fill_diagonal(similarity, 0)
+            pairs |= {
+                (min(topic, nearest), max(topic, nearest))
+                for topic, nearest in enumerate(similarity.argmax(axis=1).tolist())
+                if similarity[topic, nearest] > 0
+            }
+        return sorted(pairs)
+
+
+def _draw_concentration(
+    current: float, customers: Array, n_tables: float, rng: np.random.Generator
+) -> float:
+    """Draw the concentration shared by restaurants that hold `n_tables` in all."""
+    customers = customers[customers > 0]
+    shape = n_tables - rng.binomial(1, customers / (customers + current)).sum()
+    rate = -np.log(rng.beta(current + 1, customers)).sum()
+    return float(rng.gamma(_SHAPE + shape, 1 / (_RATE + rate)))

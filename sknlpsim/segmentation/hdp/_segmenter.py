@@ -1,0 +1,164 @@
+"""C99 over the topics of a hierarchical Dirichlet process, with voting."""
+
+from typing import Any
+
+import numpy as np
+
+from sknlpsim._parallel import map_items
+from sknlpsim._parameters import check_count, check_number, check_option
+from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim.segmentation._base import BaseSegmenter
+from sknlpsim.segmentation._sentences import Sentences
+from sknlpsim.segmentation.c99._divisive import (
+    c99_boundaries,
+    check_length,
+    check_mask_size,
+)
+from sknlpsim.segmentation.hdp._topic_model import (
+    as_corpus,
+    check_sampler,
+    count_known,
+    count_topics,
+    draw_seeds,
+    sample_models,
+)
+from sknlpsim.text import Document
+
+
+class C99HDPSegmenter(BaseSegmenter):
+    """Cut documents with C99 over topics learned from a corpus (Li et al.).
+
+    `fit` samples a hierarchical Dirichlet process from whole documents, and needs no
+    labels. Each sentence then becomes the counts of its words' topics. This excels on
+    passages like those seen in `fit`; on new subjects it is worse than plain
+    :class:`C99Segmenter`. It refuses a document of more than 5,000 sentences.
+
+    Parameters
+    ----------
+    vote : {None, "sweeps", "runs"}, default=None
+        Whether several topic models vote on the boundaries: states of one chain after
+        its burn-in, or the last states of independent chains.
+    n_voters : int, default=11
+        The number of models that vote.
+    threshold : float, default=0.5
+        A boundary needs more than this share of the votes.
+    n_segments : int, default=None
+        The number of segments in each document; the boundaries with most votes are
+        kept, whatever `threshold`. None finds it by Choi's rule.
+    mask_size : int, default=11
+        The side of the window in which a cosine is ranked; odd.
+    max_words : int, default=None
+        No segment is longer. One that would be is divided where its sentences agree
+        least, even if that makes more than `n_segments`.
+    split_lines : bool, default=False
+        Whether every line end in a string closes a sentence, as in transcripts.
+    max_iter : int, default=60
+        The number of sweeps of each chain over the corpus.
+    initial_topics : int, default=None
+        The number of topics at the start; see :class:`HDPTopicVectorizer`.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the chains.
+    n_jobs : int, default=None
+        The number of processes that share the chains, and later the documents.
+    verbose : int, default=0
+        Whether to show progress bars.
+
+    Attributes
+    ----------
+    n_topics_ : ndarray of shape (n_models,)
+        The number of topics in each model.
+    vocabulary_ : dict of str to int
+        The stems seen in `fit`, numbered. Others are ignored.
+
+    Examples
+    --------
+    >>> from sknlpsim.datasets import make_segmented_documents
+    >>> from sknlpsim import C99HDPSegmenter
+    >>> X, y = make_segmented_documents(40, n_segments=3, random_state=0)
+    >>> segmenter = C99HDPSegmenter(n_segments=3, random_state=0)
+    >>> segmenter.fit(X[:30]).score(X[30:], y[30:]) > 0.9
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        vote: str | None = None,
+        n_voters: int = 11,
+        threshold: float = 0.5,
+        n_segments: int | None = None,
+        mask_size: int = 11,
+        max_words: int | None = None,
+        split_lines: bool = False,
+        max_iter: int = 60,
+        initial_topics: int | None = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None:
+        self.vote = vote
+        self.n_voters = n_voters
+        self.threshold = threshold
+        self.n_segments = n_segments
+        self.mask_size = mask_size
+        self.max_words = max_words
+        self.split_lines = split_lines
+        self.max_iter = max_iter
+        self.initial_topics = initial_topics
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def _check_parameters(self) -> None:
+        check_option(self.vote, "vote", [None, "sweeps", "runs"])
+        check_count(self.n_voters, "n_voters")
+        check_number(self.threshold, "threshold", high=1)
+        check_mask_size(self.mask_size)
+        check_sampler(self.max_iter, self.initial_topics)
+
+    def _check_length(self, sentences: Sentences) -> None:
+        check_length(sentences)
+
+    def _learn(
+        self,
+        documents: list[Document],
+        corpus: list[Sentences],
+        labels: list[IntArray] | None,
+    ) -> None:
+        rows = list(enumerate(documents))
+        stems = map_items(_stems, rows, self, n_jobs=self.n_jobs)
+        self.vocabulary_, words = as_corpus(list(stems))
+        n_chains = self.n_voters if self.vote == "runs" else 1
+        chains = map_items(
+            sample_models,
+            draw_seeds(self.random_state, n_chains),
+            words,
+            self.initial_topics,
+            self.max_iter,
+            self.n_voters if self.vote == "sweeps" else 1,
+            self.verbose if n_chains == 1 else 0,
+            n_jobs=self.n_jobs,
+            verbose=self.verbose if n_chains > 1 else 0,
+            description="Sampling chains",
+        )
+        self._models = [model for models, _ in chains for model in models]
+        self.n_topics_ = np.array([len(model["prior"]) for model in self._models])
+
+    def _boundaries(self, sentences: Sentences, vectors: Matrix) -> IntArray:
+        word_counts = count_known(sentences.stems, self.vocabulary_)
+        votes = np.zeros(len(sentences), dtype=int)
+        for model in self._models:
+            topics = count_topics(word_counts, model).astype(float)
+            votes[c99_boundaries(topics, self.mask_size, self.n_segments)] += 1
+        return elect(votes / len(self._models), self.threshold, self.n_segments)
+
+
+def elect(shares: Array, threshold: float, n_segments: int | None) -> IntArray:
+    """Keep the boundaries whose share of the votes is high enough, or the highest."""
+    if n_segments is None:
+        return np.flatnonzero(shares > threshold)
+    return np.sort(np.argsort(-shares, kind="stable")[: n_segments - 1])
+
+
+def _stems(row: tuple[int, Document], segmenter: C99HDPSegmenter) -> list[str]:
+    return [stem for stems in segmenter._split(*row).stems for stem in stems]

@@ -1,0 +1,1 @@
+"""Cutting to a length."""

@@ -1,0 +1,84 @@
+"""Lexicons of word sentiment."""
+
+import os
+import reprlib
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from sknlpsim._parameters import check_number
+from sknlpsim.text._tokens import normalize_text
+
+VADER = "vader"
+_VADER_RANGE = 4
+
+
+def load_lexicon(lexicon: Any = VADER) -> dict[str, float]:
+    """Read the sentiment of words from VADER, a SentiWordNet file or a mapping.
+
+    Parameters
+    ----------
+    lexicon : "vader", path or mapping, default="vader"
+        VADER's English lexicon; the path of a SentiWordNet 3 file, where a word's
+        score is its positive less its negative score, averaged over its senses; or a
+        mapping from single words to scores in [-1, 1].
+
+    Returns
+    -------
+    scores : dict of str to float
+        The score of each lower-case word, in [-1, 1].
+
+    Examples
+    --------
+    >>> from sknlpsim.sentiment import load_lexicon
+    >>> load_lexicon()["great"]
+    0.775
+    """
+    if isinstance(lexicon, str) and lexicon == VADER:
+        return dict(_read_vader())
+    if isinstance(lexicon, str | os.PathLike) and Path(lexicon).is_file():
+        return _read_sentiwordnet(Path(lexicon))
+    if not hasattr(lexicon, "items"):
+        raise ValueError(
+            f'lexicon is {reprlib.repr(lexicon)}; expected "vader", the path of an '
+            "existing SentiWordNet file, or a mapping from words to scores."
+        )
+    scores = {}
+    for word, score in lexicon.items():
+        check_number(score, f"lexicon[{word!r}]", low=-1, high=1)
+        scores[normalize_text(str(word)).lower()] = float(score)
+    return scores
+
+
+@cache
+def _read_vader() -> dict[str, float]:
+    text = (files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8")
+    entries = (line.split("\t") for line in text.splitlines())
+    # Emoticons never come out of the tokenizer.
+    return {
+        word: float(score) / _VADER_RANGE
+        for word, score, *_ in entries
+        if word.isalpha() and word.islower()
+    }
+
+
+def _read_sentiwordnet(path: Path) -> dict[str, float]:
+    senses = defaultdict(list)
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    for number, line in enumerate(lines, start=1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        try:
+            _, _, positive, negative, terms, *_ = line.split("\t")
+            score = float(positive) - float(negative)
+        except ValueError:
+            raise ValueError(
+                f"{path}:{number} is not a SentiWordNet line; expected POS, ID, "
+                "PosScore, NegScore and SynsetTerms, separated by tabs."
+            ) from None
+        for term in terms.split():
+            senses[term.partition("#")[0].lower()].append(score)
+    return {word: fmean(scores) for word, scores in senses.items()}

@@ -1,0 +1,1 @@
+"""Analysed sentences to features, and references to targets."""

@@ -1,0 +1,105 @@
+"""What each sentence says about itself, the query and the rest of its topic."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from sknlpsim._typing import Array
+from sknlpsim.summarization._arithmetic import as_shares, ratio
+from sknlpsim.summarization.topics._analysis import Analysis
+
+_PERSONAL_PRONOUNS = frozenset(["i", "me", "my", "we", "us", "our", "you", "your"])
+_NEIGHBOUR_WIDTH = 4
+_NEIGHBOUR_WEIGHT = 0.2
+# This share of relevance is spread evenly, for what the query leaves unsaid.
+_GENERAL_INTEREST = 0.2
+
+
+def cosine_with(analysis: Analysis, direction: Array) -> Array:
+    """The cosine of each sentence with a vector over the stems."""
+    return ratio(analysis.vectors @ direction, float(np.linalg.norm(direction)))
+
+
+def centroid_similarity(analysis: Analysis) -> Array:
+    """The cosine of each sentence with the mean of all."""
+    return cosine_with(analysis, analysis.vectors.T @ np.ones(len(analysis)))
+
+
+def query_similarity(analysis: Analysis) -> Array:
+    """The cosine of each sentence with the query."""
+    return cosine_with(analysis, analysis.in_query * analysis.idf)
+
+
+def query_matches(analysis: Analysis) -> Array:
+    """Add up the query words in each sentence, the rarer the heavier."""
+    return analysis.content_counts.sign() @ (analysis.in_query * np.sqrt(analysis.idf))
+
+
+def spread(analysis: Analysis, values: Array, width: float) -> Array:
+    """Add to each value its neighbours' in the document, under a Gaussian window."""
+    totals = values.astype(float)
+    for distance in range(1, min(int(3 * width) + 1, len(values))):
+        together = analysis.documents[distance:] == analysis.documents[:-distance]
+        weights = together * np.exp(-0.5 * (distance / width) ** 2)
+        totals[distance:] += weights * values[:-distance]
+        totals[:-distance] += weights * values[distance:]
+    return totals
+
+
+def relevance(analysis: Analysis) -> Array:
+    """Each sentence's share of the answer, from its own and its neighbours' words."""
+    matches = query_matches(analysis)
+    around = spread(analysis, matches, _NEIGHBOUR_WIDTH) - matches
+    asked = as_shares((matches + _NEIGHBOUR_WEIGHT * around) ** 2)
+    return (1 - _GENERAL_INTEREST) * asked + _GENERAL_INTEREST / len(analysis)
+
+
+def pronoun_share(analysis: Analysis) -> Array:
+    """The share of each sentence's words that are English "I", "we" or "you"."""
+    flags = [
+        lang == "en" and word in _PERSONAL_PRONOUNS for lang, word in analysis.words
+    ]
+    return token_means(analysis, np.array(flags, dtype=float)[analysis.token_words])
+
+
+def holds_any(analysis: Analysis, marks: str) -> Array:
+    """Whether each sentence holds one of some characters."""
+    return np.array([any(m in s.text for m in marks) for s in analysis.sentences])
+
+
+def is_question(analysis: Analysis) -> Array:
+    """Whether each sentence holds a question mark."""
+    return holds_any(analysis, "?？؟")
+
+
+def token_means(analysis: Analysis, values: Array) -> Array:
+    """Average a value of tokens over each sentence."""
+    rows, n_rows = analysis.token_rows, len(analysis)
+    return ratio(np.bincount(rows, values, n_rows), np.bincount(rows, None, n_rows))
+
+
+def lexicon_languages(analysis: Analysis, lexicon: Any) -> list[str]:
+    """The topic's languages that a `lexicon` parameter serves; warn of the rest."""
+    if hasattr(lexicon, "items"):
+        return analysis.languages
+    if others := [lang for lang in analysis.languages if lang != "en"]:
+        warnings.warn(
+            f"The lexicon is English, so sentiment is zero for the text of "
+            f"{analysis.where} in {', '.join(map(repr, others))}. Pass a mapping from "
+            'words to scores as lexicon, or lang="en" if the text is English.',
+            stacklevel=2,
+        )
+    return ["en"]
+
+
+def token_sentiment(
+    analysis: Analysis, scores: Mapping[str, float], languages: list[str]
+) -> Array:
+    """The lexicon's score of each token; zero outside its `languages`."""
+    by_word = [
+        scores.get(word, 0.0) if lang in languages else 0.0
+        for lang, word in analysis.words
+    ]
+    return np.array(by_word, dtype=float)[analysis.token_words]

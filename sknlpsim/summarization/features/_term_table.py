@@ -1,0 +1,134 @@
+"""Describe each term by its own topic, and by what other topics' references used."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import murmurhash3_32
+
+from sknlpsim._typing import Array
+from sknlpsim.summarization._arithmetic import as_shares, ratio
+from sknlpsim.summarization.features._measures import (
+    holds_any,
+    is_question,
+    pronoun_share,
+    query_matches,
+    spread,
+)
+from sknlpsim.summarization.features._targets import reference_stems
+from sknlpsim.summarization.topics._analysis import Analysis
+
+_NEAR, _FAR = 3, 15  # Widths of a window, in sentences.
+# A term counts as unused in this many more topics, so that one use proves little.
+_PRIOR_TOPICS = 2
+_STEPS_PER_DOUBLING = 4
+
+
+class TermHistory(NamedTuple):
+    """What topics and their references did with each term.
+
+    The columns of `totals` add up, over topics: whether the documents hold the term;
+    the share of their sentences that do; the share of the references that hold it;
+    and that share again, only where the documents hold it too.
+    """
+
+    codes: Array  # Sorted.
+    totals: Array
+    n_topics: int
+
+    def of(self, codes: Array) -> Array:
+        """Look up the totals of some terms; zeros for those never seen."""
+        if not len(self.codes):
+            return np.zeros((len(codes), self.totals.shape[1]))
+        places = np.searchsorted(self.codes, codes).clip(max=len(self.codes) - 1)
+        return self.totals[places] * (self.codes[places] == codes)[:, None]
+
+
+def term_codes(analysis: Analysis) -> Array:
+    """Hash each term to 64 bits that mean the same in every topic."""
+    hashes = _hashes(list(analysis.stems))
+    first, last = analysis.term_stems
+    return hashes[first] << 32 | hashes[last] * analysis.is_pair
+
+
+def topic_history(analysis: Analysis, references: list[str]) -> TermHistory:
+    """Record the terms of one topic and of its references."""
+    own = term_codes(analysis)
+    in_references = []
+    for reference in references:
+        hashes = _hashes(reference_stems(analysis, reference))
+        pairs = hashes[:-1] << 32 | hashes[1:]
+        in_references.append(np.unique(np.r_[hashes << 32, pairs]))
+    codes, places = np.unique(
+        np.concatenate([own, *in_references]), return_inverse=True
+    )
+    shares = np.zeros(len(codes))
+    shares[places[: len(own)]] = analysis.terms.getnnz(axis=0) / len(analysis)
+    used = np.bincount(places[len(own) :], minlength=len(codes)) / len(references)
+    totals = np.column_stack([shares > 0, shares, used, used * (shares > 0)])
+    return TermHistory(codes, totals, 1)
+
+
+def merge_histories(histories: Sequence[TermHistory]) -> TermHistory:
+    """Add histories up."""
+    codes = np.concatenate([np.empty(0, np.uint64), *(h.codes for h in histories)])
+    rows = np.vstack([np.empty((0, 4)), *(h.totals for h in histories)])
+    codes, places = np.unique(codes, return_inverse=True)
+    totals = np.column_stack([np.bincount(places, c, len(codes)) for c in rows.T])
+    return TermHistory(codes, totals, sum(h.n_topics for h in histories))
+
+
+def reference_shares(analysis: Analysis, history: TermHistory) -> Array:
+    """The share of a topic's references that hold each term, from its own history."""
+    return history.of(term_codes(analysis))[:, 2]
+
+
+def term_features(analysis: Analysis, history: TermHistory) -> Array:
+    """Describe each term; `history` must not include the topic itself."""
+    holders = analysis.terms.T.tocsr()
+    counts = holders.getnnz(axis=1)
+    shares = counts / len(analysis)
+    matches = query_matches(analysis)
+    near = holders @ as_shares(spread(analysis, matches**2, _NEAR))
+    best_match = (holders @ sparse.diags(ratio(matches, matches.max()))).max(axis=1)
+
+    seen, usual_share, used, used_if_seen = history.of(term_codes(analysis)).T
+    n_topics = max(history.n_topics, 1)
+    use_rate = used_if_seen / (seen + _PRIOR_TOPICS)
+    keyness = shares / (usual_share / n_topics + 0.1 / len(analysis))
+
+    of_sentences = [
+        analysis.positions,
+        analysis.lengths,
+        pronoun_share(analysis) > 0,
+        is_question(analysis),
+        holds_any(analysis, '"“”«»„'),
+    ]
+    of_terms = [shares, near, use_rate, used / n_topics, keyness]
+    of_stems = [analysis.is_content, analysis.in_query, *of_terms]
+    first, last = analysis.term_stems
+    columns = [
+        analysis.is_pair,
+        counts,
+        analysis.document_shares(analysis.terms),
+        holders @ as_shares(matches**2),
+        holders @ as_shares(spread(analysis, matches, _FAR) ** 3),
+        best_match.toarray().ravel(),
+        near / shares,
+        seen / n_topics,
+        counts / counts[first],
+        counts / counts[last],
+        use_rate[first] * use_rate[last],
+        *of_terms,
+        *(holders @ values / counts for values in of_sentences),
+        *(values[stems] for values in of_stems for stems in (first, last)),
+    ]
+    # Given so few distinct values, the trees skip their search for weighted quantiles,
+    # which would take most of the fit.
+    values = np.array(columns, dtype=np.float32).T
+    return np.round(_STEPS_PER_DOUBLING * np.log2(values + 1e-6))
+
+
+def _hashes(stems: list[str]) -> Array:
+    return np.array([murmurhash3_32(s, positive=True) for s in stems], dtype=np.uint64)

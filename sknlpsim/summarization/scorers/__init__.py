@@ -1,0 +1,1 @@
+"""Features to a score for each sentence."""

@@ -1,0 +1,84 @@
+"""Score sentences by the recurring words and word pairs that they hold."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import Tags
+
+from sknlpsim._parameters import check_number
+from sknlpsim._typing import Array
+from sknlpsim.summarization.features._measures import is_question, pronoun_share
+from sknlpsim.summarization.features._term_weights import term_weights, weight_density
+from sknlpsim.summarization.scorers._base import SentenceScorer
+from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._samples import training_sentences
+
+# Anecdotes and questions answer less than statements do.
+_PERSONAL_SENTENCE = 0.75
+_QUESTION = 0.7
+
+
+class CoverageScorer(SentenceScorer):
+    """Score sentences by what recurs near the query's words; it needs no training.
+
+    Each stem and each pair of adjacent stems weighs the root of its share of the
+    relevance to the query. Pairs count most, and what occurs once counts little. A
+    sentence scores the weight of its terms for its length, less a quarter if it speaks
+    of "I", "we" or "you", and less 30% if it asks a question.
+
+    Parameters
+    ----------
+    length_exponent : float, default=0.9
+        The weight is divided by the sentence's words to this power, from 0 to 1. Lower
+        values favour longer sentences.
+
+    See Also
+    --------
+    LearnedCoverageScorer : Learns the weights from reference summaries.
+
+    Examples
+    --------
+    >>> from sknlpsim import CoverageScorer, Topic, sentence_dataset
+    >>> topic = Topic(["Mine is green.", "The fan is loud.", "Yes, the fan is loud!"])
+    >>> X, _, _ = sentence_dataset([topic])
+    >>> X[CoverageScorer().predict(X).argmax()]
+    Sentence('The fan is loud.')
+    """
+
+    def __init__(self, *, length_exponent: float = 0.9) -> None:
+        self.length_exponent = length_exponent
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the parameters and the input; there is nothing to learn.
+
+        Parameters
+        ----------
+        X : iterable of Sentence of shape (n_sentences,)
+            Samples from :func:`sentence_dataset`.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : CoverageScorer
+            The scorer.
+        """
+        self._check_parameters()
+        training_sentences(X)
+        return self
+
+    def _check_parameters(self) -> None:
+        check_number(self.length_exponent, "length_exponent", high=1)
+
+    def _score_topic(self, analysis: Analysis) -> Array:
+        self._check_parameters()
+        return (
+            weight_density(analysis, term_weights(analysis), self.length_exponent)
+            * np.where(pronoun_share(analysis) > 0, _PERSONAL_SENTENCE, 1)
+            * np.where(is_question(analysis), _QUESTION, 1)
+        )
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags

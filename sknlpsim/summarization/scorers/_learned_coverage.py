@@ -1,0 +1,156 @@
+"""Learn from reference summaries which words and word pairs are worth covering."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.utils import Tags, check_random_state, gen_even_slices
+
+from sknlpsim._parameters import check_number
+from sknlpsim._typing import Array
+from sknlpsim.metrics._summaries import as_references
+from sknlpsim.summarization._arithmetic import as_shares
+from sknlpsim.summarization.features._term_table import (
+    TermHistory,
+    merge_histories,
+    reference_shares,
+    term_features,
+    topic_history,
+)
+from sknlpsim.summarization.features._term_weights import term_weights, weight_density
+from sknlpsim.summarization.scorers._base import SentenceScorer
+from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._samples import group_by_topic, training_sentences
+
+_HISTORY_FOLDS = 5
+# About this many of a topic's unused terms stand in for all of them.
+_UNUSED_TERMS = 400
+# Single words are easier to hit than pairs, and say less about the wording.
+_WORD_WEIGHT = 0.03
+
+
+class LearnedCoverageScorer(SentenceScorer):
+    """Score sentences by how likely a person's summary is to use their word pairs.
+
+    Boosted trees learn the share of the references that hold each stem and each pair
+    of adjacent stems. They see how the term recurs, how near the query's words it
+    stands, and how often other topics' references used it. They start from the weights
+    of :class:`CoverageScorer`, so with few topics the two behave alike.
+
+    Parameters
+    ----------
+    length_exponent : float, default=0.8
+        A sentence's weight is divided by its words to this power, from 0 to 1. Lower
+        values favour longer sentences.
+    random_state : int, RandomState instance or None, default=0
+        Controls the sample of terms and the trees.
+
+    Attributes
+    ----------
+    regressor_ : HistGradientBoostingRegressor
+        Predicts the factor by which to correct a term's untrained weight.
+    n_topics_ : int
+        Number of topics seen in :meth:`fit`.
+
+    See Also
+    --------
+    OpinionSentenceRegressor : Learns from whole sentences, with any regressor.
+
+    Examples
+    --------
+    >>> from sknlpsim.datasets import load_opinions
+    >>> from sknlpsim import LearnedCoverageScorer, sentence_dataset
+    >>> sample = load_opinions()
+    >>> X, y, _ = sentence_dataset(
+    ...     sample.topics, sample.references, target="references"
+    ... )
+    >>> LearnedCoverageScorer().fit(X, y).predict(X[:3]).shape
+    (3,)
+    """
+
+    def __init__(self, *, length_exponent: float = 0.8, random_state: Any = 0) -> None:
+        self.length_exponent = length_exponent
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn the weights of terms from every topic that has a sentence in `X`.
+
+        Parameters
+        ----------
+        X : iterable of Sentence of shape (n_sentences,)
+            Samples from :func:`sentence_dataset`.
+        y : iterable of shape (n_sentences,)
+            The references of each sentence's topic, from ``target="references"``.
+
+        Returns
+        -------
+        self : LearnedCoverageScorer
+            The fitted scorer.
+        """
+        check_number(self.length_exponent, "length_exponent", high=1)
+        random_state = check_random_state(self.random_state)
+        sentences = training_sentences(X)
+        references = as_references(y, len(sentences), "y")
+        topics = group_by_topic(sentences)
+        histories = [
+            topic_history(a, references[rows[0]]) for a, rows in topics.items()
+        ]
+        examples = _examples(list(topics), histories, random_state)
+        features, factors, weights = map(np.concatenate, zip(*examples, strict=True))
+        if not factors.any():
+            raise ValueError(
+                "The references share no word with their topics, so there is nothing "
+                "to learn. Check that they are in the topics' order and language."
+            )
+        self.regressor_ = HistGradientBoostingRegressor(
+            loss="poisson",
+            learning_rate=0.1,
+            max_iter=80,
+            max_leaf_nodes=15,
+            min_samples_leaf=40,
+            l2_regularization=5,
+            max_features=0.3,
+            early_stopping=False,
+            random_state=random_state.randint(2**31 - 1),
+        ).fit(features, factors, sample_weight=weights)
+        self._codes, self._totals, self.n_topics_ = merge_histories(histories)
+        return self
+
+    def _term_weights(self, analysis: Analysis) -> Array:
+        history = TermHistory(self._codes, self._totals, self.n_topics_)
+        factors = self.regressor_.predict(term_features(analysis, history))
+        kinds = np.where(analysis.is_pair, 1, _WORD_WEIGHT)
+        return term_weights(analysis) * factors * kinds
+
+    def _score_topic(self, analysis: Analysis) -> Array:
+        weights = self._term_weights(analysis)
+        return weight_density(analysis, weights, self.length_exponent)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+def _examples(
+    topics: list[Analysis],
+    histories: list[TermHistory],
+    random_state: np.random.RandomState,
+) -> Iterator[tuple[Array, Array, Array]]:
+    """Yield the features, correction factors and sample weights of each topic."""
+    # A topic must not see its own references in the history. Folds are runs of topics
+    # because neighbours often ask about the same documents.
+    for fold in gen_even_slices(len(topics), _HISTORY_FOLDS):
+        others = merge_histories(histories[: fold.start] + histories[fold.stop :])
+        for analysis, own in zip(topics[fold], histories[fold], strict=True):
+            used, untrained = reference_shares(analysis, own), term_weights(analysis)
+            chances = _UNUSED_TERMS * as_shares(np.sqrt(untrained))
+            chances = np.where(used > 0, 1, np.minimum(1, chances))
+            kept = random_state.random_sample(len(used)) < chances
+            # Under the Poisson loss, this ratio and weight make `untrained` an offset.
+            yield (
+                term_features(analysis, others)[kept],
+                (used / untrained)[kept],
+                (untrained / chances)[kept],
+            )

@@ -1,0 +1,114 @@
+"""Rules that choose sentences by score within a budget, avoiding repetition.
+
+Each takes the scores, a sparse row for each sentence and a `Budget`, which it fills.
+"""
+
+import numpy as np
+from sklearn.cluster import AgglomerativeClustering
+
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.summarization._arithmetic import ratio, unit_range
+from sknlpsim.summarization.selection._budget import Budget
+
+# Clustering and QR compare all pairs, so they see only the best sentences: enough to
+# fill the budget this many times, as in CLASSY.
+_POOL_BUDGETS = 9
+MAX_POOL_SENTENCES = 3000
+# A sentence this much worse than one that no longer fits would only be padding.
+_FILLER = 0.3
+_ROUNDING = 1e-9
+
+
+def select_by_coverage(
+    scores: Array, terms: Sparse, budget: Budget, weights: Array
+) -> None:
+    """Discount each score by the share of its terms' weight that is already said."""
+    scores = scores - min(scores.min(), 0)
+    totals, unsaid = terms @ weights, weights.copy()
+    gains, worthy = scores, np.arange(len(scores))
+    while (chosen := budget.take_best(gains[worthy], among=worthy)) is not None:
+        unsaid[terms[chosen].indices] = 0
+        fresh = ratio(terms @ unsaid, totals)
+        budget.exclude(fresh == 0)
+        gains = scores * fresh
+        worthy = np.flatnonzero(gains >= _FILLER * gains.max())
+
+
+def select_by_threshold(
+    scores: Array, vectors: Sparse, budget: Budget, threshold: float
+) -> None:
+    """Go down the scores, skipping whatever is too like a chosen sentence."""
+    while (chosen := budget.take_best(scores)) is not None:
+        budget.exclude(cosines(vectors, chosen) > threshold + _ROUNDING)
+
+
+def select_by_mmr(
+    scores: Array, vectors: Sparse, budget: Budget, diversity: float
+) -> None:
+    """Trade the score against the highest cosine with a chosen sentence."""
+    gains = scores = unit_range(scores)
+    redundancy = np.zeros(len(scores))
+    while (chosen := budget.take_best(gains)) is not None:
+        redundancy = np.maximum(redundancy, cosines(vectors, chosen))
+        gains = (1 - diversity) * scores - diversity * redundancy
+
+
+def select_by_clustering(
+    scores: Array, vectors: Sparse, budget: Budget, threshold: float
+) -> None:
+    """Take the most central sentence of each group, groups by their total score."""
+    pool, similarities = _best_sentences(scores, vectors, budget)
+    labels = np.zeros(len(pool), dtype=int)
+    if len(pool) > 1:
+        labels = AgglomerativeClustering(
+            n_clusters=None,
+            metric="precomputed",
+            linkage="average",
+            distance_threshold=1 - threshold + _ROUNDING,
+        ).fit_predict(np.maximum(1 - similarities, 0))
+    merits = unit_range(scores)[pool]
+    for label in np.argsort(-np.bincount(labels, merits), kind="stable"):
+        members = np.flatnonzero(labels == label)
+        centrality = similarities[np.ix_(members, members)].sum(axis=1)
+        # The pool is in order of score, which so breaks ties.
+        budget.take_best(centrality.round(9), among=pool[members])
+
+
+def select_by_qr(scores: Array, vectors: Sparse, budget: Budget) -> None:
+    """Pivot on the row of the largest L1 norm in LSI space, and project it out."""
+    pool, similarities = _best_sentences(scores, vectors, budget)
+    variances, axes = np.linalg.eigh(similarities)
+    # A sentence unlike all others has an axis of variance 1, which must survive.
+    kept = variances >= max(min(np.median(variances), 1) - _ROUNDING, _ROUNDING)
+    rows = axes[:, kept] * np.sqrt(variances[kept])
+    # The floor leaves even the worst sentence a direction to project out.
+    merits = (scores - min(scores.min(), 0))[pool]
+    merits = ratio(merits, merits.max()) + 1e-3
+    rows *= ratio(merits, np.abs(rows).sum(axis=1))[:, None]
+    norms = merits
+    while (chosen := budget.take_best(norms.round(9), among=pool)) is not None:
+        pivot = rows[pool == chosen][0]
+        rows -= np.outer(ratio(rows @ pivot, pivot @ pivot), pivot)
+        norms = np.abs(rows).sum(axis=1)
+        budget.exclude(pool[norms < _ROUNDING])
+
+
+def cosines(vectors: Sparse, row: int) -> Array:
+    """The cosine of every unit row with one of them."""
+    return vectors @ vectors[row].toarray().ravel()
+
+
+def _best_sentences(
+    scores: Array, vectors: Sparse, budget: Budget
+) -> tuple[IntArray, Array]:
+    """The pool of best sentences that fit the budget, and their cosines."""
+    ranked = np.argsort(-scores, kind="stable")
+    ranked = ranked[budget.available[ranked]]
+    pool = ranked[budget.lengths[ranked].cumsum() <= _POOL_BUDGETS * budget.words_left]
+    if len(pool) > MAX_POOL_SENTENCES:
+        raise ValueError(
+            f"max_words={budget.words_left} needs all pairs of {len(pool):,} sentences "
+            f"compared, and the limit is {MAX_POOL_SENTENCES:,}. Lower max_words, or "
+            'use selection="coverage", "mmr" or "threshold".'
+        )
+    return pool, (vectors[pool] @ vectors[pool].T).toarray()

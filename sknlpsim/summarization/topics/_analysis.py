@@ -1,0 +1,149 @@
+"""A topic's sentences as numbers: computed once, shared by scorers and selection."""
+
+from collections import defaultdict
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.summarization._arithmetic import ratio, row_sums
+from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_sentences
+from sknlpsim.summarization.topics._topic import Topic
+from sknlpsim.text import stem, stop_words, tokenize
+
+# The general English list drops "good", "room" and "problem", which opinions are
+# about. scikit-learn's keeps them, but lacks the pieces of contractions.
+_ENGLISH_FUNCTION_WORDS = ENGLISH_STOP_WORDS.union(
+    {"s", "t", "d", "m", "ll", "re", "ve", "did", "does", "just"},
+    {"don't", "doesn't", "didn't", "isn't", "wasn't", "can't", "won't"},
+)
+
+
+class Analysis:
+    """The sentences of one topic, with their tokens numbered.
+
+    A *word* is a distinct pair of language and token; a *term* is a stem or a pair of
+    adjacent stems. Term columns hold the stems first, then the pairs.
+    """
+
+    def __init__(self, topic: Topic, where: str) -> None:
+        self.topic, self.where = topic, where
+        self.sentences: list[ParsedSentence] = []
+        words: dict[tuple[str, str], int] = defaultdict(count().__next__)
+        token_words, n_tokens = [], []
+        for sentence in parse_sentences(topic, where):
+            if tokens := tokenize(sentence.trimmed):
+                self.sentences.append(sentence)
+                token_words += [words[sentence.lang, token] for token in tokens]
+                n_tokens.append(len(tokens))
+        self.words = list(words)
+        self.documents = np.array([s.document for s in self.sentences], dtype=int)
+        self.lengths = np.array([s.n_words for s in self.sentences], dtype=int)
+        self.languages = sorted({sentence.lang for sentence in self.sentences})
+        self.token_words = np.array(token_words, dtype=np.int64)
+        self.token_rows = np.repeat(np.arange(len(self)), n_tokens)
+
+        stems: dict[str, int] = defaultdict(count().__next__)
+        word_stems = [stems[stem([token], lang)[0]] for lang, token in self.words]
+        self.stems = dict(stems)
+        self.token_stems = np.array(word_stems, dtype=np.int64)[self.token_words]
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def count(self, rows: IntArray, columns: IntArray, n_columns: int) -> Sparse:
+        """Count how often each column occurs in each sentence."""
+        entries = np.ones(len(rows)), (rows, columns)
+        return sparse.csr_matrix(entries, shape=(len(self), n_columns))
+
+    def stem_means(self, word_values: Array) -> Array:
+        """Average a value of words over the occurrences of each stem."""
+        totals = np.bincount(self.token_stems, word_values[self.token_words])
+        return totals / np.bincount(self.token_stems)
+
+    @cached_property
+    def is_content(self) -> Array:
+        """Whether each stem mostly comes from words other than stop words."""
+        flags = [token not in function_words(lang) for lang, token in self.words]
+        return self.stem_means(np.array(flags, dtype=float)) >= 0.5
+
+    @cached_property
+    def content_counts(self) -> Sparse:
+        """Counts of content stems, of shape (n_sentences, n_stems)."""
+        kept = self.is_content[self.token_stems]
+        return self.count(
+            self.token_rows[kept], self.token_stems[kept], len(self.stems)
+        )
+
+    @cached_property
+    def idf(self) -> Array:
+        """How rare each stem is among the sentences; always above zero."""
+        return np.log((len(self) + 1) / (self.content_counts.getnnz(axis=0) + 0.5))
+
+    @cached_property
+    def vectors(self) -> Sparse:
+        """Unit TF-IDF rows, of shape (n_sentences, n_stems)."""
+        weighted = self.content_counts @ sparse.diags(self.idf)
+        norms = np.sqrt(row_sums(weighted.power(2)))
+        return sparse.csr_matrix(sparse.diags(ratio(1, norms)) @ weighted)
+
+    @cached_property
+    def in_query(self) -> Array:
+        """Whether each stem is a content word of the query."""
+        asked = np.zeros(len(self.stems), dtype=bool)
+        for lang in self.languages:
+            ignored = function_words(lang)
+            tokens = [t for t in tokenize(self.topic.query) if t not in ignored]
+            asked[[self.stems[s] for s in stem(tokens, lang) if s in self.stems]] = True
+        return asked & self.is_content
+
+    @cached_property
+    def _terms(self) -> tuple[Sparse, IntArray, IntArray]:
+        n_stems, stems, rows = len(self.stems), self.token_stems, self.token_rows
+        adjacent = rows[:-1] == rows[1:]
+        codes = (stems[:-1] * n_stems + stems[1:])[adjacent]
+        pairs, columns = np.unique(codes, return_inverse=True)
+        counts = self.count(
+            np.r_[rows, rows[1:][adjacent]],
+            np.r_[stems, n_stems + columns],
+            n_stems + len(pairs),
+        )
+        first, last = np.divmod(pairs, n_stems)
+        own = np.arange(n_stems)
+        return counts.sign(), np.r_[own, first], np.r_[own, last]
+
+    @property
+    def terms(self) -> Sparse:
+        """Whether each sentence holds each term, of shape (n_sentences, n_terms)."""
+        return self._terms[0]
+
+    @property
+    def term_stems(self) -> tuple[IntArray, IntArray]:
+        """The first and the last stem of each term."""
+        return self._terms[1:]
+
+    @property
+    def is_pair(self) -> Array:
+        """Whether each term is a pair of stems."""
+        return np.arange(self.terms.shape[1]) >= len(self.stems)
+
+    @property
+    def positions(self) -> Array:
+        """Each sentence's index over its document's sentence count."""
+        firsts = np.searchsorted(self.documents, self.documents)
+        sizes = np.bincount(self.documents)[self.documents]
+        return (np.arange(len(self)) - firsts) / sizes
+
+    def document_shares(self, counts: Sparse) -> Array:
+        """The share of the documents with text that hold each column of `counts`."""
+        _, documents = np.unique(self.documents, return_inverse=True)
+        membership = self.count(np.arange(len(self)), documents, documents[-1] + 1)
+        return (membership.T @ counts).getnnz(axis=0) / membership.shape[1]
+
+
+def function_words(lang: str) -> frozenset[str]:
+    """The words that carry no content in a language."""
+    return _ENGLISH_FUNCTION_WORDS if lang == "en" else stop_words(lang)

@@ -1,0 +1,74 @@
+"""Split a topic's documents into sentences."""
+
+import warnings
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sknlpsim.summarization.topics._editing import fold_spaces, remove_discourse_phrases
+from sknlpsim.summarization.topics._topic import Topic
+from sknlpsim.text import as_documents, detect_language, sentence_spans
+from sknlpsim.text._html import html_to_text, is_html
+from sknlpsim.text._words import count_words
+
+# A shorter document takes its topic's language, since its own guess is unreliable.
+_DETECTABLE_LENGTH = 500
+_DETECTION_DOCUMENTS = 100
+
+
+class ParsedSentence(NamedTuple):
+    """A sentence, where it stands, and what is left of it once trimmed."""
+
+    text: str
+    document: int
+    start: int
+    end: int
+    opens_paragraph: bool
+    lang: str
+    trimmed: str
+    n_words: int
+
+
+def parse_sentences(topic: Topic, where: str) -> Iterator[ParsedSentence]:
+    """Yield each sentence that has a word; `where` names the topic in warnings."""
+    documents = as_documents(topic.documents)
+    texts = [
+        _plain_text(document.text, f"{where}.documents[{index}]")
+        for index, document in enumerate(documents)
+    ]
+    shared_lang = topic.lang or detect_language(
+        " ".join(text[:_DETECTABLE_LENGTH] for text in texts[:_DETECTION_DOCUMENTS])
+    )
+    for index, (document, text) in enumerate(zip(documents, texts, strict=True)):
+        lang = document.given_lang or topic.lang
+        if lang is None:
+            is_long = len(text) >= _DETECTABLE_LENGTH
+            lang = detect_language(text) if is_long else shared_lang
+        yield from _document_sentences(text, index, lang, topic.split_lines)
+
+
+def _plain_text(text: str, where: str) -> str:
+    if not is_html(text):
+        return text
+    if not (text := html_to_text(text)):
+        warnings.warn(f"Found no text in the HTML of {where}.", stacklevel=2)
+    return text
+
+
+def _document_sentences(
+    text: str, document: int, lang: str, split_lines: bool
+) -> Iterator[ParsedSentence]:
+    trim = remove_discourse_phrases if lang == "en" else fold_spaces
+    paragraph_line_ends = 1 if split_lines else 2
+    previous_end = None
+    for start, end in sentence_spans(text, lang, split_lines=split_lines):
+        sentence = text[start:end]
+        trimmed = trim(sentence)
+        if n_words := count_words(trimmed):
+            opens = (
+                previous_end is None
+                or text.count("\n", previous_end, start) >= paragraph_line_ends
+            )
+            yield ParsedSentence(
+                sentence, document, start, end, opens, lang, trimmed, n_words
+            )
+            previous_end = end

@@ -1,0 +1,115 @@
+"""Sentences as the samples of an estimator."""
+
+import reprlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.utils import Tags
+
+from sknlpsim._parameters import check_not_empty, is_collection
+from sknlpsim._typing import Array
+from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._topic import Topic
+
+
+class Sentence:
+    """One sample of :func:`sentence_dataset`, which alone makes them.
+
+    Examples
+    --------
+    >>> from sknlpsim import Topic, sentence_dataset
+    >>> X, _, _ = sentence_dataset([Topic(["It is light. It is loud."], "Noise?")])
+    >>> X[1], X[1].start, X[1].topic.query
+    (Sentence('It is loud.'), 13, 'Noise?')
+    """
+
+    __slots__ = ("_analysis", "_row")
+
+    def __init__(self, analysis: Analysis, row: int) -> None:
+        self._analysis, self._row = analysis, row
+
+    @property
+    def topic(self) -> Topic:
+        """The topic, one object for all its sentences."""
+        return self._analysis.topic
+
+    @property
+    def text(self) -> str:
+        """The sentence as it stands in its document."""
+        return self._analysis.sentences[self._row].text
+
+    @property
+    def document(self) -> int:
+        """The index of its document in the topic."""
+        return self._analysis.sentences[self._row].document
+
+    @property
+    def start(self) -> int:
+        """The offset of its first character in the document's plain text."""
+        return self._analysis.sentences[self._row].start
+
+    @property
+    def end(self) -> int:
+        """The offset just after its last character."""
+        return self._analysis.sentences[self._row].end
+
+    def __repr__(self) -> str:
+        return f"Sentence({self.text!r})"
+
+
+def samples_of(analysis: Analysis) -> Array:
+    """Make a sample of each sentence of a topic."""
+    samples = (Sentence(analysis, row) for row in range(len(analysis)))
+    return np.fromiter(samples, dtype=object)
+
+
+def as_sentences(X: Any) -> list[Sentence]:
+    """Read samples from any common container."""
+    advice = "Make them from topics with sentence_dataset."
+    if not is_collection(X):
+        raise ValueError(
+            f"X is {reprlib.repr(X)}; expected a list of sentences. {advice}"
+        )
+    sentences = list(X)
+    for index, sentence in enumerate(sentences):
+        if not isinstance(sentence, Sentence):
+            raise ValueError(
+                f"X[{index}] is {reprlib.repr(sentence)}; expected a Sentence. {advice}"
+            )
+    return sentences
+
+
+def group_by_topic(sentences: list[Sentence]) -> dict[Analysis, list[int]]:
+    """Find where each topic's sentences stand among the samples."""
+    places: dict[Analysis, list[int]] = {}
+    for index, sentence in enumerate(sentences):
+        places.setdefault(sentence._analysis, []).append(index)
+    return places
+
+
+def compute_by_topic(
+    compute: Callable[[Analysis], Array], sentences: list[Sentence], *shape: int
+) -> Array:
+    """Compute on each whole topic once, and pick out the rows of the samples."""
+    result = np.empty((len(sentences), *shape))
+    for analysis, places in group_by_topic(sentences).items():
+        result[places] = compute(analysis)[[sentences[i]._row for i in places]]
+    return result
+
+
+def training_sentences(X: Any) -> list[Sentence]:
+    """Read the samples to fit on."""
+    sentences = as_sentences(X)
+    check_not_empty(sentences)
+    return sentences
+
+
+class ObjectInputMixin:
+    """Tell scikit-learn that X is a flat array of objects."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.two_d_array = False
+        tags.input_tags.one_d_array = True
+        return tags

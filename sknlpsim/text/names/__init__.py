@@ -1,0 +1,1 @@
+"""Names in text: capitalised runs, places, NER adapters and spelling skeletons."""
