@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sknlpsim._linalg import safe_divide
 from sknlpsim._typing import Array
 
 # What an axis counts for when no two training clusters differ along it.
@@ -15,10 +16,7 @@ def whitening(covariance: Array, tolerance: float) -> Array:
 
     The rank is judged on the correlations, so it does not depend on units.
     """
-    deviations = np.sqrt(covariance.diagonal())
-    scale = np.divide(
-        1, deviations, out=np.zeros_like(deviations), where=deviations > 0
-    )
+    scale = safe_divide(1, np.sqrt(covariance.diagonal()))
     values, vectors = np.linalg.eigh(covariance * scale * scale[:, None])
     kept = values > tolerance * values[-1]
     return scale[:, None] * vectors[:, kept] / np.sqrt(values[kept])

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import get_blas_funcs
 from sklearn.utils import gen_batches
 
 from sknlpsim._labelled_rows import UNLABELLED, check_finite
+from sknlpsim._linalg import membership
 from sknlpsim._typing import Array, IntArray, Matrix
 
 BATCH_ROWS = 4096
@@ -61,7 +61,7 @@ def merge_moments(old: Moments, new: Moments) -> Moments:
     part_sizes = np.concatenate([old["sizes"], new["sizes"]])
     part_weights = np.concatenate([old["weights"], new["weights"]])
     sizes = np.bincount(labels, part_sizes).astype(int)
-    centroids = membership(labels, len(classes), part_sizes / sizes[labels]) @ parts
+    centroids = membership(labels, values=part_sizes / sizes[labels]).T @ parts
     # Each part's scatter was taken around its own centroid, not the joint one.
     shift = within_scatter(parts, labels, centroids, part_sizes * part_weights)
     return Moments(
@@ -71,12 +71,6 @@ def merge_moments(old: Moments, new: Moments) -> Moments:
         centroids=centroids,
         scatter=old["scatter"] + new["scatter"] + shift,
     )
-
-
-def membership(labels: IntArray, n_clusters: int, values: Array) -> sparse.csc_matrix:
-    """Make the (n_clusters, n_rows) matrix with each row's value in its cluster."""
-    columns = np.arange(len(labels) + 1)
-    return sparse.csc_matrix((values, labels, columns), (n_clusters, len(labels)))
 
 
 def within_scatter(
@@ -122,8 +116,7 @@ def _cluster_sums(X: Array, labels: IntArray, n_clusters: int) -> Array:
     sums = np.zeros((n_clusters, X.shape[1]))
     # Every batch touches all the sums, so it should not be smaller than they are.
     for rows in _labelled_batches(labels, max(BATCH_ROWS, n_clusters)):
-        batch = labels[rows]
-        sums += membership(batch, n_clusters, np.ones(len(batch))) @ X[rows]
+        sums += membership(labels[rows], n_clusters).T @ X[rows]
     return sums
 
 

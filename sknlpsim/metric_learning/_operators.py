@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
+from sknlpsim._linalg import membership, paired_products, safe_divide
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.metric_learning._limits import check_no_overflow
-from sknlpsim.metric_learning._moments import membership
 
 # The solutions only span a subspace, in which the metric is then solved exactly.
 _TOLERANCE = 1e-3
@@ -30,7 +30,7 @@ class SparseCovariances:
     def __init__(self, X: Sparse, labels: IntArray, row_shares: Array) -> None:
         self.shares = np.bincount(labels, row_shares)
         fractions = row_shares / self.shares[labels]
-        self.centroids = membership(labels, len(self.shares), fractions).tocsr() @ X
+        self.centroids = membership(labels, values=fractions).T.tocsr() @ X
         self.mean = self.centroids.T @ self.shares
 
         rows = sparse.diags(np.sqrt(row_shares)) @ X
@@ -79,19 +79,19 @@ def conjugate_gradients(
     """
     solution, residual = np.zeros_like(targets), targets.copy()
     direction = residual / diagonal[:, None]
-    error = _column_dots(residual, direction)
+    error = paired_products(residual.T, direction.T)
     goal = _TOLERANCE**2 * error
     for _ in range(_MAX_ITERATIONS):
         active = error > goal
         if not active.any():
             return solution
         product = multiply(direction)
-        step = _ratio(error, _column_dots(direction, product), active)
+        step = safe_divide(error * active, paired_products(direction.T, product.T))
         solution += step * direction
         residual -= step * product
         scaled = residual / diagonal[:, None]
-        previous, error = error, _column_dots(residual, scaled)
-        direction *= _ratio(error, previous, active)
+        previous, error = error, paired_products(residual.T, scaled.T)
+        direction *= safe_divide(error * active, previous)
         direction += scaled
     warnings.warn(
         "The sparse solver did not converge, so the metric is approximate. Raise "
@@ -113,12 +113,3 @@ def _outlier_scale(X: Sparse, variances: Array) -> Array:
 @np.errstate(over="ignore")
 def _column_squares(X: Sparse) -> Array:
     return np.bincount(X.indices, X.data**2, minlength=X.shape[1])
-
-
-def _column_dots(left: Array, right: Array) -> Array:
-    return np.einsum("ij,ij->j", left, right)
-
-
-def _ratio(numerator: Array, denominator: Array, active: Array) -> Array:
-    """Divide, but give columns that have converged a zero."""
-    return np.divide(numerator, denominator, out=np.zeros(len(active)), where=active)

@@ -4,8 +4,8 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
-from scipy import sparse
 
+from sknlpsim._linalg import count_columns
 from sknlpsim._typing import IntArray, Span, Sparse
 from sknlpsim.text import Document, sentence_spans, stem, stop_words, tokenize
 
@@ -57,11 +57,7 @@ class Sentences:
 def count_terms(rows: list[list[str]]) -> Sparse:
     """Count the terms of each row, with a column for each distinct term."""
     terms, columns, offsets = number_terms(rows)
-    counts = sparse.csr_matrix(
-        (np.ones(len(columns)), columns, offsets), shape=(len(rows), len(terms))
-    )
-    counts.sum_duplicates()
-    return counts
+    return count_columns(columns, offsets, len(terms))
 
 
 def number_terms(rows: list[list[str]]) -> tuple[dict[str, int], IntArray, IntArray]:

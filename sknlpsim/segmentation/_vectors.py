@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils import check_array
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
+from sklearn.utils.extmath import safe_sparse_dot
 
+from sknlpsim._linalg import paired_products, unit_rows
 from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.segmentation._sentences import Sentences
 
@@ -58,19 +59,6 @@ def cosines(vectors: Matrix) -> Array:
     squares = np.where(products.diagonal() > 0, products.diagonal(), 1)
     norms = np.outer(squares, squares)
     return np.divide(products, np.sqrt(norms, out=norms), out=products)
-
-
-def unit_rows(vectors: Matrix) -> Matrix:
-    """Scale the rows to length 1; empty ones stay empty."""
-    norms = row_norms(vectors)
-    return sparse.diags(1 / np.where(norms > 0, norms, 1), format="csr") @ vectors
-
-
-def paired_products(left: Matrix, right: Matrix) -> Array:
-    """The dot product of each row with the same row of the other matrix."""
-    if sparse.issparse(left):
-        return np.asarray(sparse.csr_matrix(left).multiply(right).sum(axis=1)).ravel()
-    return np.einsum("ij,ij->i", left, right)
 
 
 def block_cosines(vectors: Matrix, width: int) -> Array:

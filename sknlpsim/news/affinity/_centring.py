@@ -7,10 +7,9 @@ For unit rows x, y and their languages' means m, n:
 from typing import TypedDict
 
 import numpy as np
-from scipy import sparse
 
+from sknlpsim._linalg import membership, row_norms, safe_divide
 from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim.news.features._weighting import reciprocal, row_norms
 
 # Imaginary empty documents in each language's mean, so that a small one keeps its rows.
 _PRIOR_DOCUMENTS = 10
@@ -35,13 +34,10 @@ class CentringTerms(TypedDict):
 
 def language_means(features: Sparse, languages: IntArray) -> Means:
     """Average the unit rows of each language, shrunk towards zero."""
-    to_unit = reciprocal(row_norms(features))
+    to_unit = safe_divide(1, row_norms(features))
     sizes = np.bincount(languages, to_unit > 0) + _PRIOR_DOCUMENTS
-    averaging = sparse.csr_matrix(
-        (to_unit / sizes[languages], (languages, np.arange(len(languages)))),
-        shape=(len(sizes) + 1, len(languages)),
-        dtype=features.dtype,
-    )
+    shares = (to_unit / sizes[languages]).astype(features.dtype)
+    averaging = membership(languages, len(sizes) + 1, shares).T.tocsr()
     columns = (averaging @ features).T.tocsr()
     return Means(columns=columns, products=(columns.T @ columns).toarray())
 
@@ -50,7 +46,7 @@ def centring_terms(
     features: Sparse, languages: IntArray, means: Means
 ) -> CentringTerms:
     """Measure rows against the means."""
-    to_unit = reciprocal(row_norms(features))
+    to_unit = safe_divide(1, row_norms(features))
     along = (features @ means["columns"]).toarray() * to_unit[:, None]
     centred_along = along - means["products"][languages]
     own = np.arange(len(languages)), languages
@@ -58,7 +54,7 @@ def centring_terms(
     return CentringTerms(
         languages=languages,
         to_unit=to_unit,
-        centred_to_unit=reciprocal(np.sqrt(squared_norms)),
+        centred_to_unit=safe_divide(1, np.sqrt(squared_norms)),
         along_means=along,
         centred_along_means=centred_along,
     )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sknlpsim._linalg import column_frequencies
 from sknlpsim._parameters import check_option
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._base import BaseAffinity, Rows, block_rows
@@ -23,7 +24,6 @@ from sknlpsim.news.affinity._shortlist import (
     shortlist,
     shortlist_products,
 )
-from sknlpsim.news.features._weighting import column_frequencies
 
 # BLAS beats a sparse product on the columns that this share of the documents hold.
 _DENSE_SHARE = 0.1

@@ -8,10 +8,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
+from sknlpsim._linalg import row_norms
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._base import BaseAffinity, Rows, block_rows
-from sknlpsim.news.features._weighting import inverse_frequencies, row_norms
+from sknlpsim.news.features._weighting import inverse_frequencies
 from sknlpsim.text.names._ner import CATEGORIES
 
 # With this for a maximum of 0, nothing shared gives 0 and anything shared is clipped.

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
+from sknlpsim._linalg import column_frequencies, safe_divide, unit_rows
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._graph import keep_largest
-from sknlpsim.news.features._weighting import column_frequencies, reciprocal, row_norms
 
 _FEATURES_PER_DOCUMENT = 64
 _DOCUMENTS_PER_FEATURE = 200
@@ -18,7 +18,9 @@ def build_index(features: Sparse) -> tuple[Sparse, Array]:
     """List under each feature the documents that weigh it most, and its rarity."""
     frequencies = column_frequencies(features)
     # A feature of one document leads to no other.
-    rarity = np.log1p(features.shape[0] * reciprocal(frequencies)) * (frequencies > 1)
+    rarity = np.log1p(features.shape[0] * safe_divide(1, frequencies)) * (
+        frequencies > 1
+    )
     top = [
         _top_features(features[rows], rarity)
         for rows in gen_batches(features.shape[0], _BATCH_ROWS)
@@ -55,6 +57,6 @@ def shortlist_products(features: Sparse, fitted: Sparse, columns: IntArray) -> A
 
 
 def _top_features(features: Sparse, rarity: Array) -> Sparse:
-    scaled = sparse.diags(reciprocal(row_norms(features))) @ abs(features)
+    scaled = unit_rows(abs(features))
     scaled.data *= rarity[scaled.indices]
     return keep_largest(scaled, _FEATURES_PER_DOCUMENT)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from sknlpsim._linalg import count_columns
 from sknlpsim._parallel import map_batches
 from sknlpsim._typing import Array, Sparse
 from sknlpsim.news.features._name_terms import Term, TermReader, short_forms
@@ -99,11 +100,7 @@ def _count_batch(
             terms = [t for pair in entities for t in reader.read(*pair, lang, is_guess)]
             columns += number(_with_full_names(terms), lang)
         row_ends.append(len(columns))
-    counts = sparse.csr_matrix(
-        (np.ones(len(columns), np.int32), columns, row_ends),
-        shape=(len(documents), len(column_of)),
-    )
-    counts.sum_duplicates()
+    counts = count_columns(columns, row_ends, len(column_of)).astype(np.int32)
     languages = np.array([document.lang for document in documents], str)
     return TermCounts(counts, list(column_of), languages, lower_case)
 

@@ -8,16 +8,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
+from sknlpsim._linalg import column_frequencies
 from sknlpsim._parallel import map_batches
 from sknlpsim._parameters import check_not_empty
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news.features._weighting import (
-    column_frequencies,
-    inverse_frequencies,
-    unseen_norms,
-    weigh,
-)
+from sknlpsim.news.features._weighting import inverse_frequencies, unseen_norms, weigh
 from sknlpsim.text._documents import Document, TextTransformer, as_documents
 
 _BATCH_DOCUMENTS = 250

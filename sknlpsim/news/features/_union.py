@@ -9,13 +9,13 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
+from sknlpsim._linalg import row_norms, safe_divide
 from sknlpsim._parameters import check_not_empty, check_number, check_option
 from sknlpsim._typing import Array, Sparse
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
-from sknlpsim.news.features._weighting import reciprocal, row_norms
 from sknlpsim.text._documents import (
     Document,
     TextInputMixin,
@@ -239,8 +239,8 @@ class SourceUnion(TextTransformer):
             ):
                 document.lang = lang
         unseen = getattr(features, "_unseen_norms", 0)
-        factors = np.sqrt(self._weights[name]) * reciprocal(
-            np.hypot(row_norms(block), unseen)
+        factors = np.sqrt(self._weights[name]) * safe_divide(
+            1, np.hypot(row_norms(block), unseen)
         )
         data = np.repeat(factors.astype(np.float32), np.diff(block.indptr))
         data *= block.data

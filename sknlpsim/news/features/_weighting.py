@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from sknlpsim._linalg import row_norms
 from sknlpsim._typing import Array, Sparse
 
 WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
 
 # Robertson's usual constants: how fast counts saturate, and how much length matters.
 _BM25_K1, _BM25_B = 1.2, 0.75
-_BATCH_ROWS = 5_000
 
 
 def inverse_frequencies(frequencies: Array, n_documents: int, weighting: str) -> Array:
@@ -45,25 +45,3 @@ def unseen_norms(
     counts = counts.astype(np.float64)
     weigh(counts, weighting, np.full(counts.shape[1], idf.max(initial=1)), mean_length)
     return row_norms(counts)
-
-
-def row_norms(matrix: Sparse) -> Array:
-    """Measure each row's Euclidean length, without a copy of the whole matrix."""
-    norms = np.zeros(matrix.shape[0])
-    for start in range(0, len(norms), _BATCH_ROWS):
-        rows = slice(start, start + _BATCH_ROWS)
-        squares = matrix[rows].astype(np.float64).power(2)
-        norms[rows] = np.sqrt(np.ravel(squares.sum(axis=1)))
-    return norms
-
-
-def reciprocal(values: Array) -> Array:
-    """Invert each value, and leave zeros as they are."""
-    return np.divide(1.0, values, out=np.zeros(len(values)), where=values > 0)
-
-
-def column_frequencies(matrix: Sparse) -> Array:
-    """Count the rows that hold each column; ``getnnz`` would copy every index."""
-    frequencies = np.zeros(matrix.shape[1], np.int64)
-    np.add.at(frequencies, matrix.indices, 1)
-    return frequencies

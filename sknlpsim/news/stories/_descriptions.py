@@ -1,22 +1,20 @@
 """What a reader is told of each story."""
 
 import numpy as np
-from scipy import sparse
 
+from sknlpsim._linalg import membership, unit_rows
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._graph import keep_largest
-from sknlpsim.news.features._weighting import reciprocal, row_norms
-from sknlpsim.news.stories._linkage import membership
 
 _NAMES_PER_STORY = 5
 
 
 def top_names(weights: Sparse, names: Array, labels: IntArray) -> list[list[str]]:
     """List the names that weigh most in each story's documents."""
-    unit_rows = sparse.diags(reciprocal(row_norms(weights))) @ weights
+    weights = unit_rows(weights)
     members = membership(labels).T
     # A name that several of the story's documents use tells more than one's favourite.
-    totals = (members @ unit_rows).multiply(members @ unit_rows.sign()).tocsr()
+    totals = (members @ weights).multiply(members @ weights.sign()).tocsr()
     best = keep_largest(totals, _NAMES_PER_STORY)
     rows = map(slice, best.indptr[:-1], best.indptr[1:])
     return [

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
+from sknlpsim._linalg import membership
 from sknlpsim._typing import Array, IntArray, Sparse
 
 # A document need only be close to this many of a larger story's members. A long-running
@@ -46,12 +47,6 @@ def story_link(total: float, size: int, other_size: int) -> float:
 
 def _average_link(total: float, size: int, other_size: int) -> float:
     return total / (size * other_size)
-
-
-def membership(labels: IntArray) -> Sparse:
-    """Mark each row's label in a sparse matrix of rows by labels."""
-    rows = np.arange(len(labels) + 1)
-    return sparse.csr_matrix((np.ones(len(labels)), labels, rows))
 
 
 def closeness_to_stories(similarities: Sparse, labels: IntArray) -> Sparse:

@@ -7,10 +7,11 @@ from scipy import sparse
 from scipy.ndimage import minimum_filter1d
 from sklearn.feature_extraction import FeatureHasher
 
+from sknlpsim._linalg import unit_rows
 from sknlpsim._typing import Array, Matrix, Sparse
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, boundary_log_odds
 from sknlpsim.segmentation._sentences import Sentences
-from sknlpsim.segmentation._vectors import block_cosines, unit_rows
+from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.segmentation.cohesion._priors import stiff_word_costs
 
 N_CUES = 2**17

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sknlpsim._linalg import paired_products, unit_rows
 from sknlpsim._typing import Array, IntArray, Matrix, Sparse
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
-from sknlpsim.segmentation._vectors import paired_products, unit_rows
 from sknlpsim.segmentation.cohesion._costs import (
     add_scatter_costs,
     add_word_costs,

@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils import gen_batches
 
+from sknlpsim._linalg import count_columns
 from sknlpsim._typing import IntArray
 
 _RUN_TOKENS = 50
@@ -25,8 +25,7 @@ def seed_topics(
         [np.arange(start, end, _RUN_TOKENS) for start, end in pairwise(offsets)]
     )
     edges = np.append(starts, len(words))
-    runs = sparse.csr_matrix((np.ones(len(words)), words, edges), copy=True)
-    runs.sum_duplicates()
+    runs = count_columns(words, edges, words.max() + 1)
     runs = TfidfTransformer(sublinear_tf=True).fit_transform(runs)
     seeds = runs[rng.permutation(len(starts))[:n_topics]].T.tocsr()
     nearest = []

@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.utils import check_random_state
 from tqdm import trange
 
+from sknlpsim._linalg import count_columns
 from sknlpsim._parameters import check_count
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.segmentation._compile import kernel
@@ -82,13 +83,10 @@ def as_corpus(rows: list[list[str]]) -> tuple[dict[str, int], Corpus]:
 def count_known(rows: list[list[str]], vocabulary: dict[str, int]) -> Sparse:
     """Rows by the terms of `vocabulary`; other terms have no topic to give."""
     known = [[vocabulary[term] for term in row if term in vocabulary] for row in rows]
-    columns = np.array([column for row in known for column in row], dtype=np.int32)
-    counts = sparse.csr_matrix(
-        (np.ones(len(columns), np.int64), columns, np.cumsum([0, *map(len, known)])),
-        shape=(len(rows), len(vocabulary)),
-    )
-    counts.sum_duplicates()
-    return counts
+    starts = np.cumsum([0, *map(len, known)])
+    return count_columns(
+        [column for row in known for column in row], starts, len(vocabulary)
+    ).astype(np.int64)
 
 
 def count_topics(word_counts: Sparse, model: TopicModel) -> Array:

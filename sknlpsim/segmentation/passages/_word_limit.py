@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from sknlpsim._linalg import unit_rows
 from sknlpsim._typing import IntArray, Matrix, Span
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries
 from sknlpsim.segmentation._sentences import Sentences
-from sknlpsim.segmentation._vectors import block_cosines, unit_rows
+from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.text._tokens import UNSPACED
 
 # The limit must hold for `str.split` too, so punctuation on its own counts as a word.

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from sknlpsim._linalg import safe_divide
 from sknlpsim._typing import Array
-from sknlpsim.summarization._arithmetic import as_shares, ratio
+from sknlpsim.summarization.features._scaling import as_shares
 from sknlpsim.summarization.topics._analysis import Analysis
 
 _PERSONAL_PRONOUNS = frozenset(["i", "me", "my", "we", "us", "our", "you", "your"])
@@ -19,7 +20,7 @@ _GENERAL_INTEREST = 0.2
 
 def cosine_with(analysis: Analysis, direction: Array) -> Array:
     """The cosine of each sentence with a vector over the stems."""
-    return ratio(analysis.vectors @ direction, float(np.linalg.norm(direction)))
+    return safe_divide(analysis.vectors @ direction, float(np.linalg.norm(direction)))
 
 
 def centroid_similarity(analysis: Analysis) -> Array:
@@ -77,7 +78,9 @@ def is_question(analysis: Analysis) -> Array:
 def token_means(analysis: Analysis, values: Array) -> Array:
     """Average a value of tokens over each sentence."""
     rows, n_rows = analysis.token_rows, len(analysis)
-    return ratio(np.bincount(rows, values, n_rows), np.bincount(rows, None, n_rows))
+    return safe_divide(
+        np.bincount(rows, values, n_rows), np.bincount(rows, None, n_rows)
+    )
 
 
 def lexicon_languages(analysis: Analysis, lexicon: Any) -> list[str]:

@@ -7,9 +7,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
+from sknlpsim._linalg import row_sums, safe_divide
 from sknlpsim._parameters import check_option, is_collection
 from sknlpsim._typing import Array
-from sknlpsim.summarization._arithmetic import ratio, row_sums
 from sknlpsim.summarization.features._measures import (
     centroid_similarity,
     is_question,
@@ -49,12 +49,14 @@ def _edit_distance(analysis: Analysis) -> Array:
 
 
 def _content_means(analysis: Analysis, values: Array) -> Array:
-    return ratio(analysis.content_counts @ values, row_sums(analysis.content_counts))
+    return safe_divide(
+        analysis.content_counts @ values, row_sums(analysis.content_counts)
+    )
 
 
 def _word_frequency(analysis: Analysis) -> Array:
     counts = row_sums(analysis.content_counts.T)
-    return _content_means(analysis, ratio(counts, counts.sum()))
+    return _content_means(analysis, safe_divide(counts, counts.sum()))
 
 
 def _coverage(analysis: Analysis, columns: Array) -> Array:
@@ -62,7 +64,9 @@ def _coverage(analysis: Analysis, columns: Array) -> Array:
 
 
 def _absolute_sentiment(analysis: Analysis, scores: Array) -> Array:
-    return ratio(token_means(analysis, abs(scores)), token_means(analysis, scores != 0))
+    return safe_divide(
+        token_means(analysis, abs(scores)), token_means(analysis, scores != 0)
+    )
 
 
 def _highest(analysis: Analysis, scores: Array) -> Array:

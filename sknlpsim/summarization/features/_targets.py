@@ -4,9 +4,10 @@ from statistics import mode
 
 import numpy as np
 
+from sknlpsim._linalg import safe_divide
 from sknlpsim._typing import Array, IntArray
 from sknlpsim.metrics._rouge import SU4_MAX_DISTANCE
-from sknlpsim.summarization._arithmetic import ratio, standardize
+from sknlpsim.summarization.features._scaling import standardize
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text import stem, tokenize
 
@@ -53,7 +54,7 @@ def _pooled_recall(
         found = analysis.count(rows[shared], columns, len(wanted)).tocoo()
         clipped = np.minimum(found.data, limits[found.col])
         hits += np.bincount(found.row, clipped, len(analysis))
-    return ratio(hits, n_wanted)
+    return safe_divide(hits, n_wanted)
 
 
 def _units(

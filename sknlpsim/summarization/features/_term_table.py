@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import murmurhash3_32
 
+from sknlpsim._linalg import safe_divide
 from sknlpsim._typing import Array
-from sknlpsim.summarization._arithmetic import as_shares, ratio
 from sknlpsim.summarization.features._measures import (
     holds_any,
     is_question,
@@ -16,6 +16,7 @@ from sknlpsim.summarization.features._measures import (
     query_matches,
     spread,
 )
+from sknlpsim.summarization.features._scaling import as_shares
 from sknlpsim.summarization.features._targets import reference_stems
 from sknlpsim.summarization.topics._analysis import Analysis
 
@@ -91,7 +92,9 @@ def term_features(analysis: Analysis, history: TermHistory) -> Array:
     shares = counts / len(analysis)
     matches = query_matches(analysis)
     near = holders @ as_shares(spread(analysis, matches**2, _NEAR))
-    best_match = (holders @ sparse.diags(ratio(matches, matches.max()))).max(axis=1)
+    best_match = (holders @ sparse.diags(safe_divide(matches, matches.max()))).max(
+        axis=1
+    )
 
     seen, usual_share, used, used_if_seen = history.of(term_codes(analysis)).T
     n_topics = max(history.n_topics, 1)

@@ -10,7 +10,7 @@ from sknlpsim._parameters import check_option
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
 from sknlpsim.sentiment._lexicon import load_lexicon
-from sknlpsim.summarization._arithmetic import standardize
+from sknlpsim.summarization.features._scaling import standardize
 from sknlpsim.summarization.features._sentence_table import feature_names, feature_table
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import (

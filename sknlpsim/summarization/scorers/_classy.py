@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import xlogy
 
+from sknlpsim._linalg import row_sums, safe_divide
 from sknlpsim._parameters import check_count, check_number
 from sknlpsim._typing import Array
-from sknlpsim.summarization._arithmetic import ratio, row_sums
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import group_by_topic, training_sentences
@@ -28,7 +28,7 @@ def is_signature(
 
 
 def _log_likelihood(hits: Array, trials: float) -> Array:
-    rate = ratio(hits, trials)
+    rate = safe_divide(hits, trials)
     return xlogy(hits, rate) + xlogy(trials - hits, 1 - rate)
 
 
@@ -102,8 +102,8 @@ class CLASSYScorer(SentenceScorer):
         )
         holds = analysis.content_counts.sign()
         prior = analysis.in_query / 4 + signatures / 4
-        first_scores = ratio(holds @ prior, row_sums(holds))
+        first_scores = safe_divide(holds @ prior, row_sums(holds))
         likely = np.argsort(-first_scores, kind="stable")[: self.n_feedback]
         likely = likely[first_scores[likely] > 0]
-        feedback = ratio(row_sums(holds[likely].T), len(likely))
-        return ratio(holds @ (prior + feedback / 2), row_sums(holds))
+        feedback = safe_divide(row_sums(holds[likely].T), len(likely))
+        return safe_divide(holds @ (prior + feedback / 2), row_sums(holds))

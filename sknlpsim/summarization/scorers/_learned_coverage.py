@@ -10,7 +10,7 @@ from sklearn.utils import Tags, check_random_state, gen_even_slices
 from sknlpsim._parameters import check_number
 from sknlpsim._typing import Array
 from sknlpsim.metrics._summaries import as_references
-from sknlpsim.summarization._arithmetic import as_shares
+from sknlpsim.summarization.features._scaling import as_shares
 from sknlpsim.summarization.features._term_table import (
     TermHistory,
     merge_histories,

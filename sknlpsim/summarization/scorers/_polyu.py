@@ -8,7 +8,6 @@ import numpy as np
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._typing import Array
 from sknlpsim.sentiment._lexicon import load_lexicon
-from sknlpsim.summarization._arithmetic import unit_range
 from sknlpsim.summarization.features._measures import (
     centroid_similarity,
     lexicon_languages,
@@ -16,6 +15,7 @@ from sknlpsim.summarization.features._measures import (
     token_means,
     token_sentiment,
 )
+from sknlpsim.summarization.features._scaling import unit_range
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import training_sentences

@@ -6,8 +6,9 @@ Each takes the scores, a sparse row for each sentence and a `Budget`, which it f
 import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
+from sknlpsim._linalg import safe_divide
 from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim.summarization._arithmetic import ratio, unit_range
+from sknlpsim.summarization.features._scaling import unit_range
 from sknlpsim.summarization.selection._budget import Budget
 
 # Clustering and QR compare all pairs, so they see only the best sentences: enough to
@@ -28,7 +29,7 @@ def select_by_coverage(
     gains, worthy = scores, np.arange(len(scores))
     while (chosen := budget.take_best(gains[worthy], among=worthy)) is not None:
         unsaid[terms[chosen].indices] = 0
-        fresh = ratio(terms @ unsaid, totals)
+        fresh = safe_divide(terms @ unsaid, totals)
         budget.exclude(fresh == 0)
         gains = scores * fresh
         worthy = np.flatnonzero(gains >= _FILLER * gains.max())
@@ -83,12 +84,12 @@ def select_by_qr(scores: Array, vectors: Sparse, budget: Budget) -> None:
     rows = axes[:, kept] * np.sqrt(variances[kept])
     # The floor leaves even the worst sentence a direction to project out.
     merits = (scores - min(scores.min(), 0))[pool]
-    merits = ratio(merits, merits.max()) + 1e-3
-    rows *= ratio(merits, np.abs(rows).sum(axis=1))[:, None]
+    merits = safe_divide(merits, merits.max()) + 1e-3
+    rows *= safe_divide(merits, np.abs(rows).sum(axis=1))[:, None]
     norms = merits
     while (chosen := budget.take_best(norms.round(9), among=pool)) is not None:
         pivot = rows[pool == chosen][0]
-        rows -= np.outer(ratio(rows @ pivot, pivot @ pivot), pivot)
+        rows -= np.outer(safe_divide(rows @ pivot, pivot @ pivot), pivot)
         norms = np.abs(rows).sum(axis=1)
         budget.exclude(pool[norms < _ROUNDING])
 

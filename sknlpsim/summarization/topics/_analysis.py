@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from sknlpsim._linalg import membership, unit_rows
 from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim.summarization._arithmetic import ratio, row_sums
 from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_sentences
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import stem, stop_words, tokenize
@@ -86,9 +86,7 @@ class Analysis:
     @cached_property
     def vectors(self) -> Sparse:
         """Unit TF-IDF rows, of shape (n_sentences, n_stems)."""
-        weighted = self.content_counts @ sparse.diags(self.idf)
-        norms = np.sqrt(row_sums(weighted.power(2)))
-        return sparse.csr_matrix(sparse.diags(ratio(1, norms)) @ weighted)
+        return unit_rows(self.content_counts @ sparse.diags(self.idf))
 
     @cached_property
     def in_query(self) -> Array:
@@ -140,8 +138,7 @@ class Analysis:
     def document_shares(self, counts: Sparse) -> Array:
         """The share of the documents with text that hold each column of `counts`."""
         _, documents = np.unique(self.documents, return_inverse=True)
-        membership = self.count(np.arange(len(self)), documents, documents[-1] + 1)
-        return (membership.T @ counts).getnnz(axis=0) / membership.shape[1]
+        return (membership(documents).T @ counts).getnnz(axis=0) / (documents[-1] + 1)
 
 
 def function_words(lang: str) -> frozenset[str]:

@@ -1,0 +1,66 @@
+"""Small operations on rows, dense or sparse, that stay finite on empty ones."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+
+_BATCH_ROWS = 5_000
+
+
+def safe_divide(numerator: Array | float, denominator: Array | float) -> Array:
+    """Divide, with zero wherever the denominator is zero."""
+    return numerator / np.where(denominator == 0, np.inf, denominator)
+
+
+def paired_products(left: Matrix, right: Matrix) -> Array:
+    """The dot product of each row with the same row of the other matrix."""
+    if sparse.issparse(left):
+        products = left.power(2) if left is right else left.multiply(right)
+        return np.ravel(products.sum(axis=1))
+    return np.einsum("ij,ij->i", left, right)
+
+
+def row_norms(matrix: Matrix) -> Array:
+    """Measure each row in double precision, without a copy of the whole matrix."""
+    squares = np.zeros(matrix.shape[0])
+    for start in range(0, len(squares), _BATCH_ROWS):
+        rows = matrix[start : start + _BATCH_ROWS].astype(np.float64)
+        squares[start : start + _BATCH_ROWS] = paired_products(rows, rows)
+    return np.sqrt(squares)
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Scale the rows to length 1."""
+    return sparse.diags(safe_divide(1, row_norms(matrix)), format="csr") @ matrix
+
+
+def row_sums(matrix: Sparse) -> Array:
+    """Sum each row into a flat array."""
+    return matrix @ np.ones(matrix.shape[1])
+
+
+def column_frequencies(matrix: Sparse) -> Array:
+    """Count the rows that hold each column; ``getnnz`` would copy every index."""
+    frequencies = np.zeros(matrix.shape[1], np.int64)
+    np.add.at(frequencies, matrix.indices, 1)
+    return frequencies
+
+
+def membership(
+    labels: IntArray, n_groups: int | None = None, values: Array | None = None
+) -> Sparse:
+    """Make the matrix of rows by groups with a 1, or the row's value, in its group."""
+    values = np.ones(len(labels)) if values is None else values
+    shape = len(labels), labels.max(initial=-1) + 1 if n_groups is None else n_groups
+    return sparse.csr_matrix((values, labels, np.arange(len(labels) + 1)), shape)
+
+
+def count_columns(columns: Any, row_starts: Any, n_columns: int) -> Sparse:
+    """Count each row's columns, given as one run that is cut at `row_starts`."""
+    parts = np.ones(len(columns)), np.array(columns, np.int32), np.array(row_starts)
+    counts = sparse.csr_matrix(parts, (len(row_starts) - 1, n_columns))
+    counts.sum_duplicates()
+    return counts
