@@ -4,11 +4,11 @@ import argparse
 import codecs
 import json
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from sknlpsim._warnings import warn
 from sknlpsim.text._documents import Document, as_document
 from sknlpsim.text._html import html_to_text, is_html
 from sknlpsim.text._language import normalize_language
@@ -83,7 +83,7 @@ def _read_files(paths: Iterable[str], encoding: str) -> list[Source]:
 def _plain(source: Source, lang: str | None) -> Source:
     document, text = source.document, source.document.text
     if (source.is_html or is_html(text)) and not (text := html_to_text(text)):
-        warnings.warn(f"{source.name}: found no text in the HTML.", stacklevel=1)
+        warn(f"{source.name}: found no text in the HTML.")
     plain = Document(text, lang=document.given_lang or lang, entities=document.entities)
     return Source(source.name, plain)
 

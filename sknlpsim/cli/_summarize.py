@@ -1,8 +1,8 @@
 """Answer a question with a few sentences from text or HTML files."""
 
 import argparse
-import warnings
 
+from sknlpsim._warnings import warn
 from sknlpsim.cli._files import Source, read_sources
 from sknlpsim.cli._terminal import one_line, show, show_json
 from sknlpsim.datasets import load_opinions
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
     [summary] = summarizer.fit_transform([topic])
     if not summary:
         kind = "sentence of that polarity" if arguments.polarity else "sentence"
-        warnings.warn(f"found no {kind} to summarize.", stacklevel=1)
+        warn(f"found no {kind} to summarize.")
     if arguments.json:
         show_json(
             [{**s._asdict(), "source": sources[s.document].name} for s in summary]

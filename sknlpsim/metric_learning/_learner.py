@@ -9,6 +9,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from sknlpsim._estimator import atomic
 from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._storage import VersionedEstimator
@@ -102,6 +103,7 @@ class MetricLearner(
         self.n_components = n_components
         self.cluster_weight = cluster_weight
 
+    @atomic
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the metric.
 
@@ -134,6 +136,7 @@ class MetricLearner(
             return self._store(*solution, X.dtype)
         return self._solve(gather_moments(X, labels, classes, sizes, weights), X.dtype)
 
+    @atomic
     def partial_fit(self, X: Any, y: Any) -> Self:
         """Add a batch of dense rows; the result is that of ``fit`` on all so far.
 

@@ -1,6 +1,5 @@
 """Covariances of sparse rows, applied to blocks of vectors but never formed."""
 
-import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -9,6 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from sknlpsim._linalg import membership, paired_products, safe_divide
 from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._warnings import warn
 from sknlpsim.metric_learning._limits import check_no_overflow
 
 # The solutions only span a subspace, in which the metric is then solved exactly.
@@ -93,11 +93,10 @@ def conjugate_gradients(
         previous, error = error, paired_products(residual.T, scaled.T)
         direction *= safe_divide(error * active, previous)
         direction += scaled
-    warnings.warn(
+    warn(
         "The sparse solver did not converge, so the metric is approximate. Raise "
         "shrinkage, or put TruncatedSVD first.",
         ConvergenceWarning,
-        stacklevel=2,
     )
     return solution
 

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from sknlpsim._estimator import FitTransformMixin, atomic
 from sknlpsim._parallel import map_items
 from sknlpsim._parameters import check_count, check_not_empty, check_option
 from sknlpsim._typing import Array, IntArray, Matrix
@@ -23,7 +24,7 @@ from sknlpsim.segmentation.passages._word_limit import (
 from sknlpsim.text._documents import Document, TextTransformer, as_documents
 
 
-class BaseSegmenter(TextTransformer, ABC):
+class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
     """A segmenter supplies `_check_parameters`, `_check_length` and `_boundaries`."""
 
     n_segments: int | None
@@ -32,6 +33,7 @@ class BaseSegmenter(TextTransformer, ABC):
     n_jobs: int | None
     verbose: int
 
+    @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn what there is to learn from a corpus.
 
@@ -101,6 +103,7 @@ class BaseSegmenter(TextTransformer, ABC):
         """
         return self._map(_passages, X)
 
+    @atomic
     def fit_predict(self, X: Any, y: Any = None) -> Array:
         """Fit, then label the same documents.
 
@@ -118,24 +121,6 @@ class BaseSegmenter(TextTransformer, ABC):
         """
         documents = as_documents(X, allow_sentences=True)
         return self.fit(documents, y).predict(documents)
-
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Fit, then cut the same documents.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            The documents, as for :meth:`fit`.
-        y : iterable of shape (n_documents,), default=None
-            Their labels, as for :meth:`fit`.
-
-        Returns
-        -------
-        segments : object ndarray of shape (n_documents,)
-            As from :meth:`transform`.
-        """
-        documents = as_documents(X, allow_sentences=True)
-        return self.fit(documents, y).transform(documents)
 
     def score(self, X: Any, y: Any) -> float:
         """Return 1 minus the mean :func:`~sknlpsim.metrics.pk` of the documents.

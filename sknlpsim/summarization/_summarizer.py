@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from sknlpsim._estimator import FitTransformMixin, atomic
 from sknlpsim._parallel import map_items
 from sknlpsim._parameters import (
     check_count,
@@ -30,7 +31,9 @@ from sknlpsim.summarization.topics._samples import ObjectInputMixin
 from sknlpsim.summarization.topics._topic import as_topics
 
 
-class OpinionSummarizer(ObjectInputMixin, TransformerMixin, VersionedEstimator):
+class OpinionSummarizer(
+    ObjectInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
+):
     """Answer each topic's question with a few sentences from its documents.
 
     A scorer rates every sentence, and a selection rule fills a budget of words with the
@@ -128,6 +131,7 @@ class OpinionSummarizer(ObjectInputMixin, TransformerMixin, VersionedEstimator):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit the scorer.
 
@@ -189,24 +193,6 @@ class OpinionSummarizer(ObjectInputMixin, TransformerMixin, VersionedEstimator):
             In the order of the summary.
         """
         return self._map_topics(summarize, X)
-
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Fit the scorer, then give the sentences of each summary.
-
-        Parameters
-        ----------
-        X : iterable or DataFrame of shape (n_topics,)
-            Topics.
-        y : iterable of shape (n_topics,), default=None
-            For each topic, a reference summary or a list of them.
-
-        Returns
-        -------
-        sentences : ndarray of list of ScoredSentence of shape (n_topics,)
-            In the order of the summary.
-        """
-        topics = as_topics(X)  # An iterator can be read only once.
-        return self.fit(topics, y).transform(topics)
 
     def score_sentences(self, X: Any) -> Array:
         """Give every sentence of each topic with its score, chosen or not.

@@ -8,10 +8,12 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
+from sknlpsim._estimator import FitTransformMixin, ignores_global_output
 from sknlpsim._parallel import map_items
 from sknlpsim._parameters import check_not_empty, check_option
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
+from sknlpsim._warnings import warn
 from sknlpsim.text._documents import TextInputMixin, as_documents
 
 # Markup opens with a doctype, a comment or a known element, unlike "<3".
@@ -69,7 +71,11 @@ def html_to_text(html: str, *, include_comments: bool = False) -> str:
     return "\n\n".join(filter(str.strip, _LIST_MARKER.sub("", text).split("\n")))
 
 
-class HTMLTextExtractor(TextInputMixin, TransformerMixin, VersionedEstimator):
+# A vectorizer would read a DataFrame as one document: the name of its column.
+@ignores_global_output(lambda extractor: True)
+class HTMLTextExtractor(
+    TextInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
+):
     """Reduce web pages to their main text, and pass plain text through unchanged.
 
     A document is HTML if it opens with a tag, so text that merely holds ``a < b`` or
@@ -151,30 +157,11 @@ class HTMLTextExtractor(TextInputMixin, TransformerMixin, VersionedEstimator):
         )
         texts[pages] = np.fromiter(extracted, dtype=object)
         if empty := [f"X[{row}]" for row in pages if not texts[row]]:
-            warnings.warn(
+            warn(
                 f"Found no text in the HTML of {', '.join(empty)}. If scripts build "
-                "the page, save it from a browser.",
-                stacklevel=3,
+                "the page, save it from a browser."
             )
         return texts
-
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Check the parameters, then extract the text of each page.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            Pages or plain texts.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        texts : ndarray of str of shape (n_documents,)
-            Plain texts.
-        """
-        documents = as_documents(X)  # An iterator can be read only once.
-        return self.fit(documents).transform(documents)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the one output column.

@@ -24,7 +24,7 @@ from sknlpsim.summarization import (
 from sknlpsim.text._html import html_to_text, is_html
 from tests.contract import contract
 from tests.strategies import any_text
-from tests.summarization.test_selection import RULES
+from tests.summarization.selection.test_selection import RULES
 
 TOPICS, REFERENCES = load_opinions().topics[:4], load_opinions().references[:4]
 SCORERS = {

@@ -1,6 +1,5 @@
 """What the affinities share: their input, their limits and their outputs."""
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,10 +12,12 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from sknlpsim._estimator import FitTransformMixin, atomic, ignores_global_output
 from sknlpsim._parallel import map_batches
 from sknlpsim._parameters import check_count, check_option
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+from sknlpsim._warnings import warn
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._graph import (
     Edges,
@@ -62,8 +63,13 @@ def block_rows(n_columns: int) -> int:
     return max(1, int(min(cells, _MAX_BLOCK_CELLS) // max(1, n_columns)))
 
 
+@ignores_global_output(lambda affinity: affinity.n_neighbors is not None)
 class BaseAffinity(
-    ClassNamePrefixFeaturesOutMixin, TransformerMixin, VersionedEstimator, ABC
+    ClassNamePrefixFeaturesOutMixin,
+    FitTransformMixin,
+    TransformerMixin,
+    VersionedEstimator,
+    ABC,
 ):
     """Turn blocks of similarities into any of the outputs."""
 
@@ -90,6 +96,7 @@ class BaseAffinity(
     def _block_rows(self) -> int:
         return block_rows(self.n_samples_fit_)
 
+    @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
         """Keep the documents and freeze their statistics.
 
@@ -160,11 +167,10 @@ class BaseAffinity(
             features.sum_duplicates()
             features.eliminate_zeros()
         if languages is None:
-            warnings.warn(
+            warn(
                 "X has no languages, so all rows count as one language. Label it with "
                 "EntityMatrix(X, languages=...), and put no step between the "
-                "vectorizer and the affinity.",
-                stacklevel=3,
+                "vectorizer and the affinity."
             )
             languages = np.full(features.shape[0], UNDETERMINED)
         return features, languages

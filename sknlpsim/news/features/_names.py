@@ -1,18 +1,19 @@
 """CognateNEVectorizer."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._parameters import check_not_empty, check_number, check_option
+from sknlpsim._parameters import check_number, check_option
 from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._warnings import warn
 from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._name_counts import TermCounts, count_terms
 from sknlpsim.news.features._name_terms import MIN_LETTERS, TermReader
 from sknlpsim.news.features._name_vocabulary import (
@@ -28,19 +29,20 @@ from sknlpsim.news.features._weighting import (
     unseen_norms,
     weigh,
 )
-from sknlpsim.text._documents import Document, TextTransformer, as_documents
+from sknlpsim.text._documents import Document
 from sknlpsim.text.names._ner import CATEGORIES, check_extractor
 
 NO_NAMES_WARNING = "Found no names"
 
 
-class CognateNEVectorizer(TextTransformer):
+class CognateNEVectorizer(DocumentVectorizer):
     """Describe documents in any language by the names that they mention.
 
     The spellings of one name share a column: they are transliterated, near-sounding
     letters are folded, and each joins the nearest of the more frequent spellings
     within `threshold`. Countries and large cities are known by name in every language,
-    so "Alemania" is "Germany" and "Iran" is never "Iraq".
+    so "Alemania" is "Germany" and "Iran" is never "Iraq". In `transform`, a new
+    spelling counts for its nearest cognate.
 
     Parameters
     ----------
@@ -118,46 +120,12 @@ class CognateNEVectorizer(TextTransformer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the entities of a corpus.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : CognateNEVectorizer
-            The fitted vectorizer.
-        """
-        self.fit_transform(X)
-        return self
-
-    def fit_transform(self, X: Any, y: Any = None) -> EntityMatrix:
-        """Learn the entities of a corpus and weigh them, reading it once.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        weights : EntityMatrix of shape (n_documents, n_features)
-            With the documents' languages and the entities' categories.
-        """
+    def _fit_transform(self, documents: list[Document], y: Any) -> EntityMatrix:
         check_extractor(self.extractor)
         check_number(self.threshold, "threshold", high=1, above_low=True)
         check_option(self.unit, "unit", ("token", "name"))
         check_option(self.by_category, "by_category", (False, True))
         check_option(self.weighting, "weighting", WEIGHTINGS)
-        documents = as_documents(X)
-        check_not_empty(documents)
         corpus = self._count(documents)
         self._vocabulary, columns = learn_vocabulary(
             corpus,
@@ -167,10 +135,9 @@ class CognateNEVectorizer(TextTransformer):
         )
         self.spellings_, self.categories_ = _describe(corpus, columns, self.by_category)
         if not self.spellings_:
-            warnings.warn(
+            warn(
                 f"{NO_NAMES_WARNING} of {MIN_LETTERS} letters or more, so the matrix "
-                "has no columns. Pass an extractor, or use SkeletonNgramVectorizer.",
-                stacklevel=2,
+                "has no columns. Pass an extractor, or use SkeletonNgramVectorizer."
             )
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
         self.idf_ = inverse_frequencies(
@@ -179,21 +146,8 @@ class CognateNEVectorizer(TextTransformer):
         self._mean_length = float(counts.sum()) / len(documents)
         return self._weigh(counts, corpus.languages)
 
-    def transform(self, X: Any) -> EntityMatrix:
-        """Weigh the fitted entities; a new spelling counts for its nearest cognate.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-
-        Returns
-        -------
-        weights : EntityMatrix of shape (n_documents, n_features)
-            With the documents' languages and the entities' categories.
-        """
-        check_is_fitted(self)
-        corpus = self._count(as_documents(X))
+    def _transform(self, documents: list[Document]) -> EntityMatrix:
+        corpus = self._count(documents)
         columns = term_columns(corpus, self._vocabulary)
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
         weights = self._weigh(counts, corpus.languages)

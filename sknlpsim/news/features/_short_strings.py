@@ -1,8 +1,8 @@
 """What the vectorizers of n-grams and of numbers share."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,18 +10,18 @@ from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._linalg import column_frequencies
 from sknlpsim._parallel import map_batches
-from sknlpsim._parameters import check_not_empty
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._weighting import inverse_frequencies, unseen_norms, weigh
-from sknlpsim.text._documents import Document, TextTransformer, as_documents
+from sknlpsim.text._documents import Document
 
 _BATCH_DOCUMENTS = 250
 # A feature is up to eight ASCII characters, held as the bytes of one integer.
 MAX_STRING_LENGTH = 8
 
 
-class ShortStringVectorizer(TextTransformer, ABC):
+class ShortStringVectorizer(DocumentVectorizer):
     """Log-TF-IDF of short ASCII strings, counted as integers."""
 
     n_jobs: int | None
@@ -36,42 +36,8 @@ class ShortStringVectorizer(TextTransformer, ABC):
     def _check_parameters(self) -> None:
         """Refuse a wrong parameter."""
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the features of a corpus.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : object
-            The fitted vectorizer.
-        """
-        self.fit_transform(X)
-        return self
-
-    def fit_transform(self, X: Any, y: Any = None) -> EntityMatrix:
-        """Learn the features of a corpus and weigh them, reading it once.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        weights : EntityMatrix of shape (n_documents, n_features)
-            In single precision, with the documents' languages.
-        """
+    def _fit_transform(self, documents: list[Document], y: Any) -> EntityMatrix:
         self._check_parameters()
-        documents = as_documents(X)
-        check_not_empty(documents)
         batches = self._count(documents)
         self._vocabulary = np.unique(np.concatenate([codes for _, codes, _ in batches]))
         counts, languages = _stack(batches, self._vocabulary)
@@ -80,21 +46,8 @@ class ShortStringVectorizer(TextTransformer, ABC):
         weigh(counts, "log-tfidf", self.idf_)
         return EntityMatrix(counts, languages=languages)
 
-    def transform(self, X: Any) -> EntityMatrix:
-        """Weigh the fitted features.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-
-        Returns
-        -------
-        weights : EntityMatrix of shape (n_documents, n_features)
-            In single precision, with the documents' languages.
-        """
-        check_is_fitted(self)
-        batches = self._count(as_documents(X))
+    def _transform(self, documents: list[Document]) -> EntityMatrix:
+        batches = self._count(documents)
         unseen = [
             unseen_norms(
                 counts[:, ~np.isin(codes, self._vocabulary)], "log-tfidf", self.idf_

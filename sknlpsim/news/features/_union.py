@@ -10,18 +10,14 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._linalg import row_norms, safe_divide
-from sknlpsim._parameters import check_not_empty, check_number, check_option
+from sknlpsim._parameters import check_number, check_option
 from sknlpsim._typing import Array, Sparse
 from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
-from sknlpsim.text._documents import (
-    Document,
-    TextInputMixin,
-    TextTransformer,
-    as_documents,
-)
+from sknlpsim.text._documents import Document, TextInputMixin
 
 _DEFAULT_WEIGHTS = {"names": 0.3, "ngrams": 1.0, "numbers": 0.1}
 _BATCH_ROWS = 5_000
@@ -30,7 +26,7 @@ _BATCH_ROWS = 5_000
 _Scaled = tuple[Sparse, Array]
 
 
-class SourceUnion(TextTransformer):
+class SourceUnion(DocumentVectorizer):
     """Put several descriptions of documents side by side, and keep their languages.
 
     Each source's rows are scaled to the root of its weight, so the product of two rows
@@ -108,43 +104,9 @@ class SourceUnion(TextTransformer):
                 self.sources = {**sources, owner: changed}
         return self
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Fit every source.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : array-like of shape (n_documents,), default=None
-            Passed to the sources.
-
-        Returns
-        -------
-        self : SourceUnion
-            The fitted union.
-        """
-        self.fit_transform(X, y)
-        return self
-
-    def fit_transform(self, X: Any, y: Any = None) -> EntityMatrix:
-        """Fit every source and join their features.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : array-like of shape (n_documents,), default=None
-            Passed to the sources.
-
-        Returns
-        -------
-        features : EntityMatrix of shape (n_documents, n_features)
-            In single precision, with the documents' languages.
-        """
+    def _fit_transform(self, documents: list[Document], y: Any) -> EntityMatrix:
         sources = self._sources()
         self._weights = _source_weights(self.weights, list(sources))
-        documents = as_documents(X)
-        check_not_empty(documents)
         fitted = {
             name: inherit_run_settings(source, self.n_jobs, self.verbose)
             for name, source in sources.items()
@@ -161,21 +123,7 @@ class SourceUnion(TextTransformer):
         self.sources_ = fitted
         return _joined(blocks, documents)
 
-    def transform(self, X: Any) -> EntityMatrix:
-        """Join the sources' features.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-
-        Returns
-        -------
-        features : EntityMatrix of shape (n_documents, n_features)
-            In single precision, with the documents' languages.
-        """
-        check_is_fitted(self)
-        documents = as_documents(X)
+    def _transform(self, documents: list[Document]) -> EntityMatrix:
         blocks = [
             self._scaled(
                 source.transform(_input_for(source, documents)), name, documents

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
+from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_count, check_not_empty, check_number
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Sparse
@@ -88,6 +89,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the stories of a corpus.
 
@@ -114,6 +116,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         threshold = self.threshold if self.n_clusters is None else None
         return self._cluster(documents, np.empty(0, int), threshold)
 
+    @atomic
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Add articles to the stories so far, or start new ones with them.
 

@@ -8,6 +8,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from sknlpsim._estimator import FitTransformMixin, atomic
 from sknlpsim._parallel import map_batches
 from sknlpsim._parameters import check_count, check_not_empty
 from sknlpsim._storage import VersionedEstimator
@@ -31,6 +32,7 @@ _BATCH_TEXTS = 256
 class HDPTopicVectorizer(
     TextInputMixin,
     ClassNamePrefixFeaturesOutMixin,
+    FitTransformMixin,
     TransformerMixin,
     VersionedEstimator,
 ):
@@ -96,6 +98,7 @@ class HDPTopicVectorizer(
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
         """Sample the topics.
 
@@ -149,24 +152,6 @@ class HDPTopicVectorizer(
             description="Counting topics",
         )
         return np.vstack([np.empty((0, self.n_topics_), np.int64), *batches])
-
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Sample the topics, then count them in the same texts.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_texts,)
-            Texts, as for :meth:`fit`.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        counts : ndarray of shape (n_texts, n_topics)
-            As from :meth:`transform`.
-        """
-        documents = as_documents(X)
-        return self.fit(documents).transform(documents)
 
     @property
     def components_(self) -> Array:

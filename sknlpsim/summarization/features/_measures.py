@@ -1,6 +1,5 @@
 """What each sentence says about itself, the query and the rest of its topic."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from sknlpsim._linalg import safe_divide
 from sknlpsim._typing import Array
+from sknlpsim._warnings import warn
 from sknlpsim.summarization.features._scaling import as_shares
 from sknlpsim.summarization.topics._analysis import Analysis
 
@@ -88,11 +88,10 @@ def lexicon_languages(analysis: Analysis, lexicon: Any) -> list[str]:
     if hasattr(lexicon, "items"):
         return analysis.languages
     if others := [lang for lang in analysis.languages if lang != "en"]:
-        warnings.warn(
+        warn(
             f"The lexicon is English, so sentiment is zero for the text of "
             f"{analysis.where} in {', '.join(map(repr, others))}. Pass a mapping from "
-            'words to scores as lexicon, or lang="en" if the text is English.',
-            stacklevel=2,
+            'words to scores as lexicon, or lang="en" if the text is English.'
         )
     return ["en"]
 

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from sknlpsim._estimator import FitTransformMixin, atomic
 from sknlpsim._parameters import check_option
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
@@ -21,7 +22,9 @@ from sknlpsim.summarization.topics._samples import (
 )
 
 
-class SentenceFeatures(ObjectInputMixin, TransformerMixin, VersionedEstimator):
+class SentenceFeatures(
+    ObjectInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
+):
     """Describe each sentence by its place, wording and sentiment within its topic.
 
     Parameters
@@ -92,6 +95,7 @@ class SentenceFeatures(ObjectInputMixin, TransformerMixin, VersionedEstimator):
         self.lexicon = lexicon
         self.standardize = standardize
 
+    @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
         """Check the parameters and load the lexicon.
 
@@ -128,24 +132,6 @@ class SentenceFeatures(ObjectInputMixin, TransformerMixin, VersionedEstimator):
         """
         check_is_fitted(self)
         return compute_by_topic(self._table, as_sentences(X), len(self.features_))
-
-    def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """Load the lexicon, then compute the features.
-
-        Parameters
-        ----------
-        X : iterable of Sentence of shape (n_sentences,)
-            Samples from :func:`sentence_dataset`.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        features : ndarray of shape (n_sentences, n_features)
-            One row for each sentence.
-        """
-        sentences = as_sentences(X)  # An iterator can be read only once.
-        return self.fit(sentences).transform(sentences)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the columns.

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import xlogy
 
+from sknlpsim._estimator import atomic
 from sknlpsim._linalg import row_sums, safe_divide
 from sknlpsim._parameters import check_count, check_number
 from sknlpsim._typing import Array
@@ -66,6 +67,7 @@ class CLASSYScorer(SentenceScorer):
         self.significance = significance
         self.n_feedback = n_feedback
 
+    @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
         """Count the background corpus.
 

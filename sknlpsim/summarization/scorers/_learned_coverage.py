@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.utils import Tags, check_random_state, gen_even_slices
 
+from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_number
 from sknlpsim._typing import Array
 from sknlpsim.metrics._summaries import as_references
@@ -73,6 +74,7 @@ class LearnedCoverageScorer(SentenceScorer):
         self.length_exponent = length_exponent
         self.random_state = random_state
 
+    @atomic
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the weights of terms from every topic that has a sentence in `X`.
 

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._typing import Array
 from sknlpsim.sentiment._lexicon import load_lexicon
@@ -81,6 +82,7 @@ class PolyUScorer(SentenceScorer):
         self.threshold = threshold
         self.lexicon = lexicon
 
+    @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
         """Check the parameters and load the lexicon.
 

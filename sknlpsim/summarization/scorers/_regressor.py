@@ -8,6 +8,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array, check_consistent_length, column_or_1d, resample
 
+from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_count
 from sknlpsim._typing import Array
 from sknlpsim.summarization.features._transformer import SentenceFeatures
@@ -77,6 +78,7 @@ class OpinionSentenceRegressor(RegressorMixin, SentenceScorer):
         self.max_samples = max_samples
         self.random_state = random_state
 
+    @atomic
     def fit(self, X: Any, y: Any) -> Self:
         """Fit the nested regressor on the sentences' features.
 

@@ -1,9 +1,9 @@
 """Split a topic's documents into sentences."""
 
-import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sknlpsim._warnings import warn
 from sknlpsim.summarization.topics._editing import fold_spaces, remove_discourse_phrases
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import as_documents, detect_language, sentence_spans
@@ -50,7 +50,7 @@ def _plain_text(text: str, where: str) -> str:
     if not is_html(text):
         return text
     if not (text := html_to_text(text)):
-        warnings.warn(f"Found no text in the HTML of {where}.", stacklevel=2)
+        warn(f"Found no text in the HTML of {where}.")
     return text
 
 

@@ -1,0 +1,43 @@
+"""Use a nested estimator alike whether it is plain, a Pipeline or frozen."""
+
+from typing import Any
+
+from sklearn import config_context
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+
+
+def check_transformer(transformer: Any, name: str) -> None:
+    """Require a transformer or None."""
+    if transformer is not None and not is_transformer(transformer):
+        raise ValueError(
+            f"{name} must be a scikit-learn transformer or None; got {transformer!r}. "
+            "Wrap a function of a list of texts in FunctionTransformer."
+        )
+
+
+def is_transformer(estimator: Any) -> bool:
+    """Whether an estimator transforms; a frozen one has no `fit_transform`."""
+    return hasattr(estimator, "transform") or hasattr(estimator, "fit_transform")
+
+
+def plain_output() -> Any:
+    """Make nested steps pass arrays: a DataFrame cannot hold their sparse rows."""
+    return config_context(transform_output="default")
+
+
+def steps_of(estimator: Any) -> list[Any]:
+    """List the estimators that the data passes, through Pipelines and freezing."""
+    if isinstance(estimator, FrozenEstimator):
+        return steps_of(estimator.estimator)
+    if not isinstance(estimator, Pipeline):
+        return [estimator]
+    active = [step for _, step in estimator.steps if step not in (None, "passthrough")]
+    return [inner for step in active for inner in steps_of(step)]
+
+
+def transform_through(steps: list[Any], X: Any) -> Any:
+    """Apply fitted transformers in turn."""
+    for step in steps:
+        X = step.transform(X)
+    return X
