@@ -52,3 +52,15 @@ def check_finite(X: Matrix) -> None:
                 f"X[{row}] contains NaN or infinity. Drop the row or fill it in, for "
                 "instance with SimpleImputer."
             )
+
+
+def joined_labels(batches: list[Any], sizes: list[int]) -> Array | None:
+    """Join the labels of batches; the rows of one that has None are unlabelled."""
+    if all(y is None for y in batches):
+        return None
+    return np.concatenate(
+        [
+            np.full(size, UNLABELLED) if y is None else np.asarray(y).ravel()
+            for y, size in zip(batches, sizes, strict=True)
+        ]
+    )

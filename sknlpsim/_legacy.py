@@ -2,8 +2,14 @@
 
 import sys
 from importlib import import_module
+from itertools import product
 
-from sknlpsim._storage import MIGRATIONS
+from sknlpsim._storage import MIGRATIONS, State
+from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
+from sknlpsim.news.affinity._nesm import NESMAffinity
+from sknlpsim.news.stories._clusterer import StoryClusterer
+from sknlpsim.segmentation.cohesion._segmenter import TopicSegmenter
+from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 
 # Format 1 named each object by its private module. These now stand for those.
 _OLD_MODULES = {
@@ -31,4 +37,78 @@ def register() -> None:
     for new, old_names in _OLD_MODULES.items():
         for old in old_names.split():
             sys.modules[f"sknlpsim.{old}"] = import_module(f"sknlpsim.{new}")
-    MIGRATIONS[1] = {}
+    MIGRATIONS[1] = {
+        CrossLingualAffinity: _gather_cross_lingual,
+        LearnedCoverageScorer: _name_term_features,
+        NESMAffinity: _gather_nesm,
+        StoryClusterer: _add_labels,
+        TopicSegmenter: _name_gap_features,
+    }
+
+
+def _gather_nesm(state: State) -> None:
+    if "_postings" in state:
+        state["_model"] = _take(
+            state, "weights postings", categories="category_of", maxima="divisors"
+        )
+
+
+def _gather_cross_lingual(state: State) -> None:
+    if "_scales" in state:
+        centred = _take(state, "means is_dense dense_features", terms="centring")
+        state["_centred"] = centred | {"features": state["_fit_features"]}
+        state["_calibration"] = _take(state, "offsets gains scales")
+        state["_index"] = (
+            _take(state, "rarity", postings="index") if "_index" in state else None
+        )
+
+
+def _take(state: State, same: str, **renamed: str) -> State:
+    """Move private attributes into a dict."""
+    names = {name: name for name in same.split()} | renamed
+    return {new: state.pop(f"_{old}") for new, old in names.items()}
+
+
+def _add_labels(state: State) -> None:
+    if "labels_" in state:
+        state["_y"] = None
+
+
+def _name_term_features(state: State) -> None:
+    of_terms = "share near_query use_rate used keyness"
+    if "regressor_" in state:
+        state["_feature_names"] = [
+            *_names("is_pair count document_share with_query far_query best_match"),
+            *_names("near_query_lift seen share_of_first share_of_last"),
+            *_names(f"use_rate_product {of_terms}"),
+            *_names("mean", "position length personal question quoted"),
+            *(
+                f"{stem}_{name}"
+                for name in _names(f"is_content in_query {of_terms}")
+                for stem in ("first", "last")
+            ),
+        ]
+
+
+def _name_gap_features(state: State) -> None:
+    if not (model := state.get("_model")):
+        return
+    sources = "stems" if state["vectorizer_"] is None else "stems vectors"
+    names = [
+        *_names(sources, "cosine", "1 2 4 8 16", "root z dip"),
+        *_names("odds", "1 2 5", "arcsinh positive dip"),
+        *_names(
+            "length is_short opens_chain closes_chain just_used used_next returns "
+            "commonest_stems opening_stems mean_frequency unique_stems",
+            "2_before before after 2_after",
+        ),
+        *_names("start end", "log_distance within_1 within_3 within_10"),
+        "log_sentences",
+    ]
+    weights = dict(zip(names, model["measure_weights"].tolist(), strict=True))
+    state["_model"] = {**model, "measure_weights": weights}
+
+
+def _names(*parts: str) -> list[str]:
+    """Join one word of each part in every way, the last part varying fastest."""
+    return ["_".join(words) for words in product(*map(str.split, parts))]

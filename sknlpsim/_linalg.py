@@ -15,7 +15,7 @@ def safe_divide(numerator: Array | float, denominator: Array | float) -> Array:
     return numerator / np.where(denominator == 0, np.inf, denominator)
 
 
-def paired_products(left: Matrix, right: Matrix) -> Array:
+def paired_products(left: Any, right: Any) -> Array:
     """The dot product of each row with the same row of the other matrix."""
     if sparse.issparse(left):
         products = left.power(2) if left is right else left.multiply(right)

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sknlpsim._warnings import warn
+from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import Document, as_document
 from sknlpsim.text._html import html_to_text, is_html
-from sknlpsim.text._language import normalize_language
 
 _JSON_LINES = {".jsonl", ".ndjson"}
 _HTML = {".html", ".htm", ".xhtml"}

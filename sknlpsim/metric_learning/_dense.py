@@ -18,6 +18,8 @@ from sknlpsim.metric_learning._moments import Moments, between_covariance
 # with this share of its total variance keeps it, at a finite weight.
 MIN_WITHIN_SHARE = 0.01
 
+# Not relative to larger variances: beside nanoseconds, any other column would be dead.
+_DEAD_VARIANCE = 1e-60
 _EPSILON = np.finfo(np.float64).eps
 
 
@@ -64,7 +66,7 @@ def _covariances(moments: Moments) -> tuple[Array, Array, Array]:
     # that an embedding model leaves in a dead dimension.
     magnitudes = np.maximum(centroids.max(axis=0), -centroids.min(axis=0))
     rounding = moments["sizes"].sum() * _EPSILON * magnitudes
-    noise = np.maximum(rounding**2, _EPSILON**2 * variances.max())
+    noise = np.maximum(rounding**2, _DEAD_VARIANCE * min(variances.max(), 1))
     for covariance in (within, between):
         is_constant = covariance.diagonal() <= noise
         covariance[is_constant] = covariance[:, is_constant] = 0

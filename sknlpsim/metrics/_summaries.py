@@ -14,8 +14,9 @@ from sknlpsim.metrics._rouge import (
     perl_tokens,
     unicode_tokens,
 )
+from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import as_documents
-from sknlpsim.text._language import normalize_language
+from sknlpsim.text._language import main_language
 
 _CHARACTERS_PER_NUGGET = 100
 
@@ -27,7 +28,7 @@ def rouge(
     variant: str | int = "2",
     measure: str = "f",
     stem: bool = True,
-    lang: str = "en",
+    lang: str | None = "en",
     mode: str = "unicode",
 ) -> float:
     """Measure how many of their references' words or word pairs summaries hold.
@@ -50,8 +51,9 @@ def rouge(
         (recall), or the harmonic mean of the two.
     stem : bool, default=True
         Whether words are compared by their stems.
-    lang : str, default="en"
-        The language of the stemmer. The Perl mode always uses Porter's, for English.
+    lang : str or None, default="en"
+        The language of the stemmer; None detects each topic's from its texts. The Perl
+        mode always uses Porter's, for English.
     mode : {"unicode", "perl"}, default="unicode"
         "unicode" reads any script, by character where it has no spaces, and averages
         the scores against each reference. "perl" equals ROUGE-1.5.5.pl with ``-f A``,
@@ -76,20 +78,21 @@ def rouge(
     check_option(measure, "measure", ["f", "precision", "recall"])
     check_option(stem, "stem", [False, True])
     check_option(mode, "mode", ["unicode", "perl"])
-    lang = normalize_language(lang)
+    lang = None if lang is None else normalize_language(lang)
     if isinstance(y_pred, str):
         y_true, y_pred = [y_true], [y_pred]
     summaries = [document.text for document in as_documents(y_pred, name="y_pred")]
     if not summaries:
         raise ValueError("y_pred is empty; rouge needs at least one summary.")
 
-    def units(text: str) -> Units:
+    def units(text: str, lang: str) -> Units:
         if mode == "perl":
             return count_units(perl_tokens(text, stem), variant)
         return count_units(unicode_tokens(text, lang if stem else None), variant)
 
     def score(references: list[str], summary: str) -> float:
-        wanted, found = [units(text) for text in references], units(summary)
+        own_lang = lang or main_language([*references, summary])
+        *wanted, found = (units(text, own_lang) for text in [*references, summary])
         pools = [wanted] if mode == "perl" else [[one] for one in wanted]
         return float(np.mean([overlap(pool, found, measure) for pool in pools]))
 

@@ -82,7 +82,8 @@ def clustering_scorer(name: str = "f_measure") -> Callable[..., float]:
     ----------
     name : {"f_measure", "adjusted_rand", "bcubed", "silhouette"}, default="f_measure"
         "silhouette" needs no `y`. It is measured on the input of a Pipeline's last
-        step, and is -1 for a single cluster or for clusters of one only.
+        step, or on ``pairwise_distances(X)`` if the clusterer has that method. It is
+        -1 for a single cluster or for clusters of one only.
 
     Returns
     -------
@@ -124,13 +125,8 @@ def _silhouette(estimator: Any, X: Any) -> float:
     if not 1 < len(np.unique(labels)) < len(labels):
         return _WORST_SILHOUETTE
     metric = getattr(estimator, "metric", "euclidean")
-    if hasattr(estimator, "affinity_") and hasattr(estimator, "vectorizer_"):
-        # A clusterer of raw documents, such as StoryClusterer.
-        distances = clone(estimator.affinity_).set_params(
-            output="distance", n_neighbors=None, approximate=False
-        )
-        X = distances.fit_transform(estimator.vectorizer_.transform(X))
-        metric = "precomputed"
+    if hasattr(estimator, "pairwise_distances"):
+        X, metric = estimator.pairwise_distances(X), "precomputed"
     elif str(getattr(estimator, "affinity", "")).startswith("precomputed"):
         raise ValueError(
             "The silhouette needs distances, but this clusterer takes similarities. "

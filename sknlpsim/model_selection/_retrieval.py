@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from sknlpsim._nesting import steps_of, transform_through
 from sknlpsim._parameters import check_option
 from sknlpsim.metrics._retrieval import METRICS, eleven_point_precision, r_precision
 
@@ -26,7 +27,7 @@ def retrieval_scorer(
     -------
     scorer : callable
         ``scorer(estimator, X, y)``, for the ``scoring`` parameter of a search over
-        any transformer or Pipeline of transformers. Higher is better.
+        any transformer or Pipeline; a final predictor is left out. Higher is better.
 
     Examples
     --------
@@ -53,4 +54,7 @@ def _score_retrieval(
 ) -> float:
     if y is None:
         raise ValueError(f"{name} needs labels; pass y to fit.")
-    return _SCORES[name](y, estimator.transform(X), metric=metric)
+    steps = steps_of(estimator)
+    if not hasattr(steps[-1], "transform") and len(steps) > 1:
+        steps.pop()
+    return _SCORES[name](y, transform_through(steps, X), metric=metric)

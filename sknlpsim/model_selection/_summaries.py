@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.metrics import make_scorer
@@ -36,6 +36,8 @@ class TopicKFold(BaseCrossValidator):
     >>> [test.tolist() for _, test in TopicKFold(2).split(X)]
     [[0, 1], [2]]
     """
+
+    __metadata_request__split: ClassVar = {"groups": True}
 
     def __init__(
         self, n_splits: int = 5, *, shuffle: bool = False, random_state: Any = None
@@ -99,7 +101,8 @@ def rouge_scorer(variant: str | int = "2", **options: Any) -> Any:
     variant : {"1", "2", "su4"}, default="2"
         Which ROUGE.
     **options : dict
-        Other keywords of :func:`~sknlpsim.metrics.rouge`, such as `measure` or `lang`.
+        Other keywords of :func:`~sknlpsim.metrics.rouge`, such as `measure`. Unless
+        `lang` is among them, each topic's language is detected.
 
     Returns
     -------
@@ -115,6 +118,7 @@ def rouge_scorer(variant: str | int = "2", **options: Any) -> Any:
     >>> rouge_scorer("1", measure="recall")(summarizer, topics, ["A loud, hot fan."])
     0.5
     """
+    options = {"lang": None, **options}
     # Inside a search, a wrong option would only show as NaN scores.
     rouge("", "", variant=variant, **options)
     return make_scorer(rouge, variant=variant, **options)

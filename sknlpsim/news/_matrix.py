@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._typing import Array
-from sknlpsim.text._language import normalize_language
+from sknlpsim.text._codes import normalize_language
 from sknlpsim.text.names._ner import category_of
 
 

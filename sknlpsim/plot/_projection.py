@@ -88,7 +88,7 @@ def _project(X: Any) -> Array:
     if X.shape[1] > 2:
         # Identical rows make PCA divide by zero, for a ratio that is not used here.
         with np.errstate(invalid="ignore"):
-            points = PCA(2, random_state=0).fit_transform(X)
+            points = np.asarray(PCA(2, random_state=0).fit_transform(X))
     else:
         points = np.zeros((X.shape[0], 2))
         points[:, : X.shape[1]] = X.toarray() if sparse.issparse(X) else X

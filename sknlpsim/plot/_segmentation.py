@@ -9,7 +9,7 @@ from sknlpsim._typing import IntArray
 from sknlpsim.metrics._segmentation import number_segments
 from sknlpsim.plot._axes import axes_or_new
 from sknlpsim.segmentation import C99Segmenter
-from sknlpsim.segmentation._base import check_label_count
+from sknlpsim.segmentation._labels import check_label_count
 from sknlpsim.segmentation._sentences import find_boundaries
 from sknlpsim.segmentation._vectors import vectorize
 from sknlpsim.segmentation.c99._divisive import rank_matrix

@@ -1,8 +1,7 @@
 """What all segmenters share: input, labels, passages, scores and parallel work."""
 
-import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +12,8 @@ from sknlpsim._estimator import FitTransformMixin, atomic
 from sknlpsim._parallel import map_items
 from sknlpsim._parameters import check_count, check_not_empty, check_option
 from sknlpsim._typing import Array, IntArray, Matrix
-from sknlpsim.metrics._segmentation import number_segments, pk
+from sknlpsim.metrics._segmentation import pk
+from sknlpsim.segmentation._labels import read_labels
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation._vectors import fit_vectorizer, vectorize
 from sknlpsim.segmentation.passages._word_limit import (
@@ -199,35 +199,6 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
             description="Segmenting",
         )
         return np.fromiter(results, dtype=object)
-
-
-def read_labels(y: Any, lengths: Sequence[int]) -> list[IntArray]:
-    """Check `y` against the documents' sentence counts, and number its segments."""
-    if not isinstance(y, Iterable):
-        raise ValueError(
-            f"y is {reprlib.repr(y)}; expected a list of labels for each document."
-        )
-    labels = [number_segments(row, f"y[{index}]") for index, row in enumerate(y)]
-    if len(labels) != len(lengths):
-        raise ValueError(
-            f"y has {len(labels)} rows and X {len(lengths)} documents; expected a list "
-            "of labels for each document."
-        )
-    for index, (row, length) in enumerate(zip(labels, lengths, strict=True)):
-        check_label_count(row, length, f"y[{index}]", f"X[{index}]")
-    return labels
-
-
-def check_label_count(
-    labels: IntArray, n_sentences: int, name: str, where: str
-) -> None:
-    """Require one of the labels called `name` for each sentence of `where`."""
-    if len(labels) != n_sentences:
-        raise ValueError(
-            f"{name} has {len(labels)} labels, but {where} has {n_sentences} "
-            "sentences. Give one label a sentence; to fix what the sentences are, "
-            "pass the document as a list of them."
-        )
 
 
 def _labels(row: tuple[int, Document], segmenter: BaseSegmenter) -> IntArray:

@@ -9,17 +9,9 @@ from sklearn.utils import check_array
 from sklearn.utils.extmath import safe_sparse_dot
 
 from sknlpsim._linalg import paired_products, unit_rows
+from sknlpsim._nesting import plain_output
 from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.segmentation._sentences import Sentences
-
-
-def check_vectorizer(vectorizer: Any) -> None:
-    """Require a transformer or None."""
-    if vectorizer is not None and not hasattr(vectorizer, "transform"):
-        raise ValueError(
-            f"vectorizer must be a scikit-learn transformer or None; got {vectorizer!r}"
-            ". Wrap a function of a list of sentences in FunctionTransformer."
-        )
 
 
 def fit_vectorizer(
@@ -27,17 +19,19 @@ def fit_vectorizer(
 ) -> Any:
     """Fit a copy on all sentences, with corpus-wide segment numbers as its y."""
     texts = [text for sentences in documents for text in sentences.texts]
-    if labels is None:
-        return clone(vectorizer).fit(texts, None)
-    firsts = np.concatenate([np.diff(row, prepend=-1) for row in labels])
-    return clone(vectorizer).fit(texts, np.cumsum(firsts) - 1)
+    y = None
+    if labels is not None:
+        y = np.concatenate([np.diff(row, prepend=-1) for row in labels]).cumsum() - 1
+    with plain_output():
+        return clone(vectorizer).fit(texts, y)
 
 
 def vectorize(vectorizer: Any, sentences: Sentences) -> Matrix:
     """Return one finite row for each sentence: stem counts if `vectorizer` is None."""
     if vectorizer is None:
         return sentences.stem_counts
-    output = vectorizer.transform(sentences.texts)
+    with plain_output():
+        output = vectorizer.transform(sentences.texts)
     try:
         vectors = check_array(output, accept_sparse="csr", dtype=np.float64)
     except ValueError as error:

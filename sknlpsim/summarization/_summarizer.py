@@ -1,6 +1,7 @@
 """Answer a question from many documents with a few of their sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
@@ -19,16 +20,20 @@ from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._lexicon import load_lexicon
-from sknlpsim.summarization.scorers._protocol import fit_scorer
+from sknlpsim.summarization.scorers._coverage import CoverageScorer
+from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
+from sknlpsim.summarization.scorers._protocol import apply_scorer, fit_scorer
+from sknlpsim.summarization.selection._candidates import POLARITIES, has_polarity
+from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
 from sknlpsim.summarization.selection._summary import (
     ORDERS,
-    POLARITIES,
-    SELECTIONS,
-    score_all,
-    summarize,
+    ScoredSentence,
+    describe,
+    extract_summary,
 )
+from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import ObjectInputMixin
-from sknlpsim.summarization.topics._topic import as_topics
+from sknlpsim.summarization.topics._topic import Topic, as_topics
 
 
 class OpinionSummarizer(
@@ -151,8 +156,9 @@ class OpinionSummarizer(
         topics = as_topics(X)
         check_not_empty(topics)
         self.lexicon_ = load_lexicon(self.lexicon) if self.polarity else {}
+        default = CoverageScorer if y is None else LearnedCoverageScorer
         self.scorer_ = fit_scorer(
-            self.scorer,
+            default() if self.scorer is None else self.scorer,
             topics,
             None if y is None else as_references(y, len(topics), "y"),
             target=self.target,
@@ -175,9 +181,7 @@ class OpinionSummarizer(
         summaries : ndarray of str of shape (n_topics,)
             One sentence a line; empty for a topic without a sentence that qualifies.
         """
-        summaries = self._map_topics(summarize, X)
-        texts = ("\n".join(s.edited for s in sentences) for sentences in summaries)
-        return np.fromiter(texts, dtype=object)
+        return np.fromiter(map(_as_text, self._map_topics(self._summary, X)), object)
 
     def transform(self, X: Any) -> Array:
         """Give the sentences of each summary with their scores and sources.
@@ -192,7 +196,7 @@ class OpinionSummarizer(
         sentences : ndarray of list of ScoredSentence of shape (n_topics,)
             In the order of the summary.
         """
-        return self._map_topics(summarize, X)
+        return np.fromiter(self._map_topics(self._summary, X), object)
 
     def score_sentences(self, X: Any) -> Array:
         """Give every sentence of each topic with its score, chosen or not.
@@ -207,7 +211,7 @@ class OpinionSummarizer(
         sentences : ndarray of list of ScoredSentence of shape (n_topics,)
             In the order of the documents.
         """
-        return self._map_topics(score_all, X)
+        return np.fromiter(self._map_topics(self._all_sentences, X), object)
 
     def score(self, X: Any, y: Any) -> float:
         """Measure the summaries by :func:`~sknlpsim.metrics.rouge`.
@@ -222,9 +226,16 @@ class OpinionSummarizer(
         Returns
         -------
         score : float
-            Mean ROUGE-2 F, from 0 to 1.
+            Mean ROUGE-2 F, from 0 to 1, with the stems of each topic's language.
         """
-        return rouge(y, self.predict(X))
+        results = list(self._map_topics(self._text_and_language, X))
+        if not results:
+            raise ValueError("X is empty; score needs at least one topic.")
+        references = as_references(y, len(results), "y")
+        return fmean(
+            rouge(wanted, summary, lang=lang)
+            for wanted, (summary, lang) in zip(references, results, strict=True)
+        )
 
     def _check_parameters(self) -> None:
         if not callable(self.selection):
@@ -238,15 +249,42 @@ class OpinionSummarizer(
         check_option(self.trim, "trim", [False, True])
         check_option(self.order, "order", ORDERS)
 
-    def _map_topics(self, function: Callable[..., Any], X: Any) -> Array:
+    def _map_topics(self, method: Callable[[Analysis], Any], X: Any) -> Iterator[Any]:
         check_is_fitted(self)
         self._check_parameters()
-        results = map_items(
-            function,
+        return map_items(
+            _on_analysis,
             list(enumerate(as_topics(X))),
-            self,
+            method,
             n_jobs=self.n_jobs,
             verbose=self.verbose,
             description="Summaries",
         )
-        return np.fromiter(results, dtype=object)
+
+    def _summary(self, analysis: Analysis) -> list[ScoredSentence]:
+        return extract_summary(
+            analysis,
+            apply_scorer(self.scorer_, analysis),
+            has_polarity(analysis, self.polarity, self.lexicon, self.lexicon_),
+            Rule(self.selection, self.threshold, self.diversity),
+            max_words=self.max_words,
+            max_sentences=self.max_sentences,
+            trim=self.trim,
+            order=self.order,
+        )
+
+    def _all_sentences(self, analysis: Analysis) -> list[ScoredSentence]:
+        scores = apply_scorer(self.scorer_, analysis).sentences
+        return describe(analysis, range(len(analysis)), scores, self.trim)
+
+    def _text_and_language(self, analysis: Analysis) -> tuple[str, str]:
+        return _as_text(self._summary(analysis)), analysis.lang
+
+
+def _on_analysis(item: tuple[int, Topic], method: Callable[[Analysis], Any]) -> Any:
+    index, topic = item
+    return method(Analysis(topic, f"X[{index}]"))
+
+
+def _as_text(summary: list[ScoredSentence]) -> str:
+    return "\n".join(sentence.edited for sentence in summary)

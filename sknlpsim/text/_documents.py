@@ -11,7 +11,8 @@ from sklearn.utils import Tags
 
 from sknlpsim._parameters import is_collection, is_missing
 from sknlpsim._storage import VersionedEstimator
-from sknlpsim.text._language import detect_language, normalize_language
+from sknlpsim.text._codes import normalize_language
+from sknlpsim.text._language import detect_language
 
 _FIELDS = ("text", "lang", "entities")
 

@@ -1,20 +1,18 @@
-"""Language codes: detected from text, or reduced from what users write."""
+"""Detect the language of a text, alone or among the others of its corpus."""
 
-import re
+from collections.abc import Sequence
 
 import py3langid
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from sknlpsim.text._codes import UNDETERMINED, base_language
 from sknlpsim.text._tokens import leading_text, stop_words, tokenize
-
-UNDETERMINED = "und"
 
 # More text costs time and no longer changes the answer.
 _DETECTION_CHARACTERS = 500
+_RELIABLE_CHARACTERS = 300
+_SAMPLE_TEXTS = 10
 _SURELY_ENGLISH = 15  # Distinct function words; other languages share a handful.
-_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_.@][a-z0-9]+)*")
-# Retired codes, and the written forms of Norwegian, which share stop words and stems.
-_SYNONYMS = {"iw": "he", "in": "id", "nb": "no", "nn": "no"}
 
 
 def detect_language(text: str) -> str:
@@ -46,21 +44,21 @@ def detect_language(text: str) -> str:
     looks_english = len(english) > len(tokens) / 4
     if looks_english and len(set(english)) >= _SURELY_ENGLISH:
         return "en"  # The detector would cost as much as cutting or summarizing it.
-    code = py3langid.classify(sample)[0]
-    code = _SYNONYMS.get(code, code)
+    code = base_language(py3langid.classify(sample)[0])
     # The detector takes "The fan is loud. It looks green." for Frisian.
     if looks_english and len(english) > sum(t in stop_words(code) for t in tokens):
         return "en"
     return code
 
 
-def normalize_language(tag: object, where: str = "lang") -> str:
-    """Reduce a tag such as "en-GB" to its language; `where` names it in the error."""
-    match = (
-        _LANGUAGE_TAG.fullmatch(tag.strip().lower()) if isinstance(tag, str) else None
-    )
-    if match is None:
-        raise ValueError(
-            f"{where} is {tag!r}; expected a language code such as 'en' or 'pt-BR'."
-        )
-    return _SYNONYMS.get(match[1], match[1])
+def main_language(texts: Sequence[str]) -> str:
+    """Detect the language of a corpus from texts that are spread over it."""
+    texts = [text for text in texts if text.strip()]
+    spread = texts[:: len(texts) // _SAMPLE_TEXTS + 1]
+    share = _DETECTION_CHARACTERS // max(1, len(spread))
+    return detect_language(" ".join(leading_text(text, share) for text in spread))
+
+
+def language_in_corpus(text: str, main: str) -> str:
+    """Detect a text's language, or take its corpus's if it is too short to tell."""
+    return detect_language(text) if len(text) >= _RELIABLE_CHARACTERS else main

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import sentencex
 
 from sknlpsim._typing import Span
+from sknlpsim.text._codes import base_language
 
 _LINE_END = r"(?:\r\n|\r(?!\n)|[\n\x0b\x0c\x85\u2028])"
 _LINE_BREAK = re.compile(rf"{_LINE_END}|\u2029")
@@ -41,7 +42,7 @@ def sentence_spans(text: str, lang: str, *, split_lines: bool = False) -> list[S
     """
     # Each replacement keeps the length, and so the offsets.
     text = _UNREADABLE.sub("\ufffd", text).replace(_BYTE_ORDER_MARK, " ")
-    spans = []
+    spans, lang = [], base_language(lang)
     for offset, block in _blocks(
         text, _LINE_BREAK if split_lines else _PARAGRAPH_BREAK
     ):

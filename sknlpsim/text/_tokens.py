@@ -10,6 +10,8 @@ import regex
 import Stemmer
 import stopwordsiso
 
+from sknlpsim.text._codes import base_language
+
 # Scripts that are written without spaces between words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
@@ -105,8 +107,8 @@ def stop_words(lang: str) -> frozenset[str]:
     >>> "und" in stop_words("de")
     True
     """
-    words = (normalize_text(word).lower() for word in stopwordsiso.stopwords(lang))
-    return frozenset(words) - _LISTED_NAMES
+    listed = stopwordsiso.stopwords(base_language(lang))
+    return frozenset(normalize_text(word).lower() for word in listed) - _LISTED_NAMES
 
 
 def stem(tokens: Sequence[str], lang: str) -> list[str]:
@@ -133,7 +135,7 @@ def stem(tokens: Sequence[str], lang: str) -> list[str]:
     stemmers = vars(_STEMMERS)
     if lang not in stemmers:
         try:
-            stemmers[lang] = Stemmer.Stemmer(lang, 100_000)
+            stemmers[lang] = Stemmer.Stemmer(base_language(lang), 100_000)
         except KeyError:
             stemmers[lang] = None
     return stemmers[lang].stemWords(tokens) if stemmers[lang] else list(tokens)

@@ -2,12 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from scipy import sparse
-from sklearn import get_config
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -26,41 +24,16 @@ from sknlpsim.news.affinity._graph import (
     links_to_first_row,
     mirrored,
 )
-from sknlpsim.text._language import UNDETERMINED
+from sknlpsim.news.affinity._rows import Rows, block_rows
+from sknlpsim.text._codes import UNDETERMINED
 
 Result = TypeVar("Result")
 
 MAX_DENSE_CELLS = 30_000**2  # 7.2 GB.
 MAX_GRAPH_EDGES = 100_000_000  # About 8 GB while they are mirrored and sorted.
 MAX_EXACT_DOCUMENTS = 500_000  # Comparing all their pairs takes hours.
-# A cell of a block passes through several arrays of 8 bytes.
-_BYTES_PER_CELL = 48
-# Larger blocks are no faster.
-_MAX_BLOCK_CELLS = 2**22
 # HDBSCAN never returns from a stored zero off the diagonal.
 _MIN_STORED_DISTANCE = 1e-9
-
-
-@dataclass(frozen=True)
-class Rows:
-    """Documents to compare with the fitted ones."""
-
-    features: Sparse
-    languages: IntArray  # Indices into `languages_`; its length for an unseen language.
-    own: IntArray | None  # Their own columns, if they are the fitted documents.
-
-    def __len__(self) -> int:
-        return len(self.languages)
-
-    def __getitem__(self, rows: slice | IntArray) -> "Rows":
-        own = None if self.own is None else self.own[rows]
-        return Rows(self.features[rows], self.languages[rows], own)
-
-
-def block_rows(n_columns: int) -> int:
-    """Count the rows of a block that fits in scikit-learn's working memory."""
-    cells = get_config()["working_memory"] * 2**20 // _BYTES_PER_CELL
-    return max(1, int(min(cells, _MAX_BLOCK_CELLS) // max(1, n_columns)))
 
 
 @ignores_global_output(lambda affinity: affinity.n_neighbors is not None)
@@ -93,6 +66,11 @@ class BaseAffinity(
         columns = np.arange(self.n_samples_fit_)
         return np.broadcast_to(columns, similarities.shape), similarities
 
+    @property
+    def _fitted(self) -> Rows:
+        own = np.arange(self.n_samples_fit_)
+        return Rows(self._fit_features, self._fit_languages, own)
+
     def _block_rows(self) -> int:
         return block_rows(self.n_samples_fit_)
 
@@ -119,8 +97,7 @@ class BaseAffinity(
         self.n_samples_fit_ = self._n_features_out = len(languages)
         self.languages_, self._fit_languages = np.unique(languages, return_inverse=True)
         self._fit_features = features
-        rows = Rows(features, self._fit_languages, np.arange(len(languages)))
-        self._learn(rows, X.categories if isinstance(X, EntityMatrix) else None)
+        self._learn(self._fitted, X.categories if isinstance(X, EntityMatrix) else None)
         return self
 
     def transform(self, X: Any) -> Matrix:

@@ -8,11 +8,15 @@ from typing import TypedDict
 
 import numpy as np
 
-from sknlpsim._linalg import membership, row_norms, safe_divide
+from sknlpsim._linalg import column_frequencies, membership, row_norms, safe_divide
 from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.news.affinity._rows import Rows
+from sknlpsim.news.affinity._shortlist import shortlist_products
 
 # Imaginary empty documents in each language's mean, so that a small one keeps its rows.
 _PRIOR_DOCUMENTS = 10
+# BLAS beats a sparse product on the columns that this share of the documents hold.
+_DENSE_SHARE = 0.1
 
 
 class Means(TypedDict):
@@ -32,7 +36,64 @@ class CentringTerms(TypedDict):
     centred_along_means: Array
 
 
-def language_means(features: Sparse, languages: IntArray) -> Means:
+class Centred(TypedDict):
+    """The fitted documents, ready for products."""
+
+    features: Sparse
+    means: Means
+    terms: CentringTerms
+    is_dense: Array  # The columns that go through BLAS.
+    dense_features: Array
+
+
+def centred_cosines(rows: Rows, fitted: Centred, columns: IntArray | None) -> Array:
+    """Compare rows with fitted ones: all, some, or a 2-D shortlist for each row.
+
+    An empty row gives 0.
+    """
+    cosines = _products(rows.features, fitted, columns)
+    left, right = _centring_terms(rows, fitted["means"]), fitted["terms"]
+    i = np.arange(len(rows))[:, None]
+    j = np.arange(cosines.shape[1]) if columns is None else columns
+    cosines = cosines * left["to_unit"][i]
+    cosines *= right["to_unit"][j]
+    cosines -= left["along_means"][i, right["languages"][j]]
+    cosines -= right["centred_along_means"][j, left["languages"][i]]
+    cosines *= left["centred_to_unit"][i]
+    cosines *= right["centred_to_unit"][j]
+    return cosines
+
+
+def centre(rows: Rows, *, for_shortlists: bool) -> Centred:
+    """Measure the fitted documents against their languages' means."""
+    means = _language_means(rows.features, rows.languages)
+    is_dense = column_frequencies(rows.features) > _DENSE_SHARE * len(rows)
+    is_dense &= not for_shortlists
+    return Centred(
+        features=rows.features,
+        means=means,
+        terms=_centring_terms(rows, means),
+        is_dense=is_dense,
+        dense_features=rows.features[:, is_dense].toarray(),
+    )
+
+
+def _products(features: Sparse, fitted: Centred, columns: IntArray | None) -> Array:
+    right, right_dense = fitted["features"], fitted["dense_features"]
+    if columns is not None and columns.ndim == 2:
+        return shortlist_products(features, right, columns)
+    if columns is not None:
+        right, right_dense = right[columns], right_dense[columns]
+    rare = features.astype(right.dtype)
+    rare.data[fitted["is_dense"][rare.indices]] = 0
+    rare.eliminate_zeros()
+    products = features[:, fitted["is_dense"]].toarray() @ right_dense.T
+    if rare.nnz:
+        products += (right @ rare.T).T.toarray()
+    return products
+
+
+def _language_means(features: Sparse, languages: IntArray) -> Means:
     """Average the unit rows of each language, shrunk towards zero."""
     to_unit = safe_divide(1, row_norms(features))
     sizes = np.bincount(languages, to_unit > 0) + _PRIOR_DOCUMENTS
@@ -42,10 +103,8 @@ def language_means(features: Sparse, languages: IntArray) -> Means:
     return Means(columns=columns, products=(columns.T @ columns).toarray())
 
 
-def centring_terms(
-    features: Sparse, languages: IntArray, means: Means
-) -> CentringTerms:
-    """Measure rows against the means."""
+def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
+    features, languages = rows.features, rows.languages
     to_unit = safe_divide(1, row_norms(features))
     along = (features @ means["columns"]).toarray() * to_unit[:, None]
     centred_along = along - means["products"][languages]
@@ -58,20 +117,3 @@ def centring_terms(
         along_means=along,
         centred_along_means=centred_along,
     )
-
-
-def centred_cosines(
-    products: Array, left: CentringTerms, right: CentringTerms, columns: IntArray
-) -> Array:
-    """Correct the products of the `left` rows with the `right` rows in `columns`.
-
-    `columns` has one row for each left row, or one for all. An empty row gives 0.
-    """
-    rows = np.arange(len(products))[:, None]
-    cosines = products * left["to_unit"][rows]
-    cosines *= right["to_unit"][columns]
-    cosines -= left["along_means"][rows, right["languages"][columns]]
-    cosines -= right["centred_along_means"][columns, left["languages"][rows]]
-    cosines *= left["centred_to_unit"][rows]
-    cosines *= right["centred_to_unit"][columns]
-    return cosines

@@ -2,31 +2,23 @@
 
 import numpy as np
 
-from sknlpsim._linalg import column_frequencies
 from sknlpsim._parameters import check_option
-from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim.news.affinity._base import BaseAffinity, Rows, block_rows
+from sknlpsim._typing import Array, IntArray
+from sknlpsim.news.affinity._base import BaseAffinity
 from sknlpsim.news.affinity._calibration import (
-    calibrate,
     calibration_sample,
     language_pair_statistics,
     local_scales,
-    relative_to_best,
 )
-from sknlpsim.news.affinity._centring import (
-    centred_cosines,
-    centring_terms,
-    language_means,
+from sknlpsim.news.affinity._centring import centre, centred_cosines
+from sknlpsim.news.affinity._cross_lingual_formula import (
+    Calibration,
+    calibrated_cosines,
+    cross_lingual_similarity,
 )
-from sknlpsim.news.affinity._shortlist import (
-    MAX_COMPARISONS,
-    build_index,
-    shortlist,
-    shortlist_products,
-)
+from sknlpsim.news.affinity._rows import Rows, block_rows
+from sknlpsim.news.affinity._shortlist import MAX_COMPARISONS, build_index, shortlist
 
-# BLAS beats a sparse product on the columns that this share of the documents hold.
-_DENSE_SHARE = 0.1
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 2, 60
 
 
@@ -98,77 +90,45 @@ class CrossLingualAffinity(BaseAffinity):
         check_option(self.approximate, "approximate", (False, True))
         if self.approximate and self.n_neighbors is None:
             raise ValueError("approximate=True needs n_neighbors.")
-        self._means = language_means(rows.features, rows.languages)
-        self._centring = centring_terms(rows.features, rows.languages, self._means)
-        self._is_dense = column_frequencies(rows.features) > _DENSE_SHARE * len(rows)
-        if self.approximate:
-            self._is_dense[:] = False
-            self._index, self._rarity = build_index(rows.features)
-        self._dense_features = rows.features[:, self._is_dense].toarray()
-
+        self._centred = centre(rows, for_shortlists=self.approximate)
+        self._index = build_index(rows.features) if self.approximate else None
         chosen = calibration_sample(rows.languages, np.diff(rows.features.indptr) > 0)
-        sample = rows[chosen]
-        products = self._products(sample, sample.features, self._dense_features[chosen])
-        cosines = self._cosines(sample, chosen[None], products)
-        self._offsets, self._gains = language_pair_statistics(
-            cosines, sample.languages, len(self.languages_)
+        cosines = centred_cosines(rows[chosen], self._centred, chosen)
+        offsets, gains = language_pair_statistics(
+            cosines, rows.languages[chosen], len(self.languages_)
         )
-        if len(sample) == len(rows) and not self.approximate:
-            self._scales = local_scales(self._calibrate(rows, chosen[None], cosines))
+        self._calibration = Calibration(
+            offsets=offsets, gains=gains, scales=np.empty(0)
+        )
+        if len(chosen) == len(rows) and not self.approximate:
+            scales = [self._local_scales(rows, cosines, None)]
         else:
-            scales = self._map_blocks(_scale_block, rows, "Calibrating")
-            self._scales = np.concatenate(list(scales))
+            scales = list(self._map_blocks(_scale_block, rows, "Calibrating"))
+        self._calibration["scales"] = np.concatenate(scales)
 
     def _block_rows(self) -> int:
-        return (
-            block_rows(MAX_COMPARISONS) if self.approximate else super()._block_rows()
-        )
+        return block_rows(MAX_COMPARISONS if self._index else self.n_samples_fit_)
 
     def _similarities(self, rows: Rows) -> Array:
-        return self._scaled(*self._compare(rows, None))
+        return cross_lingual_similarity(rows, self._centred, self._calibration, None)
 
     def _candidates(self, rows: Rows) -> tuple[IntArray, Array]:
-        if not self.approximate:
+        if not self._index:
             return super()._candidates(rows)
         count = max(_SHORTLIST_PER_NEIGHBOR * (self.n_neighbors or 0), _MIN_SHORTLIST)
-        columns, calibrated = self._compare(rows, count)
-        return columns, self._scaled(columns, calibrated)
+        columns = shortlist(rows, self._index, count)
+        fitted = self._centred, self._calibration
+        return columns, cross_lingual_similarity(rows, *fitted, columns)
 
-    def _scaled(self, columns: IntArray, calibrated: Array) -> Array:
-        return relative_to_best(calibrated, self._scales[columns])
-
-    def _compare(self, rows: Rows, n_shortlisted: int | None) -> tuple[IntArray, Array]:
-        """Compare rows with their shortlists, or with all fitted documents."""
-        if n_shortlisted is None:
-            columns = np.arange(self.n_samples_fit_)[None]
-            products = self._products(rows, self._fit_features, self._dense_features)
-        else:
-            count = min(n_shortlisted, self.n_samples_fit_)
-            columns = shortlist(
-                rows.features, self._index, self._rarity, count, rows.own
-            )
-            products = shortlist_products(rows.features, self._fit_features, columns)
-        cosines = self._cosines(rows, columns, products)
-        return columns, self._calibrate(rows, columns, cosines)
-
-    def _calibrate(self, rows: Rows, columns: IntArray, cosines: Array) -> Array:
-        pairs = rows.languages[:, None], self._fit_languages[columns]
-        return calibrate(cosines, self._offsets[pairs], self._gains[pairs])
-
-    def _products(self, rows: Rows, fitted: Sparse, fitted_dense: Array) -> Array:
-        rare = rows.features.astype(fitted.dtype)
-        rare.data[self._is_dense[rare.indices]] = 0
-        rare.eliminate_zeros()
-        products = rows.features[:, self._is_dense].toarray() @ fitted_dense.T
-        if rare.nnz:
-            products += (fitted @ rare.T).T.toarray()
-        return products
-
-    def _cosines(self, rows: Rows, columns: IntArray, products: Array) -> Array:
-        left = centring_terms(rows.features, rows.languages, self._means)
-        return centred_cosines(products, left, self._centring, columns)
+    def _local_scales(
+        self, rows: Rows, cosines: Array, columns: IntArray | None
+    ) -> Array:
+        fitted = self._centred, self._calibration
+        return local_scales(calibrated_cosines(cosines, rows, *fitted, columns))
 
 
 def _scale_block(rows: Rows, first_row: int, affinity: CrossLingualAffinity) -> Array:
-    n_shortlisted = _MIN_SHORTLIST if affinity.approximate else None
-    return local_scales(affinity._compare(rows, n_shortlisted)[1])
+    index = affinity._index
+    columns = shortlist(rows, index, _MIN_SHORTLIST) if index else None
+    cosines = centred_cosines(rows, affinity._centred, columns)
+    return affinity._local_scales(rows, cosines, columns)

@@ -1,22 +1,25 @@
 """NESMAffinity: the measure of Montalvo, Fresno and Martínez (2012)."""
 
 from collections.abc import Mapping
-from itertools import combinations_with_replacement
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._linalg import row_norms
 from sknlpsim._parameters import check_count, check_number, check_option
-from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim.news.affinity._base import BaseAffinity, Rows, block_rows
+from sknlpsim._typing import Array
+from sknlpsim.news.affinity._base import BaseAffinity
+from sknlpsim.news.affinity._nesm_formula import (
+    TINY,
+    entity_weights,
+    fit_nesm,
+    nesm,
+    nesm_of_fitted,
+)
+from sknlpsim.news.affinity._rows import Rows
 from sknlpsim.news.features._weighting import inverse_frequencies
 from sknlpsim.text.names._ner import CATEGORIES
-
-# With this for a maximum of 0, nothing shared gives 0 and anything shared is clipped.
-_TINY = 1e-12
 
 
 class NESMAffinity(BaseAffinity):
@@ -124,12 +127,18 @@ class NESMAffinity(BaseAffinity):
             raise ValueError(
                 f"feature_names has {len(names)} names; expected {self.n_features_in_}."
             )
-        fitted = self._weighted(self._fit_features[column])
-        shared = self._weighted(rows.features[row]).multiply(fitted).tocoo()
-        categories = self._category_of[shared.col]
-        totals = np.bincount(categories, shared.data, len(self.categories_))
-        maxima = self._divisors[:, rows.languages[row], self._fit_languages[column]]
-        shares = shared.data * (self._weights / np.maximum(totals, maxima))[categories]
+        left, right = (
+            self._weighted(rows[[row]]),
+            self._weighted(self._fitted[[column]]),
+        )
+        shared = left.features.multiply(right.features).tocoo()
+        categories, weights = (
+            self._model["categories"][shared.col],
+            self._model["weights"],
+        )
+        totals = np.bincount(categories, shared.data, len(weights))
+        maxima = self._model["maxima"][:, left.languages[0], right.languages[0]]
+        shares = shared.data * (weights / np.maximum(totals, maxima))[categories]
         order = np.argsort(-shares, kind="stable")
         return {names[shared.col[i]]: float(shares[i]) for i in order}
 
@@ -137,112 +146,27 @@ class NESMAffinity(BaseAffinity):
         check_option(self.weighting, "weighting", ("binary", "tf", "idf", "tfidf"))
         if categories is None:
             categories = np.full(self.n_features_in_, "MISC")
-        self.categories_, self._category_of = np.unique(categories, return_inverse=True)
-        self._weights = _category_weights(self.category_weights, self.categories_)
-        self._upper_bound = float(self._weights.sum()) or 1.0
-        self._idf = inverse_frequencies(
-            rows.features.getnnz(axis=0),
-            len(rows),
-            "bm25" if "idf" in self.weighting else "tf",
-        )
-        features, n_languages = self._weighted(rows.features), len(self.languages_)
-        self.maxima_ = np.zeros((len(self.categories_), n_languages, n_languages))
-        for category, maxima in enumerate(self.maxima_):
-            entities = features[:, self._category_of == category]
-            by_language = [
-                entities[rows.languages == code] for code in range(n_languages)
-            ]
-            for a, b in combinations_with_replacement(range(n_languages), 2):
-                maxima[a, b] = maxima[b, a] = most_shared(
-                    by_language[a], by_language[b]
-                )
-        unseen = self.maxima_.max(axis=(1, 2), keepdims=True).repeat(
-            n_languages, axis=2
-        )
-        self._divisors = np.maximum(np.hstack([self.maxima_, unseen]), _TINY)
-        # One posting list for each entity and language lets the other side of a product
-        # carry the divisor of each pair of languages.
-        cells = features.tocoo()
-        self._postings = sparse.csr_matrix(
-            (
-                cells.data,
-                (
-                    cells.col * np.int64(n_languages) + rows.languages[cells.row],
-                    cells.row,
-                ),
-            ),
-            shape=(self.n_features_in_ * n_languages, len(rows)),
-        )
+        self.categories_, codes = np.unique(categories, return_inverse=True)
+        weights = _category_weights(self.category_weights, self.categories_)
+        self._upper_bound = float(weights.sum()) or 1.0
+        rarity = "bm25" if "idf" in self.weighting else "tf"
+        self._idf = inverse_frequencies(rows.features.getnnz(axis=0), len(rows), rarity)
+        self._model = fit_nesm(self._weighted(rows), codes, weights)
+        maxima = self._model["maxima"][:, :-1]
+        self.maxima_ = np.where(maxima > TINY, maxima, 0)
 
-    def _weighted(self, features: Sparse) -> Sparse:
-        """Scale so that the product of two rows is what they share."""
-        weighted = features.astype(np.float64)
-        if "tf" not in self.weighting:
-            weighted.data[:] = 1
-        elif (weighted.data < 0).any():
+    def _weighted(self, rows: Rows) -> Rows:
+        use_counts = "tf" in self.weighting
+        if use_counts and (rows.features.data < 0).any():
             raise ValueError(
                 f"weighting={self.weighting!r} needs counts, but X has negative values."
             )
-        weighted.data = np.sqrt(weighted.data * self._idf[weighted.indices])
-        return weighted
+        features = entity_weights(rows.features, self._idf, use_counts=use_counts)
+        return replace(rows, features=features)
 
     def _similarities(self, rows: Rows) -> Array:
-        cells = self._weighted(rows.features).tocoo()
-        categories = self._category_of[cells.col]
-        divisors = self._divisors[categories, rows.languages[cells.row]]
-        terms = cells.data[:, None] / divisors
-        if rows.own is not None:
-            # No two fitted documents pass a maximum, so only the diagonal is clipped.
-            block = self._sum_shared(cells, terms * self._weights[categories, None])
-            own = np.zeros((len(rows), len(self.categories_)))
-            np.add.at(own, (cells.row, categories), cells.data**2)
-            own /= self._divisors[:, rows.languages, rows.languages].T
-            block[np.arange(len(rows)), rows.own] = np.minimum(own, 1) @ self._weights
-            return np.minimum(block, self._upper_bound, out=block)
-        block = np.zeros((len(rows), self.n_samples_fit_))
-        for category, weight in enumerate(self._weights):
-            term = self._sum_shared(cells, terms * (categories == category)[:, None])
-            block += weight * np.minimum(term, 1, out=term)
-        return block
-
-    def _sum_shared(self, cells: sparse.coo_matrix, terms: Array) -> Array:
-        """Sum, over shared entities, the term for each fitted document's language."""
-        cell, language = np.nonzero(terms)
-        lists = cells.col[cell] * np.int64(terms.shape[1]) + language
-        queries = sparse.csr_matrix(
-            (terms[cell, language], (cells.row[cell], lists)),
-            shape=(cells.shape[0], self._postings.shape[0]),
-        )
-        return (queries @ self._postings).toarray()
-
-
-def most_shared(left: Sparse, right: Sparse) -> float:
-    """Find the largest product of a row of `left` and another row of `right`."""
-    is_same = left is right
-    # No product passes the product of the two norms, so the long rows settle it early.
-    (left, left_norms), (right, right_norms) = (
-        _longest_first(left),
-        _longest_first(right),
-    )
-    best, start = 0.0, 0
-    while start < len(left_norms):
-        first = start if is_same else 0
-        last = int(np.sum(right_norms * left_norms[start] > best))
-        if last <= first:
-            break
-        end = start + block_rows(last - first)
-        products = left[start:end] @ right[first:last].T
-        if is_same:
-            row_of = np.repeat(np.arange(products.shape[0]), np.diff(products.indptr))
-            products.data[products.indices == row_of] = 0
-        best, start = max(best, products.data.max(initial=0)), end
-    return best
-
-
-def _longest_first(matrix: Sparse) -> tuple[Sparse, Array]:
-    norms = row_norms(matrix)
-    order: IntArray = np.argsort(-norms, kind="stable")
-    return matrix[order], norms[order]
+        formula = nesm if rows.own is None else nesm_of_fitted
+        return formula(self._weighted(rows), self._model)
 
 
 def _category_weights(given: Any, categories: Array) -> Array:

@@ -1,5 +1,7 @@
 """Likely neighbours from a pruned inverted index, in time linear in the corpus."""
 
+from typing import TypedDict
+
 import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
@@ -7,6 +9,7 @@ from sklearn.utils import gen_batches
 from sknlpsim._linalg import column_frequencies, safe_divide, unit_rows
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._graph import keep_largest
+from sknlpsim.news.affinity._rows import Rows
 
 _FEATURES_PER_DOCUMENT = 64
 _DOCUMENTS_PER_FEATURE = 200
@@ -14,8 +17,15 @@ MAX_COMPARISONS = _FEATURES_PER_DOCUMENT * _DOCUMENTS_PER_FEATURE
 _BATCH_ROWS = 5_000
 
 
-def build_index(features: Sparse) -> tuple[Sparse, Array]:
-    """List under each feature the documents that weigh it most, and its rarity."""
+class Index(TypedDict):
+    """For each feature, the documents that weigh it most, and its rarity."""
+
+    postings: Sparse
+    rarity: Array
+
+
+def build_index(features: Sparse) -> Index:
+    """Index each document by its weightiest rare features."""
     frequencies = column_frequencies(features)
     # A feature of one document leads to no other.
     rarity = np.log1p(features.shape[0] * safe_divide(1, frequencies)) * (
@@ -25,19 +35,19 @@ def build_index(features: Sparse) -> tuple[Sparse, Array]:
         _top_features(features[rows], rarity)
         for rows in gen_batches(features.shape[0], _BATCH_ROWS)
     ]
-    return keep_largest(sparse.vstack(top).T.tocsr(), _DOCUMENTS_PER_FEATURE), rarity
+    postings = keep_largest(sparse.vstack(top).T.tocsr(), _DOCUMENTS_PER_FEATURE)
+    return Index(postings=postings, rarity=rarity)
 
 
-def shortlist(
-    features: Sparse, index: Sparse, rarity: Array, count: int, own: IntArray | None
-) -> IntArray:
+def shortlist(rows: Rows, index: Index, count: int) -> IntArray:
     """Name `count` different fitted documents for each row, itself among them."""
-    found = keep_largest(_top_features(features, rarity) @ index, count)
-    columns = np.empty((features.shape[0], count), int)
+    count = min(count, index["postings"].shape[1])
+    votes = _top_features(rows.features, index["rarity"]) @ index["postings"]
+    found, columns = keep_largest(votes, count), np.empty((len(rows), count), int)
     filler = np.arange(count)
     for row, likely in enumerate(np.split(found.indices, found.indptr[1:-1])):
-        if own is not None and own[row] not in likely:
-            likely = np.append(own[row], likely)
+        if rows.own is not None and rows.own[row] not in likely:
+            likely = np.append(rows.own[row], likely)
         if len(likely) < count:
             likely = np.append(likely, np.setdiff1d(filler, likely))
         columns[row] = likely[:count]
@@ -57,6 +67,6 @@ def shortlist_products(features: Sparse, fitted: Sparse, columns: IntArray) -> A
 
 
 def _top_features(features: Sparse, rarity: Array) -> Sparse:
-    scaled = unit_rows(abs(features))
+    scaled: Sparse = unit_rows(abs(features))
     scaled.data *= rarity[scaled.indices]
     return keep_largest(scaled, _FEATURES_PER_DOCUMENT)

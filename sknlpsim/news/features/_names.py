@@ -194,6 +194,16 @@ class CognateNEVectorizer(DocumentVectorizer):
         check_is_fitted(self)
         return np.array(list(self.spellings_), dtype=object)
 
+    def name_columns(self) -> dict[int, str]:
+        """Tell which columns stand for names: all of them.
+
+        Returns
+        -------
+        names : dict of int to str
+            The name of each column.
+        """
+        return dict(enumerate(self.get_feature_names_out()))
+
     def _count(self, documents: list[Document]) -> TermCounts:
         reader = TermReader(self.unit, self.aliases, self.keep_apart)
         return count_terms(documents, self.extractor, reader, self.n_jobs, self.verbose)

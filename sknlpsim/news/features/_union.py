@@ -1,29 +1,28 @@
 """SourceUnion."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._linalg import row_norms, safe_divide
+from sknlpsim._nesting import is_transformer
 from sknlpsim._parameters import check_number, check_option
-from sknlpsim._typing import Array, Sparse
+from sknlpsim._typing import Array
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
-from sknlpsim.text._documents import Document, TextInputMixin
+from sknlpsim.news.features._sources import apply_source, fit_source
+from sknlpsim.text._documents import Document
 
 _DEFAULT_WEIGHTS = {"names": 0.3, "ngrams": 1.0, "numbers": 0.1}
 _BATCH_ROWS = 5_000
-
-# A source's rows, and their lengths in the features that it has no columns for.
-_Scaled = tuple[Sparse, Array]
 
 
 class SourceUnion(DocumentVectorizer):
@@ -79,8 +78,30 @@ class SourceUnion(DocumentVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Get the parameters.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            Whether to add each source with its parameters and its weight.
+
+        Returns
+        -------
+        params : dict of str to object
+            By name, such as ``names__threshold`` and ``weights__names``.
+        """
+        nested: dict[str, Any] = {}
+        with suppress(ValueError):  # Wrong parameters are reported by fit.
+            sources = self._sources() if deep else {}
+            for name, weight in _source_weights(self.weights, list(sources)).items():
+                inner = sources[name].get_params()
+                nested |= {name: sources[name], f"weights__{name}": weight}
+                nested |= {f"{name}__{key}": value for key, value in inner.items()}
+        return nested | super().get_params(deep=False)
+
     def set_params(self, **params: Any) -> Self:
-        """Set parameters, also those of a source and single weights.
+        """Set parameters, also a source, those of a source, and single weights.
 
         Parameters
         ----------
@@ -92,45 +113,56 @@ class SourceUnion(DocumentVectorizer):
         self : SourceUnion
             This union.
         """
-        super().set_params(**{k: v for k, v in params.items() if "__" not in k})
-        for key, value in params.items():
-            owner, is_nested, name = key.partition("__")
-            if is_nested and owner == "weights":
-                self.weights = {**(self.weights or {}), name: value}
-            elif is_nested:
-                sources = self._sources()
-                check_option(owner, f"The source in {key!r}", list(sources))
-                changed = clone(sources[owner]).set_params(**{name: value})
-                self.sources = {**sources, owner: changed}
+        own = params.keys() & self.get_params(deep=False).keys()
+        super().set_params(**{key: params.pop(key) for key in own})
+        # An estimator is put in place before its own parameters are set.
+        for key in sorted(params, key=lambda key: key.count("__")):
+            owner, _, name = key.partition("__")
+            if owner == "weights":
+                self.weights = {**(self.weights or {}), name: params[key]}
+                continue
+            sources, changed = self._sources(), params[key]
+            check_option(owner, f"The source in {key!r}", list(sources))
+            if name:
+                changed = clone(sources[owner]).set_params(**{name: changed})
+            self.sources = {**sources, owner: changed}
         return self
 
     def _fit_transform(self, documents: list[Document], y: Any) -> EntityMatrix:
         sources = self._sources()
         self._weights = _source_weights(self.weights, list(sources))
-        fitted = {
-            name: inherit_run_settings(source, self.n_jobs, self.verbose)
-            for name, source in sources.items()
-        }
-        blocks = []
-        for name, source in fitted.items():
-            features = source.fit_transform(_input_for(source, documents), y)
-            blocks.append(self._scaled(features, name, documents))
+        settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
+        self.sources_, blocks = {}, []
+        for name, source in sources.items():
+            self.sources_[name], features = fit_source(source, documents, y, settings)
+            blocks.append(_scaled(features, self._weights[name]))
             del features
-        ends = np.cumsum([block.shape[1] for block, _ in blocks]).tolist()
+        ends = np.cumsum([block.shape[1] for block in blocks]).tolist()
         self.output_indices_ = dict(
-            zip(fitted, map(slice, [0, *ends], ends), strict=True)
+            zip(sources, map(slice, [0, *ends], ends), strict=True)
         )
-        self.sources_ = fitted
         return _joined(blocks, documents)
 
     def _transform(self, documents: list[Document]) -> EntityMatrix:
         blocks = [
-            self._scaled(
-                source.transform(_input_for(source, documents)), name, documents
-            )
+            _scaled(apply_source(source, documents), self._weights[name])
             for name, source in self.sources_.items()
         ]
         return _joined(blocks, documents)
+
+    def name_columns(self) -> dict[int, str]:
+        """Tell which columns stand for names, as the first source that knows does.
+
+        Returns
+        -------
+        names : dict of int to str
+            The name of each such column.
+        """
+        for name, source in self.sources_.items():
+            if hasattr(source, "name_columns"):
+                start = self.output_indices_[name].start
+                return {start + i: n for i, n in source.name_columns().items()}
+        return {}
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name each column by its source and its name there, or else its number.
@@ -165,7 +197,7 @@ class SourceUnion(DocumentVectorizer):
         if not (
             isinstance(self.sources, Mapping)
             and self.sources
-            and all(hasattr(s, "fit_transform") for s in self.sources.values())
+            and all(map(is_transformer, self.sources.values()))
         ):
             raise ValueError(
                 "sources must map names to transformers, such as {'names': "
@@ -173,59 +205,49 @@ class SourceUnion(DocumentVectorizer):
             )
         return dict(self.sources)
 
-    def _scaled(self, features: Any, name: str, documents: list[Document]) -> _Scaled:
-        block = sparse.csr_matrix(features, dtype=np.float32)
-        if block.shape[0] != len(documents):
-            raise ValueError(
-                f"The source {name!r} gave {block.shape[0]} rows for {len(documents)} "
-                "documents."
-            )
-        if isinstance(features, EntityMatrix) and features.languages is not None:
-            # Workers detected them on copies of the documents; do not detect again.
-            for document, lang in zip(
-                documents, features.languages.tolist(), strict=True
-            ):
-                document.lang = lang
-        unseen = getattr(features, "_unseen_norms", 0)
-        factors = np.sqrt(self._weights[name]) * safe_divide(
-            1, np.hypot(row_norms(block), unseen)
-        )
-        data = np.repeat(factors.astype(np.float32), np.diff(block.indptr))
-        data *= block.data
-        scaled = sparse.csr_matrix((data, block.indices, block.indptr), block.shape)
-        return scaled, factors * unseen
+
+def _scaled(features: EntityMatrix, weight: float) -> EntityMatrix:
+    """Scale each row, with the part that has no columns, to the root of `weight`."""
+    lengths = np.hypot(row_norms(features), features._unseen_norms)
+    factors = safe_divide(np.sqrt(weight), lengths)
+    data = np.repeat(factors.astype(np.float32), np.diff(features.indptr))
+    data *= features.data.astype(np.float32, copy=False)
+    scaled = EntityMatrix((data, features.indices, features.indptr), features.shape)
+    scaled.categories = features.categories
+    scaled._unseen_norms = factors * features._unseen_norms
+    return scaled
 
 
-def inherit_run_settings(estimator: Any, n_jobs: int | None, verbose: int) -> Any:
-    """Clone an estimator, and give it these settings where it has none of its own."""
-    own = estimator.get_params(deep=False)
-    settings = {"n_jobs": n_jobs, "verbose": verbose}
-    unset = {k: v for k, v in settings.items() if v and k in own and not own[k]}
-    return clone(estimator).set_params(**unset)
-
-
-def _input_for(source: Any, documents: list[Document]) -> list[Any]:
-    while isinstance(source, Pipeline):
-        source = source[0]
-    if isinstance(source, TextInputMixin):
-        return documents
-    return [document.text for document in documents]
-
-
-def _joined(scaled: list[_Scaled], documents: list[Document]) -> EntityMatrix:
-    """Put the blocks side by side; empties `scaled` to save memory."""
-    unseen = np.linalg.norm([norms for _, norms in scaled], axis=0)
-    blocks = [block for block, _ in scaled]
-    blocks.append(sparse.csr_matrix(unseen[:, None], dtype=np.float32))
-    scaled.clear()
+def _joined(blocks: list[EntityMatrix], documents: list[Document]) -> EntityMatrix:
+    """Put the blocks side by side; empties `blocks` to save memory."""
+    unseen = np.linalg.norm(np.array([b._unseen_norms for b in blocks]), axis=0)
+    categories = _joined_categories(blocks)
+    blocks.append(EntityMatrix(unseen[:, None], dtype=np.float32))
     # By batches of rows: a plain hstack holds three copies of everything at once.
     batches = [
         sparse.hstack([block[start : start + _BATCH_ROWS] for block in blocks], "csr")
         for start in range(0, max(1, len(documents)), _BATCH_ROWS)
     ]
     blocks.clear()
-    joined = sparse.vstack(batches, "csr")
-    return EntityMatrix(joined, languages=[document.lang for document in documents])
+    languages = [document.lang for document in documents]
+    joined = EntityMatrix(sparse.vstack(batches, "csr"), languages=languages)
+    joined.categories = categories
+    return joined
+
+
+def _joined_categories(blocks: list[EntityMatrix]) -> Array | None:
+    if all(block.categories is None for block in blocks):
+        return None
+    categories = np.concatenate(
+        [
+            np.full(block.shape[1], "MISC")
+            if block.categories is None
+            else block.categories
+            for block in blocks
+        ]
+    )
+    # A category of its own for "unseen" would raise NESM's upper bound.
+    return np.append(categories, categories[-1] if len(categories) else "MISC")
 
 
 def _source_weights(given: Any, names: list[str]) -> dict[str, float]:

@@ -4,16 +4,20 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import ClusterMixin
+from sklearn.base import ClusterMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._estimator import atomic
+from sknlpsim._labelled_rows import joined_labels
+from sknlpsim._nesting import check_transformer
 from sknlpsim._parameters import check_count, check_not_empty, check_number
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.features._names import NO_NAMES_WARNING, CognateNEVectorizer
-from sknlpsim.news.features._union import SourceUnion, inherit_run_settings
+from sknlpsim.news.features._sources import TextDocument, apply_source, fit_source
+from sknlpsim.news.features._union import SourceUnion
 from sknlpsim.news.stories._descriptions import central_documents, top_names
 from sknlpsim.news.stories._linkage import agglomerate, closeness_to_stories
 from sknlpsim.text._documents import Document, TextInputMixin, as_documents
@@ -39,9 +43,9 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         How narrow a story is: the mean similarity that two groups need to merge. 0.2
         gives broad subjects and 0.6 single events. `fit` ignores it if `n_clusters`
         is given.
-    vectorizer : SourceUnion or CognateNEVectorizer, default=None
-        Any transformer from documents to an EntityMatrix. None is ``SourceUnion()``:
-        names, n-grams and numbers.
+    vectorizer : transformer, default=None
+        Any transformer of texts, a Pipeline or a frozen one too. None is
+        ``SourceUnion()``: names, n-grams and numbers.
     n_jobs : int, default=None
         Processes that read and compare articles. None is 1 and -1 is all cores.
     verbose : int, default=0
@@ -97,8 +101,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         ----------
         X : documents of shape (n_documents,)
             Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : None
-            Ignored.
+        y : array-like of shape (n_documents,), default=None
+            Passed to the vectorizer.
 
         Returns
         -------
@@ -114,7 +118,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
                 "documents in X."
             )
         threshold = self.threshold if self.n_clusters is None else None
-        return self._cluster(documents, np.empty(0, int), threshold)
+        return self._cluster(documents, y, np.empty(0, int), threshold)
 
     @atomic
     def partial_fit(self, X: Any, y: Any = None) -> Self:
@@ -127,8 +131,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         ----------
         X : documents of shape (n_documents,)
             The new articles; they become the last entries of `labels_`.
-        y : None
-            Ignored.
+        y : array-like of shape (n_documents,), default=None
+            Passed to the vectorizer, where a batch without labels counts as -1.
 
         Returns
         -------
@@ -139,11 +143,27 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         documents = as_documents(X)
         if not hasattr(self, "labels_"):
             check_not_empty(documents)
-            return self._cluster(documents, np.empty(0, int), self.threshold)
+            return self._cluster(documents, y, np.empty(0, int), self.threshold)
         if not documents:
             return self
         seen = as_documents(self._documents)
-        return self._cluster(seen + documents, self.labels_, self.threshold)
+        y = joined_labels([self._y, y], [len(seen), len(documents)])
+        return self._cluster(seen + documents, y, self.labels_, self.threshold)
+
+    def fit_predict(self, X: Any, y: Any = None) -> IntArray:
+        """Find the stories of a corpus, and return `labels_`.
+
+        Parameters
+        ----------
+        X, y : iterable of shape (n_documents,)
+            As for :meth:`fit`.
+
+        Returns
+        -------
+        labels : ndarray of shape (n_documents,)
+            The story of each article.
+        """
+        return self.fit(X, y).labels_
 
     def predict(self, X: Any) -> IntArray:
         """Assign articles to the fitted stories.
@@ -163,37 +183,58 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         documents = as_documents(X)
         if not documents:
             return np.empty(0, int)
-        graph = self.affinity_.transform(self.vectorizer_.transform(documents))
+        graph = self.affinity_.transform(self._features(documents))
         story, closeness = _row_maxima(closeness_to_stories(graph, self.labels_))
         nearest, similarity = _row_maxima(graph)
         labels = np.where(closeness >= self.threshold, story, NEW_STORY)
         return np.where(similarity == 1, self.labels_[nearest], labels)
 
+    def pairwise_distances(self, X: Any) -> Array:
+        """Compare articles with each other by the fitted features, for a silhouette.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            At most 30,000 articles.
+
+        Returns
+        -------
+        distances : ndarray of shape (n_documents, n_documents)
+            As from :class:`CrossLingualAffinity`.
+        """
+        check_is_fitted(self)
+        affinity = clone(self.affinity_).set_output(transform="default")
+        affinity.set_params(output="distance", n_neighbors=None, approximate=False)
+        return affinity.fit_transform(self._features(as_documents(X)))
+
     def _check_parameters(self) -> None:
         check_count(self.n_clusters, "n_clusters", optional=True)
         check_number(self.threshold, "threshold", high=1, above_low=True)
-        if self.vectorizer is not None and not hasattr(
-            self.vectorizer, "fit_transform"
-        ):
-            raise ValueError(
-                f"vectorizer must be None or a transformer; got {self.vectorizer!r}."
-            )
+        check_transformer(self.vectorizer, "vectorizer")
+
+    def _features(self, documents: list[Document]) -> EntityMatrix:
+        return apply_source(self.vectorizer_, documents, TextDocument)
 
     def _cluster(
-        self, documents: list[Document], fixed: IntArray, threshold: float | None
+        self,
+        documents: list[Document],
+        y: Any,
+        fixed: IntArray,
+        threshold: float | None,
     ) -> Self:
         vectorizer = SourceUnion() if self.vectorizer is None else self.vectorizer
-        vectorizer = inherit_run_settings(vectorizer, self.n_jobs, self.verbose)
+        settings: dict[str, Any] = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         with warnings.catch_warnings():
             # The other sources carry a corpus without names.
             warnings.filterwarnings("ignore", NO_NAMES_WARNING)
-            features = vectorizer.fit_transform(documents)
+            vectorizer, features = fit_source(
+                vectorizer, documents, y, settings, TextDocument
+            )
             weights, names = _name_weights(vectorizer, features, documents)
         affinity = CrossLingualAffinity(
             n_neighbors=_N_NEIGHBORS,
             approximate=len(documents) > _MAX_EXACT_DOCUMENTS,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose,
+            **settings,
         )
         graph = affinity.fit_transform(features)
         labels = agglomerate(
@@ -204,6 +245,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self.labels_, self.n_clusters_ = labels, int(labels.max()) + 1
         self.story_names_ = top_names(weights, names, labels)
         self.central_documents_ = central_documents(graph, labels)
+        self._y = None if y is None else np.asarray(y).tolist()
         self._documents = [
             {"text": d.text, "lang": d.lang, "entities": d.entities} for d in documents
         ]
@@ -214,15 +256,11 @@ def _name_weights(
     vectorizer: Any, features: Sparse, documents: list[Document]
 ) -> tuple[Sparse, Array]:
     """Take the names from the features where they hold some, or else find them."""
-    if isinstance(vectorizer, CognateNEVectorizer):
-        return features, vectorizer.get_feature_names_out()
-    if isinstance(vectorizer, SourceUnion):
-        for name, source in vectorizer.sources_.items():
-            if isinstance(source, CognateNEVectorizer):
-                columns = vectorizer.output_indices_[name]
-                return features[:, columns], source.get_feature_names_out()
-    finder = CognateNEVectorizer()
-    return finder.fit_transform(documents), finder.get_feature_names_out()
+    names = vectorizer.name_columns() if hasattr(vectorizer, "name_columns") else {}
+    if not names:
+        finder = CognateNEVectorizer()
+        features, names = finder.fit_transform(documents), finder.name_columns()
+    return features[:, list(names)], np.array(list(names.values()), object)
 
 
 def _row_maxima(matrix: Sparse) -> tuple[IntArray, Array]:

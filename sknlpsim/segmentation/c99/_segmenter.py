@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from sknlpsim._nesting import check_transformer
 from sknlpsim._typing import IntArray, Matrix
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._sentences import Sentences
-from sknlpsim.segmentation._vectors import check_vectorizer
 from sknlpsim.segmentation.c99._divisive import (
     c99_boundaries,
     check_length,
@@ -77,7 +77,7 @@ class C99Segmenter(BaseSegmenter):
         self.verbose = verbose
 
     def _check_parameters(self) -> None:
-        check_vectorizer(self.vectorizer)
+        check_transformer(self.vectorizer, "vectorizer")
         check_mask_size(self.mask_size)
 
     def _check_length(self, sentences: Sentences) -> None:

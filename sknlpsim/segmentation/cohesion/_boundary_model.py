@@ -7,9 +7,10 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._typing import Array, IntArray
 from sknlpsim.metrics._segmentation import default_window
 from sknlpsim.segmentation.cohesion._costs import empty_band
+from sknlpsim.segmentation.cohesion._gap_features import GapFeatures
 from sknlpsim.segmentation.cohesion._priors import Costs
 
 # The scale of a feature sets how weakly it is regularised.
@@ -25,19 +26,19 @@ _SURPRISE_COST, _SURPRISE_COST_FOR_COUNT = 0.01, 0.25
 class BoundaryModel(TypedDict):
     """A logistic regression on the features of a gap."""
 
-    measure_weights: Array
+    measure_weights: dict[str, float]
     cues: IntArray
     cue_weights: Array
     intercept: float
 
 
 def fit_boundary_model(
-    features: list[tuple[Array, Sparse]], is_boundary: Array
+    features: list[GapFeatures], is_boundary: Array
 ) -> BoundaryModel:
     """Fit on the gap features of each document, and a truth value for each gap."""
-    measures = np.vstack([measures for measures, _ in features])
+    measures = np.vstack([np.column_stack([*row.values()]) for row, _ in features])
     cues = sparse.vstack([cues for _, cues in features], format="csr")
-    scaler = StandardScaler().fit(measures)
+    scaler = StandardScaler().set_output(transform="default").fit(measures)
     kept = np.flatnonzero(cues.getnnz(axis=0) >= _MIN_CUE_USES)
     table = sparse.hstack(
         [
@@ -50,17 +51,19 @@ def fit_boundary_model(
     on_measures, on_cues = np.split(regression.coef_[0], [measures.shape[1]])
     weights = _MEASURE_SCALE * on_measures / scaler.scale_
     return BoundaryModel(
-        measure_weights=weights,
+        measure_weights=dict(zip(features[0].measures, weights.tolist(), strict=True)),
         cues=kept,
         cue_weights=_CUE_SCALE * on_cues,
         intercept=float(regression.intercept_[0] - weights @ scaler.mean_),
     )
 
 
-def gap_log_odds(model: BoundaryModel, measures: Array, cues: Sparse) -> Array:
+def gap_log_odds(model: BoundaryModel, features: GapFeatures) -> Array:
     """The log odds of a boundary at each gap."""
-    from_cues = cues[:, model["cues"]] @ model["cue_weights"]
-    return measures @ model["measure_weights"] + from_cues + model["intercept"]
+    log_odds = features.cues[:, model["cues"]] @ model["cue_weights"]
+    for name, weight in model["measure_weights"].items():
+        log_odds += weight * features.measures[name]
+    return log_odds + model["intercept"]
 
 
 def expected_pk_costs(log_odds: Array, longest: int, *, has_count: bool) -> Costs:

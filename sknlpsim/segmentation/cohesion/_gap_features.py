@@ -1,6 +1,7 @@
 """Describe each gap between two sentences, for a model that learns boundaries."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,41 +21,64 @@ _WIDTHS = (1, 2, 4, 8, 16)
 _STIFFNESSES = (1.0, 2.0, 5.0)
 _NEIGHBOURS = 4
 _RECENT_SENTENCES = 30
+_PLACES = ("2_before", "before", "after", "2_after")
 
 
-def gap_features(sentences: Sentences, vectors: Matrix | None) -> tuple[Array, Sparse]:
-    """Return measurements and hashed cue words, with a row for each gap."""
+class GapFeatures(NamedTuple):
+    """A row for each gap."""
+
+    measures: dict[str, Array]
+    cues: Sparse
+
+
+def gap_features(sentences: Sentences, vectors: Matrix | None) -> GapFeatures:
+    """Describe each gap by named measurements, and by hashed cue words."""
     stems, n = sentences.stem_counts, len(sentences)
     frequencies = np.bincount(stems.indices, minlength=stems.shape[1])
     weighted = stems.copy()
     weighted.data = np.log((n + 1) / frequencies)[stems.indices]
-
-    columns = []
-    for rows in (weighted,) if vectors is None else (weighted, vectors):
-        unit = unit_rows(rows)
-        for width in _WIDTHS:
-            cosine = block_cosines(unit, width)
-            columns += [_signed_root(cosine), _standardized(cosine), _dip(cosine)]
-    for stiffness in _STIFFNESSES:
-        odds = boundary_log_odds(
-            *stiff_word_costs(sentences, LONGEST_SEGMENT, stiffness)
-        )
-        odds = np.clip(odds, -1e3, 1e3)
-        columns += [np.arcsinh(odds), odds > 0, np.arcsinh(_dip(-odds))]
     lengths = np.log1p([len(tokens) for tokens in sentences.tokens])
-    for measure in (
-        lengths,
-        lengths <= np.log1p(5),
-        *_recurrence(stems),
-        *_subject(weighted, frequencies),
-    ):
+    of_sentences = {"length": lengths, "is_short": lengths <= np.log1p(5)}
+    of_sentences |= _recurrence(stems) | _subject(weighted, frequencies)
+
+    measures = _cosines("stems", weighted)
+    measures |= {} if vectors is None else _cosines("vectors", vectors)
+    measures |= _search_odds(sentences)
+    for name, measure in of_sentences.items():
         padded = np.pad(measure - measure.mean(), 1)
-        columns += [padded[shift : shift + n - 1] for shift in range(4)]
-    gaps = np.arange(1, n)
-    for distance in (gaps, n - gaps):
-        columns += [np.log(distance), distance == 1, distance <= 3, distance <= 10]
-    columns.append(np.full(n - 1, np.log(n)))
-    return np.column_stack(columns), _cues(sentences.tokens)
+        for shift, place in enumerate(_PLACES):
+            measures[f"{name}_{place}"] = padded[shift : shift + n - 1]
+    return GapFeatures(measures | _position(n), _cues(sentences.tokens))
+
+
+def _cosines(source: str, rows: Matrix) -> dict[str, Array]:
+    unit, measures = unit_rows(rows), {}
+    for width in _WIDTHS:
+        cosine, name = block_cosines(unit, width), f"{source}_cosine_{width}"
+        measures[f"{name}_root"] = np.sign(cosine) * np.sqrt(np.abs(cosine))
+        measures[f"{name}_z"] = (cosine - cosine.mean()) / (cosine.std() + 1e-6)
+        measures[f"{name}_dip"] = _dip(cosine)
+    return measures
+
+
+def _search_odds(sentences: Sentences) -> dict[str, Array]:
+    """What the untrained search makes of each gap, under priors of several weights."""
+    measures = {}
+    for stiffness in _STIFFNESSES:
+        costs = stiff_word_costs(sentences, LONGEST_SEGMENT, stiffness)
+        odds, name = boundary_log_odds(*costs).clip(-1e3, 1e3), f"odds_{stiffness:g}"
+        measures[f"{name}_arcsinh"] = np.arcsinh(odds)
+        measures[f"{name}_positive"] = odds > 0
+        measures[f"{name}_dip"] = np.arcsinh(_dip(-odds))
+    return measures
+
+
+def _position(n_sentences: int) -> dict[str, Array]:
+    gaps, measures = np.arange(1, n_sentences), {}
+    for end, distance in (("start", gaps), ("end", n_sentences - gaps)):
+        measures[f"{end}_log_distance"] = np.log(distance)
+        measures |= {f"{end}_within_{most}": distance <= most for most in (1, 3, 10)}
+    return measures | {"log_sentences": np.full(len(gaps), np.log(n_sentences))}
 
 
 def _cues(tokens: list[list[str]]) -> Sparse:
@@ -70,7 +94,7 @@ def _cues(tokens: list[list[str]]) -> Sparse:
     return sparse.csr_matrix(FeatureHasher(N_CUES, input_type="string").transform(rows))
 
 
-def _recurrence(stems: Sparse) -> list[Array]:
+def _recurrence(stems: Sparse) -> dict[str, Array]:
     """For each sentence, the share of its stems that open, and that close, a chain."""
     uses = stems.tocsc()
     sentence = uses.indices
@@ -80,37 +104,27 @@ def _recurrence(stems: Sparse) -> list[Array]:
     distance[is_first] = np.inf
     since, until = distance[:-1], distance[1:]
     sizes = np.diff(stems.indptr) + 2
-    return [
-        np.bincount(sentence, kind, minlength=stems.shape[0]) / sizes
-        for kind in (
-            (since > _RECENT_SENTENCES) & (until <= _NEIGHBOURS),
-            (until > _RECENT_SENTENCES) & (since <= _NEIGHBOURS),
-            since <= 2,
-            until <= 2,
-            np.isfinite(since) & (since > _NEIGHBOURS),
-        )
-    ]
+    kinds = {
+        "opens_chain": (since > _RECENT_SENTENCES) & (until <= _NEIGHBOURS),
+        "closes_chain": (until > _RECENT_SENTENCES) & (since <= _NEIGHBOURS),
+        "just_used": since <= 2,
+        "used_next": until <= 2,
+        "returns": np.isfinite(since) & (since > _NEIGHBOURS),
+    }
+    return {k: np.bincount(sentence, v, len(sizes)) / sizes for k, v in kinds.items()}
 
 
-def _subject(weighted: Sparse, frequencies: Array) -> list[Array]:
+def _subject(weighted: Sparse, frequencies: Array) -> dict[str, Array]:
     """How far each sentence names the document's subject, as a section's first does."""
     present = weighted.sign()
     sizes = np.diff(weighted.indptr) + 1
     commonest = np.isin(frequencies, np.sort(frequencies)[-3:])
-    return [
-        np.log1p(present @ commonest),
-        np.log1p(present @ present[0].toarray().ravel()),
-        present @ np.log(frequencies) / sizes,
-        present @ (frequencies == 1) / sizes,
-    ]
-
-
-def _signed_root(values: Array) -> Array:
-    return np.sign(values) * np.sqrt(np.abs(values))
-
-
-def _standardized(values: Array) -> Array:
-    return (values - values.mean()) / (values.std() + 1e-6)
+    return {
+        "commonest_stems": np.log1p(present @ commonest),
+        "opening_stems": np.log1p(present @ present[0].toarray().ravel()),
+        "mean_frequency": present @ np.log(frequencies) / sizes,
+        "unique_stems": present @ (frequencies == 1) / sizes,
+    }
 
 
 def _dip(values: Array) -> Array:

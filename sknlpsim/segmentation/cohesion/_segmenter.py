@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from sknlpsim._nesting import check_transformer
 from sknlpsim._parallel import map_items
 from sknlpsim._parameters import check_number
-from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+from sknlpsim._typing import IntArray, Matrix
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import (
     LONGEST_SEGMENT,
@@ -14,13 +15,13 @@ from sknlpsim.segmentation._search import (
     best_boundaries_for_count,
 )
 from sknlpsim.segmentation._sentences import Sentences
-from sknlpsim.segmentation._vectors import check_vectorizer, vectorize
+from sknlpsim.segmentation._vectors import vectorize
 from sknlpsim.segmentation.cohesion._boundary_model import (
     expected_pk_costs,
     fit_boundary_model,
     gap_log_odds,
 )
-from sknlpsim.segmentation.cohesion._gap_features import gap_features
+from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, gap_features
 from sknlpsim.segmentation.cohesion._priors import Costs, vector_costs, word_costs
 from sknlpsim.text import Document
 
@@ -102,7 +103,7 @@ class TopicSegmenter(BaseSegmenter):
         self.verbose = verbose
 
     def _check_parameters(self) -> None:
-        check_vectorizer(self.vectorizer)
+        check_transformer(self.vectorizer, "vectorizer")
         check_number(self.penalty, "penalty", above_low=True)
 
     def _check_length(self, sentences: Sentences) -> None:
@@ -157,7 +158,7 @@ class TopicSegmenter(BaseSegmenter):
         uses_words = self.vectorizer_ is None
         if self._model is not None:
             features = gap_features(sentences, None if uses_words else vectors)
-            log_odds = gap_log_odds(self._model, *features) - np.log(self.penalty)
+            log_odds = gap_log_odds(self._model, features) - np.log(self.penalty)
             return expected_pk_costs(log_odds, longest, has_count=bool(self.n_segments))
         if uses_words:
             return word_costs(sentences, longest, self.penalty)
@@ -168,6 +169,6 @@ class TopicSegmenter(BaseSegmenter):
         return min(n_sentences, max(LONGEST_SEGMENT, int(twice_the_mean)))
 
 
-def _gap_features(sentences: Sentences, vectorizer: Any) -> tuple[Array, Sparse]:
+def _gap_features(sentences: Sentences, vectorizer: Any) -> GapFeatures:
     vectors = None if vectorizer is None else vectorize(vectorizer, sentences)
     return gap_features(sentences, vectors)

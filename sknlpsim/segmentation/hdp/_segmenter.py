@@ -7,6 +7,7 @@ import numpy as np
 from sknlpsim._parallel import map_items
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._warnings import warn
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.c99._divisive import (
@@ -39,7 +40,8 @@ class C99HDPSegmenter(BaseSegmenter):
         Whether several topic models vote on the boundaries: states of one chain after
         its burn-in, or the last states of independent chains.
     n_voters : int, default=11
-        The number of models that vote.
+        The number of models that vote. Sweeps offer a quarter of `max_iter`; asking
+        for more gives a warning.
     threshold : float, default=0.5
         A boundary needs more than this share of the votes.
     n_segments : int, default=None
@@ -142,6 +144,16 @@ class C99HDPSegmenter(BaseSegmenter):
             description="Sampling chains",
         )
         self._models = [model for models, _ in chains for model in models]
+        if (
+            self.vote == "sweeps"
+            and len(words.words)
+            and len(self._models) < self.n_voters
+        ):
+            warn(
+                f"Only {len(self._models)} of n_voters={self.n_voters} vote: voters "
+                f"come from the last quarter of max_iter={self.max_iter} sweeps. Raise "
+                f"max_iter to {4 * self.n_voters}, or lower n_voters."
+            )
         self.n_topics_ = np.array([len(model["prior"]) for model in self._models])
 
     def _boundaries(self, sentences: Sentences, vectors: Matrix) -> IntArray:

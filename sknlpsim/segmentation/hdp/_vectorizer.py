@@ -21,11 +21,10 @@ from sknlpsim.segmentation.hdp._topic_model import (
     draw_seeds,
     sample_models,
 )
-from sknlpsim.text import Document, as_documents, content_stems, detect_language
+from sknlpsim.text import Document, as_documents, content_stems
 from sknlpsim.text._documents import TextInputMixin
+from sknlpsim.text._language import language_in_corpus, main_language
 
-# The language of a shorter text cannot be detected reliably.
-_DETECTABLE_CHARACTERS = 300
 _BATCH_TEXTS = 256
 
 
@@ -117,8 +116,7 @@ class HDPTopicVectorizer(
         check_sampler(self.max_iter, self.initial_topics)
         documents = as_documents(X)
         check_not_empty(documents)
-        spread = documents[:: max(1, len(documents) // 10)]
-        self.lang_ = detect_language(" ".join(row.text[:100] for row in spread))
+        self.lang_ = main_language([document.text for document in documents])
         self.vocabulary_, corpus = as_corpus(_stems(documents, self.lang_))
         (seed,) = draw_seeds(self.random_state, 1)
         (self._model,), self.log_likelihoods_ = sample_models(
@@ -187,13 +185,8 @@ class HDPTopicVectorizer(
 
 def _stems(documents: Sequence[Document], main_lang: str) -> list[list[str]]:
     return [
-        content_stems(
-            document.text,
-            document.lang
-            if document.given_lang or len(document.text) >= _DETECTABLE_CHARACTERS
-            else main_lang,
-        )
-        for document in documents
+        content_stems(d.text, d.given_lang or language_in_corpus(d.text, main_lang))
+        for d in documents
     ]
 
 

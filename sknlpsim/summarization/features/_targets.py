@@ -1,7 +1,5 @@
 """ROUGE of all of a topic's sentences at once, as something to learn."""
 
-from statistics import mode
-
 import numpy as np
 
 from sknlpsim._linalg import safe_divide
@@ -34,8 +32,7 @@ def sentence_targets(
 
 def reference_stems(analysis: Analysis, reference: str) -> list[str]:
     """Stem a reference in the language of most of its topic's sentences."""
-    lang = mode(sentence.lang for sentence in analysis.sentences)
-    return stem(tokenize(reference), lang)
+    return stem(tokenize(reference), analysis.lang)
 
 
 def _pooled_recall(

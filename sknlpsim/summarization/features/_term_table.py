@@ -85,7 +85,7 @@ def reference_shares(analysis: Analysis, history: TermHistory) -> Array:
     return history.of(term_codes(analysis))[:, 2]
 
 
-def term_features(analysis: Analysis, history: TermHistory) -> Array:
+def term_features(analysis: Analysis, history: TermHistory) -> dict[str, Array]:
     """Describe each term; `history` must not include the topic itself."""
     holders = analysis.terms.T.tocsr()
     counts = holders.getnnz(axis=1)
@@ -101,36 +101,46 @@ def term_features(analysis: Analysis, history: TermHistory) -> Array:
     use_rate = used_if_seen / (seen + _PRIOR_TOPICS)
     keyness = shares / (usual_share / n_topics + 0.1 / len(analysis))
 
-    of_sentences = [
-        analysis.positions,
-        analysis.lengths,
-        pronoun_share(analysis) > 0,
-        is_question(analysis),
-        holds_any(analysis, '"“”«»„'),
-    ]
-    of_terms = [shares, near, use_rate, used / n_topics, keyness]
-    of_stems = [analysis.is_content, analysis.in_query, *of_terms]
+    of_sentences = {
+        "position": analysis.positions,
+        "length": analysis.lengths,
+        "personal": pronoun_share(analysis) > 0,
+        "question": is_question(analysis),
+        "quoted": holds_any(analysis, '"“”«»„'),
+    }
+    of_terms = {
+        "share": shares,
+        "near_query": near,
+        "use_rate": use_rate,
+        "used": used / n_topics,
+        "keyness": keyness,
+    }
+    of_stems = {"is_content": analysis.is_content, "in_query": analysis.in_query}
     first, last = analysis.term_stems
-    columns = [
-        analysis.is_pair,
-        counts,
-        analysis.document_shares(analysis.terms),
-        holders @ as_shares(matches**2),
-        holders @ as_shares(spread(analysis, matches, _FAR) ** 3),
-        best_match.toarray().ravel(),
-        near / shares,
-        seen / n_topics,
-        counts / counts[first],
-        counts / counts[last],
-        use_rate[first] * use_rate[last],
-        *of_terms,
-        *(holders @ values / counts for values in of_sentences),
-        *(values[stems] for values in of_stems for stems in (first, last)),
-    ]
+    columns = {
+        "is_pair": analysis.is_pair,
+        "count": counts,
+        "document_share": analysis.document_shares(analysis.terms),
+        "with_query": holders @ as_shares(matches**2),
+        "far_query": holders @ as_shares(spread(analysis, matches, _FAR) ** 3),
+        "best_match": best_match.toarray().ravel(),
+        "near_query_lift": near / shares,
+        "seen": seen / n_topics,
+        "share_of_first": counts / counts[first],
+        "share_of_last": counts / counts[last],
+        "use_rate_product": use_rate[first] * use_rate[last],
+        **of_terms,
+    }
+    for name, values in of_sentences.items():
+        columns[f"mean_{name}"] = holders @ values / counts
+    for name, values in (of_stems | of_terms).items():
+        columns[f"first_{name}"], columns[f"last_{name}"] = values[first], values[last]
     # Given so few distinct values, the trees skip their search for weighted quantiles,
     # which would take most of the fit.
-    values = np.array(columns, dtype=np.float32).T
-    return np.round(_STEPS_PER_DOUBLING * np.log2(values + 1e-6))
+    return {
+        name: np.round(_STEPS_PER_DOUBLING * np.log2(np.float32(values) + 1e-6))
+        for name, values in columns.items()
+    }
 
 
 def _hashes(stems: list[str]) -> Array:

@@ -6,10 +6,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.utils import Tags, check_random_state, gen_even_slices
+from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_number
-from sknlpsim._typing import Array
+from sknlpsim._typing import Array, Sparse
 from sknlpsim.metrics._summaries import as_references
 from sknlpsim.summarization.features._scaling import as_shares
 from sknlpsim.summarization.features._term_table import (
@@ -22,7 +23,11 @@ from sknlpsim.summarization.features._term_table import (
 from sknlpsim.summarization.features._term_weights import term_weights, weight_density
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import group_by_topic, training_sentences
+from sknlpsim.summarization.topics._samples import (
+    as_sentences,
+    group_by_topic,
+    training_sentences,
+)
 
 _HISTORY_FOLDS = 5
 # About this many of a topic's unused terms stand in for all of them.
@@ -70,6 +75,8 @@ class LearnedCoverageScorer(SentenceScorer):
     (3,)
     """
 
+    target = "references"  # What sentence_dataset must make as its y.
+
     def __init__(self, *, length_exponent: float = 0.8, random_state: Any = 0) -> None:
         self.length_exponent = length_exponent
         self.random_state = random_state
@@ -98,8 +105,10 @@ class LearnedCoverageScorer(SentenceScorer):
         histories = [
             topic_history(a, references[rows[0]]) for a, rows in topics.items()
         ]
-        examples = _examples(list(topics), histories, random_state)
-        features, factors, weights = map(np.concatenate, zip(*examples, strict=True))
+        tables, *rest = zip(*_examples([*topics], histories, random_state), strict=True)
+        factors, weights = map(np.concatenate, rest)
+        self._feature_names = list(tables[0])
+        features = np.vstack([self._as_matrix(table) for table in tables])
         if not factors.any():
             raise ValueError(
                 "The references share no word with their topics, so there is nothing "
@@ -119,9 +128,42 @@ class LearnedCoverageScorer(SentenceScorer):
         self._codes, self._totals, self.n_topics_ = merge_histories(histories)
         return self
 
+    def score_terms(self, X: Any) -> tuple[Array, Sparse, Array]:
+        """Score one topic's sentences, and tell which terms earn them their scores.
+
+        ``selection="coverage"`` then discounts a sentence by these terms and weights.
+
+        Parameters
+        ----------
+        X : iterable of Sentence of shape (n_sentences,)
+            Samples from :func:`sentence_dataset`, all of one topic.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_sentences,)
+            As from :meth:`predict`.
+        terms : CSR matrix of shape (n_sentences, n_terms)
+            Whether each sentence holds each term.
+        weights : ndarray of shape (n_terms,)
+            What each term is worth.
+        """
+        check_is_fitted(self)
+        sentences = as_sentences(X)
+        if len(topics := group_by_topic(sentences)) != 1:
+            raise ValueError(f"X holds sentences of {len(topics)} topics; expected 1.")
+        (analysis,), rows = topics, [sentence._row for sentence in sentences]
+        weights = self._term_weights(analysis)
+        scores = weight_density(analysis, weights, self.length_exponent)
+        return scores[rows], analysis.terms[rows], weights
+
+    def _as_matrix(self, table: dict[str, Array]) -> Array:
+        return np.column_stack([table[name] for name in self._feature_names])
+
     def _term_weights(self, analysis: Analysis) -> Array:
         history = TermHistory(self._codes, self._totals, self.n_topics_)
-        factors = self.regressor_.predict(term_features(analysis, history))
+        factors = self.regressor_.predict(
+            self._as_matrix(term_features(analysis, history))
+        )
         kinds = np.where(analysis.is_pair, 1, _WORD_WEIGHT)
         return term_weights(analysis) * factors * kinds
 
@@ -139,7 +181,7 @@ def _examples(
     topics: list[Analysis],
     histories: list[TermHistory],
     random_state: np.random.RandomState,
-) -> Iterator[tuple[Array, Array, Array]]:
+) -> Iterator[tuple[dict[str, Array], Array, Array]]:
     """Yield the features, correction factors and sample weights of each topic."""
     # A topic must not see its own references in the history. Folds are runs of topics
     # because neighbours often ask about the same documents.
@@ -152,7 +194,7 @@ def _examples(
             kept = random_state.random_sample(len(used)) < chances
             # Under the Poisson loss, this ratio and weight make `untrained` an offset.
             yield (
-                term_features(analysis, others)[kept],
+                {k: v[kept] for k, v in term_features(analysis, others).items()},
                 (used / untrained)[kept],
                 (untrained / chances)[kept],
             )

@@ -3,13 +3,22 @@
 Each takes the scores, a sparse row for each sentence and a `Budget`, which it fills.
 """
 
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
 import numpy as np
+from scipy import sparse
 from sklearn.cluster import AgglomerativeClustering
 
 from sknlpsim._linalg import safe_divide
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.summarization.features._scaling import unit_range
+from sknlpsim.summarization.features._term_weights import term_weights
+from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._budget import Budget
+from sknlpsim.summarization.topics._analysis import Analysis
+
+SELECTIONS = ("coverage", "threshold", "mmr", "clustering", "qr")
 
 # Clustering and QR compare all pairs, so they see only the best sentences: enough to
 # fill the budget this many times, as in CLASSY.
@@ -18,6 +27,38 @@ MAX_POOL_SENTENCES = 3000
 # A sentence this much worse than one that no longer fits would only be padding.
 _FILLER = 0.3
 _ROUNDING = 1e-9
+
+
+class Rule(NamedTuple):
+    """One of the `SELECTIONS` or a user's function, with the settings of all."""
+
+    selection: str | Callable[..., Any]
+    threshold: float
+    diversity: float
+
+
+def select(
+    rule: Rule, analysis: Analysis, scored: Scores, rows: IntArray, budget: Budget
+) -> None:
+    """Fill the budget from the candidates in `rows`."""
+    scores, terms, weights = scored.sentences[rows], scored.terms, scored.weights
+    if rule.selection == "coverage":
+        if terms is None or weights is None:
+            terms, weights = analysis.terms, term_weights(analysis)
+        select_by_coverage(scores, sparse.csr_matrix(terms)[rows], budget, weights)
+        return
+    vectors = analysis.vectors[rows]
+    if callable(rule.selection):
+        for index in rule.selection(scores, vectors, budget.lengths.copy()):
+            budget.take(index)
+    elif rule.selection == "threshold":
+        select_by_threshold(scores, vectors, budget, rule.threshold)
+    elif rule.selection == "mmr":
+        select_by_mmr(scores, vectors, budget, rule.diversity)
+    elif rule.selection == "clustering":
+        select_by_clustering(scores, vectors, budget, rule.threshold)
+    else:
+        select_by_qr(scores, vectors, budget)
 
 
 def select_by_coverage(

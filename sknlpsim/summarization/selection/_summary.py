@@ -1,37 +1,21 @@
-"""From a topic's scored sentences to its summary: candidates, order and wording."""
+"""From a topic's scored sentences to its summary, in order and wording."""
 
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._typing import Array, IntArray
-from sknlpsim.sentiment._polarity import sentence_polarity
-from sknlpsim.summarization.features._measures import is_question, lexicon_languages
-from sknlpsim.summarization.features._term_weights import term_weights
-from sknlpsim.summarization.scorers._protocol import apply_scorer
+from sknlpsim._typing import Array
+from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._budget import Budget
-from sknlpsim.summarization.selection._rules import (
-    select_by_clustering,
-    select_by_coverage,
-    select_by_mmr,
-    select_by_qr,
-    select_by_threshold,
-)
+from sknlpsim.summarization.selection._candidates import candidates
+from sknlpsim.summarization.selection._rules import Rule, select
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._editing import capitalize, fold_spaces
-from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text._words import count_words, first_words
 
-if TYPE_CHECKING:
-    from sknlpsim.summarization._summarizer import OpinionSummarizer
-
-POLARITIES = (None, "positive", "negative", "query")
-SELECTIONS = ("coverage", "threshold", "mmr", "clustering", "qr")
 ORDERS = ("coherent", "source", "score")
-
-_SIGNS: dict[str | None, float] = {"positive": 1.0, "negative": -1.0}
 
 
 class ScoredSentence(NamedTuple):
@@ -70,104 +54,38 @@ class ScoredSentence(NamedTuple):
     edited: str
 
 
-def score_all(
-    item: tuple[int, Topic], model: "OpinionSummarizer"
+def extract_summary(
+    analysis: Analysis,
+    scores: Scores,
+    allowed: Array,
+    rule: Rule,
+    *,
+    max_words: int,
+    max_sentences: int | None,
+    trim: bool,
+    order: str,
 ) -> list[ScoredSentence]:
-    """Score every sentence of a numbered topic."""
-    analysis = Analysis(item[1], f"X[{item[0]}]")
-    scores, _ = apply_scorer(model.scorer_, analysis)
-    return _describe(analysis, range(len(analysis)), scores, model.trim)
-
-
-def summarize(
-    item: tuple[int, Topic], model: "OpinionSummarizer"
-) -> list[ScoredSentence]:
-    """Choose and arrange the sentences of a numbered topic's summary."""
-    analysis = Analysis(item[1], f"X[{item[0]}]")
-    scores, weights = apply_scorer(model.scorer_, analysis)
-    allowed = (scores > -np.inf) & _has_polarity(analysis, model)
-    if not allowed.any():
+    """Choose among the allowed sentences, and arrange them."""
+    merits = np.where(allowed, scores.sentences, -np.inf)
+    if not (merits > -np.inf).any():
         return []
     lengths = analysis.lengths
-    if not model.trim:
+    if not trim:
         lengths = np.array([count_words(found.text) for found in analysis.sentences])
-    rows = _candidates(analysis, scores, allowed, lengths <= model.max_words)
+    rows = candidates(analysis, np.where(lengths <= max_words, merits, -np.inf))
     if not len(rows):
-        best = int(np.where(allowed, scores, -np.inf).argmax())
-        [sentence] = _describe(analysis, [best], scores, model.trim)
-        return [_cut(sentence, model.max_words)]
-    budget = Budget(lengths[rows], model.max_words, model.max_sentences)
-    _select(model, analysis, rows, scores[rows], weights, budget)
-    chosen = _arrange(analysis, rows[budget.chosen].tolist(), model.order)
-    return _describe(analysis, chosen, scores, model.trim)
+        [sentence] = describe(analysis, [int(merits.argmax())], merits, trim)
+        return [_cut(sentence, max_words)]
+    budget = Budget(lengths[rows], max_words, max_sentences)
+    select(rule, analysis, scores, rows, budget)
+    chosen = _arrange(analysis, rows[budget.chosen].tolist(), order)
+    return describe(analysis, chosen, merits, trim)
 
 
-def _has_polarity(analysis: Analysis, model: "OpinionSummarizer") -> Array:
-    """Whether each sentence has the sentiment that the summarizer asks for."""
-    sign = _SIGNS.get(model.polarity, 0.0)
-    if model.polarity == "query":
-        sign = sentence_polarity(analysis.topic.query, model.lexicon_)
-    languages = lexicon_languages(analysis, model.lexicon) if model.polarity else []
-    if not sign:
-        return np.ones(len(analysis), dtype=bool)
-    polarities = [
-        sentence_polarity(s.trimmed, model.lexicon_) if s.lang in languages else 0
-        for s in analysis.sentences
-    ]
-    # "Is it any good?" states no opinion.
-    return (sign * np.array(polarities) > 0) & np.logical_not(is_question(analysis))
-
-
-def _candidates(
-    analysis: Analysis, scores: Array, allowed: Array, fits: Array
-) -> IntArray:
-    """The sentences to choose from, best first, with one copy of each."""
-    # "Thanks!" and "So it is." would fill the last words of every budget. "Great food."
-    # and "It is loud." each say something.
-    n_content = analysis.content_counts.getnnz(axis=1)
-    is_informative = n_content >= np.where(analysis.lengths > 2, 1, 2)
-    usable = allowed & fits
-    if (usable & is_informative).any():
-        usable &= is_informative
-    ranked = np.argsort(-scores, kind="stable")
-    bounds = np.searchsorted(analysis.token_rows, np.arange(len(analysis) + 1)).tolist()
-    best: dict[bytes, int] = {}
-    for row in ranked[usable[ranked]].tolist():
-        stems = analysis.token_stems[bounds[row] : bounds[row + 1]]
-        best.setdefault(stems.tobytes(), row)
-    return np.array(list(best.values()), dtype=int)
-
-
-def _select(
-    model: "OpinionSummarizer",
-    analysis: Analysis,
-    rows: IntArray,
-    scores: Array,
-    weights: Array | None,
-    budget: Budget,
-) -> None:
-    """Fill the budget from the candidates in `rows` by the summarizer's rule."""
-    if model.selection == "coverage":
-        weights = term_weights(analysis) if weights is None else weights
-        select_by_coverage(scores, analysis.terms[rows], budget, weights)
-        return
-    vectors = analysis.vectors[rows]
-    if callable(model.selection):
-        for index in model.selection(scores, vectors, budget.lengths.copy()):
-            budget.take(index)
-    elif model.selection == "threshold":
-        select_by_threshold(scores, vectors, budget, model.threshold)
-    elif model.selection == "mmr":
-        select_by_mmr(scores, vectors, budget, model.diversity)
-    elif model.selection == "clustering":
-        select_by_clustering(scores, vectors, budget, model.threshold)
-    else:
-        select_by_qr(scores, vectors, budget)
-
-
-def _describe(
+def describe(
     analysis: Analysis, rows: Iterable[int], scores: Array, trim: bool
 ) -> list[ScoredSentence]:
+    """Give some sentences with their scores and sources."""
     described = []
     for row in rows:
         s = analysis.sentences[row]

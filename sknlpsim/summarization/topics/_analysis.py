@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 from itertools import count
+from statistics import mode
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,7 @@ from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_sentences
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import stem, stop_words, tokenize
+from sknlpsim.text._codes import UNDETERMINED
 
 # The general English list drops "good", "room" and "problem", which opinions are
 # about. scikit-learn's keeps them, but lacks the pieces of contractions.
@@ -63,6 +65,11 @@ class Analysis:
         """Average a value of words over the occurrences of each stem."""
         totals = np.bincount(self.token_stems, word_values[self.token_words])
         return totals / np.bincount(self.token_stems)
+
+    @cached_property
+    def lang(self) -> str:
+        """The language of most sentences."""
+        return mode([sentence.lang for sentence in self.sentences] or [UNDETERMINED])
 
     @cached_property
     def is_content(self) -> Array:

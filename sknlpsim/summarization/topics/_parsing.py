@@ -6,13 +6,10 @@ from typing import NamedTuple
 from sknlpsim._warnings import warn
 from sknlpsim.summarization.topics._editing import fold_spaces, remove_discourse_phrases
 from sknlpsim.summarization.topics._topic import Topic
-from sknlpsim.text import as_documents, detect_language, sentence_spans
+from sknlpsim.text import as_documents, sentence_spans
 from sknlpsim.text._html import html_to_text, is_html
+from sknlpsim.text._language import language_in_corpus, main_language
 from sknlpsim.text._words import count_words
-
-# A shorter document takes its topic's language, since its own guess is unreliable.
-_DETECTABLE_LENGTH = 500
-_DETECTION_DOCUMENTS = 100
 
 
 class ParsedSentence(NamedTuple):
@@ -35,14 +32,9 @@ def parse_sentences(topic: Topic, where: str) -> Iterator[ParsedSentence]:
         _plain_text(document.text, f"{where}.documents[{index}]")
         for index, document in enumerate(documents)
     ]
-    shared_lang = topic.lang or detect_language(
-        " ".join(text[:_DETECTABLE_LENGTH] for text in texts[:_DETECTION_DOCUMENTS])
-    )
+    main = topic.lang or main_language(texts)
     for index, (document, text) in enumerate(zip(documents, texts, strict=True)):
-        lang = document.given_lang or topic.lang
-        if lang is None:
-            is_long = len(text) >= _DETECTABLE_LENGTH
-            lang = detect_language(text) if is_long else shared_lang
+        lang = document.given_lang or topic.lang or language_in_corpus(text, main)
         yield from _document_sentences(text, index, lang, topic.split_lines)
 
 

@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
 from sknlpsim._parameters import check_option, is_collection, is_missing
+from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import as_documents
-from sknlpsim.text._language import normalize_language
 
 
 @dataclass(eq=False, repr=False)
