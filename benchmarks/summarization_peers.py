@@ -9,7 +9,6 @@ from sumy.utils import get_stop_words
 
 from sknlpsim.metrics._rouge import count_units, overlap, perl_tokens
 from sknlpsim.text import sentence_spans, tokenize
-from sknlpsim.text._words import count_words
 
 ORACLE_CANDIDATES = 60
 
@@ -77,3 +76,8 @@ def oracle(documents, references, max_words):
 
 def bigrams(text):
     return count_units(perl_tokens(text, stemmed=True), "2")
+
+
+def count_words(text):
+    """The protocol's count, which spares the peers their loose punctuation."""
+    return sum(any(map(str.isalnum, token)) for token in text.split())

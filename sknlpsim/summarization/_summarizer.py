@@ -59,9 +59,9 @@ class OpinionSummarizer(
         QR. A callable gets the candidates' scores, TF-IDF rows and word counts, and
         returns their indices by preference; those that fit are taken.
     max_words : int, default=100
-        The budget, which is never exceeded. A word is a run between spaces with a
-        letter or digit, or two characters of a script without spaces. If no sentence
-        fits, the summary is the beginning of the best one and "…".
+        The budget, which is never exceeded. A word is a run between spaces, or two
+        characters of a script without spaces. If no sentence fits, the summary is the
+        beginning of the best one and "…".
     max_sentences : int, default=None
         The most sentences in a summary.
     polarity : {"positive", "negative", "query"}, default=None

@@ -1,27 +1,30 @@
-"""Count words, for a limit on length."""
+"""Count words, for every limit on length."""
 
-import re
+from collections.abc import Iterator
 from itertools import islice
 
 import regex
 
+from sknlpsim._typing import Span
 from sknlpsim.text._tokens import UNSPACED
 
-# One match for each run between spaces that has a letter or digit. Without spaces,
-# a word is two characters, about the mean in Chinese. Only `str.split` takes the
-# separators \x1c to \x1f for spaces.
+# A run between spaces, so that a limit holds for `str.split`, which also cuts at \x1c
+# to \x1f. Without spaces, a word is two characters, about the mean in Chinese.
 _WORD = regex.compile(
-    rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}|[\p{{L}}\p{{N}}][^\s\x1c-\x1f{UNSPACED}]*"
+    rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}\p{{P}}*|[^\s\x1c-\x1f\ufeff{UNSPACED}]+"
 )
-_ASCII_WORD = re.compile(r"[^\W_]\S*")  # The same, several times as fast.
 
 
 def count_words(text: str) -> int:
     """Count the words of a text."""
-    return len((_ASCII_WORD if text.isascii() else _WORD).findall(text))
+    return len(text.split() if text.isascii() else _WORD.findall(text))
+
+
+def word_spans(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
+    """Find where each word of a stretch of text starts and ends."""
+    return (word.span() for word in _WORD.finditer(text, start, end))
 
 
 def first_words(text: str, n_words: int) -> str:
     """Cut a text after its first `n_words` words."""
-    ends = [word.end() for word in islice(_WORD.finditer(text), n_words)]
-    return text[: max(ends, default=0)]
+    return text[: max((end for _, end in islice(word_spans(text), n_words)), default=0)]

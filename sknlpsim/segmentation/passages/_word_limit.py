@@ -5,20 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from sknlpsim._linalg import unit_rows
 from sknlpsim._typing import IntArray, Matrix, Span
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
-from sknlpsim.text._tokens import UNSPACED
+from sknlpsim.text._words import count_words, word_spans
 
-# The limit must hold for `str.split` too, so punctuation on its own counts as a word.
-# Without spaces, a word is two characters, about the mean in Chinese.
-_WORD = regex.compile(
-    rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}\p{{P}}*|[^\s\x1c-\x1f\ufeff{UNSPACED}]+"
-)
 _BLOCK_SENTENCES = 3
 # In units of one cosine: a cut must buy more than a slightly better place for another.
 _CUT_COST = 1.0
@@ -47,7 +41,7 @@ def limit_words(
     boundaries: IntArray, sentences: Sentences, vectors: Matrix, max_words: int
 ) -> IntArray:
     """Add boundaries until each segment fits `max_words` or is one sentence."""
-    words = np.array([len(_WORD.findall(text)) for text in sentences.texts])
+    words = np.array([count_words(text) for text in sentences.texts])
     added = [
         start + _weakest_cuts(words[start:end], vectors[start:end], max_words)
         for start, end in pairwise([0, *boundaries, len(sentences)])
@@ -96,7 +90,7 @@ def _weakest_cuts(words: IntArray, vectors: Matrix, max_words: int) -> IntArray:
 
 def _pieces(text: str, span: Span, max_words: int | None) -> Iterator[Span]:
     """Cut a span into the fewest equal pieces that fit."""
-    starts = [word.start() for word in _WORD.finditer(text, *span)] if max_words else []
+    starts = [start for start, _ in word_spans(text, *span)] if max_words else []
     n_pieces = -(-len(starts) // max_words) if max_words else 1
     cuts = [starts[len(starts) * piece // n_pieces] for piece in range(1, n_pieces)]
     for start, end in pairwise([span[0], *cuts, span[1]]):
@@ -107,7 +101,7 @@ def _check_sentences_fit(sentences: Sentences, max_words: int | None) -> None:
     if max_words is None:
         return
     for index, text in enumerate(sentences.texts):
-        if (n_words := len(_WORD.findall(text))) > max_words:
+        if (n_words := count_words(text)) > max_words:
             raise ValueError(
                 f"{sentences.where}[{index}] has {n_words} words, more than max_words="
                 f"{max_words}, and a list is cut only between its sentences. Pass the "

@@ -55,12 +55,19 @@ def _document_sentences(
     for start, end in sentence_spans(text, lang, split_lines=split_lines):
         sentence = text[start:end]
         trimmed = trim(sentence)
-        if n_words := count_words(trimmed):
+        if any(map(str.isalnum, trimmed)):
             opens = (
                 previous_end is None
                 or text.count("\n", previous_end, start) >= paragraph_line_ends
             )
             yield ParsedSentence(
-                sentence, document, start, end, opens, lang, trimmed, n_words
+                sentence,
+                document,
+                start,
+                end,
+                opens,
+                lang,
+                trimmed,
+                count_words(trimmed),
             )
             previous_end = end
