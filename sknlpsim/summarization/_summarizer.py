@@ -51,7 +51,8 @@ class OpinionSummarizer(
         :func:`sentence_dataset`; a score of minus infinity rules a sentence out. None
         is :class:`LearnedCoverageScorer` if :meth:`fit` gets references, and
         :class:`CoverageScorer` if not. A fitted scorer is used as it is if there are no
-        references, or inside a ``FrozenEstimator``.
+        references, or inside a ``FrozenEstimator``. It may offer ``target`` and
+        ``score_terms``, as :class:`LearnedCoverageScorer` does.
     selection : str or callable, default="coverage"
         "coverage" discounts a score by the share of the sentence's terms already said.
         "threshold" skips a sentence too like a chosen one. "mmr" trades score against
@@ -70,7 +71,8 @@ class OpinionSummarizer(
     lexicon : "vader", path or mapping, default="vader"
         Word sentiment for `polarity`, as for :func:`~sknlpsim.sentiment.load_lexicon`.
     threshold : float, default=0.5
-        The cosine above which sentences are alike, for "threshold" and "clustering".
+        A TF-IDF cosine: above it, two sentences repeat each other. Higher allows more
+        repetition. Only the selections "threshold" and "clustering" use it.
     diversity : float, default=0.5
         The weight of likeness against score, from 0 to 1, for "mmr".
     target : {"density", "rouge"}, default="density"

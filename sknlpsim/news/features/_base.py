@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
+import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_not_empty
+from sknlpsim._typing import Array
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.text._documents import Document, TextTransformer, as_documents
 
@@ -21,6 +23,10 @@ class DocumentVectorizer(TextTransformer, ABC):
     @abstractmethod
     def _transform(self, documents: list[Document]) -> EntityMatrix:
         """Weigh the fitted features."""
+
+    @abstractmethod
+    def _feature_names(self) -> list[str]:
+        """Name the columns."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the features of a corpus.
@@ -73,3 +79,19 @@ class DocumentVectorizer(TextTransformer, ABC):
         """
         check_is_fitted(self)
         return self._transform(as_documents(X))
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Name each column.
+
+        Parameters
+        ----------
+        input_features : None
+            Ignored.
+
+        Returns
+        -------
+        names : ndarray of str of shape (n_features,)
+            In column order.
+        """
+        check_is_fitted(self)
+        return np.array(self._feature_names(), dtype=object)

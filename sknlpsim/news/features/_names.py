@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
-from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._parameters import check_number, check_option
 from sknlpsim._typing import Array, IntArray, Sparse
@@ -52,7 +51,8 @@ class CognateNEVectorizer(DocumentVectorizer):
         it takes capitalised words and known places. Dates and numbers are left out,
         and so are names under three letters unless `aliases` or `keep_apart` has them.
     threshold : float in (0, 1], default=0.75
-        The lowest normalised Levenshtein similarity of two spellings of a name.
+        A similarity of spellings, 1 - Levenshtein distance / the longer length: two
+        need this much to be one name. Higher joins fewer.
     unit : {"token", "name"}, default="token"
         Whether a column is one word of a name or a whole name. With "name", "Merkel"
         joins "Angela Merkel" unless another Merkel is named. Places, and the names in
@@ -77,6 +77,8 @@ class CognateNEVectorizer(DocumentVectorizer):
     ----------
     spellings_ : dict of str to list of str
         The spellings behind each feature name, commonest first, in column order.
+        A name is the commonest spelling, or a place's in English; with `by_category`
+        it ends in its category: "Merkel (PER)".
     categories_ : ndarray of str of shape (n_features,)
         "PER", "ORG", "LOC" or "MISC" for each column.
     idf_ : ndarray of shape (n_features,)
@@ -178,21 +180,8 @@ class CognateNEVectorizer(DocumentVectorizer):
             raise ValueError(f"X has {X.shape[1]} columns; expected {len(names)}.")
         return [names[row] for row in sparse.lil_matrix(X != 0).rows]
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Name each column by its commonest spelling, and a place in English.
-
-        Parameters
-        ----------
-        input_features : None
-            Ignored.
-
-        Returns
-        -------
-        names : ndarray of str of shape (n_features,)
-            With `by_category`, each ends in its category: "Merkel (PER)".
-        """
-        check_is_fitted(self)
-        return np.array(list(self.spellings_), dtype=object)
+    def _feature_names(self) -> list[str]:
+        return list(self.spellings_)
 
     def name_columns(self) -> dict[int, str]:
         """Tell which columns stand for names: all of them.

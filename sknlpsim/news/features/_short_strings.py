@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._linalg import column_frequencies
 from sknlpsim._parallel import map_batches
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._typing import IntArray, Sparse
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._weighting import inverse_frequencies, unseen_norms, weigh
@@ -60,21 +59,8 @@ class ShortStringVectorizer(DocumentVectorizer):
         weights._unseen_norms = np.concatenate([[], *unseen])
         return weights
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Spell out each column.
-
-        Parameters
-        ----------
-        input_features : None
-            Ignored.
-
-        Returns
-        -------
-        names : ndarray of str of shape (n_features,)
-            The features.
-        """
-        check_is_fitted(self)
-        return self._vocabulary.astype("<i8").view("S8").astype(str).astype(object)
+    def _feature_names(self) -> list[str]:
+        return self._vocabulary.astype("<i8").view("S8").astype(str).tolist()
 
     def _count(self, documents: list[Document]) -> list["_Batch"]:
         batches = map_batches(

@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._linalg import row_norms, safe_divide
 from sknlpsim._nesting import is_transformer
@@ -31,7 +30,7 @@ class SourceUnion(DocumentVectorizer):
     Each source's rows are scaled to the root of its weight, so the product of two rows
     is the weighted sum of the sources' cosines. A last column, "unseen", holds the
     length of what `fit` never saw, so that a new document's one familiar name does not
-    pass for all of it.
+    pass for all of it. The others are named as in "names__Merkel".
 
     Parameters
     ----------
@@ -164,20 +163,7 @@ class SourceUnion(DocumentVectorizer):
                 return {start + i: n for i, n in source.name_columns().items()}
         return {}
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Name each column by its source and its name there, or else its number.
-
-        Parameters
-        ----------
-        input_features : None
-            Ignored.
-
-        Returns
-        -------
-        names : ndarray of str of shape (n_features,)
-            Such as "names__Merkel".
-        """
-        check_is_fitted(self)
+    def _feature_names(self) -> list[str]:
         names = []
         for name, source in self.sources_.items():
             columns = self.output_indices_[name]
@@ -185,7 +171,7 @@ class SourceUnion(DocumentVectorizer):
             if hasattr(source, "get_feature_names_out"):
                 features = source.get_feature_names_out()
             names += [f"{name}__{feature}" for feature in features]
-        return np.array([*names, "unseen"], dtype=object)
+        return [*names, "unseen"]
 
     def _sources(self) -> dict[str, Any]:
         if self.sources is None:

@@ -40,7 +40,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     n_clusters : int, default=None
         The number of stories, if it is known. For `partial_fit` it is an upper bound.
     threshold : float in (0, 1], default=0.42
-        How narrow a story is: the mean similarity that two groups need to merge. 0.2
+        A similarity of two groups of articles: they need this much to merge. 0.2
         gives broad subjects and 0.6 single events. `fit` ignores it if `n_clusters`
         is given.
     vectorizer : transformer, default=None

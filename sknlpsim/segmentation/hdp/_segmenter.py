@@ -43,7 +43,7 @@ class C99HDPSegmenter(BaseSegmenter):
         The number of models that vote. Sweeps offer a quarter of `max_iter`; asking
         for more gives a warning.
     threshold : float, default=0.5
-        A boundary needs more than this share of the votes.
+        A share of the votes, from 0 to 1: a boundary needs more. Higher cuts less.
     n_segments : int, default=None
         The number of segments in each document; the boundaries with most votes are
         kept, whatever `threshold`. None finds it by Choi's rule.

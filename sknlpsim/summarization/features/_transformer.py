@@ -1,30 +1,27 @@
 """Named numbers that describe each sentence within its topic."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import FitTransformMixin, atomic
+from sknlpsim._estimator import FitTransformMixin
 from sknlpsim._parameters import check_option
-from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
 from sknlpsim.sentiment._lexicon import load_lexicon
+from sknlpsim.summarization.features._base import SentenceEstimator
 from sknlpsim.summarization.features._scaling import standardize
 from sknlpsim.summarization.features._sentence_table import feature_names, feature_table
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import (
-    ObjectInputMixin,
+    Sentence,
     as_sentences,
     compute_by_topic,
-    training_sentences,
 )
 
 
-class SentenceFeatures(
-    ObjectInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
-):
+class SentenceFeatures(FitTransformMixin, TransformerMixin, SentenceEstimator):
     """Describe each sentence by its place, wording and sentiment within its topic.
 
     Parameters
@@ -95,27 +92,10 @@ class SentenceFeatures(
         self.lexicon = lexicon
         self.standardize = standardize
 
-    @atomic
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the parameters and load the lexicon.
-
-        Parameters
-        ----------
-        X : iterable of Sentence of shape (n_sentences,)
-            Samples from :func:`sentence_dataset`.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : SentenceFeatures
-            The fitted transformer.
-        """
+    def _fit(self, sentences: list[Sentence]) -> None:
         check_option(self.standardize, "standardize", [False, True])
-        training_sentences(X)
         self.features_ = feature_names(self.features)
         self.lexicon_ = load_lexicon(self.lexicon)
-        return self
 
     def transform(self, X: Any) -> Array:
         """Compute the features, from whole topics whichever part of them is in `X`.

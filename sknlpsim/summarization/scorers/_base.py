@@ -5,17 +5,13 @@ from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
+from sknlpsim.summarization.features._base import SentenceEstimator
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import (
-    ObjectInputMixin,
-    as_sentences,
-    compute_by_topic,
-)
+from sknlpsim.summarization.topics._samples import as_sentences, compute_by_topic
 
 
-class SentenceScorer(ObjectInputMixin, VersionedEstimator, metaclass=ABCMeta):
+class SentenceScorer(SentenceEstimator, metaclass=ABCMeta):
     """An estimator that scores sentences a whole topic at a time."""
 
     @abstractmethod

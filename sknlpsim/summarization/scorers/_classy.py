@@ -1,18 +1,16 @@
 """CLASSY's approximate oracle: how likely a person is to use each term."""
 
 from collections import Counter
-from typing import Any, Self
 
 import numpy as np
 from scipy.special import xlogy
 
-from sknlpsim._estimator import atomic
 from sknlpsim._linalg import row_sums, safe_divide
 from sknlpsim._parameters import check_count, check_number
 from sknlpsim._typing import Array
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import group_by_topic, training_sentences
+from sknlpsim.summarization.topics._samples import Sentence, group_by_topic
 
 
 def is_signature(
@@ -67,25 +65,9 @@ class CLASSYScorer(SentenceScorer):
         self.significance = significance
         self.n_feedback = n_feedback
 
-    @atomic
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Count the background corpus.
-
-        Parameters
-        ----------
-        X : iterable of Sentence of shape (n_sentences,)
-            Samples from :func:`sentence_dataset`.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : CLASSYScorer
-            The fitted scorer.
-        """
+    def _fit(self, sentences: list[Sentence]) -> None:
         check_number(self.significance, "significance")
         check_count(self.n_feedback, "n_feedback")
-        sentences = training_sentences(X)
         background: Counter[str] = Counter()
         for analysis, places in group_by_topic(sentences).items():
             rows = [sentences[place]._row for place in places]
@@ -93,7 +75,6 @@ class CLASSYScorer(SentenceScorer):
             background.update(dict(zip(analysis.stems, counts, strict=True)))
         self.background_ = dict(+background)
         self._background_size = background.total()
-        return self
 
     def _score_topic(self, analysis: Analysis) -> Array:
         signatures = is_signature(

@@ -1,7 +1,5 @@
 """Score sentences by the recurring words and word pairs that they hold."""
 
-from typing import Any, Self
-
 import numpy as np
 from sklearn.utils import Tags
 
@@ -11,7 +9,7 @@ from sknlpsim.summarization.features._measures import is_question, pronoun_share
 from sknlpsim.summarization.features._term_weights import term_weights, weight_density
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import training_sentences
+from sknlpsim.summarization.topics._samples import Sentence
 
 # Anecdotes and questions answer less than statements do.
 _PERSONAL_SENTENCE = 0.75
@@ -48,24 +46,8 @@ class CoverageScorer(SentenceScorer):
     def __init__(self, *, length_exponent: float = 0.9) -> None:
         self.length_exponent = length_exponent
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the parameters and the input; there is nothing to learn.
-
-        Parameters
-        ----------
-        X : iterable of Sentence of shape (n_sentences,)
-            Samples from :func:`sentence_dataset`.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : CoverageScorer
-            The scorer.
-        """
+    def _fit(self, sentences: list[Sentence]) -> None:
         self._check_parameters()
-        training_sentences(X)
-        return self
 
     def _check_parameters(self) -> None:
         check_number(self.length_exponent, "length_exponent", high=1)

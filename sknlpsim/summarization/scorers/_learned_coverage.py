@@ -82,7 +82,7 @@ class LearnedCoverageScorer(SentenceScorer):
         self.random_state = random_state
 
     @atomic
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:  # type: ignore[override]
         """Learn the weights of terms from every topic that has a sentence in `X`.
 
         Parameters

@@ -1,11 +1,10 @@
 """PolyU's linear mix of signals, first for paragraphs and then for their sentences."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._typing import Array
 from sknlpsim.sentiment._lexicon import load_lexicon
@@ -19,7 +18,7 @@ from sknlpsim.summarization.features._measures import (
 from sknlpsim.summarization.features._scaling import unit_range
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import training_sentences
+from sknlpsim.summarization.topics._samples import Sentence
 
 _DEFAULT_WEIGHTS = {
     "centroid": 1.0,
@@ -50,7 +49,8 @@ class PolyUScorer(SentenceScorer):
     min_words : int, default=6
         Shorter sentences are ruled out.
     threshold : float, default=0.3
-        Paragraphs, and then sentences, with a lower score are ruled out.
+        A score, on the topic's own scale from 0 to 1: paragraphs, and then sentences,
+        below it are ruled out. Higher keeps fewer.
     lexicon : "vader", path or mapping, default="vader"
         Word sentiment, as for :func:`~sknlpsim.sentiment.load_lexicon`.
 
@@ -82,22 +82,7 @@ class PolyUScorer(SentenceScorer):
         self.threshold = threshold
         self.lexicon = lexicon
 
-    @atomic
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the parameters and load the lexicon.
-
-        Parameters
-        ----------
-        X : iterable of Sentence of shape (n_sentences,)
-            Samples from :func:`sentence_dataset`.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : PolyUScorer
-            The fitted scorer.
-        """
+    def _fit(self, sentences: list[Sentence]) -> None:
         check_count(self.min_words, "min_words", minimum=0)
         check_number(self.threshold, "threshold", high=1)
         weights = _DEFAULT_WEIGHTS if self.weights is None else self.weights
@@ -106,10 +91,8 @@ class PolyUScorer(SentenceScorer):
         for name, weight in weights.items():
             check_option(name, "Each key of weights", _DEFAULT_WEIGHTS)
             check_number(weight, f"weights[{name!r}]", low=-np.inf, above_low=True)
-        training_sentences(X)
         self.weights_ = {name: float(weight) for name, weight in weights.items()}
         self.lexicon_ = load_lexicon(self.lexicon)
-        return self
 
     def _score_topic(self, analysis: Analysis) -> Array:
         scores = np.full(len(analysis), -np.inf)

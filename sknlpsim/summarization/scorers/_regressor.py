@@ -79,7 +79,7 @@ class OpinionSentenceRegressor(RegressorMixin, SentenceScorer):
         self.random_state = random_state
 
     @atomic
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:  # type: ignore[override]
         """Fit the nested regressor on the sentences' features.
 
         Parameters
