@@ -1,6 +1,7 @@
 """The contract of every text estimator, which scikit-learn's own checks skip.
 
-An estimator joins with one line in its test file::
+test_contract.py holds what matrix estimators promise too. A text estimator joins this
+suite with one line in its test file::
 
     TestContract = contract(MyEstimator(), X, y, grid={"parameter": [1, 2]})
 """
@@ -17,6 +18,8 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.utils import estimator_checks, get_tags
+
+from sknlpsim.summarization import Sentence
 
 DATA_FREE_CHECKS = [
     estimator_checks.check_estimator_cloneable,
@@ -54,7 +57,20 @@ DOCUMENT_CONTAINERS = {
 
 def rows_of(output):
     """Turn any estimator's output into a list with one comparable item a sample."""
+    if hasattr(output, "columns"):
+        output = output.to_numpy()
     return list(output.toarray() if sparse.issparse(output) else output)
+
+
+def contents(value):
+    """Spell out samples in full, as plain values; `repr` shortens them."""
+    if isinstance(value, Sentence):
+        return value.text, value.document, value.start, contents(value.topic)
+    if isinstance(value, list | tuple | np.ndarray):
+        return type(value), [contents(item) for item in value]
+    if isinstance(value, dict):
+        return [(key, contents(item)) for key, item in value.items()]
+    return contents(vars(value)) if hasattr(value, "__dict__") else value
 
 
 def assert_same_rows(actual, expected):
@@ -113,12 +129,14 @@ def contract(estimator, X, y=None, *, grid, documents=True, independent_rows=Tru
             assert len(expected) == len(X)
 
         def test_fit_changes_neither_parameters_nor_input(self):
-            model, samples = clone(estimator), copy.deepcopy(X)
+            model, samples, targets = clone(estimator), *copy.deepcopy([X, y])
+            given = contents([samples, targets])
             parameters = pickle.dumps(model.get_params(deep=False))
             before = set(vars(model))
-            assert model.fit(samples, y) is model
+            assert model.fit(samples, targets) is model
+            apply(model, samples)
             assert pickle.dumps(model.get_params(deep=False)) == parameters
-            assert repr(samples) == repr(X)
+            assert contents([samples, targets]) == given
             added = set(vars(model)) - before
             assert all(key.endswith("_") or key.startswith("_") for key in added)
 

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -10,18 +11,33 @@ import pytest
 import sknlpsim
 
 ROOT = Path(sknlpsim.__file__).parent
-FOUNDATION = {"text", "metrics"}
+FOUNDATION = {"text", "metrics", "sentiment"}
 FAMILIES = {"news", "metric_learning", "segmentation", "summarization"}
 MAY_IMPORT = {
     "text": set(),
     "metrics": {"text"},
+    "sentiment": {"text"},
     "datasets": {"text"},
     "model_selection": FOUNDATION,
     **dict.fromkeys(FAMILIES, FOUNDATION),
     "plot": FOUNDATION | FAMILIES,
     "cli": FOUNDATION | FAMILIES | {"datasets", "__version__"},
 }
-SHARED_MODULES = {path.stem for path in ROOT.glob("_[a-z]*.py")}
+# _legacy.py stands above everything, and only the top package imports it.
+SHARED_MODULES = {path.stem for path in ROOT.glob("_[a-z]*.py")} - {"_legacy"}
+# A step may import those on earlier lines only.
+STEPS = {
+    "news": ["_matrix", "features", "affinity", "stories"],
+    "segmentation": [
+        "_compile _sentences",
+        "_search _vectors _labels",
+        "passages",
+        "_base",
+        "c99",
+        "hdp cohesion",
+    ],
+    "summarization": ["topics", "features", "scorers", "selection", "_summarizer"],
+}
 
 
 def imports_of(paths):
@@ -48,7 +64,38 @@ def test_a_package_imports_only_those_below_it(package):
 
 
 def test_shared_modules_import_no_package():
-    assert own_imports(ROOT.glob("_[a-z]*.py")) <= SHARED_MODULES
+    assert own_imports(ROOT / f"{m}.py" for m in SHARED_MODULES) <= SHARED_MODULES
+
+
+@pytest.mark.parametrize("family", STEPS)
+def test_a_step_imports_only_earlier_steps(family):
+    rank = {step: i for i, line in enumerate(STEPS[family]) for step in line.split()}
+    for path in set((ROOT / family).rglob("*.py")) - {ROOT / family / "__init__.py"}:
+        step = path.relative_to(ROOT / family).parts[0].removesuffix(".py")
+        imported = {p[2] for p in imports_of([path]) if p[:2] == ["sknlpsim", family]}
+        assert all(rank[other] < rank[step] for other in imported - {step}), path
+
+
+def test_imports_form_no_circle():
+    paths = {
+        path.relative_to(ROOT.parent).with_suffix("").parts: path
+        for path in ROOT.rglob("*.py")
+    }
+
+    def defining(parts):
+        candidates = [
+            (*parts,),
+            (*parts, "__init__"),
+            (*parts[:-1],),
+            (*parts[:-1], "__init__"),
+        ]
+        return next(module for module in candidates if module in paths)
+
+    graph = {
+        module: {defining(p) for p in imports_of([path]) if p[0] == "sknlpsim"}
+        for module, path in paths.items()
+    }
+    assert len([*TopologicalSorter(graph).static_order()]) == len(paths)
 
 
 def test_only_the_public_api_of_scikit_learn_is_used():

@@ -7,6 +7,7 @@ from sklearn.datasets import load_wine
 from sklearn.metrics import rand_score
 
 from sknlpsim.metric_learning import MetricLearner
+from sknlpsim.metrics import r_precision
 from tests.metric_learning.samples import blobs, naive_covariances
 
 
@@ -81,3 +82,16 @@ def test_kmeans_finds_the_cultivars_in_unscaled_wine(learner, least):
     X, y = load_wine(return_X_y=True)
     found = KMeans(3, n_init=5, random_state=0).fit_predict(learner.fit_transform(X, y))
     assert rand_score(y, found) >= least
+
+
+@pytest.mark.parametrize("scale", [1e-18, 1e18])
+@pytest.mark.parametrize("n_columns", [1, 20])
+def test_the_unit_of_a_column_does_not_matter(scale, n_columns):
+    X, y = load_wine(return_X_y=True)
+    times = 1.7 + np.random.default_rng(0).random((len(X), n_columns)) / 30
+    scores = [
+        r_precision(y, MetricLearner().fit_transform(np.c_[X, times * unit], y))
+        for unit in (1, scale)
+    ]
+    assert scores[1] == pytest.approx(scores[0], abs=0.002)
+    assert scores[1] > 0.9

@@ -66,3 +66,11 @@ def test_silhouette_chooses_a_story_count_from_raw_documents():
 def test_a_score_that_needs_labels_says_so():
     with pytest.raises(ValueError, match="needs labels"):
         clustering_scorer("bcubed")(PIPELINE, DOCUMENTS)
+
+
+def test_a_clusterer_may_bring_its_own_distances():
+    class ByFives(AgglomerativeClustering):
+        def pairwise_distances(self, X):
+            return np.not_equal.outer(np.ravel(X) // 5, np.ravel(X) // 5) * 1.0
+
+    assert clustering_scorer("silhouette")(ByFives(2), [[0], [1], [8], [9]]) == 1

@@ -1,12 +1,15 @@
 import pickle
 
 import pytest
+from sklearn.datasets import load_wine
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from sknlpsim.metric_learning import MetricLearner
+from sknlpsim.metrics import r_precision
 from sknlpsim.model_selection import retrieval_scorer
 
 
@@ -41,3 +44,10 @@ def test_unknown_name_is_refused_before_the_search():
 def test_missing_labels_are_refused():
     with pytest.raises(ValueError, match="needs labels"):
         retrieval_scorer()(FunctionTransformer(), [[0], [1]])
+
+
+def test_a_final_predictor_is_left_out():
+    X, y = load_wine(return_X_y=True)
+    pipeline = make_pipeline(MetricLearner(), KNeighborsClassifier()).fit(X, y)
+    expected = r_precision(y, pipeline[0].transform(X))
+    assert retrieval_scorer()(pipeline, X, y) == expected

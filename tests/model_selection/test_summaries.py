@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
-from sklearn.model_selection import GridSearchCV
+from sklearn import config_context
+from sklearn.dummy import DummyRegressor
+from sklearn.model_selection import GridSearchCV, cross_validate
 
+from sknlpsim import Topic
 from sknlpsim.datasets import load_opinions
+from sknlpsim.metrics import rouge
 from sknlpsim.model_selection import TopicKFold, rouge_scorer
 from sknlpsim.summarization import OpinionSummarizer, sentence_dataset
 
@@ -51,3 +55,31 @@ def test_search_follows_the_measure(measure, best):
 def test_wrong_option_is_refused_before_the_search():
     with pytest.raises(ValueError, match="variant must be one of"):
         rouge_scorer("L")
+
+
+def test_groups_are_routed_to_the_folds():
+    sample = load_opinions()
+    X, y, topics = sentence_dataset(sample.topics, sample.references)
+    with config_context(enable_metadata_routing=True):
+        result = cross_validate(
+            DummyRegressor(),
+            X,
+            y,
+            cv=TopicKFold(2),
+            params={"groups": topics < 5},
+            return_indices=True,
+        )
+    assert {frozenset(topics[test]) for test in result["indices"]["test"]} == {
+        frozenset(range(5)),
+        frozenset([5]),
+    }
+
+
+def test_rouge_stems_in_the_language_of_the_topic():
+    topics = [Topic(["Las habitaciones estaban limpias y eran muy tranquilas."])]
+    references = ["La habitación estaba limpia y era muy tranquila."]
+    summarizer = OpinionSummarizer().fit(topics)
+    spanish = rouge(references, summarizer.predict(topics), lang="es")
+    assert spanish > rouge(references, summarizer.predict(topics), lang="en")
+    assert summarizer.score(topics, references) == spanish
+    assert rouge_scorer()(summarizer, topics, references) == spanish

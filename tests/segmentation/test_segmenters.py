@@ -63,7 +63,7 @@ def embed(sentences):
     """A stand-in for a model of sentences: the sum of a random vector for each word."""
     seeds = [[list(word.encode()) for word in tokenize(text)] for text in sentences]
     return [
-        sum(np.random.default_rng(seed).normal(size=64) for seed in row)
+        sum(np.random.default_rng(seed).normal(size=384) for seed in row)
         for row in seeds
     ]
 
@@ -205,7 +205,7 @@ def test_any_text_keeps_offsets_and_limit(fitted):
 )
 def test_nested_vectorizer_finds_planted_segments(kind, vectorizer):
     segmenter = kind(vectorizer=vectorizer, n_segments=4).fit(X[:18], Y[:18])
-    assert segmenter.score(X[18:], Y[18:]) > 0.8  # No boundary scores about 0.6.
+    assert segmenter.score(X[18:], Y[18:]) > 0.9  # No boundary scores about 0.6.
 
 
 def test_vectorizer_gets_corpus_wide_segment_numbers():

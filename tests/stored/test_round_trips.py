@@ -1,8 +1,8 @@
 """Every fitted estimator survives pickle, joblib and skops, into a new process."""
 
-import inspect
 import os
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,12 +10,12 @@ from pathlib import Path
 import joblib
 import pytest
 import skops.io
-from sklearn.base import BaseEstimator, clone
-from sklearn.datasets import load_iris
+from sklearn.base import clone
 
-import sknlpsim as sk
-from sknlpsim.datasets import load_news, load_opinions, make_segmented_documents
-from tests.contract import assert_same_rows, rows_of
+import sknlpsim
+from sknlpsim import _storage
+from tests.contract import assert_same_rows
+from tests.estimators import apply, cases
 
 
 def load_skops(path):
@@ -34,65 +34,6 @@ FORMATS = {
     "joblib": (joblib.dump, joblib.load),
     "skops": (skops.io.dump, load_skops),
 }
-
-
-def cases():
-    """Each estimator with its training input, by name."""
-    news, opinions = load_news().data[:12], load_opinions()
-    entities = sk.CognateNEVectorizer().fit_transform(news)
-    segmented = make_segmented_documents(6, n_segments=3, random_state=0)
-    sentences = sk.sentence_dataset(opinions.topics, opinions.references)[:2]
-    references = sk.sentence_dataset(
-        opinions.topics, opinions.references, target="references"
-    )[:2]
-    quick = {"max_iter": 5, "random_state": 0}
-    groups = [
-        (
-            (news, None),
-            [
-                sk.CognateNEVectorizer(unit="name", aliases={"Noruega": "Norway"}),
-                sk.SkeletonNgramVectorizer(),
-                sk.NumberVectorizer(),
-                sk.SourceUnion(),
-                sk.StoryClusterer(),
-                sk.HDPTopicVectorizer(**quick),
-                sk.HTMLTextExtractor(),
-            ],
-        ),
-        (
-            (entities, None),
-            [
-                sk.NESMAffinity(),
-                sk.CrossLingualAffinity(n_neighbors=3, approximate=True),
-            ],
-        ),
-        (load_iris(return_X_y=True), [sk.MetricLearner()]),
-        (
-            segmented,
-            [sk.C99Segmenter(), sk.C99HDPSegmenter(**quick), sk.TopicSegmenter()],
-        ),
-        (
-            sentences,
-            [
-                sk.SentenceFeatures(),
-                sk.OpinionSentenceRegressor(),
-                sk.CoverageScorer(),
-                sk.CLASSYScorer(),
-                sk.PolyUScorer(),
-            ],
-        ),
-        (references, [sk.LearnedCoverageScorer()]),
-        ((opinions.topics, opinions.references), [sk.OpinionSummarizer(max_words=20)]),
-    ]
-    return {
-        type(e).__name__: (e, *data) for data, estimators in groups for e in estimators
-    }
-
-
-def apply(model, X):
-    return rows_of(
-        model.predict(X) if hasattr(model, "predict") else model.transform(X)
-    )
 
 
 def apply_stored_and_refitted(folder):
@@ -123,9 +64,23 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize("way", [*FORMATS, "refit"])
 def test_a_new_process_gives_the_same_results(results, way):
     here, there = results
-    for name, value in inspect.getmembers(sk, inspect.isclass):
-        if issubclass(value, BaseEstimator):
-            assert_same_rows(there[name, way], here[name])
+    for name, expected in here.items():
+        assert_same_rows(there[name, way], expected)
+
+
+@pytest.mark.parametrize("name", ["StoryClusterer", "TopicSegmenter", "MetricLearner"])
+def test_a_later_format_is_refused(name, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(_storage, "FORMAT_VERSION", 99)
+        stored = pickle.dumps(getattr(sknlpsim, name)())
+    with pytest.raises(ValueError, match=f"{name} was stored in format 99.*Upgrade"):
+        pickle.loads(stored)
+
+
+def test_a_file_names_no_private_module():
+    for estimator, X, y in cases().values():
+        stored = pickle.dumps(estimator.fit(X, y))
+        assert not re.search(rb"sknlpsim(\.\w+)*\._", stored), estimator
 
 
 if __name__ == "__main__":

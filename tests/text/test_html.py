@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from sklearn import config_context
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
 
 from benchmarks.summarization_html import four_gram_f
 from sknlpsim.text._html import HTMLTextExtractor, html_to_text
@@ -90,3 +93,11 @@ def test_blog_pages_give_their_expected_text(corpus):
     pages = corpus("summaries/blog_pages.jsonl.gz")
     scores = [four_gram_f(page["text"], html_to_text(page["html"])) for page in pages]
     assert np.mean(scores) >= 0.9
+
+
+@pytest.mark.parametrize("output", ["pandas", "polars"])
+def test_a_global_output_setting_does_not_hide_the_words(output):
+    with config_context(transform_output=output):
+        pipeline = make_pipeline(HTMLTextExtractor(), TfidfVectorizer())
+        pipeline.fit(["<p>Sharp screen.</p>", "<p>Loud fan.</p>"])
+    assert sorted(pipeline[-1].vocabulary_) == ["fan", "loud", "screen", "sharp"]

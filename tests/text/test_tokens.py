@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from sknlpsim.text import content_stems, stem, tokenize
+from sknlpsim.text import content_stems, stem, stop_words, tokenize
 from sknlpsim.text.names._skeleton import romanize, skeleton
 
 
@@ -28,3 +28,9 @@ def test_stems_and_stop_words_follow_the_language():
 def test_skeletons_agree_across_scripts():
     spellings = ["Philippa, Moscow!", "FILIPA 😀 Moskov", "Филиппа Москов"]
     assert {skeleton(romanize(text)) for text in spellings} == {"filipa moskov"}
+
+
+def test_a_regional_tag_counts_as_its_language():
+    assert content_stems("The harbours were flooded.", "en-GB") == ["harbour", "flood"]
+    assert "não" in stop_words("pt-BR")
+    assert stem(["casas"], "ES_mx") == ["cas"]

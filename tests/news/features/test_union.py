@@ -5,7 +5,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.pipeline import make_pipeline
 
-from sknlpsim import CognateNEVectorizer, SourceUnion
+from sknlpsim import CognateNEVectorizer, NESMAffinity, SourceUnion
 from sknlpsim.datasets import load_news
 from tests.contract import contract
 
@@ -53,3 +53,20 @@ def test_nested_parameters_reach_a_copy_of_the_source():
 def test_a_wrong_parameter_is_named(parameters):
     with pytest.raises(ValueError, match=next(iter(parameters))):
         SourceUnion(**parameters).fit(DOCUMENTS)
+
+
+def test_sources_and_weights_are_listed_and_replaceable():
+    listed = SourceUnion().get_params()
+    assert (listed["names__threshold"], listed["weights__numbers"]) == (0.75, 0.1)
+    union = SourceUnion().set_params(ngrams__min_df=2, ngrams=TfidfVectorizer())
+    assert union.sources["ngrams"].min_df == 2
+
+
+def test_categories_reach_nesm():
+    names = CognateNEVectorizer(by_category=True, weighting="binary")
+    direct, X = (
+        v.fit_transform(DOCUMENTS) for v in (names, SourceUnion({"names": names}))
+    )
+    assert X.categories[:-1].tolist() == direct.categories.tolist()
+    nesm = NESMAffinity(output="distance")
+    np.testing.assert_allclose(nesm.fit_transform(X), nesm.fit_transform(direct))

@@ -65,6 +65,11 @@ def test_predict_repeats_the_fitted_labels(model):
     assert model.predict(NEWS.data).tolist() == model.labels_.tolist()
 
 
+def test_predict_places_rewritten_articles_without_the_shortcut_for_copies(model):
+    bodies = [{**d, "text": d["text"].partition("\n")[2]} for d in NEWS.data[:36]]
+    assert model.predict(bodies).tolist() == NEWS.target[:36].tolist()
+
+
 def test_partial_fit_keeps_earlier_labels_and_finds_the_stories():
     order = np.random.default_rng(0).permutation(40)
     model, earlier = StoryClusterer(), []

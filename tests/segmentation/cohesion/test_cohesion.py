@@ -14,13 +14,15 @@ from sknlpsim.segmentation._search import (
     boundary_log_odds,
 )
 from sknlpsim.segmentation._sentences import count_terms
+from sknlpsim.segmentation.cohesion import _gap_features
 from sknlpsim.segmentation.cohesion._costs import (
     add_scatter_costs,
     add_word_costs,
     empty_band,
 )
 from sknlpsim.segmentation.cohesion._priors import overlap
-from tests.segmentation.samples import STORM, X, Y
+from tests.contract import assert_same_rows
+from tests.segmentation.samples import BREAD, STORM, X, Y
 
 BAND = np.random.default_rng(0).normal(size=(9, 4)).astype(np.float32)
 
@@ -153,3 +155,24 @@ def test_defaults_beat_no_boundary_on_wikipedia(corpus):
         for n in (None, 1)
     ]
     assert scores[0] > scores[1]
+
+
+@pytest.mark.parametrize(
+    "flags", [[1, 0, 0, 1, 0, 0], [False, False, True, False, False, False]]
+)
+def test_boundary_flags_as_labels_get_a_warning(flags):
+    with pytest.warns(UserWarning, match="0/1 boundary flags"):
+        TopicSegmenter().fit([STORM + BREAD], [flags])
+    TopicSegmenter().fit([STORM + BREAD], [[0, 0, 1, 1, 0, 0]])
+
+
+def test_a_new_feature_cannot_shift_the_learned_weights(monkeypatch):
+    X, y = make_segmented_documents(4, n_segments=3, random_state=0)
+    segmenter = TopicSegmenter().fit(X, y)
+    expected, original = segmenter.predict(X), _gap_features._cosines
+    monkeypatch.setattr(
+        _gap_features,
+        "_cosines",
+        lambda name, rows: {"new": np.arange(rows.shape[0] - 1)} | original(name, rows),
+    )
+    assert_same_rows(segmenter.predict(X), expected)

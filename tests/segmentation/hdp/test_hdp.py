@@ -8,6 +8,7 @@ from scipy.special import gammaln
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
+from sknlpsim import C99HDPSegmenter
 from sknlpsim.datasets import make_segmented_documents
 from sknlpsim.segmentation import HDPTopicVectorizer
 from sknlpsim.segmentation.hdp._chain import Chain
@@ -130,3 +131,10 @@ def test_any_text_is_counted(texts):
     assert hdp.fit_transform(texts).shape == (len(texts), hdp.n_topics_)
     assert len(hdp.top_words()) == hdp.n_topics_
     assert np.isfinite(hdp.log_likelihoods_).all()
+
+
+def test_too_few_sweeps_for_the_voters_get_a_warning():
+    segmenter = C99HDPSegmenter(vote="sweeps", n_voters=7, max_iter=10)
+    with pytest.warns(UserWarning, match="Only 3 of n_voters=7.*max_iter to 28"):
+        segmenter.fit(["The storm closed the harbour."])
+    assert len(segmenter.set_params(max_iter=28).fit(["A storm."]).n_topics_) == 7

@@ -1,0 +1,73 @@
+"""Every estimator, in each of its forms, with something to fit it on."""
+
+from sklearn.datasets import load_iris
+from sklearn.utils import shuffle
+
+import sknlpsim as sk
+from sknlpsim.datasets import load_news, load_opinions, make_segmented_documents
+from tests.contract import rows_of
+
+
+def cases():
+    """Each estimator with its training input, by name."""
+    news, opinions = load_news().data[:12], load_opinions()
+    entities = sk.CognateNEVectorizer().fit_transform(news)
+    segmented = make_segmented_documents(6, n_segments=3, random_state=0)
+    sentences = sk.sentence_dataset(opinions.topics, opinions.references)[:2]
+    references = sk.sentence_dataset(
+        opinions.topics, opinions.references, target="references"
+    )[:2]
+    quick = {"max_iter": 5, "random_state": 0}
+    groups = [
+        (
+            (news, None),
+            [
+                sk.CognateNEVectorizer(unit="name", aliases={"Noruega": "Norway"}),
+                sk.SkeletonNgramVectorizer(),
+                sk.NumberVectorizer(),
+                sk.SourceUnion(),
+                sk.StoryClusterer(),
+                sk.HDPTopicVectorizer(**quick),
+                sk.HTMLTextExtractor(),
+            ],
+        ),
+        (
+            (entities, None),
+            [
+                sk.NESMAffinity(),
+                sk.NESMAffinity(n_neighbors=3),
+                sk.CrossLingualAffinity(),
+                sk.CrossLingualAffinity(n_neighbors=3, approximate=True),
+            ],
+        ),
+        (shuffle(*load_iris(return_X_y=True), random_state=0), [sk.MetricLearner()]),
+        (
+            segmented,
+            [
+                sk.C99Segmenter(),
+                sk.C99HDPSegmenter(**quick),
+                sk.TopicSegmenter(),
+                sk.TopicSegmenter(vectorizer=sk.HDPTopicVectorizer(**quick)),
+            ],
+        ),
+        (
+            sentences,
+            [
+                sk.SentenceFeatures(),
+                sk.OpinionSentenceRegressor(),
+                sk.CoverageScorer(),
+                sk.CLASSYScorer(),
+                sk.PolyUScorer(),
+            ],
+        ),
+        (references, [sk.LearnedCoverageScorer()]),
+        ((opinions.topics, opinions.references), [sk.OpinionSummarizer(max_words=20)]),
+    ]
+    listed = [(e, *data) for data, estimators in groups for e in estimators]
+    return {f"{type(case[0]).__name__}{i}": case for i, case in enumerate(listed)}
+
+
+def apply(model, X):
+    return rows_of(
+        model.predict(X) if hasattr(model, "predict") else model.transform(X)
+    )

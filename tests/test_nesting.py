@@ -1,0 +1,165 @@
+"""Wherever we nest an estimator, a plain one, a Pipeline and a frozen one serve."""
+
+import numpy as np
+import pytest
+from sklearn import config_context
+from sklearn.base import BaseEstimator, clone
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from sknlpsim import (
+    C99Segmenter,
+    CognateNEVectorizer,
+    LearnedCoverageScorer,
+    MetricLearner,
+    OpinionSentenceRegressor,
+    OpinionSummarizer,
+    SourceUnion,
+    StoryClusterer,
+    Topic,
+    TopicSegmenter,
+    sentence_dataset,
+)
+from sknlpsim.datasets import load_news, load_opinions, make_segmented_documents
+from sknlpsim.news import EntityMatrix
+from tests.contract import assert_same_rows
+from tests.estimators import apply
+
+NEWS, OPINIONS = load_news(), load_opinions()
+ARTICLES = NEWS.data[:18], NEWS.target[:18]
+SEGMENTED = make_segmented_documents(3, n_segments=3, random_state=0)
+SENTENCES = sentence_dataset(OPINIONS.topics, OPINIONS.references)[:2]
+TOPICS = OPINIONS.topics[:3], OPINIONS.references[:3]
+
+# How to nest, the nested name, a plain estimator, the data, and the fitted one.
+PLACES = {
+    "stories": (
+        lambda inner: StoryClusterer(vectorizer=inner),
+        "vectorizer",
+        TfidfVectorizer(),
+        ARTICLES,
+        lambda outer: outer.vectorizer_,
+    ),
+    "union": (
+        lambda inner: SourceUnion({"own": inner}),
+        "own",
+        TfidfVectorizer(),
+        ARTICLES,
+        lambda outer: outer.sources_["own"],
+    ),
+    "names": (
+        lambda inner: SourceUnion({"own": inner}),
+        "own",
+        CognateNEVectorizer(),
+        ARTICLES,
+        lambda outer: outer.sources_["own"],
+    ),
+    "c99": (
+        lambda inner: C99Segmenter(vectorizer=inner),
+        "vectorizer",
+        TfidfVectorizer(),
+        SEGMENTED,
+        lambda outer: outer.vectorizer_,
+    ),
+    "topic": (
+        lambda inner: TopicSegmenter(vectorizer=inner),
+        "vectorizer",
+        TfidfVectorizer(),
+        SEGMENTED,
+        lambda outer: outer.vectorizer_,
+    ),
+    "regressor": (
+        lambda inner: OpinionSentenceRegressor(regressor=inner),
+        "regressor",
+        Ridge(),
+        SENTENCES,
+        lambda outer: outer.regressor_,
+    ),
+    "summarizer": (
+        lambda inner: OpinionSummarizer(scorer=inner, max_words=20),
+        "scorer",
+        LearnedCoverageScorer(),
+        TOPICS,
+        lambda outer: outer.scorer_,
+    ),
+}
+each_place = pytest.mark.parametrize(
+    ("nest", "name", "inner", "data", "fitted_of"), PLACES.values(), ids=PLACES
+)
+
+
+@each_place
+@pytest.mark.parametrize("output", ["default", "pandas"])
+def test_a_pipeline_and_a_frozen_estimator_serve_as_the_plain_one(
+    nest, name, inner, data, fitted_of, output
+):
+    plain = nest(inner).fit(*data)
+    expected = apply(plain, data[0])
+    with config_context(transform_output=output):
+        for wrapped in [
+            make_pipeline("passthrough", inner),
+            FrozenEstimator(fitted_of(plain)),
+        ]:
+            assert_same_rows(apply(clone(nest(wrapped)).fit(*data), data[0]), expected)
+
+
+@each_place
+def test_nested_parameters_are_listed_and_can_be_set(
+    nest, name, inner, data, fitted_of
+):
+    outer = nest(Pipeline([("step", inner)]))
+    listed = outer.get_params()
+    assert {f"{name}__step__{key}" for key in inner.get_params()} <= listed.keys()
+    assert repr(clone(outer).set_params(**listed).get_params()[name]) == repr(
+        listed[name]
+    )
+
+
+@pytest.mark.parametrize(
+    "nest", [lambda source: source, lambda source: SourceUnion({"own": source})]
+)
+def test_labels_reach_a_supervised_source(nest):
+    source = make_pipeline(TfidfVectorizer(), MetricLearner())
+    # Not the stories, so that only the labels can explain the result.
+    y = np.arange(18) % 3
+    model = StoryClusterer(n_clusters=3, vectorizer=nest(source))
+    assert model.fit_predict(ARTICLES[0], y).tolist() == y.tolist()
+    assert model.partial_fit(ARTICLES[0][4:5]).labels_[-1] == y[4]
+
+
+def test_a_vectorizer_of_documents_still_gets_them():
+    def by_length(documents):
+        rows = [[len(d.text) > 9, len(d.text) <= 9] for d in documents]
+        return EntityMatrix(
+            np.array(rows, float), languages=[d.lang for d in documents]
+        )
+
+    model = StoryClusterer(vectorizer=FunctionTransformer(by_length))
+    assert model.fit_predict(["Ada", "A long line.", "Bob"]).tolist() == [0, 1, 0]
+
+
+class Shortest(BaseEstimator):
+    """A user's scorer, for which the sentences of one length say the same."""
+
+    target = "references"
+
+    def fit(self, X, y):
+        self.first_y_ = y[0]
+        return self
+
+    def predict(self, X):
+        return np.array([1 / len(sentence.text) for sentence in X])
+
+    def score_terms(self, X):
+        lengths = np.array([len(sentence.text) for sentence in X])
+        return self.predict(X), np.equal.outer(lengths, range(99)) * 1.0, np.ones(99)
+
+
+def test_a_scorer_of_the_user_names_its_target_and_its_terms():
+    topics = [Topic(["Red fans hum.", "Old mugs tip.", "Blue lamps glow."])]
+    summarizer = OpinionSummarizer(scorer=Shortest()).fit(topics, ["Fans hum."])
+    assert summarizer.scorer_.first_y_ == ["Fans hum."]
+    assert summarizer.predict(topics)[0] == "Red fans hum.\nBlue lamps glow."
