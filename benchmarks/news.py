@@ -300,23 +300,26 @@ def search():
 
 
 def extraction():
-    """Documents a second on the seven sets, three times; spaCy reads every tenth."""
+    """Documents a second on the seven sets, the median of three rounds.
+
+    spaCy reads every tenth document.
+    """
     import spacy
 
     texts = [text for news in seven_sets().values() for text in news.texts]
     model, sample = spacy.load("xx_ent_wiki_sm"), texts[::10]
     load_places()
 
-    def row(number):
+    def rates():
         # What one round remembers of its names must not help the next.
         _name_terms._key.cache_clear()
         _places.place_named.cache_clear()
         ours = len(texts) / measure(names).seconds
         peer = len(sample) / measure(lambda: list(model.pipe(sample))).seconds
-        return number, ours, peer, ours / peer
+        return ours, peer, ours / peer
 
-    header = ["Round", "CognateNEVectorizer", "xx_ent_wiki_sm", "Ratio"]
-    print_table(header, map(row, [1, 2, 3]), 1)
+    header = ["CognateNEVectorizer", "xx_ent_wiki_sm", "Ratio"]
+    print_table(header, [np.median([rates() for _ in range(3)], axis=0)], 1)
 
 
 if __name__ == "__main__":
