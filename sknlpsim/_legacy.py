@@ -1,13 +1,29 @@
 """All that exists only to open the files of earlier releases."""
 
 import sys
+from copy import copy
 from importlib import import_module
 from itertools import product
 
-from sknlpsim._storage import MIGRATIONS, State
+import numpy as np
+
+from sknlpsim._linalg import members_of, membership
+from sknlpsim._storage import MIGRATIONS, OLD_FORMULAS, State
+from sknlpsim._typing import IntArray, Sparse
+from sknlpsim.news._articles import read_articles
+from sknlpsim.news.affinity._base import BaseAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._nesm import NESMAffinity
+from sknlpsim.news.stories._boilerplate import find_boilerplate
 from sknlpsim.news.stories._clusterer import StoryClusterer
+from sknlpsim.news.stories._copies import NO_COPY
+from sknlpsim.news.stories._descriptions import headline_of, with_rows
+from sknlpsim.news.stories._linkage import (
+    edge_weights,
+    measure_groups,
+    member_strengths,
+)
+from sknlpsim.news.stories._window import empty_window
 from sknlpsim.segmentation.cohesion._segmenter import TopicSegmenter
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 
@@ -38,12 +54,19 @@ def register() -> None:
         for old in old_names.split():
             sys.modules[f"sknlpsim.{old}"] = import_module(f"sknlpsim.{new}")
     MIGRATIONS[1] = {
+        BaseAffinity: _add_days,
         CrossLingualAffinity: _gather_cross_lingual,
         LearnedCoverageScorer: _name_term_features,
         NESMAffinity: _gather_nesm,
-        StoryClusterer: _add_labels,
+        StoryClusterer: _add_feed,
         TopicSegmenter: _name_gap_features,
     }
+    OLD_FORMULAS["reach"] = _closeness_within_reach
+
+
+def _add_days(state: State) -> None:
+    if "_fit_languages" in state:
+        state["_fit_days"] = np.full(len(state["_fit_languages"]), np.nan)
 
 
 def _gather_nesm(state: State) -> None:
@@ -54,10 +77,16 @@ def _gather_nesm(state: State) -> None:
 
 
 def _gather_cross_lingual(state: State) -> None:
+    state["time_scale"] = None
     if "_scales" in state:
         centred = _take(state, "means is_dense dense_features", terms="centring")
         state["_centred"] = centred | {"features": state["_fit_features"]}
         state["_calibration"] = _take(state, "offsets gains scales")
+        state["_calibration"] |= {
+            "days": state["_fit_days"],
+            "time_scale": None,
+            "chance_features": 0,
+        }
         state["_index"] = (
             _take(state, "rarity", postings="index") if "_index" in state else None
         )
@@ -69,9 +98,51 @@ def _take(state: State, same: str, **renamed: str) -> State:
     return {new: state.pop(f"_{old}") for new, old in names.items()}
 
 
-def _add_labels(state: State) -> None:
-    if "labels_" in state:
-        state["_y"] = None
+def _add_feed(state: State) -> None:
+    state |= {"time_scale": None, "window": None}
+    if "labels_" not in state:
+        return
+    labels, records = state["labels_"], state.pop("_documents")
+    n_stories, no_days = state["n_clusters_"], np.full(len(labels), np.nan)
+    rows = np.arange(len(labels))
+    state["_window"] = {
+        **empty_window(),
+        "records": records,
+        "rows": rows,
+        "days": no_days,
+    }
+    state["_fitted"] = {
+        "labels": labels,
+        "stories": np.arange(n_stories),
+        "groups": None,
+        "days": no_days,
+        "boilerplate": find_boilerplate([]),
+        "formula": "reach",
+    }
+    affinity = copy(state["affinity_"]).set_params(n_jobs=None, verbose=0)
+    weights = edge_weights(affinity._graph(affinity._fitted, affinity.n_neighbors))
+    groups = measure_groups(weights, labels)
+    state["strengths_"] = member_strengths(weights, labels, groups)
+    state["duplicate_of_"] = np.full(len(labels), NO_COPY)
+    central = state["central_documents_"]
+    leads, _ = read_articles([records[row] for row in central])
+    state["_table"] = with_rows(None, n_stories) | {
+        "names": state["story_names_"],
+        "central": central,
+        "headline": [*map(headline_of, leads)],
+        "languages": [
+            sorted({records[row]["lang"] for row in members})
+            for members in members_of(labels)
+        ],
+    }
+
+
+def _closeness_within_reach(similarities: Sparse, labels: IntArray, _: None) -> Sparse:
+    """Format 1 averaged over at most 12 articles, and discounted few of them."""
+    totals = similarities @ membership(labels)
+    n_pairs = np.minimum(np.bincount(labels)[totals.indices], 12)
+    totals.data = (totals.data / n_pairs) ** (1 + 1 / n_pairs)
+    return totals
 
 
 def _name_term_features(state: State) -> None:

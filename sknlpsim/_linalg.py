@@ -64,3 +64,10 @@ def count_columns(columns: Any, row_starts: Any, n_columns: int) -> Sparse:
     counts = sparse.csr_matrix(parts, (len(row_starts) - 1, n_columns))
     counts.sum_duplicates()
     return counts
+
+
+def members_of(labels: IntArray) -> list[IntArray]:
+    """List the rows of each group."""
+    return np.split(
+        np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1]
+    )

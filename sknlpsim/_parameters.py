@@ -62,7 +62,11 @@ def is_missing(value: Any) -> bool:
     if isinstance(value, str):
         return not value.strip()
     is_nan = isinstance(value, float | np.floating) and np.isnan(value)
-    return value is None or bool(is_nan) or type(value).__name__ == "NAType"
+    if isinstance(value, np.datetime64):
+        return bool(np.isnat(value))
+    return (
+        value is None or bool(is_nan) or type(value).__name__ in ("NAType", "NaTType")
+    )
 
 
 def is_collection(value: Any) -> bool:

@@ -12,6 +12,8 @@ _VERSION_KEY = "_format_version"  # The first format did not store it.
 State = dict[str, Any]
 # By format, the steps that bring the state of a class to the next; see _legacy.py.
 MIGRATIONS: dict[int, dict[type, Callable[[State], None]]] = {}
+# By name, the formulas by which a model of an earlier format goes on answering.
+OLD_FORMULAS: dict[Any, Callable[..., Any]] = {}
 
 
 class VersionedEstimator(BaseEstimator):

@@ -27,7 +27,7 @@ MAY_IMPORT = {
 SHARED_MODULES = {path.stem for path in ROOT.glob("_[a-z]*.py")} - {"_legacy"}
 # A step may import those on earlier lines only.
 STEPS = {
-    "news": ["_matrix", "features", "affinity", "stories"],
+    "news": ["_articles _matrix", "features", "affinity", "stories"],
     "segmentation": [
         "_compile _sentences",
         "_search _vectors _labels",

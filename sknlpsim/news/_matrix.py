@@ -1,17 +1,20 @@
 """A sparse matrix that knows its rows' languages and its columns' categories."""
 
+import reprlib
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
+from sknlpsim._parameters import is_collection
 from sknlpsim._typing import Array
 from sknlpsim.text._codes import normalize_language
+from sknlpsim.text._dates import parse_dates
 from sknlpsim.text.names._ner import category_of
 
 
 class EntityMatrix(sparse.csr_matrix):
-    """A CSR matrix with a language for each row and a category for each column.
+    """A CSR matrix with a language and a date for each row, a category for each column.
 
     Only a matrix passes between the steps of a Pipeline, so the labels that the
     affinities need ride on it. They survive indexing, copying and pickling; arithmetic
@@ -27,6 +30,12 @@ class EntityMatrix(sparse.csr_matrix):
         A language code for each row.
     categories : array-like of str of shape (n_features,), default=None
         "PER", "ORG", "LOC" or "MISC" for each column, or a tagger's label for them.
+    dates : array-like of shape (n_documents,), default=None
+        Dates, datetimes or strings, kept as ``datetime64`` in UTC. A missing one is
+        NaT; so is one that cannot be read, with a warning.
+    mentions : sequence of shape (n_documents,), default=None
+        For each row, a list of its names as it writes them, or None if they are not
+        known. :class:`StoryClusterer` names stories by them.
 
     Examples
     --------
@@ -38,8 +47,12 @@ class EntityMatrix(sparse.csr_matrix):
 
     languages: Array | None = None
     categories: Array | None = None
+    dates: Array | None = None
+    mentions: Array | None = None
     # From a vectorizer's transform: each row's length in features that fit never saw.
     _unseen_norms: Array | float = 0.0
+    # How many features two unrelated rows may share by chance, where that is known.
+    _chance_features = 0
 
     def __init__(
         self,
@@ -47,6 +60,8 @@ class EntityMatrix(sparse.csr_matrix):
         *args: Any,
         languages: Any = None,
         categories: Any = None,
+        dates: Any = None,
+        mentions: Any = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(X, *args, **kwargs)
@@ -54,6 +69,12 @@ class EntityMatrix(sparse.csr_matrix):
             self.languages = _labels(languages, "languages", self.shape[0], "row")
         if categories is not None:
             self.categories = _labels(categories, "categories", self.shape[1], "column")
+        if dates is not None:
+            dates = _one_each(dates, "dates", self.shape[0], "row")
+            self.dates = parse_dates(dates, "dates[{}]")[0]
+        if mentions is not None:
+            mentions = _one_each(mentions, "mentions", self.shape[0], "row")
+            self.mentions = np.fromiter(mentions, object)
 
     def __getitem__(self, key: Any) -> Any:
         part = super().__getitem__(key)
@@ -62,31 +83,41 @@ class EntityMatrix(sparse.csr_matrix):
         # Two index arrays, or a matrix as a mask, pick single cells, not whole rows.
         is_block = isinstance(part, EntityMatrix) and not sparse.issparse(rows)
         if is_block:
-            part.languages = _take(self.languages, rows)
-            part.categories = _take(self.categories, columns)
+            part._label_as(self, rows, columns)
         return part
 
     def copy(self) -> Self:
         """Copy the matrix with its labels."""
         duplicate = super().copy()
-        duplicate.languages = _take(self.languages, slice(None))
-        duplicate.categories = _take(self.categories, slice(None))
+        duplicate._label_as(self, slice(None), slice(None))
         return duplicate
+
+    def _label_as(self, other: "EntityMatrix", rows: Any, columns: Any) -> None:
+        for name in ("languages", "dates", "mentions"):
+            setattr(self, name, _take(getattr(other, name), rows))
+        self.categories = _take(other.categories, columns)
+        self._chance_features = other._chance_features
 
 
 def _take(labels: Array | None, index: Any) -> Array | None:
-    return None if labels is None else np.array(labels[index]).ravel()
+    return None if labels is None else labels[np.arange(len(labels))[index].ravel()]
+
+
+def _one_each(values: Any, name: str, count: int, unit: str) -> list[Any]:
+    listed = list(values) if is_collection(values) else None
+    if listed is None or len(listed) != count:
+        raise ValueError(
+            f"{name} is {reprlib.repr(values)}; expected one label for each {unit}, "
+            f"{count} in all."
+        )
+    return listed
 
 
 def _labels(values: Any, name: str, count: int, unit: str) -> Array:
-    if np.shape(values) != (count,):
-        raise ValueError(
-            f"{name} has shape {np.shape(values)}; expected one label for each {unit}, "
-            f"{count} in all."
-        )
+    values = _one_each(values, name, count, unit)
     canonical: dict[Any, str] = {}
     for index, value in enumerate(values):
-        if value in canonical:
+        if isinstance(value, str) and value in canonical:
             continue
         if name == "languages":
             canonical[value] = normalize_language(value, f"{name}[{index}]")

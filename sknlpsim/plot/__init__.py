@@ -3,6 +3,7 @@
 from sknlpsim.plot._affinity import plot_affinity
 from sknlpsim.plot._projection import plot_projection
 from sknlpsim.plot._segmentation import plot_rank_matrix
+from sknlpsim.plot._stories import plot_stories
 from sknlpsim.plot._summaries import plot_sentence_scores
 
 __all__ = [
@@ -10,4 +11,5 @@ __all__ = [
     "plot_projection",
     "plot_rank_matrix",
     "plot_sentence_scores",
+    "plot_stories",
 ]

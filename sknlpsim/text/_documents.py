@@ -14,7 +14,7 @@ from sknlpsim._storage import VersionedEstimator
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._language import detect_language
 
-_FIELDS = ("text", "lang", "entities")
+FIELDS = ("text", "lang", "entities", "title", "date")
 
 
 class Document:
@@ -30,6 +30,10 @@ class Document:
         Names and their categories, if the user supplied them.
     sentences : list of str, default=None
         Its sentences, if the user supplied them in place of one string.
+    title : str, default=None
+        Its headline. Only the estimators of news read it.
+    date : date, datetime or str, default=None
+        When it was published. Only the estimators of news read it.
 
     Examples
     --------
@@ -38,6 +42,10 @@ class Document:
     'de'
     """
 
+    # Documents that the first release stored have neither.
+    title: Any = None
+    date: Any = None
+
     def __init__(
         self,
         text: str,
@@ -45,7 +53,10 @@ class Document:
         lang: str | None = None,
         entities: list[tuple[str, str]] | None = None,
         sentences: list[str] | None = None,
+        title: Any = None,
+        date: Any = None,
     ) -> None:
+        self.title, self.date = title, date
         self.text = text
         self.entities = entities
         self.sentences = sentences
@@ -96,9 +107,9 @@ def as_documents(
     Parameters
     ----------
     X : iterable or DataFrame of shape (n_documents,)
-        Strings, or mappings with ``text`` and optionally ``lang`` and ``entities``
-        (pairs of name and category), or a pandas or polars DataFrame with those
-        columns. Other keys are ignored.
+        Strings, or mappings with ``text`` and optionally ``lang``, ``entities`` (pairs
+        of name and category), ``title`` and ``date``, or a pandas or polars DataFrame
+        with those columns. Other keys are ignored.
     allow_sentences : bool, default=False
         Whether a text may be a list of sentences.
     name : str, default="X"
@@ -117,7 +128,7 @@ def as_documents(
     """
     return [
         as_document(row, f"{name}[{index}]", allow_sentences=allow_sentences)
-        for index, row in enumerate(_rows(X, name, allow_sentences))
+        for index, row in enumerate(read_rows(X, name, allow_sentences))
     ]
 
 
@@ -125,7 +136,7 @@ def as_document(row: Any, where: str, *, allow_sentences: bool = False) -> Docum
     """Read one row; `where` names it in errors."""
     if isinstance(row, Document):
         return row
-    text, lang, entities = row, None, None
+    text, known = row, dict[str, Any]()
     expected = 'a string or a mapping with "text"'
     if isinstance(row, Mapping):
         if "text" not in row:
@@ -133,18 +144,18 @@ def as_document(row: Any, where: str, *, allow_sentences: bool = False) -> Docum
                 f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
             )
         if not is_missing(row.get("lang")):
-            lang = normalize_language(row["lang"], f'{where}["lang"]')
+            known["lang"] = normalize_language(row["lang"], f'{where}["lang"]')
         if not is_missing(row.get("entities")):
-            entities = as_entities(row["entities"], f'{where}["entities"]')
+            known["entities"] = as_entities(row["entities"], f'{where}["entities"]')
+        known |= {key: row.get(key) for key in ("title", "date")}
         text, where, expected = row["text"], f'{where}["text"]', "a string"
     if allow_sentences and is_collection(text):
         sentences = [
             _as_text(sentence, f"{where}[{index}]", "a string")
             for index, sentence in enumerate(text)
         ]
-        text = "\n".join(sentences)
-        return Document(text, lang=lang, entities=entities, sentences=sentences)
-    return Document(_as_text(text, where, expected), lang=lang, entities=entities)
+        return Document("\n".join(sentences), sentences=sentences, **known)
+    return Document(_as_text(text, where, expected), **known)
 
 
 def as_entities(entities: Any, where: str) -> list[tuple[str, str]]:
@@ -166,13 +177,20 @@ def as_entities(entities: Any, where: str) -> list[tuple[str, str]]:
     return pairs
 
 
-def _rows(X: Any, name: str, allow_sentences: bool) -> Iterable[Any]:
+def read_rows(
+    X: Any,
+    name: str = "X",
+    allow_sentences: bool = False,
+    fields: Iterable[str] = FIELDS,
+    needs_one_of: Iterable[str] = ("text",),
+) -> Iterable[Any]:
+    """Iterate over any container; a table's rows become mappings of its `fields`."""
     if hasattr(X, "columns"):
-        if "text" not in X.columns:
+        if not any(field in X.columns for field in needs_one_of):
             raise ValueError(
                 f'{name} has no "text" column; its columns are {list(X.columns)}.'
             )
-        fields = [field for field in _FIELDS if field in X.columns]
+        fields = [field for field in fields if field in X.columns]
         rows = zip(*(X[field].to_list() for field in fields), strict=True)
         return (dict(zip(fields, row, strict=True)) for row in rows)
     if not is_collection(X) or sparse.issparse(X):

@@ -1,6 +1,7 @@
 """Detect the language of a text, alone or among the others of its corpus."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import py3langid
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -12,13 +13,20 @@ from sknlpsim.text._tokens import leading_text, stop_words, tokenize
 _DETECTION_CHARACTERS = 500
 _RELIABLE_CHARACTERS = 300
 _SAMPLE_TEXTS = 10
+# The detector holds all languages equally likely, so a headline passes for Pidgin.
+_WIDESPREAD = frozenset(
+    "ar de en es fa fr hi id it ja ko nl pl pt ru sv tr uk vi zh".split()  # noqa: SIM905
+)
+_WIDESPREAD_HANDICAP, _LISTED_HANDICAP, _RARE_HANDICAP = 5, 9, 18
+_CANDIDATES = 12
 _SURELY_ENGLISH = 15  # Distinct function words; other languages share a handful.
 
 
 def detect_language(text: str) -> str:
     """Guess the language of a text from its beginning.
 
-    The guess is reliable on a paragraph and unreliable on a few words.
+    The guess is reliable on a paragraph. On a few words it leans to English and the
+    other widespread languages.
 
     Parameters
     ----------
@@ -44,11 +52,20 @@ def detect_language(text: str) -> str:
     looks_english = len(english) > len(tokens) / 4
     if looks_english and len(set(english)) >= _SURELY_ENGLISH:
         return "en"  # The detector would cost as much as cutting or summarizing it.
-    code = base_language(py3langid.classify(sample)[0])
+    ranked = py3langid.rank(sample)[:_CANDIDATES]
+    code = base_language(max(ranked, key=lambda pair: pair[1] - _handicap(pair[0]))[0])
     # The detector takes "The fan is loud. It looks green." for Frisian.
     if looks_english and len(english) > sum(t in stop_words(code) for t in tokens):
         return "en"
     return code
+
+
+@cache
+def _handicap(code: str) -> float:
+    """The evidence, in nats, that a language needs to be preferred to English."""
+    if code in _WIDESPREAD:
+        return 0 if code == "en" else _WIDESPREAD_HANDICAP
+    return _LISTED_HANDICAP if stop_words(code) else _RARE_HANDICAP
 
 
 def main_language(texts: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sknlpsim._estimator import FitTransformMixin, atomic, ignores_global_output
 from sknlpsim._parallel import map_batches
-from sknlpsim._parameters import check_count, check_option
+from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Matrix, Sparse
 from sknlpsim._warnings import warn
@@ -26,6 +26,7 @@ from sknlpsim.news.affinity._graph import (
 )
 from sknlpsim.news.affinity._rows import Rows, block_rows
 from sknlpsim.text._codes import UNDETERMINED
+from sknlpsim.text._dates import as_days
 
 Result = TypeVar("Result")
 
@@ -53,12 +54,16 @@ class BaseAffinity(
     _upper_bound = 1.0
 
     @abstractmethod
-    def _learn(self, rows: Rows, categories: Array | None) -> None:
-        """Freeze the statistics of the fitted documents."""
+    def _learn(self, rows: Rows, X: Any) -> None:
+        """Freeze the statistics of the fitted documents, which `X` may label."""
 
     @abstractmethod
     def _similarities(self, rows: Rows) -> Array:
         """Compare each row with every fitted document."""
+
+    @abstractmethod
+    def _shares(self, row: Rows, column: int) -> tuple[IntArray, Array]:
+        """Split the similarity of one row and a fitted document among features."""
 
     def _candidates(self, rows: Rows) -> tuple[IntArray, Array]:
         """List the columns among which each row's neighbours are, and their values."""
@@ -69,7 +74,7 @@ class BaseAffinity(
     @property
     def _fitted(self) -> Rows:
         own = np.arange(self.n_samples_fit_)
-        return Rows(self._fit_features, self._fit_languages, own)
+        return Rows(self._fit_features, self._fit_languages, self._fit_days, own)
 
     def _block_rows(self) -> int:
         return block_rows(self.n_samples_fit_)
@@ -96,8 +101,8 @@ class BaseAffinity(
         self._check_output_size(len(languages), len(languages))
         self.n_samples_fit_ = self._n_features_out = len(languages)
         self.languages_, self._fit_languages = np.unique(languages, return_inverse=True)
-        self._fit_features = features
-        self._learn(self._fitted, X.categories if isinstance(X, EntityMatrix) else None)
+        self._fit_features, self._fit_days = features, _days(X, len(languages))
+        self._learn(self._fitted, X)
         return self
 
     def transform(self, X: Any) -> Matrix:
@@ -120,6 +125,44 @@ class BaseAffinity(
         if self.n_neighbors is None:
             return self._dense(rows)
         return self._graph(rows, self.n_neighbors)
+
+    def explain(
+        self, X: Any, row: int, column: int, *, feature_names: Any = None
+    ) -> dict[Any, float]:
+        """Split one similarity among the features that the two documents share.
+
+        Parameters
+        ----------
+        X : EntityMatrix of shape (n_documents, n_features)
+            Documents, as for `transform`.
+        row : int
+            One of them.
+        column : int
+            A fitted document.
+        feature_names : array-like of shape (n_features,), default=None
+            The vectorizer's ``get_feature_names_out()``. None gives column indices.
+
+        Returns
+        -------
+        shares : dict of name to float
+            Largest first; they add up to the pair's similarity.
+        """
+        check_is_fitted(self)
+        rows = self._rows(X)
+        for index, name, size in [
+            (row, "row", len(rows)),
+            (column, "column", self.n_samples_fit_),
+        ]:
+            check_count(index, name, minimum=0)
+            check_number(index, name, high=size - 1)
+        names = range(self.n_features_in_) if feature_names is None else feature_names
+        if len(names) != self.n_features_in_:
+            raise ValueError(
+                f"feature_names has {len(names)} names; expected {self.n_features_in_}."
+            )
+        features, shares = self._shares(rows[[row]], column)
+        order = np.argsort(-shares, kind="stable")
+        return {names[features[i]]: float(shares[i]) for i in order}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -160,7 +203,9 @@ class BaseAffinity(
             np.array_equal(getattr(features, part), getattr(self._fit_features, part))
             for part in ("indptr", "indices", "data")
         )
-        return Rows(features, codes, np.arange(len(codes)) if is_fitted else None)
+        days = _days(X, len(codes))
+        is_fitted &= np.array_equal(days, self._fit_days, equal_nan=True)
+        return Rows(features, codes, days, np.arange(len(codes)) if is_fitted else None)
 
     def _check_output_size(self, n_rows: int, n_fitted: int) -> None:
         if self.n_neighbors is None:
@@ -230,6 +275,11 @@ class BaseAffinity(
         similarities /= -self._upper_bound
         similarities += 1
         return np.maximum(similarities, 0, out=similarities)
+
+
+def _days(X: Any, n_rows: int) -> Array:
+    dates = X.dates if isinstance(X, EntityMatrix) else None
+    return np.full(n_rows, np.nan) if dates is None else as_days(dates)
 
 
 def _dense_block(rows: Rows, first_row: int, affinity: BaseAffinity) -> Array:

@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from sknlpsim._typing import Array, IntArray
+from sknlpsim.news.affinity._time import COPY_SCALES, recency
 
 # The pairs that a block needs before its own statistics count for half.
 _PRIOR_PAIRS = 50
@@ -66,28 +67,35 @@ def _shrunk_statistics(
     return float(mean), float(noise)
 
 
-def calibrate(cosines: Array, offsets: Array, gains: Array) -> Array:
-    """Even out the languages; copies of a document become infinitely similar."""
+def calibrate(
+    cosines: Array, offsets: Array, gains: Array, gaps: Array | None
+) -> Array:
+    """Even out the languages and discount by time; copies become infinitely similar."""
     calibrated = np.maximum((cosines - offsets) * gains, 0)
     calibrated[cosines == 0] = 0  # An empty document is like no other.
-    calibrated[cosines > _COPY_COSINE] = np.inf
+    are_copies = cosines > _COPY_COSINE
+    if gaps is not None:
+        calibrated *= recency(gaps)
+        are_copies &= gaps <= COPY_SCALES
+    calibrated[are_copies] = np.inf
     return calibrated
 
 
-def relative_to_best(calibrated: Array, fitted_scales: Array) -> Array:
+def relative_to_best(calibrated: Array, floors: Array, fitted_scales: Array) -> Array:
     """Judge each match against both documents' best ones, from 0 to 1."""
     # A new document may be a fitted one's best match, and then counts among them.
     with_this_match = np.sqrt(
         np.minimum(calibrated, _MAX_GAIN) / _LOCAL_NEIGHBORS + _MIN_LOCAL_SCALE
     )
     scales = np.maximum(fitted_scales, with_this_match, out=with_this_match)
-    scales *= local_scales(calibrated)[:, None]
+    scales *= local_scales(calibrated, floors)[:, None]
     return np.tanh(calibrated / scales, out=scales)
 
 
-def local_scales(calibrated: Array) -> Array:
+def local_scales(calibrated: Array, floors: Array) -> Array:
     """Take the root of how close each row is to its nearest others, copies aside."""
     others = np.where(np.isinf(calibrated), 0, calibrated)
     if others.shape[1] > _LOCAL_NEIGHBORS:
         others = -np.partition(-others, _LOCAL_NEIGHBORS, axis=1)[:, :_LOCAL_NEIGHBORS]
-    return np.sqrt(others.sum(axis=1) / _LOCAL_NEIGHBORS + _MIN_LOCAL_SCALE)
+    scales = others.sum(axis=1) / _LOCAL_NEIGHBORS + _MIN_LOCAL_SCALE
+    return np.sqrt(np.maximum(scales, floors))

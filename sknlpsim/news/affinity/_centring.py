@@ -7,8 +7,15 @@ For unit rows x, y and their languages' means m, n:
 from typing import TypedDict
 
 import numpy as np
+from scipy import sparse
 
-from sknlpsim._linalg import column_frequencies, membership, row_norms, safe_divide
+from sknlpsim._linalg import (
+    column_frequencies,
+    membership,
+    row_norms,
+    safe_divide,
+    unit_rows,
+)
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._rows import Rows
 from sknlpsim.news.affinity._shortlist import shortlist_products
@@ -117,3 +124,12 @@ def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
         along_means=along,
         centred_along_means=centred_along,
     )
+
+
+def shared_products(row: Rows, fitted: Centred, column: int) -> tuple[IntArray, Array]:
+    """List the features that two documents hold, and the centred product in each."""
+    pair = sparse.vstack([row.features, fitted["features"][column]], "csr")
+    shared = np.flatnonzero(column_frequencies(pair) == 2)
+    languages = [row.languages[0], fitted["terms"]["languages"][column]]
+    means = fitted["means"]["columns"][shared][:, languages].T
+    return shared, (unit_rows(pair)[:, shared] - means).toarray().prod(axis=0)

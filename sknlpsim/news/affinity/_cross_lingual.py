@@ -1,5 +1,7 @@
 """CrossLingualAffinity."""
 
+from typing import Any
+
 import numpy as np
 
 from sknlpsim._parameters import check_option
@@ -10,14 +12,16 @@ from sknlpsim.news.affinity._calibration import (
     language_pair_statistics,
     local_scales,
 )
-from sknlpsim.news.affinity._centring import centre, centred_cosines
+from sknlpsim.news.affinity._centring import centre, centred_cosines, shared_products
 from sknlpsim.news.affinity._cross_lingual_formula import (
     Calibration,
     calibrated_cosines,
+    chance_cosines,
     cross_lingual_similarity,
 )
 from sknlpsim.news.affinity._rows import Rows, block_rows
 from sknlpsim.news.affinity._shortlist import MAX_COMPARISONS, build_index, shortlist
+from sknlpsim.news.affinity._time import TIME_SCALE, check_days
 
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 2, 60
 
@@ -44,6 +48,9 @@ class CrossLingualAffinity(BaseAffinity):
     approximate : bool, default=False
         Whether to seek neighbours only among the documents that share a rare feature,
         in linear time. It needs `n_neighbors`, and suits sparse features only.
+    time_scale : float or None, default=7.0
+        In days. Where both documents have a date, their cosine is divided by
+        ``(1 + days apart / time_scale) ** 2``. None ignores dates.
     n_jobs : int, default=None
         Processes that compare blocks of rows. None is 1 and -1 is all cores.
     verbose : int, default=0
@@ -77,16 +84,19 @@ class CrossLingualAffinity(BaseAffinity):
         output: str = "similarity",
         n_neighbors: int | None = None,
         approximate: bool = False,
+        time_scale: float | None = TIME_SCALE,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
         self.output = output
         self.n_neighbors = n_neighbors
         self.approximate = approximate
+        self.time_scale = time_scale
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _learn(self, rows: Rows, categories: Array | None) -> None:
+    def _learn(self, rows: Rows, X: Any) -> None:
+        check_days(self.time_scale, "time_scale")
         check_option(self.approximate, "approximate", (False, True))
         if self.approximate and self.n_neighbors is None:
             raise ValueError("approximate=True needs n_neighbors.")
@@ -98,7 +108,12 @@ class CrossLingualAffinity(BaseAffinity):
             cosines, rows.languages[chosen], len(self.languages_)
         )
         self._calibration = Calibration(
-            offsets=offsets, gains=gains, scales=np.empty(0)
+            offsets=offsets,
+            gains=gains,
+            scales=np.empty(0),
+            days=rows.days,
+            time_scale=self.time_scale,
+            chance_features=getattr(X, "_chance_features", 0),
         )
         if len(chosen) == len(rows) and not self.approximate:
             scales = [self._local_scales(rows, cosines, None)]
@@ -116,19 +131,30 @@ class CrossLingualAffinity(BaseAffinity):
         if not self._index:
             return super()._candidates(rows)
         count = max(_SHORTLIST_PER_NEIGHBOR * (self.n_neighbors or 0), _MIN_SHORTLIST)
-        columns = shortlist(rows, self._index, count)
+        columns = self._shortlist(rows, count)
         fitted = self._centred, self._calibration
         return columns, cross_lingual_similarity(rows, *fitted, columns)
+
+    def _shortlist(self, rows: Rows, count: int) -> IntArray:
+        assert self._index
+        time = self._fit_days, self._calibration["time_scale"]
+        return shortlist(rows, self._index, count, *time)
+
+    def _shares(self, row: Rows, column: int) -> tuple[IntArray, Array]:
+        similarity = self._similarities(row)[0, column]
+        features, products = shared_products(row, self._centred, column)
+        counts = (products > 0) & (similarity > 0)
+        return features[counts], similarity * products[counts] / products[counts].sum()
 
     def _local_scales(
         self, rows: Rows, cosines: Array, columns: IntArray | None
     ) -> Array:
         fitted = self._centred, self._calibration
-        return local_scales(calibrated_cosines(cosines, rows, *fitted, columns))
+        calibrated = calibrated_cosines(cosines, rows, *fitted, columns)
+        return local_scales(calibrated, chance_cosines(rows, self._calibration))
 
 
 def _scale_block(rows: Rows, first_row: int, affinity: CrossLingualAffinity) -> Array:
-    index = affinity._index
-    columns = shortlist(rows, index, _MIN_SHORTLIST) if index else None
+    columns = affinity._shortlist(rows, _MIN_SHORTLIST) if affinity._index else None
     cosines = centred_cosines(rows, affinity._centred, columns)
     return affinity._local_scales(rows, cosines, columns)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._parameters import check_count, check_number, check_option
-from sknlpsim._typing import Array
+from sknlpsim._parameters import check_number, check_option
+from sknlpsim._typing import Array, IntArray
+from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import BaseAffinity
 from sknlpsim.news.affinity._nesm_formula import (
     TINY,
@@ -93,44 +93,8 @@ class NESMAffinity(BaseAffinity):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def explain(
-        self, X: Any, row: int, column: int, *, feature_names: Any = None
-    ) -> dict[Any, float]:
-        """Split one similarity among the entities that the two documents share.
-
-        Parameters
-        ----------
-        X : EntityMatrix of shape (n_documents, n_features)
-            Documents, as for `transform`.
-        row : int
-            One of them.
-        column : int
-            A fitted document.
-        feature_names : array-like of shape (n_features,), default=None
-            The vectorizer's ``get_feature_names_out()``. None gives column indices.
-
-        Returns
-        -------
-        shares : dict of name to float
-            Largest first; they add up to the pair's similarity.
-        """
-        check_is_fitted(self)
-        rows = self._rows(X)
-        for index, name, size in [
-            (row, "row", len(rows)),
-            (column, "column", self.n_samples_fit_),
-        ]:
-            check_count(index, name, minimum=0)
-            check_number(index, name, high=size - 1)
-        names = range(self.n_features_in_) if feature_names is None else feature_names
-        if len(names) != self.n_features_in_:
-            raise ValueError(
-                f"feature_names has {len(names)} names; expected {self.n_features_in_}."
-            )
-        left, right = (
-            self._weighted(rows[[row]]),
-            self._weighted(self._fitted[[column]]),
-        )
+    def _shares(self, row: Rows, column: int) -> tuple[IntArray, Array]:
+        left, right = self._weighted(row), self._weighted(self._fitted[[column]])
         shared = left.features.multiply(right.features).tocoo()
         categories, weights = (
             self._model["categories"][shared.col],
@@ -138,12 +102,12 @@ class NESMAffinity(BaseAffinity):
         )
         totals = np.bincount(categories, shared.data, len(weights))
         maxima = self._model["maxima"][:, left.languages[0], right.languages[0]]
-        shares = shared.data * (weights / np.maximum(totals, maxima))[categories]
-        order = np.argsort(-shares, kind="stable")
-        return {names[shared.col[i]]: float(shares[i]) for i in order}
+        factors = weights / np.maximum(totals, maxima)
+        return shared.col, shared.data * factors[categories]
 
-    def _learn(self, rows: Rows, categories: Array | None) -> None:
+    def _learn(self, rows: Rows, X: Any) -> None:
         check_option(self.weighting, "weighting", ("binary", "tf", "idf", "tfidf"))
+        categories = X.categories if isinstance(X, EntityMatrix) else None
         if categories is None:
             categories = np.full(self.n_features_in_, "MISC")
         self.categories_, codes = np.unique(categories, return_inverse=True)

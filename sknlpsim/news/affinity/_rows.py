@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sklearn import get_config
 
-from sknlpsim._typing import IntArray, Sparse
+from sknlpsim._typing import Array, IntArray, Sparse
 
 # A cell of a block passes through several arrays of 8 bytes.
 _BYTES_PER_CELL = 48
@@ -18,6 +18,7 @@ class Rows:
 
     features: Sparse
     languages: IntArray  # Indices into `languages_`; its length for an unseen language.
+    days: Array  # Since 1970; NaN for no date.
     own: IntArray | None  # Their own columns, if they are the fitted documents.
 
     def __len__(self) -> int:
@@ -25,7 +26,7 @@ class Rows:
 
     def __getitem__(self, rows: slice | IntArray | list[int]) -> "Rows":
         own = None if self.own is None else self.own[rows]
-        return Rows(self.features[rows], self.languages[rows], own)
+        return Rows(self.features[rows], self.languages[rows], self.days[rows], own)
 
 
 def block_rows(n_columns: int) -> int:

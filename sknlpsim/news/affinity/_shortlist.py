@@ -10,6 +10,7 @@ from sknlpsim._linalg import column_frequencies, safe_divide, unit_rows
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._graph import keep_largest
 from sknlpsim.news.affinity._rows import Rows
+from sknlpsim.news.affinity._time import recency, scaled_gaps
 
 _FEATURES_PER_DOCUMENT = 64
 _DOCUMENTS_PER_FEATURE = 200
@@ -39,10 +40,15 @@ def build_index(features: Sparse) -> Index:
     return Index(postings=postings, rarity=rarity)
 
 
-def shortlist(rows: Rows, index: Index, count: int) -> IntArray:
+def shortlist(
+    rows: Rows, index: Index, count: int, days: Array, time_scale: float | None
+) -> IntArray:
     """Name `count` different fitted documents for each row, itself among them."""
     count = min(count, index["postings"].shape[1])
     votes = _top_features(rows.features, index["rarity"]) @ index["postings"]
+    own_days = rows.days.repeat(np.diff(votes.indptr))
+    if (gaps := scaled_gaps(own_days, days[votes.indices], time_scale)) is not None:
+        votes.data *= recency(gaps)
     found, columns = keep_largest(votes, count), np.empty((len(rows), count), int)
     filler = np.arange(count)
     for row, likely in enumerate(np.split(found.indices, found.indptr[1:-1])):

@@ -9,24 +9,31 @@ from sklearn.utils.validation import check_is_fitted
 from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_not_empty
 from sknlpsim._typing import Array
+from sknlpsim.news._articles import Article, dates_of, read_articles
 from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.text._documents import Document, TextTransformer, as_documents
+from sknlpsim.text._documents import TextTransformer
 
 
 class DocumentVectorizer(TextTransformer, ABC):
     """Read documents from any container, and describe them in an EntityMatrix."""
 
+    _day_first: bool | None = None  # Until a date shows how "03/04/2024" is meant.
+
     @abstractmethod
-    def _fit_transform(self, documents: list[Document], y: Any) -> EntityMatrix:
+    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
         """Check the parameters, learn the features and weigh them."""
 
     @abstractmethod
-    def _transform(self, documents: list[Document]) -> EntityMatrix:
+    def _transform(self, documents: list[Article]) -> EntityMatrix:
         """Weigh the fitted features."""
 
     @abstractmethod
     def _feature_names(self) -> list[str]:
         """Name the columns."""
+
+    def _vector_columns(self) -> list[str]:
+        """Name the columns of vectors that must be read beside the text."""
+        return []
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the features of a corpus.
@@ -34,7 +41,8 @@ class DocumentVectorizer(TextTransformer, ABC):
         Parameters
         ----------
         X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
+            Anything that :func:`sknlpsim.text.as_documents` reads. A title counts
+            as the first line of its text, and leftover markup is ignored.
         y : array-like of shape (n_documents,), default=None
             Passed to the sources of a :class:`SourceUnion`, and otherwise ignored.
 
@@ -60,9 +68,9 @@ class DocumentVectorizer(TextTransformer, ABC):
         features : EntityMatrix of shape (n_documents, n_features)
             As from :meth:`transform`.
         """
-        documents = as_documents(X)
-        check_not_empty(documents)
-        return self._fit_transform(documents, y)
+        articles, self._day_first = read_articles(X, self._vector_columns())
+        check_not_empty(articles)
+        return with_labels(self._fit_transform(articles, y), articles)
 
     def transform(self, X: Any) -> EntityMatrix:
         """Weigh the fitted features of each document.
@@ -75,10 +83,11 @@ class DocumentVectorizer(TextTransformer, ABC):
         Returns
         -------
         features : EntityMatrix of shape (n_documents, n_features)
-            With the documents' languages, and the categories of any names.
+            With the documents' languages and dates, and the categories of any names.
         """
         check_is_fitted(self)
-        return self._transform(as_documents(X))
+        articles, _ = read_articles(X, self._vector_columns(), self._day_first)
+        return with_labels(self._transform(articles), articles)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name each column.
@@ -95,3 +104,15 @@ class DocumentVectorizer(TextTransformer, ABC):
         """
         check_is_fitted(self)
         return np.array(self._feature_names(), dtype=object)
+
+
+def with_labels(features: EntityMatrix, articles: list[Article]) -> EntityMatrix:
+    """Give the rows their articles' languages and dates, where they have none."""
+    if features.languages is None:
+        features.languages = np.array([article.lang for article in articles], str)
+    # Workers detected them on copies of the articles; do not detect again.
+    for article, lang in zip(articles, features.languages.tolist(), strict=True):
+        article.lang = lang
+    if features.dates is None and not np.isnat(dates := dates_of(articles)).all():
+        features.dates = dates
+    return features

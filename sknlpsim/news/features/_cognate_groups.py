@@ -6,7 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._typing import IntArray
-from sknlpsim.news.features._cognate_pairs import cognate_pairs, nearest_among
+from sknlpsim.news.features._cognate_pairs import nearest_among, similar_pairs
+
+# Reference codes all look alike, and their pairs grow with the square. So of the keys
+# that share a piece, only this many of the most frequent are compared with the rest.
+_MAX_SHARING = 50
 
 
 def group_cognates(keys: Sequence[str], n_fixed: int, threshold: float) -> IntArray:
@@ -15,7 +19,7 @@ def group_cognates(keys: Sequence[str], n_fixed: int, threshold: float) -> IntAr
     A key leads unless it is a cognate of an earlier leader; the first `n_fixed` always
     do. The others follow their nearest leader, so no group is a chain of neighbours.
     """
-    earlier, later = cognate_pairs(keys, threshold=threshold).T
+    earlier, later = similar_pairs(keys, threshold, _MAX_SHARING).T
     followers = sparse.csr_matrix(
         (np.ones(len(earlier), bool), (earlier, later)), shape=(len(keys), len(keys))
     )

@@ -68,8 +68,15 @@ def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
                 f"names[{index}] has {len(name):,} characters; the limit is "
                 f"{MAX_CHARACTERS:,}. Shorten it."
             )
+    return similar_pairs(names, threshold)
+
+
+def similar_pairs(
+    names: Sequence[str], threshold: float, max_sharing: int | None = None
+) -> IntArray:
+    """Join the names, through the first `max_sharing` that hold each piece."""
     bands = _bands(names)
-    pairs = _collect(_join(bands, bands, threshold))
+    pairs = _collect(_join(bands, bands, threshold, max_sharing))
     pairs.sort(axis=1)
     # A pair of one length is found from both sides, and each name finds itself.
     codes = np.unique((pairs[:, 0] * len(names) + pairs[:, 1])[np.less(*pairs.T)])
@@ -83,8 +90,8 @@ def nearest_cognates(
     name_bands, choice_bands = _bands(names), _bands(choices)
     rows, columns = np.concatenate(
         [
-            _collect(_join(name_bands, choice_bands, threshold)),
-            _collect(_join(choice_bands, name_bands, threshold))[:, ::-1],
+            _collect(_join(name_bands, choice_bands, threshold, None)),
+            _collect(_join(choice_bands, name_bands, threshold, None))[:, ::-1],
         ]
     ).T
     return nearest_among(names, choices, rows, columns)
@@ -160,7 +167,10 @@ def _collect(blocks: Iterable[IntArray]) -> IntArray:
 
 
 def _join(
-    long_bands: dict[int, _Band], short_bands: dict[int, _Band], threshold: float
+    long_bands: dict[int, _Band],
+    short_bands: dict[int, _Band],
+    threshold: float,
+    max_sharing: int | None,
 ) -> Iterator[IntArray]:
     """Yield the cognate pairs whose first string is no shorter than their second."""
     for length, long in long_bands.items():
@@ -168,18 +178,19 @@ def _join(
         edits = int((1 - threshold) * length + 1e-9)
         for gap in range(edits + 1):
             if (short := short_bands.get(length - gap)) is not None:
-                for left, right in _band_pairs(long, short, edits):
+                for left, right in _band_pairs(long, short, edits, max_sharing):
                     yield np.column_stack([long.rows[left], short.rows[right]])
 
 
 def _band_pairs(
-    long: _Band, short: _Band, edits: int
+    long: _Band, short: _Band, edits: int, max_sharing: int | None
 ) -> Iterator[tuple[IntArray, IntArray]]:
     """Yield the pairs within `edits`, by shared pieces where that beats a scan."""
     n_pairs = len(long.names) * len(short.names)
     n_lookups = len(short.names) * (edits + 1) ** 2 / 2
     if n_pairs > _LOOKUP_COST * (n_lookups + _SETUP_LOOKUPS):
         owners, first, counts = _shared_pieces(long, short, edits)
+        counts = counts.clip(0, max_sharing)
         if _LOOKUP_COST * counts.sum() < n_pairs:
             for left, right in _candidates(owners, first, counts):
                 yield _verified(long, short, left, right, edits)
@@ -217,7 +228,7 @@ def _shared_pieces(
         and end + shift <= short.length
     ]
     hashes, probes = long.hash_pieces(pieces), short.hash_pieces(shifted)
-    order = np.argsort(hashes)
+    order = np.argsort(hashes, kind="stable")
     values, first, counts = np.unique(
         hashes[order], return_index=True, return_counts=True
     )

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sknlpsim.text._tokens import letter_runs, normalize_text, stop_words
+from sknlpsim.text._tokens import letter_runs, normalize_text
+from sknlpsim.text.names._capitalized import is_acronym, non_name_words
 from sknlpsim.text.names._ner import category_of
 from sknlpsim.text.names._places import may_begin_place, place_named
 from sknlpsim.text.names._skeleton import romanize, skeleton
@@ -28,7 +29,7 @@ class Term(NamedTuple):
     spelling: str  # What was written.
     category: str
     label: str = ""  # Set for a known entity: a place, or a name that the user gave.
-    is_guess: bool = False  # Whether only its capital letter says that it is a name.
+    is_guess: bool = False  # Whether it may be an ordinary word with a capital.
 
 
 def words_of(name: str) -> list[str]:
@@ -41,7 +42,7 @@ def _folded(words: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=2**17)
-def _key(spelling: str) -> str:
+def spelling_key(spelling: str) -> str:
     """Return what is compared of a spelling, or "" if it is too short or a number."""
     romanized = romanize(spelling[:_COMPARED_CHARACTERS])
     is_name = len(romanized) >= MIN_LETTERS and _LETTER.search(romanized)
@@ -53,7 +54,7 @@ class TermReader:
 
     def __init__(self, unit: str, aliases: Any, keep_apart: Any) -> None:
         self.by_word = unit == "token"
-        self.seen: dict[tuple[str, str, str, bool], list[Term]] = {}
+        self.seen: dict[tuple[str, str, str, bool | None], list[Term]] = {}
         self.aliases = {
             _folded(words_of(spelling)): name
             for name, *spellings in _alias_groups(aliases)
@@ -75,8 +76,10 @@ class TermReader:
     def _unaliased(self, name: str) -> str:
         return self.aliases.get(_folded(words_of(name)), name)
 
-    def read(self, name: str, label: str, lang: str, is_guess: bool) -> list[Term]:
-        """Return the terms of one mention."""
+    def read(
+        self, lang: str, name: str, label: str, is_guess: bool | None
+    ) -> list[Term]:
+        """Return the terms of one mention; `is_guess` is None if a tagger gave it."""
         mention = name, label, lang, is_guess
         if mention not in self.seen:
             if len(self.seen) > _MAX_REMEMBERED:
@@ -87,12 +90,15 @@ class TermReader:
         return self.seen[mention]
 
     def _terms(
-        self, words: list[str], category: str, lang: str, is_guess: bool
+        self, words: list[str], category: str, lang: str, is_guess: bool | None
     ) -> list[Term]:
+        is_given, is_guess = is_guess is None, bool(is_guess)
         if not self.by_word:
             spelling = " ".join(words)
-            term = self._known(spelling, category, lang)
-            term = term or Term(_key(spelling), spelling, category, "", is_guess)
+            term = self._known(spelling, category, lang, is_given)
+            term = term or Term(
+                spelling_key(spelling), spelling, category, "", is_guess
+            )
             return [term] if term.key or term.label else []
         terms, known_until = [], 0
         for start, word in enumerate(words):
@@ -100,26 +106,34 @@ class TermReader:
                 continue
             if self.aliases or self.apart or may_begin_place(word, lang):
                 for end in range(min(len(words), start + self.max_words), start, -1):
-                    if term := self._known(" ".join(words[start:end]), category, lang):
+                    spelling = " ".join(words[start:end])
+                    if term := self._known(spelling, category, lang, is_given):
                         terms.append(term)
                         known_until = end
                         break
-            is_filler = len(words) > 1 and word.lower() in stop_words(lang)
-            if start >= known_until and not is_filler and (key := _key(word)):
+            is_filler = len(words) > 1 and word.lower() in non_name_words(lang)
+            is_filler &= is_guess or not is_acronym(word)
+            if start >= known_until and not is_filler and (key := spelling_key(word)):
                 terms.append(Term(key, word, category, "", is_guess))
         return terms
 
-    def _known(self, spelling: str, category: str, lang: str) -> Term | None:
+    def _known(
+        self, spelling: str, category: str, lang: str, is_given: bool
+    ) -> Term | None:
         """Recognise a corrected name or a place; these stay whole."""
         folded = spelling.casefold()
         name = self.aliases.get(folded) or self.targets.get(folded)
         if name:
             folded = _folded(words_of(name))
         if folded in self.apart:
-            return Term(_key(folded), spelling, category, self.apart[folded])
-        if place := place_named(name or spelling, "en" if name else lang):
-            return Term(_key(name or place), spelling, "LOC", name or place)
-        return Term(_key(name), spelling, category, name) if name else None
+            return Term(spelling_key(folded), spelling, category, self.apart[folded])
+        is_person = is_given and category == "PER"
+        if not is_person and (
+            place := place_named(name or spelling, "en" if name else lang)
+        ):
+            category = category if is_given else "LOC"
+            return Term(spelling_key(name or place), spelling, category, name or place)
+        return Term(spelling_key(name), spelling, category, name) if name else None
 
 
 def short_forms(keys: Mapping[str, int]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from sknlpsim._typing import IntArray, Sparse
 from sknlpsim.news.features._cognate_groups import group_cognates
 from sknlpsim.news.features._cognate_pairs import nearest_cognates
 from sknlpsim.news.features._name_counts import TermCounts
-from sknlpsim.news.features._name_terms import Term, short_forms
+from sknlpsim.news.features._name_terms import Term, short_forms, spelling_key
 
 # A word is ordinary once it is in lower case this often for each capitalised use.
 _ORDINARY_RATIO = 0.5
@@ -75,7 +75,15 @@ def learn_vocabulary(
 
 def term_columns(corpus: TermCounts, vocabulary: Vocabulary) -> IntArray:
     """Find each term's column: its own, its nearest cognate's, or a negative one."""
-    return _look_up(_identities(corpus, vocabulary), len(corpus.terms), vocabulary)
+    identities = _identities(corpus, vocabulary)
+    for position, (index, scope, identity, key) in enumerate(identities):
+        # The model may be older than this name's entry in the list of places.
+        seen = vocabulary["columns"].get(scope, ())
+        if identity[0] == _KNOWN and identity not in seen:
+            as_written = spelling_key(corpus.terms[index][1].spelling)
+            if as_written in seen:
+                identities[position] = index, scope, as_written, key
+    return _look_up(identities, len(corpus.terms), vocabulary)
 
 
 def _look_up(

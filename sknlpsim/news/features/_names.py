@@ -11,6 +11,7 @@ from sklearn.utils import check_array
 from sknlpsim._parameters import check_number, check_option
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim._warnings import warn
+from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._name_counts import TermCounts, count_terms
@@ -28,7 +29,6 @@ from sknlpsim.news.features._weighting import (
     unseen_norms,
     weigh,
 )
-from sknlpsim.text._documents import Document
 from sknlpsim.text.names._ner import CATEGORIES, check_extractor
 
 NO_NAMES_WARNING = "Found no names"
@@ -122,7 +122,7 @@ class CognateNEVectorizer(DocumentVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _fit_transform(self, documents: list[Document], y: Any) -> EntityMatrix:
+    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
         check_extractor(self.extractor)
         check_number(self.threshold, "threshold", high=1, above_low=True)
         check_option(self.unit, "unit", ("token", "name"))
@@ -146,13 +146,13 @@ class CognateNEVectorizer(DocumentVectorizer):
             counts.getnnz(axis=0), len(documents), self.weighting
         )
         self._mean_length = float(counts.sum()) / len(documents)
-        return self._weigh(counts, corpus.languages)
+        return self._weigh(counts, corpus)
 
-    def _transform(self, documents: list[Document]) -> EntityMatrix:
+    def _transform(self, documents: list[Article]) -> EntityMatrix:
         corpus = self._count(documents)
         columns = term_columns(corpus, self._vocabulary)
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
-        weights = self._weigh(counts, corpus.languages)
+        weights = self._weigh(counts, corpus)
         weights._unseen_norms = unseen_norms(
             corpus.counts[:, columns == UNSEEN],
             self.weighting,
@@ -183,23 +183,18 @@ class CognateNEVectorizer(DocumentVectorizer):
     def _feature_names(self) -> list[str]:
         return list(self.spellings_)
 
-    def name_columns(self) -> dict[int, str]:
-        """Tell which columns stand for names: all of them.
-
-        Returns
-        -------
-        names : dict of int to str
-            The name of each column.
-        """
-        return dict(enumerate(self.get_feature_names_out()))
-
-    def _count(self, documents: list[Document]) -> TermCounts:
+    def _count(self, documents: list[Article]) -> TermCounts:
         reader = TermReader(self.unit, self.aliases, self.keep_apart)
         return count_terms(documents, self.extractor, reader, self.n_jobs, self.verbose)
 
-    def _weigh(self, counts: Sparse, languages: Array) -> EntityMatrix:
+    def _weigh(self, counts: Sparse, corpus: TermCounts) -> EntityMatrix:
         weigh(counts, self.weighting, self.idf_, self._mean_length)
-        return EntityMatrix(counts, languages=languages, categories=self.categories_)
+        return EntityMatrix(
+            counts,
+            languages=corpus.languages,
+            categories=self.categories_,
+            mentions=corpus.tagged if any(corpus.tagged) else None,
+        )
 
 
 def _describe(

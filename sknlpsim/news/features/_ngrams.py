@@ -1,15 +1,24 @@
 """Character n-grams that look alike across languages."""
 
+from typing import Any
+
 import numpy as np
+import regex
 
 from sknlpsim._parameters import check_count, check_number
 from sknlpsim._typing import IntArray
+from sknlpsim.news._articles import Article
+from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
 )
-from sknlpsim.text._tokens import leading_text
+from sknlpsim.text._tokens import UNSPACED, leading_text, normalize_text
 from sknlpsim.text.names._skeleton import romanize, skeleton
+
+# About two words, which is much of a headline and nothing of an article.
+_CHANCE_NGRAMS = 14
+_SYLLABLE_PAIR = regex.compile(rf"(?V1)[[{UNSPACED}\p{{Hangul}}]--\p{{P}}]{{2}}")
 
 
 class SkeletonNgramVectorizer(ShortStringVectorizer):
@@ -17,8 +26,9 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
 
     The text is transliterated and put in lower case, near-sounding letters are folded
     and doubled ones collapsed, so "philosophy", "filosofía" and "философия" share most
-    of their n-grams. The weight is ``1 + ln(tf)`` times the root of the inverse
-    document frequency.
+    of their n-grams. Chinese, Japanese, Korean and Thai also give their own pairs of
+    characters. The weight is ``1 + ln(tf)`` times the root of the inverse document
+    frequency.
 
     Parameters
     ----------
@@ -48,6 +58,7 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
     # Common n-grams carry the subject; the full IDF leaves little but the rare ones.
     _idf_power = 0.5
     _activity = "Counting n-grams"
+    _reads_pairs = False  # As in a model of the first format.
 
     def __init__(
         self,
@@ -62,17 +73,34 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
+    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
+        self._reads_pairs = True
+        features = super()._fit_transform(documents, y)
+        features._chance_features = _CHANCE_NGRAMS
+        return features
+
     def _check_parameters(self) -> None:
         check_count(self.ngram_size, "ngram_size")
         check_number(self.ngram_size, "ngram_size", low=1, high=MAX_STRING_LENGTH)
         check_count(self.max_characters, "max_characters", optional=True)
 
     def _codes(self, text: str) -> IntArray:
-        lead = skeleton(romanize(leading_text(text, self.max_characters)))
-        letters = np.frombuffer(f" {lead} ".encode(), np.uint8).astype(np.int64)
-        codes = np.zeros(
-            max(0, len(letters) - self.ngram_size + 1) if lead else 0, np.int64
-        )
-        for offset in range(self.ngram_size):
-            codes |= letters[offset : offset + len(codes)] << 8 * offset
-        return codes
+        lead = leading_text(text, self.max_characters)
+        codes = _ngrams(skeleton(romanize(lead)), self.ngram_size)
+        if lead.isascii() or not self._reads_pairs:
+            return codes
+        return np.append(codes, _syllable_pairs(normalize_text(lead)))
+
+
+def _ngrams(text: str, size: int) -> IntArray:
+    letters = np.frombuffer(f" {text} ".encode(), np.uint8).astype(np.int64)
+    codes = np.zeros(max(0, len(letters) - size + 1) if text else 0, np.int64)
+    for offset in range(size):
+        codes |= letters[offset : offset + len(codes)] << 8 * offset
+    return codes
+
+
+def _syllable_pairs(text: str) -> IntArray:
+    """Pair the characters of the scripts whose words transliteration confuses."""
+    pairs = _SYLLABLE_PAIR.findall(text, overlapped=True)
+    return np.array([pair.encode() for pair in pairs], "S8").view("<i8")

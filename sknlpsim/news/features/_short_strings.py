@@ -10,18 +10,18 @@ from scipy import sparse
 from sknlpsim._linalg import column_frequencies
 from sknlpsim._parallel import map_batches
 from sknlpsim._typing import IntArray, Sparse
+from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._weighting import inverse_frequencies, unseen_norms, weigh
-from sknlpsim.text._documents import Document
 
 _BATCH_DOCUMENTS = 250
-# A feature is up to eight ASCII characters, held as the bytes of one integer.
+# A feature is up to eight bytes of UTF-8, held as one integer.
 MAX_STRING_LENGTH = 8
 
 
 class ShortStringVectorizer(DocumentVectorizer):
-    """Log-TF-IDF of short ASCII strings, counted as integers."""
+    """Log-TF-IDF of short strings, counted as integers."""
 
     n_jobs: int | None
     verbose: int
@@ -35,7 +35,7 @@ class ShortStringVectorizer(DocumentVectorizer):
     def _check_parameters(self) -> None:
         """Refuse a wrong parameter."""
 
-    def _fit_transform(self, documents: list[Document], y: Any) -> EntityMatrix:
+    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
         self._check_parameters()
         batches = self._count(documents)
         self._vocabulary = np.unique(np.concatenate([codes for _, codes, _ in batches]))
@@ -45,7 +45,7 @@ class ShortStringVectorizer(DocumentVectorizer):
         weigh(counts, "log-tfidf", self.idf_)
         return EntityMatrix(counts, languages=languages)
 
-    def _transform(self, documents: list[Document]) -> EntityMatrix:
+    def _transform(self, documents: list[Article]) -> EntityMatrix:
         batches = self._count(documents)
         unseen = [
             unseen_norms(
@@ -60,9 +60,10 @@ class ShortStringVectorizer(DocumentVectorizer):
         return weights
 
     def _feature_names(self) -> list[str]:
-        return self._vocabulary.astype("<i8").view("S8").astype(str).tolist()
+        strings = self._vocabulary.astype("<i8").view("S8")
+        return [string.decode() for string in strings]
 
-    def _count(self, documents: list[Document]) -> list["_Batch"]:
+    def _count(self, documents: list[Article]) -> list["_Batch"]:
         batches = map_batches(
             _count_batch,
             documents,
@@ -80,7 +81,7 @@ _Batch = tuple[Sparse, IntArray, list[str]]
 
 
 def _count_batch(
-    documents: Sequence[Document], first_row: int, vectorizer: ShortStringVectorizer
+    documents: Sequence[Article], first_row: int, vectorizer: ShortStringVectorizer
 ) -> _Batch:
     rows = [np.unique(vectorizer._codes(d.text), return_counts=True) for d in documents]
     codes, counts = map(np.concatenate, zip(*rows, strict=True))

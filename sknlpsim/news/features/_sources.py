@@ -1,75 +1,107 @@
-"""Run any transformer as a source of features for documents."""
+"""Run any transformer, or a column of vectors, as a source of features."""
 
 from collections.abc import Callable
-from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
 
-from sknlpsim._nesting import plain_output, steps_of
+from sknlpsim._nesting import is_transformer, plain_output, steps_of
+from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.features._base import DocumentVectorizer, with_labels
 from sknlpsim.text._documents import Document, TextInputMixin
 
-_plain_text = attrgetter("text")
 
-
-class TextDocument(str, Document):
+class TextDocument(str, Document):  # type: ignore[misc]
     """Both a string and a Document, for a transformer that may expect either."""
 
-    def __new__(cls, document: Document | str) -> Self:
-        return super().__new__(cls, getattr(document, "text", document))
+    def __new__(cls, text: str, document: Document | None = None) -> Self:
+        return super().__new__(cls, text)
 
-    def __init__(self, document: Document) -> None:
-        vars(self).update(vars(document))
+    def __init__(self, text: str, document: Document) -> None:
+        vars(self).update(vars(document), text=text)
+
+
+def is_source(source: Any) -> bool:
+    """Whether `source` is a transformer or the name of a column."""
+    return isinstance(source, str) or is_transformer(source)
+
+
+def vector_columns(source: Any) -> list[str]:
+    """Name the columns that a source reads beside the text."""
+    first = steps_of(source)[0]
+    if isinstance(first, DocumentVectorizer):
+        return first._vector_columns()
+    return [first] if isinstance(first, str) else []
 
 
 def fit_source(
     source: Any,
-    documents: list[Document],
+    articles: list[Article],
     y: Any,
     settings: dict[str, Any],
-    as_text: Callable[[Document], str] = _plain_text,
+    *,
+    as_documents: bool = False,
 ) -> tuple[Any, EntityMatrix]:
     """Fit a clone, which takes those `settings` that it has but leaves unset."""
+    if isinstance(source, str):
+        return source, apply_source(source, articles)
     source, own = clone(source), source.get_params(deep=False)
     if unset := {k: v for k, v in settings.items() if v and k in own and not own[k]}:
         source.set_params(**unset)
-    X = _input_for(source, documents, as_text)
-    with plain_output():
+
+    def fit_transform(X: list[Any]) -> Any:
         if hasattr(source, "fit_transform"):
-            return source, _labelled(source.fit_transform(X, y), documents)
-        return source, _labelled(source.fit(X, y).transform(X), documents)
+            return source.fit_transform(X, y)
+        return source.fit(X, y).transform(X)
+
+    return source, _run(fit_transform, source, articles, as_documents)
 
 
 def apply_source(
-    source: Any,
-    documents: list[Document],
-    as_text: Callable[[Document], str] = _plain_text,
+    source: Any, articles: list[Article], *, as_documents: bool = False
 ) -> EntityMatrix:
-    """Describe documents by a fitted source."""
+    """Describe articles by a fitted source."""
+    if not isinstance(source, str):
+        return _run(source.transform, source, articles, as_documents)
+    vectors = [article.vectors[source] for article in articles]
+    for row, vector in enumerate(vectors):
+        if len(vector) != len(vectors[0]):
+            index, _ = articles[row].position or (row, 0)
+            raise ValueError(
+                f"X[{index}][{source!r}] has {len(vector)} numbers, and the first "
+                f"article {len(vectors[0])}."
+            )
+    return with_labels(EntityMatrix(np.array(vectors)), articles)
+
+
+def _run(
+    method: Callable[[list[Any]], Any],
+    source: Any,
+    articles: list[Article],
+    as_documents: bool,
+) -> EntityMatrix:
+    def on(texts: list[str]) -> Any:
+        return method([*map(TextDocument, texts, articles)] if as_documents else texts)
+
     with plain_output():
-        features = source.transform(_input_for(source, documents, as_text))
-    return _labelled(features, documents)
-
-
-def _input_for(
-    source: Any, documents: list[Document], as_text: Callable[[Document], str]
-) -> list[Any]:
-    is_ours = isinstance(steps_of(source)[0], TextInputMixin)
-    return documents if is_ours else [as_text(document) for document in documents]
-
-
-def _labelled(features: Any, documents: list[Document]) -> EntityMatrix:
+        if isinstance(steps_of(source)[0], TextInputMixin):
+            features = method(articles)
+        else:
+            try:
+                features = on([article.text for article in articles])
+            except KeyError:
+                # A table of vectors by text knows only the texts as they were given.
+                features = on([article.given_text for article in articles])
     if not isinstance(features, EntityMatrix):
         features = EntityMatrix(features)
-    if features.shape[0] != len(documents):
+    positions = [article.position for article in articles if article.position]
+    if positions and len(articles) < features.shape[0] == positions[0][1]:
+        # A ready matrix still has the rows of the copies.
+        features = features[[index for index, _ in positions]]
+    if features.shape[0] != len(articles):
         raise ValueError(
-            f"A source gave {features.shape[0]} rows for {len(documents)} documents."
+            f"A source gave {features.shape[0]} rows for {len(articles)} documents."
         )
-    if features.languages is None:
-        features.languages = np.array([document.lang for document in documents], str)
-    # Workers detected them on copies of the documents; do not detect again.
-    for document, lang in zip(documents, features.languages.tolist(), strict=True):
-        document.lang = lang
-    return features
+    return with_labels(features, articles)

@@ -1,5 +1,6 @@
 """SourceUnion."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Self
@@ -9,18 +10,26 @@ from scipy import sparse
 from sklearn.base import clone
 
 from sknlpsim._linalg import row_norms, safe_divide
-from sknlpsim._nesting import is_transformer
 from sknlpsim._parameters import check_number, check_option
 from sknlpsim._typing import Array
+from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
-from sknlpsim.news.features._sources import apply_source, fit_source
-from sknlpsim.text._documents import Document
+from sknlpsim.news.features._sources import (
+    apply_source,
+    fit_source,
+    is_source,
+    vector_columns,
+)
+from sknlpsim.text.names._places import is_caseless
 
-_DEFAULT_WEIGHTS = {"names": 0.3, "ngrams": 1.0, "numbers": 0.1}
+_DEFAULT_WEIGHTS = {"names": 0.2, "ngrams": 1.0, "numbers": 0.07}
+# Without capitals the only names found are places. They bridge languages, as numbers
+# do, but inside one language they join unrelated articles.
+_BRIDGES, _BRIDGE_DISCOUNT = (CognateNEVectorizer, NumberVectorizer), 0.95
 _BATCH_ROWS = 5_000
 
 
@@ -34,13 +43,15 @@ class SourceUnion(DocumentVectorizer):
 
     Parameters
     ----------
-    sources : mapping of str to transformer, default=None
+    sources : mapping of str to transformer or str, default=None
         This library's vectorizers get the documents, and any other transformer a list
-        of their texts. None is "names" (:class:`CognateNEVectorizer`), "ngrams"
+        of their texts. A string names a column or key that holds a vector for each
+        document. None is "names" (:class:`CognateNEVectorizer`), "ngrams"
         (:class:`SkeletonNgramVectorizer`) and "numbers" (:class:`NumberVectorizer`).
         A source's parameters are searchable as ``names__threshold``.
     weights : mapping of str to float, default=None
-        By source. Where not given, "names" weighs 0.3, "numbers" 0.1 and any other 1.
+        By source. Where not given, "names" weighs 0.2, "numbers" 0.07 and any other 1;
+        the first two less, as far as the corpus is in one script without capitals.
         One weight is searchable as ``weights__names``.
     n_jobs : int, default=None
         Passed to the sources that take it and have none of their own.
@@ -94,7 +105,7 @@ class SourceUnion(DocumentVectorizer):
         with suppress(ValueError):  # Wrong parameters are reported by fit.
             sources = self._sources() if deep else {}
             for name, weight in _source_weights(self.weights, list(sources)).items():
-                inner = sources[name].get_params()
+                inner: Any = getattr(sources[name], "get_params", dict)()
                 nested |= {name: sources[name], f"weights__{name}": weight}
                 nested |= {f"{name}__{key}": value for key, value in inner.items()}
         return nested | super().get_params(deep=False)
@@ -127,41 +138,52 @@ class SourceUnion(DocumentVectorizer):
             self.sources = {**sources, owner: changed}
         return self
 
-    def _fit_transform(self, documents: list[Document], y: Any) -> EntityMatrix:
+    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
         sources = self._sources()
         self._weights = _source_weights(self.weights, list(sources))
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
-        self.sources_, blocks = {}, []
+        self.sources_, blocks, by_chance = {}, [], {}
         for name, source in sources.items():
             self.sources_[name], features = fit_source(source, documents, y, settings)
+            is_default = name in _DEFAULT_WEIGHTS and name not in (self.weights or {})
+            if (
+                is_default
+                and isinstance(source, _BRIDGES)
+                and features.mentions is None
+            ):
+                self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(documents)
             blocks.append(_scaled(features, self._weights[name]))
+            by_chance[name] = features._chance_features
             del features
         ends = np.cumsum([block.shape[1] for block in blocks]).tolist()
         self.output_indices_ = dict(
             zip(sources, map(slice, [0, *ends], ends), strict=True)
         )
-        return _joined(blocks, documents)
+        joined = _joined(blocks)
+        joined._chance_features = by_chance[max(sources, key=self._weights.__getitem__)]
+        return joined
 
-    def _transform(self, documents: list[Document]) -> EntityMatrix:
-        blocks = [
-            _scaled(apply_source(source, documents), self._weights[name])
-            for name, source in self.sources_.items()
-        ]
-        return _joined(blocks, documents)
-
-    def name_columns(self) -> dict[int, str]:
-        """Tell which columns stand for names, as the first source that knows does.
-
-        Returns
-        -------
-        names : dict of int to str
-            The name of each such column.
-        """
+    def _transform(self, documents: list[Article]) -> EntityMatrix:
+        blocks = []
         for name, source in self.sources_.items():
-            if hasattr(source, "name_columns"):
-                start = self.output_indices_[name].start
-                return {start + i: n for i, n in source.name_columns().items()}
-        return {}
+            width = self.output_indices_[name].stop - self.output_indices_[name].start
+            # Not every transformer takes an empty list.
+            block = (
+                apply_source(source, documents)
+                if documents
+                else EntityMatrix((0, width))
+            )
+            if block.shape[1] != width:
+                raise ValueError(
+                    f"The source {name!r} gave {block.shape[1]} columns, and {width} "
+                    "in fit."
+                )
+            blocks.append(_scaled(block, self._weights[name]))
+        return _joined(blocks)
+
+    def _vector_columns(self) -> list[str]:
+        sources = self._sources().values()
+        return [column for source in sources for column in vector_columns(source)]
 
     def _feature_names(self) -> list[str]:
         names = []
@@ -183,13 +205,21 @@ class SourceUnion(DocumentVectorizer):
         if not (
             isinstance(self.sources, Mapping)
             and self.sources
-            and all(map(is_transformer, self.sources.values()))
+            and all(map(is_source, self.sources.values()))
         ):
             raise ValueError(
-                "sources must map names to transformers, such as {'names': "
+                "sources must map names to transformers or columns, such as {'names': "
                 f"CognateNEVectorizer()}}; got {self.sources!r}."
             )
         return dict(self.sources)
+
+
+def _caseless_share(documents: list[Article]) -> float:
+    """The chance that two documents are in the same language without capitals."""
+    counts = Counter(document.lang for document in documents)
+    return sum(
+        (n / len(documents)) ** 2 for lang, n in counts.items() if is_caseless(lang)
+    )
 
 
 def _scaled(features: EntityMatrix, weight: float) -> EntityMatrix:
@@ -199,25 +229,25 @@ def _scaled(features: EntityMatrix, weight: float) -> EntityMatrix:
     data = np.repeat(factors.astype(np.float32), np.diff(features.indptr))
     data *= features.data.astype(np.float32, copy=False)
     scaled = EntityMatrix((data, features.indices, features.indptr), features.shape)
-    scaled.categories = features.categories
+    scaled.categories, scaled.mentions = features.categories, features.mentions
     scaled._unseen_norms = factors * features._unseen_norms
     return scaled
 
 
-def _joined(blocks: list[EntityMatrix], documents: list[Document]) -> EntityMatrix:
+def _joined(blocks: list[EntityMatrix]) -> EntityMatrix:
     """Put the blocks side by side; empties `blocks` to save memory."""
     unseen = np.linalg.norm(np.array([b._unseen_norms for b in blocks]), axis=0)
     categories = _joined_categories(blocks)
+    mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
     blocks.append(EntityMatrix(unseen[:, None], dtype=np.float32))
     # By batches of rows: a plain hstack holds three copies of everything at once.
     batches = [
         sparse.hstack([block[start : start + _BATCH_ROWS] for block in blocks], "csr")
-        for start in range(0, max(1, len(documents)), _BATCH_ROWS)
+        for start in range(0, max(1, len(unseen)), _BATCH_ROWS)
     ]
     blocks.clear()
-    languages = [document.lang for document in documents]
-    joined = EntityMatrix(sparse.vstack(batches, "csr"), languages=languages)
-    joined.categories = categories
+    joined = EntityMatrix(sparse.vstack(batches, "csr"))
+    joined.categories, joined.mentions = categories, mentions
     return joined
 
 

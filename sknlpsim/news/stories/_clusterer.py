@@ -1,51 +1,90 @@
 """StoryClusterer."""
 
 import warnings
+from collections.abc import Sized
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import ClusterMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._estimator import atomic
-from sknlpsim._labelled_rows import joined_labels
 from sknlpsim._nesting import check_transformer
-from sknlpsim._parameters import check_count, check_not_empty, check_number
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._parameters import (
+    check_count,
+    check_not_empty,
+    check_number,
+    is_collection,
+)
+from sknlpsim._storage import OLD_FORMULAS, VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._warnings import warn
+from sknlpsim.news._articles import Article, dates_of, read_articles
 from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
-from sknlpsim.news.features._names import NO_NAMES_WARNING, CognateNEVectorizer
-from sknlpsim.news.features._sources import TextDocument, apply_source, fit_source
+from sknlpsim.news.affinity._time import COPY_SCALES, TIME_SCALE, check_days
+from sknlpsim.news.features._names import NO_NAMES_WARNING
+from sknlpsim.news.features._sources import apply_source, fit_source, vector_columns
 from sknlpsim.news.features._union import SourceUnion
-from sknlpsim.news.stories._descriptions import central_documents, top_names
-from sknlpsim.news.stories._linkage import agglomerate, closeness_to_stories
-from sknlpsim.text._documents import Document, TextInputMixin, as_documents
+from sknlpsim.news.stories._batch import (
+    Batch,
+    join_batch,
+    next_window,
+    remove_boilerplate,
+)
+from sknlpsim.news.stories._copies import NO_COPY
+from sknlpsim.news.stories._descriptions import (
+    add_coverage,
+    central_documents,
+    headline_of,
+    story_names,
+    with_rows,
+)
+from sknlpsim.news.stories._linkage import (
+    closeness_to_stories,
+    edge_weights,
+    measure_groups,
+    member_strengths,
+)
+from sknlpsim.news.stories._merging import agglomerate
+from sknlpsim.news.stories._window import cut_long_edges, empty_window
+from sknlpsim.text._dates import as_days
+from sknlpsim.text._documents import TextInputMixin
 
+MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
+NEW_STORY = -1
 _N_NEIGHBORS = 40
 _MAX_EXACT_DOCUMENTS = 5_000
-NEW_STORY = -1
 
 
 class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     """Group news articles in any mix of languages into stories.
 
-    It describes the articles with `vectorizer`, links each to its 40 nearest by
-    :class:`CrossLingualAffinity`, and merges the closest groups by average link. An
-    article that matches no other is a story of one. Past 5,000 articles the neighbours
-    are approximate, and time and memory grow linearly.
+    It sets aside reprints and boilerplate, describes the articles with `vectorizer`,
+    links each to its 40 nearest by :class:`CrossLingualAffinity`, and merges the
+    closest groups. An article that matches no other is a story of one. Past 5,000
+    articles the neighbours are approximate, and time and memory grow linearly.
 
     Parameters
     ----------
     n_clusters : int, default=None
         The number of stories, if it is known. For `partial_fit` it is an upper bound.
     threshold : float in (0, 1], default=0.42
-        A similarity of two groups of articles: they need this much to merge. 0.2
+        A closeness of two groups of articles: they need this much to merge. 0.2
         gives broad subjects and 0.6 single events. `fit` ignores it if `n_clusters`
         is given.
-    vectorizer : transformer, default=None
-        Any transformer of texts, a Pipeline or a frozen one too. None is
-        ``SourceUnion()``: names, n-grams and numbers.
+    time_scale : float or None, default=7.0
+        The days between two articles at which their likeness counts for a quarter.
+        None ignores dates.
+    window : float, default=None
+        A story with nothing new for this many days is closed. `partial_fit` forgets
+        older articles, so its cost stays level. None keeps every story open.
+    vectorizer : transformer or str, default=None
+        Any transformer of texts, a Pipeline or a frozen one too, or the name of a
+        column of vectors. None is ``SourceUnion()``: names, n-grams and numbers.
     n_jobs : int, default=None
         Processes that read and compare articles. None is 1 and -1 is all cores.
     verbose : int, default=0
@@ -58,8 +97,14 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         numbered from 0 in order of appearance.
     n_clusters_ : int
         The number of stories.
+    duplicate_of_ : ndarray of shape (n_documents,)
+        The first article of which each is a copy or near copy, or -1. A copy shares
+        that article's story, and counts in no statistic.
+    strengths_ : ndarray of shape (n_documents,)
+        How close each article is to the rest of its story, from 0 to 1 on the scale of
+        `threshold`. It is 0 in a story of one article and its copies.
     story_names_ : list of list of str
-        Up to five top names for each story, the best first.
+        Up to five names for each story, the best first, as its articles write them.
     central_documents_ : ndarray of shape (n_stories,)
         For each story, the index of the article that is closest to its others.
     vectorizer_ : transformer
@@ -72,8 +117,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     >>> from sknlpsim import StoryClusterer
     >>> from sknlpsim.datasets import load_news
     >>> stories = StoryClusterer().fit(load_news().data)
-    >>> stories.story_names_[0][:3]
-    ['Marlena', 'Tarvik', 'Norway']
+    >>> stories.story_names_[0][:2]
+    ['Marlena', 'Tarvik']
     >>> stories.predict(["The ferry Marlena is back in Tarvik, Solheim said."])
     array([0])
     """
@@ -83,12 +128,16 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         *,
         n_clusters: int | None = None,
         threshold: float = 0.42,
+        time_scale: float | None = TIME_SCALE,
+        window: float | None = None,
         vectorizer: Any = None,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.threshold = threshold
+        self.time_scale = time_scale
+        self.window = window
         self.vectorizer = vectorizer
         self.n_jobs = n_jobs
         self.verbose = verbose
@@ -100,7 +149,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         Parameters
         ----------
         X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
+            Anything that :func:`sknlpsim.text.as_documents` reads, with a ``title``
+            and a ``date`` where they are known. At most 2.5 million.
         y : array-like of shape (n_documents,), default=None
             Passed to the vectorizer.
 
@@ -109,23 +159,30 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self : StoryClusterer
             The fitted clusterer.
         """
-        self._check_parameters()
-        documents = as_documents(X)
-        check_not_empty(documents)
-        if self.n_clusters is not None and self.n_clusters > len(documents):
+        self._start()
+        articles = self._read_new(X)
+        check_not_empty(articles)
+        if self.n_clusters is None:
+            return self._add(articles, y, self.threshold)
+        if self.n_clusters > len(articles):
             raise ValueError(
-                f"n_clusters={self.n_clusters} is more than the {len(documents)} "
+                f"n_clusters={self.n_clusters} is more than the {len(articles)} "
                 "documents in X."
             )
-        threshold = self.threshold if self.n_clusters is None else None
-        return self._cluster(documents, y, np.empty(0, int), threshold)
+        if self._add(articles, y, None).n_clusters_ < self.n_clusters:
+            warn(
+                f"n_clusters={self.n_clusters}, but X holds only {self.n_clusters_} "
+                "articles that are no copies."
+            )
+        return self
 
     @atomic
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Add articles to the stories so far, or start new ones with them.
 
-        An earlier article never changes its story. The model keeps every text, and
-        each call reads them all again, since new articles change what is rare.
+        An earlier article never changes its story. The model keeps the texts within
+        `window`, and each call reads them again, since new articles change what is
+        rare. An article that comes after its story has closed starts a new one.
 
         Parameters
         ----------
@@ -139,16 +196,12 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self : StoryClusterer
             The updated clusterer.
         """
-        self._check_parameters()
-        documents = as_documents(X)
         if not hasattr(self, "labels_"):
-            check_not_empty(documents)
-            return self._cluster(documents, y, np.empty(0, int), self.threshold)
-        if not documents:
-            return self
-        seen = as_documents(self._documents)
-        y = joined_labels([self._y, y], [len(seen), len(documents)])
-        return self._cluster(seen + documents, y, self.labels_, self.threshold)
+            self._start()
+        articles = self._read_new(X)
+        if not len(self.labels_):
+            check_not_empty(articles)
+        return self._add(articles, y, self.threshold) if articles else self
 
     def fit_predict(self, X: Any, y: Any = None) -> IntArray:
         """Find the stories of a corpus, and return `labels_`.
@@ -176,18 +229,56 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         Returns
         -------
         labels : ndarray of shape (n_documents,)
-            The closest story, or -1 if none reaches `threshold`. A copy of a fitted
-            article gets that article's story.
+            The closest open story, or -1 if none reaches `threshold`. A copy of a
+            fitted article gets that article's story.
         """
         check_is_fitted(self)
-        documents = as_documents(X)
-        if not documents:
+        articles, fitted = self._read_fitted(X), self._fitted
+        if not articles:
             return np.empty(0, int)
-        graph = self.affinity_.transform(self._features(documents))
-        story, closeness = _row_maxima(closeness_to_stories(graph, self.labels_))
+        graph = self.affinity_.transform(self._features(articles))
+        days = as_days(dates_of(articles))
+        days[np.isnan(days)] = self._window["now"]
+        cut_long_edges(graph, days, fitted["days"], self.window)
+        formula = OLD_FORMULAS.get(fitted.get("formula"), closeness_to_stories)
+        story, closeness = _row_maxima(
+            formula(graph, fitted["labels"], fitted["groups"])
+        )
         nearest, similarity = _row_maxima(graph)
-        labels = np.where(closeness >= self.threshold, story, NEW_STORY)
-        return np.where(similarity == 1, self.labels_[nearest], labels)
+        story = np.where(similarity == 1, fitted["labels"][nearest], story)
+        belongs = (closeness >= self.threshold) | (similarity == 1)
+        return np.where(belongs, fitted["stories"][story], NEW_STORY)
+
+    def get_story_info(self) -> dict[str, Any]:
+        """Describe every story, open or closed, in columns for a DataFrame.
+
+        Returns
+        -------
+        info : dict of str to array-like of shape (n_stories,)
+            ``story``, its label; ``size``, with copies; ``names``; ``headline``, that
+            of its central article; ``languages``; and ``first_date`` and ``last_date``,
+            in UTC, or NaT without dates.
+
+        Examples
+        --------
+        >>> from sknlpsim import StoryClusterer
+        >>> from sknlpsim.datasets import load_news
+        >>> info = StoryClusterer().fit(load_news().data).get_story_info()
+        >>> int(info["size"][0]), info["languages"][0]
+        (6, ['de', 'en', 'es', 'fr', 'ru'])
+        """
+        check_is_fitted(self)
+        table = self._table
+        return {
+            "story": np.arange(self.n_clusters_),
+            "size": np.bincount(self.labels_),
+            "names": [*map(list, table["names"])],
+            "headline": list(table["headline"]),
+            "languages": [*map(list, table["languages"])],
+            # polars reads no datetime64 in seconds.
+            "first_date": table["first_date"].astype("datetime64[us]"),
+            "last_date": table["last_date"].astype("datetime64[us]"),
+        }
 
     def pairwise_distances(self, X: Any) -> Array:
         """Compare articles with each other by the fitted features, for a silhouette.
@@ -205,62 +296,130 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         check_is_fitted(self)
         affinity = clone(self.affinity_).set_output(transform="default")
         affinity.set_params(output="distance", n_neighbors=None, approximate=False)
-        return affinity.fit_transform(self._features(as_documents(X)))
+        return affinity.fit_transform(self._features(self._read_fitted(X)))
 
-    def _check_parameters(self) -> None:
+    def _start(self) -> None:
+        self.labels_, self.duplicate_of_ = np.empty(0, int), np.empty(0, int)
+        self.strengths_, self.n_clusters_ = np.empty(0), 0
+        self._window, self._table = empty_window(), with_rows(None, 0)
+
+    def _read_new(self, X: Any) -> list[Article]:
         check_count(self.n_clusters, "n_clusters", optional=True)
         check_number(self.threshold, "threshold", high=1, above_low=True)
-        check_transformer(self.vectorizer, "vectorizer")
+        check_days(self.time_scale, "time_scale")
+        check_days(self.window, "window")
+        if not isinstance(self.vectorizer, str):
+            check_transformer(self.vectorizer, "vectorizer")
+        X = _within_limit(X, len(self._window["rows"]))
+        columns = vector_columns(self.vectorizer)
+        articles, day_first = read_articles(X, columns, self._window["day_first"])
+        self._window = {**self._window, "day_first": day_first}
+        return articles
 
-    def _features(self, documents: list[Document]) -> EntityMatrix:
-        return apply_source(self.vectorizer_, documents, TextDocument)
+    def _read_fitted(self, X: Any) -> list[Article]:
+        columns = vector_columns(self.vectorizer_)
+        articles, _ = read_articles(X, columns, self._window["day_first"])
+        remove_boilerplate(articles, self._fitted["boilerplate"])
+        return articles
 
-    def _cluster(
-        self,
-        documents: list[Document],
-        y: Any,
-        fixed: IntArray,
-        threshold: float | None,
-    ) -> Self:
+    def _features(self, articles: list[Article]) -> EntityMatrix:
+        return apply_source(self.vectorizer_, articles, as_documents=True)
+
+    def _add(self, new: list[Article], y: Any, threshold: float | None) -> Self:
+        """Cluster new articles together with those in the window."""
+        max_gap = min(COPY_SCALES * (self.time_scale or np.inf), self.window or np.inf)
+        columns = vector_columns(self.vectorizer)
+        batch = join_batch(self._window, new, y, len(self.labels_), columns, max_gap)
+        if self.window is not None and np.isnan(batch.now):
+            warn("No article has a date yet, so window closes no story.")
+        features, graph = self._compare(batch)
+        open_stories, fixed = np.unique(
+            self.labels_[self._window["rows"]], return_inverse=True
+        )
+        labels = agglomerate(
+            graph, fixed, threshold=threshold, n_clusters=self.n_clusters
+        )
+        n_new = labels.max() + 1 - len(open_stories)
+        stories = np.append(open_stories, self.n_clusters_ + np.arange(n_new))
+        self.n_clusters_ += int(n_new)
+        self.labels_ = np.append(self.labels_, stories[labels[batch.original_of]])
+        self.duplicate_of_ = np.append(self.duplicate_of_, batch.duplicate_of)
+        self._describe(batch, features, graph, labels, stories)
+        self._window = next_window(self._window, batch, self.window)
+        return self
+
+    def _compare(self, batch: Batch) -> tuple[EntityMatrix, Sparse]:
+        """Fit the vectorizer and the affinity on the originals."""
         vectorizer = SourceUnion() if self.vectorizer is None else self.vectorizer
         settings: dict[str, Any] = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         with warnings.catch_warnings():
             # The other sources carry a corpus without names.
             warnings.filterwarnings("ignore", NO_NAMES_WARNING)
-            vectorizer, features = fit_source(
-                vectorizer, documents, y, settings, TextDocument
+            self.vectorizer_, features = fit_source(
+                vectorizer, batch.originals, batch.y, settings, as_documents=True
             )
-            weights, names = _name_weights(vectorizer, features, documents)
-        affinity = CrossLingualAffinity(
+        n_rows, n_columns = features.shape
+        # An index of rare features finds nothing among dense vectors.
+        is_dense = features.nnz > n_rows * n_columns / 2
+        limit = MAX_EXACT_DOCUMENTS if is_dense else _MAX_EXACT_DOCUMENTS
+        self.affinity_ = CrossLingualAffinity(
             n_neighbors=_N_NEIGHBORS,
-            approximate=len(documents) > _MAX_EXACT_DOCUMENTS,
+            approximate=n_rows > limit,
+            time_scale=self.time_scale,
             **settings,
         )
-        graph = affinity.fit_transform(features)
-        labels = agglomerate(
-            graph, fixed, threshold=threshold, n_clusters=self.n_clusters
-        )
+        graph = self.affinity_.fit_transform(features)
+        cut_long_edges(graph, batch.days, batch.days, self.window)
+        return features, graph
 
-        self.vectorizer_, self.affinity_ = vectorizer, affinity
-        self.labels_, self.n_clusters_ = labels, int(labels.max()) + 1
-        self.story_names_ = top_names(weights, names, labels)
-        self.central_documents_ = central_documents(graph, labels)
-        self._y = None if y is None else np.asarray(y).tolist()
-        self._documents = [
-            {"text": d.text, "lang": d.lang, "entities": d.entities} for d in documents
+    def _describe(
+        self,
+        batch: Batch,
+        features: EntityMatrix,
+        graph: Sparse,
+        labels: IntArray,
+        stories: IntArray,
+    ) -> None:
+        """Keep what `predict` needs, and rewrite the rows of the stories that grew."""
+        weights = edge_weights(graph)
+        groups = measure_groups(weights, labels)
+        self._fitted: dict[str, Any] = {
+            "labels": labels,
+            "stories": stories,
+            "groups": groups,
+            "days": batch.days,
+            "boilerplate": batch.boilerplate,
+        }
+        grown = np.unique(labels[len(self._window["rows"]) :])
+        changed = np.isin(labels, grown)
+        strengths = np.append(self.strengths_, np.zeros(len(batch.new)))
+        strengths[batch.rows[changed]] = member_strengths(weights, labels, groups)[
+            changed
         ]
-        return self
+        is_copy = self.duplicate_of_ != NO_COPY
+        self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
+
+        self._table = table = with_rows(self._table, self.n_clusters_)
+        add_coverage(table, self.labels_[-len(batch.new) :], batch)
+        names = story_names(batch.originals, features, labels, grown)
+        central = central_documents(graph, labels)[grown]
+        for story, own_names, row in zip(stories[grown], names, central, strict=True):
+            table["names"][story] = own_names
+            table["central"][story] = batch.rows[row]
+            table["headline"][story] = headline_of(batch.originals[row])
+        self.story_names_, self.central_documents_ = table["names"], table["central"]
 
 
-def _name_weights(
-    vectorizer: Any, features: Sparse, documents: list[Document]
-) -> tuple[Sparse, Array]:
-    """Take the names from the features where they hold some, or else find them."""
-    names = vectorizer.name_columns() if hasattr(vectorizer, "name_columns") else {}
-    if not names:
-        finder = CognateNEVectorizer()
-        features, names = finder.fit_transform(documents), finder.name_columns()
-    return features[:, list(names)], np.array(list(names.values()), object)
+def _within_limit(X: Any, n_kept: int) -> Any:
+    """Refuse too many articles before any is read."""
+    if is_collection(X) and not isinstance(X, Sized):
+        X = list(islice(X, MAX_ARTICLES + 1))
+    if is_collection(X) and not sparse.issparse(X) and len(X) + n_kept > MAX_ARTICLES:
+        raise ValueError(
+            f"X makes more than {MAX_ARTICLES:,} articles, the limit. Set window, and "
+            "pass them to partial_fit in order of date."
+        )
+    return X
 
 
 def _row_maxima(matrix: Sparse) -> tuple[IntArray, Array]:

@@ -1,140 +1,127 @@
-"""Average-link clustering of a sparse similarity graph, where no edge counts as 0."""
+"""How close two groups of articles are, on a scale from 0 to 1."""
 
-import heapq
-from collections.abc import Callable
+from typing import TypedDict
 
 import numpy as np
-from scipy import sparse
 
-from sknlpsim._linalg import membership
+from sknlpsim._linalg import membership, row_sums
 from sknlpsim._typing import Array, IntArray, Sparse
 
-# A document need only be close to this many of a larger story's members. A long-running
-# story drifts, and the graph could not hold all its pairs anyway.
-STORY_REACH = 12
+# An edge weighs its similarity to this power, so that many weak ones are no strong one.
+_SHARPNESS = 4
+# The graph holds few of a large group's pairs, which makes it look looser than it is.
+_MIN_COHESION = 0.04
+# A little over a half, so that loose stories reach a little further than tight ones.
+_COHESION_POWER = 0.55
+# What counts beside a group's outer edges, so that its only one is not everything.
+_LEAK_PER_ARTICLE, _LEAK_OF_INNER = 0.6, 0.2
+# Among a handful of articles every edge looks like chance, so imagine more of them.
+_PRIOR_ARTICLES = 150
+# A share counts for half when this many pairs of articles stand behind it.
+_PRIOR_PAIRS = 3
+# The values that give broad subjects, stories and single events, and their thresholds.
+_SCALE = [0, 0.1, 0.195, 0.35, 1], [0, 0.2, 0.42, 0.6, 1]
 
 
-def agglomerate(
-    graph: Sparse,
-    fixed: IntArray,
-    *,
-    threshold: float | None,
-    n_clusters: int | None,
-) -> IntArray:
-    """Merge the closest groups while they pass `threshold`, then down to `n_clusters`.
+class Groups(TypedDict):
+    """What the linkage needs of each group; an edge counts in both directions."""
 
-    `fixed` labels the first rows. Their groups only grow, and keep their labels; new
-    groups are numbered after them, in order of appearance.
+    size: Array
+    inner: Array  # The weight of the edges between its articles.
+    outer: Array  # The weight of the edges that leave it.
+
+
+def edge_weights(similarities: Sparse) -> Sparse:
+    """Weigh the edges of a graph for the story linkage."""
+    return similarities.power(_SHARPNESS)
+
+
+def story_link(cross: Array, left: Groups, right: Groups, n_articles: int) -> Array:
+    """Judge the weight between groups in two ways, either of which can suffice.
+
+    One compares it with the groups' own cohesion, and finds events. The other is the
+    share of one group's edges that lead to the other. It keeps broad stories whole.
     """
-    n_fixed = fixed.max(initial=-1) + 1
-    labels = np.append(fixed, n_fixed + np.arange(graph.shape[0] - len(fixed)))
-    if threshold is not None:
-        labels = _merge(graph, labels, n_fixed, threshold, story_link, 1)
-    if n_clusters is not None:
-        labels = _merge(graph, labels, n_fixed, 0, _average_link, n_clusters)
-        labels = _pool_leftovers(labels, n_fixed, n_clusters)
-    return labels
-
-
-def story_link(total: float, size: int, other_size: int) -> float:
-    """Average the similarity of two groups, discounted where few pairs back it.
-
-    The similarity of a lone pair is squared; from ten pairs on the discount is slight.
-    """
-    n_pairs = min(size, other_size) * min(max(size, other_size), STORY_REACH)
-    return (total / n_pairs) ** (1 + 1 / n_pairs)
-
-
-def _average_link(total: float, size: int, other_size: int) -> float:
-    return total / (size * other_size)
-
-
-def closeness_to_stories(similarities: Sparse, labels: IntArray) -> Sparse:
-    """Apply the linkage between each row, as a group of one, and each story."""
-    totals = similarities @ membership(labels)
-    sizes = np.bincount(labels)[totals.indices]
-    totals.data = np.vectorize(story_link, otypes=[float])(totals.data, 1, sizes)
-    return totals
-
-
-def _merge(
-    graph: Sparse,
-    labels: IntArray,
-    n_fixed: int,
-    threshold: float,
-    linkage: Callable[[float, int, int], float],
-    n_clusters: int,
-) -> IntArray:
-    """Keep merging the closest two groups; `linkage` takes their sum and sizes."""
-    members = membership(labels)
-    links = _adjacency(members.T @ graph @ members)
-    sizes = np.bincount(labels).tolist()
-    parents = np.arange(len(sizes))
-
-    def offer(a: int, b: int) -> None:
-        if (
-            max(a, b) >= n_fixed
-            and (value := linkage(links[a][b], sizes[a], sizes[b])) >= threshold
-        ):
-            heapq.heappush(queue, (-value, a, b))
-
-    queue: list[tuple[float, int, int]] = []
-    for a, neighbors in enumerate(links):
-        for b in neighbors:
-            if a < b:
-                offer(a, b)
-    remaining = len(sizes)
-    while queue and remaining > n_clusters:
-        negated, a, b = heapq.heappop(queue)
-        if b not in links[a]:
-            continue
-        # Growth only lowers a linkage, so a stale entry can wait until it comes up.
-        if linkage(links[a][b], sizes[a], sizes[b]) < -negated:
-            offer(a, b)
-            continue
-        # A fixed group survives; otherwise the one with more links, which is cheaper.
-        if b < n_fixed or (a >= n_fixed and len(links[b]) > len(links[a])):
-            a, b = b, a
-        parents[b], remaining = a, remaining - 1
-        sizes[a] += sizes[b]
-        moved, links[b] = links[b], {}
-        del moved[a], links[a][b]
-        for other, total in moved.items():
-            del links[other][b]
-            links[a][other] = links[other][a] = links[a].get(other, 0) + total
-            offer(a, other)
-    while (parents[parents] != parents).any():
-        parents = parents[parents]
-    return _renumber(parents[labels], n_fixed)
-
-
-def _adjacency(totals: Sparse) -> list[dict[int, float]]:
-    links: list[dict[int, float]] = [{} for _ in range(totals.shape[0])]
-    # Both directions of an edge share their number objects, which halves the memory.
-    nodes = list(range(len(links)))
-    upper = sparse.triu(totals, k=1, format="csr")
-    for a in nodes:
-        row = slice(*upper.indptr[a : a + 2])
-        for b, total in zip(
-            upper.indices[row].tolist(), upper.data[row].tolist(), strict=True
-        ):
-            links[a][nodes[b]] = links[b][a] = total
-    return links
-
-
-def _pool_leftovers(labels: IntArray, n_fixed: int, n_clusters: int) -> IntArray:
-    """Pool the smallest groups if too many are left with nothing in common."""
-    sizes: Array = np.bincount(labels).astype(float)
-    sizes[:n_fixed] = np.inf
-    pooled = np.argsort(-sizes, kind="stable")[max(n_clusters, n_fixed) - 1 :]
-    if len(pooled) > 1:
-        labels = np.where(np.isin(labels, pooled), pooled[0], labels)
-    return _renumber(labels, n_fixed)
-
-
-def _renumber(labels: IntArray, n_fixed: int) -> IntArray:
-    groups, first_rows, labels = np.unique(
-        labels, return_index=True, return_inverse=True
+    likeness = np.minimum(cross / (_cohesion(left) * _cohesion(right)), 1)
+    share = np.maximum(
+        _share_above_chance(cross, left, right, n_articles),
+        _share_above_chance(cross, right, left, n_articles),
     )
-    order = np.argsort(np.where(groups < n_fixed, groups - n_fixed, first_rows))
-    return np.argsort(order)[labels]
+    n_pairs = left["size"] * right["size"]
+    share *= n_pairs / (n_pairs + _PRIOR_PAIRS)
+    return np.interp(1 - (1 - likeness) * (1 - share), *_SCALE)
+
+
+def average_link(cross: Array, left: Groups, right: Groups, n_articles: int) -> Array:
+    """Average over all pairs, where no edge counts as 0."""
+    return cross / (left["size"] * right["size"])
+
+
+def measure_groups(weights: Sparse, labels: IntArray) -> Groups:
+    """Sum the edges inside and out of each group, less those of a row to itself."""
+    edges = weights.tocoo()
+    group, n_groups = labels[edges.row], labels.max() + 1
+    leaves = group != labels[edges.col]
+    stays = ~leaves & (edges.row != edges.col)
+    return Groups(
+        size=np.bincount(labels).astype(float),
+        inner=np.bincount(group, edges.data * stays, n_groups),
+        outer=np.bincount(group, edges.data * leaves, n_groups),
+    )
+
+
+def take(groups: Groups, index: IntArray) -> Groups:
+    """Select some groups, or repeat them."""
+    return Groups(
+        size=groups["size"][index],
+        inner=groups["inner"][index],
+        outer=groups["outer"][index],
+    )
+
+
+def closeness_to_stories(
+    similarities: Sparse, labels: IntArray, stories: Groups
+) -> Sparse:
+    """Link each new article, as a group of one, with each story."""
+    cross = edge_weights(similarities) @ membership(labels)
+    outer = row_sums(cross).repeat(np.diff(cross.indptr))
+    story = take(stories, cross.indices)
+    story["outer"] += cross.data
+    cross.data = story_link(cross.data, _alone(outer), story, len(labels) + 1)
+    return cross
+
+
+def member_strengths(weights: Sparse, labels: IntArray, stories: Groups) -> Array:
+    """Link each article with the rest of its story; 0 if there is no rest."""
+    edges = weights.tocoo()
+    others = edges.data * (edges.row != edges.col)
+    stays = labels[edges.row] == labels[edges.col]
+    cross = np.bincount(edges.row, others * stays, len(labels))
+    outer = np.bincount(edges.row, others, len(labels))
+    story = take(stories, labels)
+    rest = Groups(
+        size=np.maximum(story["size"] - 1, 1),
+        inner=np.maximum(story["inner"] - 2 * cross, 0),
+        outer=story["outer"] - outer + 2 * cross,
+    )
+    return story_link(cross, _alone(outer), rest, len(labels))
+
+
+def _alone(outer: Array) -> Groups:
+    return Groups(size=np.ones_like(outer), inner=np.zeros_like(outer), outer=outer)
+
+
+def _cohesion(groups: Groups) -> Array:
+    """One imaginary pair of weight 1 makes small groups harder to join."""
+    size = groups["size"]
+    mean = (groups["inner"] + 1) / (size * (size - 1) + 1)
+    return size * np.maximum(mean, _MIN_COHESION) ** _COHESION_POWER
+
+
+def _share_above_chance(
+    cross: Array, source: Groups, target: Groups, n_articles: int
+) -> Array:
+    """Without the discount for chance, the largest story would attract all others."""
+    leak = _LEAK_PER_ARTICLE * source["size"] + _LEAK_OF_INNER * source["inner"]
+    chance = target["size"] / (n_articles + _PRIOR_ARTICLES)
+    return np.maximum(cross / (source["outer"] + leak) - chance, 0)

@@ -32,6 +32,11 @@ def category_of(label: str) -> str | None:
     return _CATEGORY_OF.get(label[2:] if label[1:2] == "-" else label, "MISC")
 
 
+def names_among(entities: Entities) -> list[str]:
+    """List each name once, and leave out dates and numbers."""
+    return list(dict.fromkeys(name for name, label in entities if category_of(label)))
+
+
 def check_extractor(extractor: Any) -> None:
     """Require None or something that can be called on a text."""
     if extractor is not None and not callable(extractor):

@@ -1,8 +1,12 @@
-"""Countries, regions and large cities in every language, from Unicode's CLDR."""
+"""Countries, regions and large cities in every language, from Unicode's CLDR.
+
+places.txt adds the short names and the cities that CLDR lacks.
+"""
 
 import re
 from collections import defaultdict
 from functools import cache, lru_cache
+from importlib.resources import files
 
 import regex
 from babel import Locale, localedata
@@ -11,7 +15,14 @@ from babel.core import get_global
 from sknlpsim.text._tokens import UNSPACED, letter_runs, normalize_text, stem
 
 _CASED_LETTER = regex.compile(r"\p{LC}")
-_UNSPACED_NAME = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
+_UNSPACED_NAME = regex.compile(rf"[{UNSPACED}]")
+# What may join a name in writing: one-letter prepositions, and Korean particles.
+_WORD_START = regex.compile(r"(?<=(?:^|[^\p{L}\p{M}])(?:[وف]?[بلك]?|ו?[בלמשהכ]?))")
+_WORD_END = regex.compile(
+    r"(?:에서|에게|으로|부터|까지|보다|처럼|[은는이가을를의에와과도로만]){0,2}(?![\p{L}\p{M}])"
+)
+# These write case endings on to a name, too many to list.
+_SUFFIXING = frozenset(["bn", "gu", "kn", "ml", "mr", "ne", "si", "ta", "te"])
 # The world, an unknown region and pseudo-locales have codes but are no places.
 _NOT_PLACES = {"001", "ZZ", "XA", "XB"}
 # A shorter stem is shared by too many ordinary words.
@@ -25,6 +36,8 @@ def place_named(name: str, lang: str) -> str | None:
     words = _words(name)
     if not words or not may_begin_place(words[0], lang):
         return None
+    if words in _acronyms():
+        return _acronyms()[words] if name.isupper() else None
     exact, stemmed = _lookups(lang)
     return (
         exact.get(words)
@@ -41,7 +54,18 @@ def may_begin_place(word: str, lang: str) -> bool:
 def caseless_places(text: str, lang: str) -> list[str]:
     """Find the place names in a script where no capital letter marks them."""
     pattern = _caseless_pattern(lang)
-    return pattern.findall(text) if pattern else []
+    found = pattern.finditer(text) if pattern and not text.isascii() else ()
+    return [match[0] for match in found if _is_word(match, lang)]
+
+
+def _is_word(match: re.Match[str], lang: str) -> bool:
+    """Whether a name stands as a word of its own, as far as its script can show."""
+    name, text = match[0], match.string
+    if _UNSPACED_NAME.match(name):
+        return len(name) > 1
+    takes_suffix = lang in _SUFFIXING and len(name) >= _MIN_STEM_LENGTH
+    ends = takes_suffix or _WORD_END.match(text, match.end())
+    return bool(ends and _WORD_START.match(text, match.start()))
 
 
 def _words(name: str) -> tuple[str, ...]:
@@ -68,31 +92,48 @@ def _lookups(lang: str) -> tuple[dict[tuple[str, ...], str], ...]:
 
 
 @cache
+def is_caseless(lang: str) -> bool:
+    """Whether a language is written in a script without capital letters."""
+    own = _names_by_code(lang).values() if localedata.exists(lang) else ()
+    return not all(map(_CASED_LETTER.search, own))
+
+
+@cache
 def _caseless_pattern(lang: str) -> re.Pattern[str] | None:
+    if not is_caseless(lang):
+        return None
     names = [name for name in _place_names(lang) if not _CASED_LETTER.search(name)]
     # Branching on the first character saves trying every name at every position.
     endings = defaultdict(list)
     for name in sorted(names, key=len, reverse=True):
-        ending = re.escape(name[1:])
-        # Short names also occur inside other words, unless a character is a syllable.
-        if len(name) <= (1 if _UNSPACED_NAME.match(name) else 3):
-            ending = rf"(?<!\w.){ending}\b"
-        endings[re.escape(name[0])].append(ending)
+        endings[re.escape(name[0])].append(re.escape(name[1:]))
     branches = [f"{first}(?:{'|'.join(rest)})" for first, rest in endings.items()]
-    return re.compile("|".join(branches)) if branches else None
+    return re.compile("|".join(branches))
 
 
 @cache
 def _place_names(lang: str) -> dict[str, str]:
     """Map each place's name in `lang` to its English one."""
-    if not localedata.exists(lang):
-        return {}
     english = _names_by_code("en")
-    return {
-        name: english[code]
-        for code, name in _names_by_code(lang).items()
-        if code in english
-    }
+    own = _names_by_code(lang) if localedata.exists(lang) else {}
+    listed = {name: english[code] for code, name in own.items() if code in english}
+    return listed | _more_names()
+
+
+@cache
+def _more_names() -> dict[str, str]:
+    text = files(__package__).joinpath("places.txt").read_text("utf-8")
+    lines = (line.split(": ") for line in text.splitlines() if line[0] != "#")
+    english, names = _names_by_code("en"), dict[str, str]()
+    for key, others in lines:
+        place = english.get(key, key)
+        names |= dict.fromkeys([place, *normalize_text(others).split(", ")], place)
+    return names
+
+
+@cache
+def _acronyms() -> dict[tuple[str, ...], str]:
+    return {_words(n): place for n, place in _more_names().items() if n.isupper()}
 
 
 @cache

@@ -3,12 +3,12 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
-from sknlpsim import CrossLingualAffinity, SourceUnion
-from sknlpsim.datasets import make_news
+from sknlpsim import CognateNEVectorizer, CrossLingualAffinity, SourceUnion
+from sknlpsim.datasets import load_news, make_news
 from sknlpsim.news import EntityMatrix
 
 
-def naive_similarity(rows, languages):
+def naive_similarity(rows, languages, discounts=1):
     """The steps of docs/news.md on dense rows, none of them empty or repeated."""
     rows, others = normalize(rows), ~np.eye(len(rows), dtype=bool)
     for lang in set(languages):
@@ -35,6 +35,7 @@ def naive_similarity(rows, languages):
         offset = min(shrunk(np.mean, block, overall_mean), 0)
         gain = overall_noise / shrunk(noise, block, overall_noise)
         calibrated[i, j] = max(cosines[i, j] - offset, 0) * gain
+    calibrated *= discounts
     scales = np.sort(calibrated, axis=1)[:, -3:].mean(axis=1) + 0.05
     return np.where(others, np.tanh(calibrated / np.sqrt(np.outer(scales, scales))), 1)
 
@@ -84,3 +85,45 @@ def test_approximate_search_needs_a_graph():
         CrossLingualAffinity(approximate=True).fit(
             EntityMatrix([[1]], languages=["en"])
         )
+
+
+def test_time_discounts_the_pairs_that_have_two_dates():
+    rng = np.random.default_rng(0)
+    rows, days = rng.normal(1, size=(20, 50)), rng.integers(30, size=20).astype(float)
+    languages, days[:3] = np.array(["en", "es"] * 10), np.nan
+    dates = np.datetime64("2024-03-01") + days.astype("timedelta64[D]")
+    X = EntityMatrix(rows, languages=languages, dates=dates)
+    discounts = np.nan_to_num((1 + abs(days - days[:, None]) / 5) ** -2, nan=1)
+    for time_scale, expected in [(5, discounts), (None, 1)]:
+        np.testing.assert_allclose(
+            CrossLingualAffinity(time_scale=time_scale).fit_transform(X),
+            naive_similarity(rows, languages, expected),
+            atol=1e-9,
+        )
+
+
+def test_the_shortlist_prefers_the_same_days():
+    rows = np.random.default_rng(0).random((150, 30)) ** 4
+    rows[-1] = np.sqrt(rows[-2] * np.roll(rows[-2], 1))
+    dates = ["2020-01-01"] * 148 + ["2024-01-01"] * 2
+    X = EntityMatrix(rows, languages=["en"] * 150, dates=dates)
+    exact, found = (
+        CrossLingualAffinity(n_neighbors=1, approximate=approximate).fit_transform(X)
+        for approximate in (False, True)
+    )
+    assert found[-1, -2] == pytest.approx(exact[-1, -2])
+    assert found[-1, -2] > 0.3
+
+
+def test_explain_splits_a_similarity_among_the_shared_names():
+    vectorizer = CognateNEVectorizer()
+    X = vectorizer.fit_transform(load_news().data)
+    affinity = CrossLingualAffinity().fit(X)
+    names = vectorizer.get_feature_names_out()
+    shares = affinity.explain(X, 0, 1, feature_names=names)
+    assert (
+        {"Marlena", "Tarvik"} <= set(shares) <= set(names[X[0].multiply(X[1]).indices])
+    )
+    assert sum(shares.values()) == pytest.approx(affinity.transform(X)[0, 1])
+    assert list(shares.values()) == sorted(shares.values(), reverse=True)
+    assert affinity.explain(X, 0, 6) == {}

@@ -57,7 +57,7 @@ def test_a_wrong_parameter_is_named(parameters):
 
 def test_sources_and_weights_are_listed_and_replaceable():
     listed = SourceUnion().get_params()
-    assert (listed["names__threshold"], listed["weights__numbers"]) == (0.75, 0.1)
+    assert (listed["names__threshold"], listed["weights__numbers"]) == (0.75, 0.07)
     union = SourceUnion().set_params(ngrams__min_df=2, ngrams=TfidfVectorizer())
     assert union.sources["ngrams"].min_df == 2
 

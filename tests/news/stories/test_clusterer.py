@@ -1,16 +1,25 @@
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
+from sklearn.pipeline import make_pipeline
 
-from sknlpsim import CognateNEVectorizer, SkeletonNgramVectorizer, StoryClusterer
+from sknlpsim import (
+    CognateNEVectorizer,
+    SkeletonNgramVectorizer,
+    SourceUnion,
+    StoryClusterer,
+)
 from sknlpsim.datasets import load_news, make_news
 from sknlpsim.metrics import clustering_f_measure
 from sknlpsim.news.stories import _clusterer
-from sknlpsim.news.stories._descriptions import central_documents
 from tests.contract import contract
+from tests.news.stories.samples import FLOOD, ITEMS
 from tests.strategies import any_text
 
 NEWS = load_news()
@@ -42,13 +51,6 @@ def test_stories_are_named_whatever_the_features(vectorizer):
     assert model.labels_.tolist() == NEWS.target[:36].tolist()
     assert {"Marlena", "Tarvik"} <= set(model.story_names_[0])
     assert model.labels_[model.central_documents_].tolist() == list(range(6))
-
-
-def test_the_central_document_is_closest_to_the_rest_of_its_own_story():
-    graph = sparse.csr_matrix(
-        [[1, 0.5, 0, 0.9], [0.5, 1, 0.5, 0], [0, 0.5, 1, 0], [0.9, 0, 0, 1]]
-    )
-    assert central_documents(graph, np.array([0, 0, 0, 1])).tolist() == [1, 3]
 
 
 def test_a_higher_threshold_gives_narrower_stories(model):
@@ -122,8 +124,61 @@ def test_verbose_shows_progress(capsys):
 
 @pytest.mark.parametrize(
     "parameters",
-    [{"n_clusters": 3}, {"n_clusters": 0}, {"threshold": 2}, {"vectorizer": "names"}],
+    [
+        {"n_clusters": 3},
+        {"n_clusters": 0},
+        {"threshold": 2},
+        {"vectorizer": "names"},
+        {"vectorizer": len},
+        {"window": 0},
+        {"time_scale": "week"},
+    ],
 )
 def test_a_wrong_parameter_is_named(parameters):
     with pytest.raises(ValueError, match=next(iter(parameters))):
         StoryClusterer(**parameters).fit(["one", "two"])
+
+
+def test_records_with_only_a_title_are_clustered_by_it():
+    titles = pd.DataFrame(
+        {"title": [*FLOOD, *ITEMS[:3]], "text": ["", None, "", " ", ""]}
+    )
+    assert StoryClusterer().fit_predict(titles).tolist() == [0, 0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("table", [list, pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("vectorizer", ["vector", SourceUnion({"own": "vector"})])
+def test_a_column_of_vectors_is_a_source(table, vectorizer):
+    stories = np.arange(8) // 2
+    vectors = np.eye(8)[stories] + np.random.default_rng(0).normal(0, 0.1, (8, 8))
+    rows = [
+        {"text": t, "vector": v} for t, v in zip(ITEMS, vectors.tolist(), strict=True)
+    ]
+    model = StoryClusterer(vectorizer=vectorizer).partial_fit(table(rows[:7]))
+    assert model.predict(table(rows[7:])).tolist() == [3]
+    assert model.partial_fit(table(rows[7:])).labels_.tolist() == stories.tolist()
+
+
+@pytest.mark.parametrize("bad", [None, [1.0, np.nan], "text", [1.0, 2.0, 3.0]])
+def test_a_bad_vector_is_named(bad):
+    vectors = [[1, 0], [1, 0], bad]
+    texts = [ITEMS[0], ITEMS[0], ITEMS[1]]
+    rows = [{"text": t, "v": v} for t, v in zip(texts, vectors, strict=True)]
+    with pytest.raises(ValueError, match=r"X\[2\]\['v'\]"):
+        StoryClusterer(vectorizer="v").fit(rows)
+
+
+@pytest.mark.parametrize("n_dimensions", [None, 30])
+def test_stories_grow_as_the_threshold_falls_and_never_into_one(n_dimensions):
+    news = make_news(600, n_stories=20, n_words=100, random_state=0).data
+    english = [document for document in news if document["lang"] == "en"]
+    lsa = make_pipeline(TfidfVectorizer(), TruncatedSVD(n_dimensions, random_state=0))
+    model = StoryClusterer(vectorizer=n_dimensions and lsa)
+    narrow, broad = (
+        model.set_params(threshold=threshold).fit_predict(english)
+        for threshold in (0.6, 0.2)
+    )
+    assert (
+        len(set(zip(narrow, broad, strict=True))) == len(set(narrow)) > len(set(broad))
+    )
+    assert np.bincount(broad).max() < len(english) / 2

@@ -6,7 +6,13 @@ from scipy import sparse
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
-from sknlpsim.news.stories._linkage import agglomerate
+from sknlpsim.news.stories._linkage import (
+    closeness_to_stories,
+    edge_weights,
+    measure_groups,
+    member_strengths,
+)
+from sknlpsim.news.stories._merging import agglomerate
 
 NONE_FIXED = np.empty(0, int)
 
@@ -29,31 +35,107 @@ def test_a_given_count_equals_average_link(n_clusters):
     assert adjusted_rand_score(peer.fit_predict(1 - similarities), labels) == 1
 
 
-@pytest.mark.parametrize("threshold", [0.3, 0.42, 0.6])
-def test_a_threshold_equals_naive_greedy_merging(threshold):
-    similarities = random_similarities(1)
+def naive_link(similarities, a, b):
+    """The formula of docs/news.md, for two lists of rows."""
+    weights = similarities**4 * (1 - np.eye(len(similarities)))
+    cross = weights[np.ix_(a, b)].sum()
 
-    def link(groups):
-        small, large = sorted(map(len, groups))
-        n_pairs = small * min(large, 12)
-        return (similarities[np.ix_(*groups)].sum() / n_pairs) ** (1 + 1 / n_pairs)
+    def inner(group):
+        return weights[np.ix_(group, group)].sum()
+
+    def cohesion(group):
+        return max((inner(group) + 1) / (len(group) ** 2 - len(group) + 1), 0.04)
+
+    def share(group, other):
+        outer = weights[group].sum() - inner(group)
+        chance = len(other) / (len(weights) + 150)
+        return cross / (outer + 0.6 * len(group) + 0.2 * inner(group)) - chance
+
+    n_pairs = len(a) * len(b)
+    likeness = min(cross / n_pairs / (cohesion(a) * cohesion(b)) ** 0.55, 1)
+    pull = max(share(a, b), share(b, a), 0) * n_pairs / (n_pairs + 3)
+    value = likeness + pull - likeness * pull
+    return np.interp(value, [0, 0.1, 0.195, 0.35, 1], [0, 0.2, 0.42, 0.6, 1])
+
+
+def planted(seed):
+    """Stories of many sizes, each looser than the one before, in noise."""
+    stories = np.arange(6).repeat([14, 8, 4, 2, 1, 1])
+    levels = np.where(stories[:, None] == stories, 0.85 - 0.05 * stories, 0.3)
+    noise = np.random.default_rng(seed).uniform(0.7, 1, levels.shape)
+    upper = np.triu(levels * noise, k=1)
+    return upper + upper.T + np.eye(len(stories)), stories
+
+
+def groups_of(labels):
+    return [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("threshold", [0.2, 0.42, 0.6])
+def test_a_threshold_equals_naive_greedy_merging(seed, threshold):
+    similarities, _ = planted(seed)
+
+    def link(pair):
+        return naive_link(similarities, *pair)
 
     groups = [[row] for row in range(30)]
-    while (
-        len(groups) > 1
-        and link(best := max(combinations(groups, 2), key=link)) >= threshold
-    ):
+    while link(best := max(combinations(groups, 2), key=link)) >= threshold:
         groups = [group for group in groups if group not in best] + [best[0] + best[1]]
+    graph = sparse.csr_matrix(similarities)
+    labels = agglomerate(graph, NONE_FIXED, threshold=threshold, n_clusters=None)
+    assert groups_of(labels) == sorted(map(sorted, groups))
+
+
+@pytest.mark.parametrize("threshold", [0.5, 0.6, 0.7])
+def test_merging_leaves_no_two_groups_above_the_threshold(threshold):
+    similarities = random_similarities(1) ** 2
+    graph = sparse.csr_matrix(similarities)
+    groups = groups_of(
+        agglomerate(graph, NONE_FIXED, threshold=threshold, n_clusters=None)
+    )
+    assert 1 < len(groups) < 30
+    assert (
+        max(naive_link(similarities, *p) for p in combinations(groups, 2)) < threshold
+    )
+
+
+def test_a_strength_is_the_link_with_the_rest_of_the_story():
+    similarities, stories = planted(0)
+    similarities[:14, :14] *= 0.5  # Below the floor of cohesion.
+    weights = edge_weights(sparse.csr_matrix(similarities))
+    expected = [
+        naive_link(similarities, [row], rest)
+        if (rest := [r for r in group if r != row])
+        else 0
+        for group in groups_of(stories)
+        for row in group
+    ]
+    strengths = member_strengths(weights, stories, measure_groups(weights, stories))
+    np.testing.assert_allclose(strengths, expected)
+
+
+def test_a_new_article_is_linked_as_if_it_had_been_in_the_graph():
+    similarities, stories = planted(0)
+    graph, fitted = sparse.csr_matrix(similarities), stories[1:]
+    groups = measure_groups(edge_weights(graph[1:, 1:]), fitted)
+    closeness = closeness_to_stories(graph[:1, 1:], fitted, groups).toarray()[0]
+    others = [[row + 1 for row in group] for group in groups_of(fitted)]
+    np.testing.assert_allclose(
+        closeness, [naive_link(similarities, [0], g) for g in others]
+    )
+
+
+def test_a_large_new_group_joins_only_one_of_two_fixed_ones():
+    similarities = np.full((12, 12), 0.9)
+    similarities[:2] = similarities[:, :2] = 0.8
     labels = agglomerate(
         sparse.csr_matrix(similarities),
-        NONE_FIXED,
-        threshold=threshold,
+        np.array([0, 1]),
+        threshold=0.4,
         n_clusters=None,
     )
-    found = [
-        np.flatnonzero(labels == label).tolist() for label in range(labels.max() + 1)
-    ]
-    assert found == sorted(map(sorted, groups))
+    assert labels[:2].tolist() == [0, 1]
 
 
 def test_fixed_groups_grow_but_never_merge():

@@ -30,7 +30,7 @@ def test_default_extractor_guesses_categories_from_form_and_places():
     ],
 )
 def test_default_extractor_in_other_languages(text, lang, names):
-    assert [name for name, _ in found(text, lang)] == names
+    assert [name for name, *_ in found(text, lang)] == names
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,174 @@
+"""Find the lines and sentences that recur under unrelated articles."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations
+from statistics import median
+from typing import TypedDict
+
+from sknlpsim.text._tokens import tokenize
+
+# Line ends, sure sentence ends, and the marks that set off an outlet's name.
+_PIECE_END = re.compile(
+    r"(\n|[。！？।۔]| [-–—|•·] "
+    r"|[.!?…\]](?<![A-Z].)(?<![A-Z]\w.)(?<![A-Z]\w\w.)[\"”’)]?\s)"
+)
+_DIGITS = re.compile(r"\d+")
+_EDGE_MARKS = ' .!?…[]()"“”«»'
+_MIN_ENDING_WORDS, _MAX_ENDING_WORDS, _MIN_ENDING_HOLDERS = 4, 40, 3
+
+_SAMPLE_HOLDERS = 6
+_JUDGED_CHARACTERS = 1500
+# An article has a subject of its own if it has this many words that the shared part
+# lacks, and they are this share of that part. Less is a masthead on a reprint.
+_MIN_OWN_WORDS, _MIN_OWN_SHARE = 3, 1 / 6
+_MAX_UNRELATED_OVERLAP = 0.12
+
+
+class Boilerplate(TypedDict):
+    """What to remove from a text, as keys of its pieces."""
+
+    pieces: list[str]
+    openings: dict[str, int]  # For the end of a template, the words that open it.
+
+
+def find_boilerplate(texts: Sequence[str]) -> Boilerplate:
+    """Learn the pieces that several texts hold, though they share nothing else."""
+    articles = [_keyed_pieces(text) for text in dict.fromkeys(texts)]
+    counts = Counter(key for pieces in articles for key in pieces)
+    openings = _split_off_endings(articles, counts)
+    holders = defaultdict(list)
+    for row, pieces in enumerate(articles):
+        for key in pieces:
+            if counts[key] > 1:
+                holders[key].append(row)
+
+    # The sentences of a reprint have the same holders, and so one verdict.
+    @lru_cache(maxsize=1024)
+    def are_unrelated(rows: tuple[int, ...], count: int) -> bool:
+        return _are_unrelated([articles[row] for row in rows], counts, count)
+
+    found = {
+        key
+        for key, rows in holders.items()
+        if are_unrelated(tuple(rows[:: len(rows) // _SAMPLE_HOLDERS + 1]), counts[key])
+    }
+    return Boilerplate(
+        pieces=sorted(found),
+        openings={key: n for key, n in openings.items() if n and key in found},
+    )
+
+
+def without_boilerplate(texts: Iterable[str], boilerplate: Boilerplate) -> list[str]:
+    """Remove it from each text, unless the text holds nothing else."""
+    keys, openings = set(boilerplate["pieces"]), boilerplate["openings"]
+    return [_strip(text, keys, openings) if keys else text for text in texts]
+
+
+def _key(piece: str) -> str:
+    return " ".join(_DIGITS.sub("0", piece).lower().split()).strip(_EDGE_MARKS)
+
+
+def _keyed_pieces(text: str) -> dict[str, str]:
+    return {key: piece for piece in _PIECE_END.split(text)[::2] if (key := _key(piece))}
+
+
+def _endings(key: str) -> list[str]:
+    """List the ways in which a piece ends, the longest first."""
+    words = key.rsplit(" ", _MAX_ENDING_WORDS)
+    return [" ".join(words[i:]) for i in range(1, len(words) - _MIN_ENDING_WORDS + 1)]
+
+
+def _split_off_endings(
+    articles: list[dict[str, str]], counts: Counter[str]
+) -> dict[str, int]:
+    """Make a piece of a footer that no mark sets off, or that quotes the title."""
+    by_last_words = defaultdict(list)
+    for pieces in articles:
+        if last := next((key for key in reversed(pieces) if counts[key] == 1), None):
+            last_words = tuple(last.rsplit(" ", _MIN_ENDING_WORDS)[-_MIN_ENDING_WORDS:])
+            by_last_words[last_words].append((pieces, last))
+    openings = {}
+    for group in by_last_words.values():
+        if len(group) < _MIN_ENDING_HOLDERS:
+            continue
+        shared = Counter(ending for _, last in group for ending in _endings(last))
+        enough = max(_MIN_ENDING_HOLDERS, len(group) / 4)
+        by_ending = defaultdict(list)
+        for pieces, last in group:
+            if ending := next((e for e in _endings(last) if shared[e] >= enough), None):
+                by_ending[ending].append((pieces, last))
+        for ending, members in by_ending.items():
+            n_opening = _common_opening([last for _, last in members])
+            n_words = ending.count(" ") + 1
+            words = members[0][0][members[0][1]].split()
+            # Sentences end alike too, but a footer begins with a capital.
+            while not n_opening and n_words and words[-n_words].islower():
+                n_words -= 1
+            if n_words < _MIN_ENDING_WORDS:
+                continue
+            ending = " ".join(ending.split(" ")[-n_words:])
+            openings[ending] = n_opening
+            counts[ending] += len(members)
+            for pieces, last in members:
+                words = pieces[last].split()
+                pieces[last] = " ".join(words[:-n_words])
+                pieces[ending] = " ".join(words[-n_words:])
+    return openings
+
+
+def _common_opening(keys: list[str]) -> int:
+    """Count the words with which all the pieces begin, if they are enough to tell."""
+    columns = zip(*(key.split(" ") for key in keys), strict=False)
+    agrees = [len(set(words)) == 1 for words in columns]
+    return [*agrees, False].index(False) if len(keys) >= _MIN_ENDING_HOLDERS else 0
+
+
+def _are_unrelated(
+    holders: list[dict[str, str]], counts: Counter[str], count: int
+) -> bool:
+    """Compare the holders of a piece by those of their pieces that are much rarer."""
+    subjects = []
+    for pieces in holders:
+        own = " ".join(p for key, p in pieces.items() if 2 * counts[key] <= count)
+        shared = " ".join(p for key, p in pieces.items() if 2 * counts[key] > count)
+        own_words, shared_words = _long_words(own), _long_words(shared)
+        # A byline is all capitals, and a reprint's new title repeats its text.
+        capitalized = _long_words(" ".join(filter(str.istitle, own.split())))
+        novel = own_words - shared_words
+        evidence = len(novel) - len(novel & capitalized) / 3
+        enough = max(_MIN_OWN_WORDS, _MIN_OWN_SHARE * len(shared_words))
+        if evidence >= enough and len(novel) > 2 * len(own_words - novel):
+            subjects.append(own_words)
+    if len(subjects) < max(2, len(holders) / 2):
+        return False
+    overlaps = [len(a & b) / min(len(a), len(b)) for a, b in combinations(subjects, 2)]
+    return median(overlaps) < _MAX_UNRELATED_OVERLAP
+
+
+def _long_words(text: str) -> set[str]:
+    """Leave out numbers, and most function words without knowing the language."""
+    words = tokenize(text[:_JUDGED_CHARACTERS])
+    return {w for w in words if (len(w) > 3 or w > "\u0900") and not w.isdigit()}
+
+
+def _strip(text: str, keys: Collection[str], openings: dict[str, int]) -> str:
+    parts = [*_PIECE_END.split(text), ""]
+    at_end = True
+    for i in range(len(parts) - 2, -1, -2):
+        key = _key(parts[i])
+        if key in keys:
+            parts[i : i + 2] = "", "\n" * ("\n" in parts[i + 1])
+        elif key and at_end:
+            at_end = False
+            if ending := next((e for e in _endings(key) if e in keys), None):
+                kept = parts[i].split()[
+                    openings.get(ending, 0) : -ending.count(" ") - 1
+                ]
+                parts[i] = " ".join(kept)
+    stripped = "".join(parts)
+    if len(stripped) == len(text) or not any(map(str.isalnum, stripped)):
+        return text
+    return stripped.strip()

@@ -1,0 +1,42 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from sknlpsim import CognateNEVectorizer, SourceUnion
+from sknlpsim.news._articles import read_articles
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "expected"),
+    [
+        ("Port shut", "A storm came.", "Port shut\nA storm came."),
+        ("Port shut", "PORT SHUT. A storm came.", "PORT SHUT. A storm came."),
+        ("Port", "Portugal waits.", "Port\nPortugal waits."),
+        ("Port &amp; pier", None, "Port & pier"),
+        (np.nan, "Under <20 dollars", "Under <20 dollars"),
+        (1984, "A <b>novel</b>.", "1984\nA novel."),
+        (None, "See [the map](https://example.org/a).", "See the map."),
+    ],
+)
+def test_a_title_counts_once_and_markup_not_at_all(title, text, expected):
+    [article], _ = read_articles([{"title": title, "text": text}])
+    assert article.text == expected
+
+
+@pytest.mark.parametrize("vectorizer", [CognateNEVectorizer(), SourceUnion()])
+def test_dates_ride_on_the_matrix_through_indexing(vectorizer):
+    feed = pd.DataFrame(
+        {
+            "title": ["Ada Byron wrote", "Ines Corvo spoke"],
+            "date": [None, "2 March 2024"],
+        }
+    )
+    X = vectorizer.fit_transform(feed)
+    assert X.dates.astype(str).tolist() == ["NaT", "2024-03-02T00:00:00"]
+    assert X[[1]].copy().dates.astype(str).tolist() == ["2024-03-02T00:00:00"]
+
+
+def test_a_union_warns_of_a_bad_date_once():
+    with pytest.warns(UserWarning, match=r'X\[0\]\["date"\] is .soon') as caught:
+        SourceUnion().fit([{"text": "Ada Byron wrote.", "date": "soon"}])
+    assert len(caught) == 1
