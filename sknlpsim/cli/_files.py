@@ -3,11 +3,15 @@
 import argparse
 import codecs
 import json
+import re
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from sknlpsim._parameters import is_missing
 from sknlpsim._warnings import warn
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import Document, as_document
@@ -17,6 +21,7 @@ _JSON_LINES = {".jsonl", ".ndjson"}
 _HTML = {".html", ".htm", ".xhtml"}
 _TEXT = {".txt", ".text", ".md", ".rst", ""}
 _STANDARD_INPUT = "-"
+_ROW = re.compile(r"""X\[(\d+)\](?:\[["'](\w+)["']\])?""")
 
 
 class Source(NamedTuple):
@@ -61,6 +66,25 @@ def read_sources(
     return [_plain(source, lang or None) for source in sources]
 
 
+@contextmanager
+def rows_named(sources: list[Source]) -> Iterator[None]:
+    """Put the documents' own names for "X[3]" in errors and warnings."""
+
+    def renamed(message: object) -> str:
+        return _ROW.sub(
+            lambda row: sources[int(row[1])].name + (f": {row[2]}" if row[2] else ""),
+            str(message),
+        )
+
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            yield
+    except ValueError as error:
+        raise ValueError(renamed(error)) from None
+    for warning in caught:
+        warn(renamed(warning.message), warning.category)
+
+
 def _read_files(paths: Iterable[str], encoding: str) -> list[Source]:
     sources: list[Source] = []
     for path in (file for given in paths for file in _files(given)):
@@ -84,7 +108,13 @@ def _plain(source: Source, lang: str | None) -> Source:
     document, text = source.document, source.document.text
     if (source.is_html or is_html(text)) and not (text := html_to_text(text)):
         warn(f"{source.name}: found no text in the HTML.")
-    plain = Document(text, lang=document.given_lang or lang, entities=document.entities)
+    plain = Document(
+        text,
+        lang=document.given_lang or lang,
+        entities=document.entities,
+        title=document.title,
+        date=document.date,
+    )
     return Source(source.name, plain)
 
 
@@ -141,6 +171,9 @@ def _records(path: Path, text: str) -> Iterator[Source]:
                 f"{where}: broken JSON at column {error.colno} ({error.msg}); expected "
                 "one whole object a line."
             ) from None
+        has_title = isinstance(record, dict) and not is_missing(record.get("title"))
+        if has_title and is_missing(record.get("text")):
+            record["text"] = ""
         document = as_document(record, f"{where}: record")
         has_id = isinstance(record, dict) and record.get("id") is not None
         yield Source(str(record["id"]) if has_id else where, document)
