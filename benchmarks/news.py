@@ -312,7 +312,7 @@ def extraction():
 
     def rates():
         # What one round remembers of its names must not help the next.
-        _name_terms._key.cache_clear()
+        _name_terms.spelling_key.cache_clear()
         _places.place_named.cache_clear()
         ours = len(texts) / measure(names).seconds
         peer = len(sample) / measure(lambda: list(model.pipe(sample))).seconds

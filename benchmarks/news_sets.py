@@ -1,4 +1,4 @@
-"""The seven news sets of the benchmark."""
+"""The seven news sets and the three dated feeds of the benchmark."""
 
 from collections import Counter
 from functools import cache
@@ -20,7 +20,7 @@ class NewsSet(NamedTuple):
 
     @property
     def texts(self):
-        return [document["text"] for document in self.documents]
+        return [f"{d.get('title', '')}\n{d['text']}".strip() for d in self.documents]
 
 
 def as_set(records):
@@ -52,3 +52,16 @@ def seven_sets():
         "slavic": as_set(read_news("slavic")),
         "ecb": as_set(read_news("ecb")),
     }
+
+
+@cache
+def three_feeds():
+    feeds = {}
+    for name in ["allsides", "itn", "headlines"]:
+        records = read(f"raw/feed_{name}.jsonl.gz")
+        documents = [
+            {k: r[k] for k in ("text", "title", "date", "lang")} for r in records
+        ]
+        stories = np.unique([r["event"] for r in records], return_inverse=True)[1]
+        feeds[name] = NewsSet(documents, documents, stories)
+    return feeds

@@ -5,6 +5,7 @@ python -m benchmarks.pictures
 
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 from sklearn.datasets import load_wine
 
@@ -14,6 +15,7 @@ from sknlpsim import (
     MetricLearner,
     OpinionSummarizer,
     SourceUnion,
+    StoryClusterer,
 )
 from sknlpsim.datasets import load_news, load_opinions, make_segmented_documents
 from sknlpsim.plot import (
@@ -21,6 +23,7 @@ from sknlpsim.plot import (
     plot_projection,
     plot_rank_matrix,
     plot_sentence_scores,
+    plot_stories,
 )
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
@@ -31,6 +34,19 @@ def affinity(ax):
     X = SourceUnion().fit_transform(news.data)
     similarity = CrossLingualAffinity().fit_transform(X)
     plot_affinity(similarity, news.target, languages=X.languages, ax=ax)
+
+
+def stories(ax):
+    news = load_news()
+    # The sample has no dates; these give each story a few days of its own.
+    offsets = 4 * (news.target % 6) + np.arange(len(news.data)) % 6 // 2 * (
+        news.target % 3 + 1
+    )
+    dates = np.datetime64("2024-03-01") + offsets
+    model = StoryClusterer().fit(
+        {**d, "date": t} for d, t in zip(news.data, dates, strict=True)
+    )
+    plot_stories(dates, model.labels_, names=model.story_names_, max_stories=6, ax=ax)
 
 
 def ranks(ax):
@@ -53,6 +69,7 @@ def sentences(ax):
 if __name__ == "__main__":
     for draw, size in [
         (affinity, (5, 4.4)),
+        (stories, (9, 3)),
         (ranks, (5, 4.4)),
         (projection, (8, 3.6)),
         (sentences, (8, 5)),
