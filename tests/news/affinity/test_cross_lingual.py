@@ -127,3 +127,11 @@ def test_explain_splits_a_similarity_among_the_shared_names():
     assert sum(shares.values()) == pytest.approx(affinity.transform(X)[0, 1])
     assert list(shares.values()) == sorted(shares.values(), reverse=True)
     assert affinity.explain(X, 0, 6) == {}
+
+
+def test_explain_shares_by_the_centred_products():
+    rows = np.array([[3, 4, 0], [4, 3, 0], [0, 3, 4], [0, 0, 5]]) / 5
+    X = EntityMatrix(rows, languages=["en"] * 4)
+    shares = CrossLingualAffinity().fit(X).explain(X, 0, 1)
+    products = np.prod(rows[:2] - rows.sum(axis=0) / 14, axis=0)
+    assert shares[0] / shares[1] == pytest.approx(products[0] / products[1])

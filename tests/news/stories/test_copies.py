@@ -68,10 +68,11 @@ def test_the_same_words_years_later_are_no_copy():
     [
         FLOOD,
         ["Storm kills three in Tarnwick", "Storm kills five in Tarnwick"],
+        ["Storm kills three", "Storm kills three in Tarnwick and floods the harbour"],
         ["", ""],
         [{"text": "n/a", "entities": [(name, "PER")]} for name in ("Corvo", "Quell")],
     ],
-    ids=["rewritten", "another number", "empty", "placeholder"],
+    ids=["rewritten", "another number", "a small part", "empty", "placeholder"],
 )
 def test_these_are_no_copies(X):
     assert StoryClusterer().fit(X).duplicate_of_.tolist() == [-1, -1]

@@ -6,6 +6,7 @@ from scipy import sparse
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
+from sknlpsim.news.stories import _merging
 from sknlpsim.news.stories._linkage import (
     closeness_to_stories,
     edge_weights,
@@ -151,3 +152,15 @@ def test_a_given_count_is_met_without_any_edge():
         sparse.csr_matrix((5, 5)), NONE_FIXED, threshold=None, n_clusters=3
     )
     assert labels.tolist() == [0, 1, 2, 2, 2]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_large_story_takes_its_fringe_in_few_rounds(monkeypatch, order):
+    similarities = np.zeros((210, 210))
+    similarities[:10] = similarities[:, :10] = 0.85
+    similarities[:10, :10] = 0.99
+    merge, rounds = _merging._Forest.merge, []
+    monkeypatch.setattr(_merging._Forest, "merge", lambda *a: rounds.append(merge(*a)))
+    graph = sparse.csr_matrix(similarities[::order, ::order])
+    assert not agglomerate(graph, NONE_FIXED, threshold=0.3, n_clusters=None).any()
+    assert len(rounds) < 20
