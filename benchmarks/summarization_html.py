@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks import corpora
 from benchmarks.measure import print_table
-from sknlpsim.text._html import html_to_text
+from sknlpsim.text._pages import html_to_text
 
 
 def four_gram_f(expected, found):

@@ -13,6 +13,21 @@ FRAGMENTS = [
     "Londres",
     "Путин",
     "北京",
+    *[
+        "(",
+        ")",
+        '"',
+        "“",
+        "'",
+        " :)",
+        "😍",
+        "[1]",
+        "**",
+        "-\n",
+        "<br />",
+        "</p>",
+        "&#39;",
+    ],
 ]
 
 # Any code point, lone surrogates too, mixed with enough structure to find something.

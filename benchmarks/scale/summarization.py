@@ -17,7 +17,7 @@ from sknlpsim.summarization import (
     SentenceFeatures,
     sentence_dataset,
 )
-from sknlpsim.text._html import HTMLTextExtractor
+from sknlpsim.text._pages import HTMLTextExtractor
 
 
 def summarize(topic):

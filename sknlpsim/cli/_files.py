@@ -15,7 +15,7 @@ from sknlpsim._parameters import is_missing
 from sknlpsim._warnings import warn
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import Document, as_document
-from sknlpsim.text._html import html_to_text, is_html
+from sknlpsim.text._pages import html_to_text, is_html
 
 _JSON_LINES = {".jsonl", ".ndjson"}
 _HTML = {".html", ".htm", ".xhtml"}

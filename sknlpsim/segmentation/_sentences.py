@@ -7,7 +7,8 @@ import numpy as np
 
 from sknlpsim._linalg import count_columns
 from sknlpsim._typing import IntArray, Span, Sparse
-from sknlpsim.text import Document, sentence_spans, stem, stop_words, tokenize
+from sknlpsim.text import Document, sentence_spans, stem, stop_words
+from sknlpsim.text._tokens import tokens_in
 
 
 class Sentences:
@@ -33,7 +34,7 @@ class Sentences:
     @cached_property
     def tokens(self) -> list[list[str]]:
         """Each sentence's tokens."""
-        return [tokenize(text) for text in self.texts]
+        return [tokens_in(text, self.document.lang) for text in self.texts]
 
     @cached_property
     def stems(self) -> list[list[str]]:

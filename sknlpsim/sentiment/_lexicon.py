@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from sknlpsim._parameters import check_number
+from sknlpsim.sentiment._inflection import inflections
 from sknlpsim.text._tokens import normalize_text
 
 VADER = "vader"
@@ -23,8 +24,9 @@ def load_lexicon(lexicon: Any = VADER) -> dict[str, float]:
     ----------
     lexicon : "vader", path or mapping, default="vader"
         VADER's English lexicon; the path of a SentiWordNet 3 file, where a word's
-        score is its positive less its negative score, averaged over its senses; or a
-        mapping from single words to scores in [-1, 1].
+        score is its positive less its negative score, averaged over its senses, and
+        an inflected form finds its lemma's; or a mapping from single words to scores
+        in [-1, 1].
 
     Returns
     -------
@@ -46,11 +48,31 @@ def load_lexicon(lexicon: Any = VADER) -> dict[str, float]:
             f'lexicon is {reprlib.repr(lexicon)}; expected "vader", the path of an '
             "existing SentiWordNet file, or a mapping from words to scores."
         )
+    if isinstance(lexicon, _Lemmas):
+        return lexicon
     scores = {}
     for word, score in lexicon.items():
         check_number(score, f"lexicon[{word!r}]", low=-1, high=1)
         scores[normalize_text(str(word)).lower()] = float(score)
     return scores
+
+
+def lexicon_scores(lexicon: Any) -> dict[str, float]:
+    """Load a lexicon as a plain dict that lists every form, for a model to keep."""
+    scores = load_lexicon(lexicon)
+    return getattr(scores, "inflected", {}) | scores
+
+
+class _Lemmas(dict[str, float]):
+    """Lists lemmas, and answers for their inflected forms too."""
+
+    inflected: dict[str, float]
+
+    def __missing__(self, word: str) -> float:
+        return self.inflected[word]
+
+    def get(self, word: str, default: Any = None) -> Any:  # type: ignore[override]
+        return super().get(word, self.inflected.get(word, default))
 
 
 @cache
@@ -66,13 +88,13 @@ def _read_vader() -> dict[str, float]:
 
 
 def _read_sentiwordnet(path: Path) -> dict[str, float]:
-    senses = defaultdict(list)
+    senses, forms = defaultdict(list), defaultdict(list)
     lines = path.read_text(encoding="utf-8-sig").splitlines()
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         try:
-            _, _, positive, negative, terms, *_ = line.split("\t")
+            part, _, positive, negative, terms, *_ = line.split("\t")
             score = float(positive) - float(negative)
         except ValueError:
             raise ValueError(
@@ -80,5 +102,10 @@ def _read_sentiwordnet(path: Path) -> dict[str, float]:
                 "PosScore, NegScore and SynsetTerms, separated by tabs."
             ) from None
         for term in terms.split():
-            senses[term.partition("#")[0].lower()].append(score)
-    return {word: fmean(scores) for word, scores in senses.items()}
+            lemma = term.partition("#")[0].lower()
+            senses[lemma].append(score)
+            for form in inflections(lemma, part.strip()):
+                forms[form].append(score)
+    lemmas = _Lemmas({word: fmean(scores) for word, scores in senses.items()})
+    lemmas.inflected = {word: fmean(scores) for word, scores in forms.items()}
+    return lemmas

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from sknlpsim.text._markup import as_written
 from sknlpsim.text._tokens import normalize_text, tokenize
 
 # A negation reaches no further than its clause.
@@ -47,7 +48,7 @@ def sentence_polarity(text: str, lexicon: Mapping[str, float]) -> float:
     >>> sentence_polarity("The screen isn't great.", load_lexicon())
     -0.775
     """
-    text = _FALSE_NEGATION.sub(" ", normalize_text(text).lower())
+    text = _FALSE_NEGATION.sub(" ", normalize_text(as_written(text)).lower())
     clauses = map(tokenize, _CLAUSE_BREAK.split(text))
     return sum((_clause_polarity(tokens, lexicon) for tokens in clauses), 0.0)
 

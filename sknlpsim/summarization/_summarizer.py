@@ -19,7 +19,7 @@ from sknlpsim._parameters import (
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
 from sknlpsim.metrics._summaries import as_references, rouge
-from sknlpsim.sentiment._lexicon import load_lexicon
+from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.summarization.scorers._coverage import CoverageScorer
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 from sknlpsim.summarization.scorers._protocol import apply_scorer, fit_scorer
@@ -157,7 +157,7 @@ class OpinionSummarizer(
         self._check_parameters()
         topics = as_topics(X)
         check_not_empty(topics)
-        self.lexicon_ = load_lexicon(self.lexicon) if self.polarity else {}
+        self.lexicon_ = lexicon_scores(self.lexicon) if self.polarity else {}
         default = CoverageScorer if y is None else LearnedCoverageScorer
         self.scorer_ = fit_scorer(
             default() if self.scorer is None else self.scorer,

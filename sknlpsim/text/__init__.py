@@ -5,8 +5,9 @@ from typing import Any
 
 from sknlpsim._storage import use_public_paths
 from sknlpsim.text._documents import Document, as_documents
-from sknlpsim.text._html import HTMLTextExtractor, html_to_text
+from sknlpsim.text._html import HTMLTextExtractor
 from sknlpsim.text._language import detect_language
+from sknlpsim.text._pages import html_to_text
 from sknlpsim.text._sentences import sentence_spans
 from sknlpsim.text._tokens import content_stems, stem, stop_words, tokenize
 

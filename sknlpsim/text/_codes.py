@@ -1,18 +1,28 @@
 """Language codes, reduced from what users write."""
 
 import re
+from functools import cache
+
+from babel.core import get_global
 
 UNDETERMINED = "und"
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_.@][a-z0-9]+)*")
 # Retired codes, and the written forms of Norwegian, which share stop words and stems.
-_SYNONYMS = {"iw": "he", "in": "id", "nb": "no", "nn": "no"}
+_SYNONYMS = {"iw": "he", "in": "id", "nb": "no", "nn": "no", "fil": "tl"}
 
 
 def base_language(tag: str) -> str:
     """Reduce a tag such as "en-GB" to its language, and leave other strings alone."""
     match = _LANGUAGE_TAG.fullmatch(tag.strip().lower())
-    return _SYNONYMS.get(match[1], match[1]) if match else tag
+    return _canonical(match[1]) if match else tag
+
+
+@cache
+def _canonical(code: str) -> str:
+    if len(code) == 3 and code != UNDETERMINED:
+        code = get_global("language_aliases").get(code, code).partition("_")[0]
+    return _SYNONYMS.get(code, code)
 
 
 def normalize_language(tag: object, where: str = "lang") -> str:

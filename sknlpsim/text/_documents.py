@@ -45,6 +45,7 @@ class Document:
     # Documents that the first release stored have neither.
     title: Any = None
     date: Any = None
+    _format: str | None = None  # "text", "markdown" or "html", if its file told.
 
     def __init__(
         self,

@@ -47,6 +47,8 @@ def detect_language(text: str) -> str:
     sample = leading_text(text, _DETECTION_CHARACTERS)
     if not any(map(str.isalpha, sample)):
         return UNDETERMINED
+    if sum(map(str.isupper, sample)) > sum(map(str.islower, sample)):
+        sample = sample.replace("İ", "i").lower()  # The detector has seen few capitals.
     tokens = tokenize(sample)
     english = [token for token in tokens if token in ENGLISH_STOP_WORDS]
     looks_english = len(english) > len(tokens) / 4

@@ -11,6 +11,7 @@ import Stemmer
 import stopwordsiso
 
 from sknlpsim.text._codes import base_language
+from sknlpsim.text._markup import as_written
 
 # Scripts that are written without spaces between words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -22,6 +23,7 @@ _LETTER_RUN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _UNSPACED_RUN = regex.compile(rf"(?V1)([[{UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+)")
 # Soft hyphens and joiners sit inside words without showing.
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060\ufeff]")
+_BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u00ad\u2010]\r?\n[ \t]*(?=\p{Ll})")
 
 # The English list was partly gathered from web pages.
 _LISTED_NAMES = {"microsoft", "netscape"}
@@ -31,6 +33,7 @@ _STEMMERS = threading.local()  # A Snowball stemmer is not safe to share.
 
 def normalize_text(text: str) -> str:
     """Give one form to text that looks the same: NFKC, with plain apostrophes."""
+    text = join_broken_words(text)
     if text.isascii():
         return text
     # Replacing the two commonest cases first lets most texts pass the quick check.
@@ -38,11 +41,19 @@ def normalize_text(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("’", "'")
 
 
+def join_broken_words(text: str) -> str:
+    """Undo the hyphens that break words at line ends."""
+    is_broken = "\n" in text and any(
+        hyphen + end in text for hyphen in "-\u00ad\u2010" for end in "\r\n"
+    )
+    return _BROKEN_WORD.sub("", text) if is_broken else text
+
+
 def leading_text(text: str, n_characters: int | None) -> str:
     """Cut a text short, after folding its white space so that layout does not count."""
     if n_characters is None:
         return text
-    words = text.split(maxsplit=n_characters)[:n_characters]
+    words = join_broken_words(text).split(maxsplit=n_characters)[:n_characters]
     # Twice the length leaves room for accents that are stored apart from their letters.
     return normalize_text(" ".join(words)[: 2 * n_characters]).lstrip()[:n_characters]
 
@@ -74,7 +85,7 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("Don't miss 北京大学!")
     ["don't", 'miss', '北京', '京大', '大学']
     """
-    text = normalize_text(text).lower()
+    text = normalize_text(text).replace("İ", "i").lower()
     if text.isascii():
         return _ASCII_WORD.findall(text)
     tokens = []
@@ -84,6 +95,14 @@ def tokenize(text: str) -> list[str]:
         else:
             tokens += _WORD.findall(part)
     return tokens
+
+
+def tokens_in(text: str, lang: str) -> list[str]:
+    """Tokenize a text of known language, whatever markup is left in it."""
+    text = as_written(text)
+    if lang in ("tr", "az"):  # Their capital I has no dot in lower case either.
+        text = normalize_text(text).replace("I", "ı")
+    return tokenize(text)
 
 
 @cache
@@ -163,4 +182,5 @@ def content_stems(text: str, lang: str) -> list[str]:
     ['harbour', 'flood']
     """
     ignored = stop_words(lang)
-    return stem([token for token in tokenize(text) if token not in ignored], lang)
+    tokens = tokens_in(text, base_language(lang))
+    return stem([token for token in tokens if token not in ignored], lang)

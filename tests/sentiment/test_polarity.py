@@ -2,6 +2,7 @@ import pytest
 
 from sknlpsim.sentiment._lexicon import load_lexicon
 from sknlpsim.sentiment._polarity import sentence_polarity
+from sknlpsim.summarization import OpinionSummarizer, Topic
 
 LEXICON = {"good": 0.5, "bad": -0.5, "happier": 0.5, "recommend": 0.5}
 SENTIWORDNET = (
@@ -72,3 +73,28 @@ def test_bad_lexicon_is_refused(lexicon, message):
 )
 def test_polarity_minds_negation(text, expected):
     assert sentence_polarity(text, LEXICON) == pytest.approx(expected)
+
+
+def test_inflected_words_find_their_lemma_in_sentiwordnet(tmp_path):
+    lines = [
+        "v\t1\t0.5\t0\tlove#1",
+        "v\t2\t0\t0.5\tbreak#1 stop#1",
+        "a\t3\t0.25\t0\thappy#1",
+        "n\t4\t0\t0.25\tglitch#1 show#2",
+    ]
+    path = tmp_path / "SentiWordNet.txt"
+    path.write_text("\n".join(lines))
+    lexicon = load_lexicon(path)
+    expected = {
+        "loved": 0.5,
+        "loving": 0.5,
+        "broke": -0.5,
+        "stopped": -0.5,
+        "happiest": 0.25,
+        "glitches": -0.25,
+        "shower": 0,
+    }
+    assert {word: sentence_polarity(word, lexicon) for word in expected} == expected
+    topics = [Topic(["It broke at once. I loved the lid."])]
+    summarizer = OpinionSummarizer(polarity="negative", lexicon=path).fit(topics)
+    assert summarizer.predict(topics).tolist() == ["It broke at once."]

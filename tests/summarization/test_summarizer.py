@@ -262,3 +262,21 @@ def test_untrained_summaries_beat_lexrank_on_opinosis(corpus):
     topics = corpus("summaries/opinosis.jsonl.gz")
     summarizer = OpinionSummarizer(max_words=20).fit(topics)
     assert summarizer.score(topics, [t["references"] for t in topics]) > 0.085
+
+
+def test_a_scraped_review_is_read_as_its_writer_meant():
+    review = (
+        "I don&#39;t like it.<br /><br />The <b>lid</b> is loose at <20 dollars.<br />"
+    )
+    topics = [Topic([review])]
+    [summary] = OpinionSummarizer().fit_transform(topics)
+    assert [s.edited for s in summary] == [
+        "I don't like it.",
+        "The lid is loose at <20 dollars.",
+    ]
+    assert [s.text for s in summary] == [review[s.start : s.end] for s in summary]
+    assert summary[0].text == "I don&#39;t like it."
+    assert (
+        "like it"
+        in OpinionSummarizer(polarity="negative").fit(topics).predict(topics)[0]
+    )

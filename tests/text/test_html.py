@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.summarization_html import four_gram_f
-from sknlpsim.text._html import HTMLTextExtractor, html_to_text
+from sknlpsim.text import HTMLTextExtractor, html_to_text
 from tests.contract import contract
 from tests.strategies import any_text
 
@@ -62,6 +62,7 @@ def test_broken_html_gives_what_text_it_has(html):
         "<3 this phone &amp; its case",
         "<anna@example.org> wrote: fine",
         "<a few words were cut",
+        "<!-- toc -->\n# Title\n\nText.",
         "",
     ],
 )
@@ -84,6 +85,7 @@ def test_table_output_has_the_column_that_estimators_read():
     }
 
 
+@pytest.mark.filterwarnings("ignore:Found no main text")
 @given(any_text)
 def test_any_text_is_readable_as_html(text):
     assert isinstance(html_to_text(text), str)
@@ -101,3 +103,51 @@ def test_a_global_output_setting_does_not_hide_the_words(output):
         pipeline = make_pipeline(HTMLTextExtractor(), TfidfVectorizer())
         pipeline.fit(["<p>Sharp screen.</p>", "<p>Loud fan.</p>"])
     assert sorted(pipeline[-1].vocabulary_) == ["fan", "loud", "screen", "sharp"]
+
+
+@pytest.mark.parametrize("container", ["{}", "<div>{}</div>", "<article>{}</article>"])
+def test_lists_and_headings_beside_paragraphs_are_kept(container):
+    body = (
+        f"<h1>Kettles</h1><p>{POST}</p><h2>For it</h2><p>It is cheap, and it lasts.</p>"
+        "<ul><li>Light to lift<ol><li>Even when full</li></ol></li>"
+        "<li>Easy to fill</li></ul>"
+    )
+    menu = '<ul><li><a href="/">Home</a></li><li><a href="/a">About</a></li></ul>'
+    assert html_to_text(menu + container.format(body)).split("\n\n") == [
+        *["Kettles", POST.strip(), "For it", "It is cheap, and it lasts."],
+        *["Light to lift", "Even when full", "Easy to fill"],
+    ]
+
+
+def test_a_date_inside_a_sentence_is_kept():
+    html = "<p>The port reopens on <time>4 May</time> after the storm.</p>"
+    assert html_to_text(html) == "The port reopens on 4 May after the storm."
+
+
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        "<div>" * 300,
+        "<b>" * 1500,
+        f'<img src="data:image/png;base64,{"A" * 11_000_000}">',
+    ],
+    ids=["blocks", "inline", "image"],
+)
+def test_the_text_beyond_the_parsers_usual_limits_is_read(obstacle):
+    text = html_to_text(f"<html><body><p>{POST}</p>{obstacle}<p>The lid is loose.</p>")
+    assert text == f"{POST.strip()}\n\nThe lid is loose."
+
+
+@pytest.mark.parametrize(
+    ("html", "message"),
+    [
+        (f"<p>{POST}</p>{'<div>' * 5000}<p>The lid is loose.</p>", "Lost the end"),
+        ("<html><body><footer>All rights reserved.</footer>", "no main text"),
+    ],
+    ids=["deep", "footer"],
+)
+def test_lost_text_is_reported(html, message):
+    with pytest.warns(UserWarning, match=message):
+        html_to_text(html)
+    with pytest.warns(UserWarning, match=rf"{message}.*X\[1\]"):
+        HTMLTextExtractor(n_jobs=1).fit_transform(["", html])

@@ -25,7 +25,7 @@ from sknlpsim.news.affinity._graph import (
     mirrored,
 )
 from sknlpsim.news.affinity._rows import Rows, block_rows
-from sknlpsim.text._codes import UNDETERMINED
+from sknlpsim.text._codes import UNDETERMINED, base_language
 from sknlpsim.text._dates import as_days
 
 Result = TypeVar("Result")
@@ -197,8 +197,13 @@ class BaseAffinity(
 
     def _rows(self, X: Any) -> Rows:
         features, languages = self._validate(X, reset=False)
-        codes = np.searchsorted(self.languages_, languages)
-        codes[~np.isin(languages, self.languages_)] = len(self.languages_)
+        # A stored model may know a language by a code that is now an alias.
+        known = self.languages_.tolist()
+        code_of = {base_language(lang): code for code, lang in enumerate(known)}
+        code_of |= {lang: code for code, lang in enumerate(known)}
+        codes = np.array(
+            [code_of.get(lang, len(known)) for lang in languages.tolist()], int
+        )
         is_fitted = np.array_equal(codes, self._fit_languages) and all(
             np.array_equal(getattr(features, part), getattr(self._fit_features, part))
             for part in ("indptr", "indices", "data")

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from sknlpsim._estimator import FitTransformMixin
 from sknlpsim._parameters import check_option
 from sknlpsim._typing import Array
-from sknlpsim.sentiment._lexicon import load_lexicon
+from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.summarization.features._base import SentenceEstimator
 from sknlpsim.summarization.features._scaling import standardize
 from sknlpsim.summarization.features._sentence_table import feature_names, feature_table
@@ -95,7 +95,7 @@ class SentenceFeatures(FitTransformMixin, TransformerMixin, SentenceEstimator):
     def _fit(self, sentences: list[Sentence]) -> None:
         check_option(self.standardize, "standardize", [False, True])
         self.features_ = feature_names(self.features)
-        self.lexicon_ = load_lexicon(self.lexicon)
+        self.lexicon_ = lexicon_scores(self.lexicon)
 
     def transform(self, X: Any) -> Array:
         """Compute the features, from whole topics whichever part of them is in `X`.

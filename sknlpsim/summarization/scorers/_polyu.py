@@ -7,7 +7,7 @@ import numpy as np
 
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._typing import Array
-from sknlpsim.sentiment._lexicon import load_lexicon
+from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.summarization.features._measures import (
     centroid_similarity,
     lexicon_languages,
@@ -92,7 +92,7 @@ class PolyUScorer(SentenceScorer):
             check_option(name, "Each key of weights", _DEFAULT_WEIGHTS)
             check_number(weight, f"weights[{name!r}]", low=-np.inf, above_low=True)
         self.weights_ = {name: float(weight) for name, weight in weights.items()}
-        self.lexicon_ = load_lexicon(self.lexicon)
+        self.lexicon_ = lexicon_scores(self.lexicon)
 
     def _score_topic(self, analysis: Analysis) -> Array:
         scores = np.full(len(analysis), -np.inf)

@@ -13,8 +13,9 @@ from sknlpsim._linalg import membership, unit_rows
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_sentences
 from sknlpsim.summarization.topics._topic import Topic
-from sknlpsim.text import stem, stop_words, tokenize
+from sknlpsim.text import stem, stop_words
 from sknlpsim.text._codes import UNDETERMINED
+from sknlpsim.text._tokens import tokens_in
 
 # The general English list drops "good", "room" and "problem", which opinions are
 # about. scikit-learn's keeps them, but lacks the pieces of contractions.
@@ -37,7 +38,7 @@ class Analysis:
         words: dict[tuple[str, str], int] = defaultdict(count().__next__)
         token_words, n_tokens = [], []
         for sentence in parse_sentences(topic, where):
-            if tokens := tokenize(sentence.trimmed):
+            if tokens := tokens_in(sentence.trimmed, sentence.lang):
                 self.sentences.append(sentence)
                 token_words += [words[sentence.lang, token] for token in tokens]
                 n_tokens.append(len(tokens))
@@ -101,7 +102,7 @@ class Analysis:
         asked = np.zeros(len(self.stems), dtype=bool)
         for lang in self.languages:
             ignored = function_words(lang)
-            tokens = [t for t in tokenize(self.topic.query) if t not in ignored]
+            tokens = [t for t in tokens_in(self.topic.query, lang) if t not in ignored]
             asked[[self.stems[s] for s in stem(tokens, lang) if s in self.stems]] = True
         return asked & self.is_content
 

@@ -4,6 +4,8 @@ import re
 
 import regex
 
+from sknlpsim.text._tokens import join_broken_words
+
 _PHRASES = (
     "accordingly|actually|additionally|after all|all in all|also|anyway|anyways"
     "|as a matter of fact|as a result|basically|besides|by the way|consequently"
@@ -48,7 +50,7 @@ _LOOSE_PUNCTUATION = re.compile(r" (?=[,;.]+(?: |$))")
 
 def fold_spaces(sentence: str) -> str:
     """Put a sentence on one line."""
-    return " ".join(sentence.split())
+    return " ".join(join_broken_words(sentence).split())
 
 
 def remove_discourse_phrases(sentence: str) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sknlpsim._warnings import warn
 from sknlpsim.summarization.topics._editing import fold_spaces, remove_discourse_phrases
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import as_documents, sentence_spans
-from sknlpsim.text._html import html_to_text, is_html
 from sknlpsim.text._language import language_in_corpus, main_language
+from sknlpsim.text._markup import as_written, without_edge_tags
+from sknlpsim.text._pages import plain_text
 from sknlpsim.text._words import count_words
 
 
@@ -29,7 +29,7 @@ def parse_sentences(topic: Topic, where: str) -> Iterator[ParsedSentence]:
     """Yield each sentence that has a word; `where` names the topic in warnings."""
     documents = as_documents(topic.documents)
     texts = [
-        _plain_text(document.text, f"{where}.documents[{index}]")
+        plain_text(document, f"{where}.documents[{index}]")
         for index, document in enumerate(documents)
     ]
     main = topic.lang or main_language(texts)
@@ -38,27 +38,22 @@ def parse_sentences(topic: Topic, where: str) -> Iterator[ParsedSentence]:
         yield from _document_sentences(text, index, lang, topic.split_lines)
 
 
-def _plain_text(text: str, where: str) -> str:
-    if not is_html(text):
-        return text
-    if not (text := html_to_text(text)):
-        warn(f"Found no text in the HTML of {where}.")
-    return text
-
-
 def _document_sentences(
     text: str, document: int, lang: str, split_lines: bool
 ) -> Iterator[ParsedSentence]:
     trim = remove_discourse_phrases if lang == "en" else fold_spaces
     paragraph_line_ends = 1 if split_lines else 2
     previous_end = None
-    for start, end in sentence_spans(text, lang, split_lines=split_lines):
+    for span in sentence_spans(text, lang, split_lines=split_lines):
+        start, end = without_edge_tags(text, *span)
         sentence = text[start:end]
-        trimmed = trim(sentence)
+        trimmed = trim(as_written(sentence))
         if any(map(str.isalnum, trimmed)):
             opens = (
                 previous_end is None
-                or text.count("\n", previous_end, start) >= paragraph_line_ends
+                or text.count("\n", previous_end, start)
+                + text.count("<br", previous_end, start)
+                >= paragraph_line_ends
             )
             yield ParsedSentence(
                 sentence,
