@@ -1,19 +1,24 @@
 """Group news articles in any mix of languages into stories."""
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sknlpsim.cli._files import Source, read_sources, rows_named
+from sknlpsim.cli._sources import Source, as_plain, read_sources, rows_named
 from sknlpsim.cli._state import load_state, saving_state
-from sknlpsim.cli._terminal import one_line, show, show_json
+from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.datasets import load_news
 from sknlpsim.news import StoryClusterer
 from sknlpsim.news._articles import Article, read_articles
 from sknlpsim.text import as_documents
 
+FIELDS = ("title", "date", "entities")
+_CSV_COLUMNS = "story names size source date lang strength duplicate_of title text"
+# About a second's work.
+_QUIET_CHARACTERS = 1_000_000
 _TITLE_CHARACTERS = 70
 _PARAMETERS = ("n_clusters", "threshold", "time_scale", "window")
 
@@ -76,8 +81,10 @@ def run(arguments: argparse.Namespace) -> None:
     state = load_state(arguments.state)
     given = {key: value for key, value in vars(arguments).items() if key in _PARAMETERS}
     model = state["model"]
-    model.set_params(**given, n_jobs=arguments.n_jobs, verbose=arguments.verbose)
-    sources = read_sources(arguments, _sample)
+    sources = [*map(as_plain, read_sources(arguments, _sample))]
+    is_long = sum(len(s.document.text) + 500 for s in sources) > _QUIET_CHARACTERS
+    verbose = arguments.verbose or (is_long and sys.stderr.isatty())
+    model.set_params(**given, n_jobs=arguments.n_jobs, verbose=verbose)
     n_before = len(getattr(model, "labels_", ()))
     with rows_named(sources):
         articles, state["day_first"] = read_articles(
@@ -99,9 +106,20 @@ def run(arguments: argparse.Namespace) -> None:
                 "strength": round(float(model.strengths_[row]), 3),
                 "duplicate_of": names.get(model.duplicate_of_[row]),
             }
+            | (
+                {"title": article.title, "text": article.given_text}
+                if arguments.csv
+                else {}
+            )
         )
     with saving_state(arguments.state, {**state, "sources": names}):
-        show_all = show_json if arguments.json else _show_stories
+        show_all = (
+            show_json
+            if arguments.json
+            else _show_csv
+            if arguments.csv
+            else _show_stories
+        )
         show_all(sorted(stories.values(), key=lambda story: -story["size"]))
 
 
@@ -139,6 +157,15 @@ def _title(article: Article) -> str:
     return (
         line if len(line) <= _TITLE_CHARACTERS else line[: _TITLE_CHARACTERS - 1] + "…"
     )
+
+
+def _show_csv(stories: list[dict[str, Any]]) -> None:
+    rows = (
+        story | document | {"names": ", ".join(story["names"])}
+        for story in stories
+        for document in story["documents"]
+    )
+    show_csv(_CSV_COLUMNS.split(), rows)
 
 
 def _show_stories(stories: list[dict[str, Any]]) -> None:

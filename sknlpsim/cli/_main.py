@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any, NoReturn
 
+from tqdm import tqdm
+
 from sknlpsim import __version__
 from sknlpsim.cli import _cluster, _segment, _summarize
-from sknlpsim.cli._files import add_file_options
+from sknlpsim.cli._options import add_shared_options
 from sknlpsim.cli._terminal import one_line, printable
 
 _COMMANDS: dict[str, ModuleType] = {
@@ -46,6 +48,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, OSError) as error:
         _report("error", str(error))
         return 1
+    except MemoryError:
+        _report("error", "out of memory; give fewer documents at once.")
+        return 1
+    except KeyboardInterrupt:
+        _report("error", "interrupted.")
+        return 130
     return 0
 
 
@@ -58,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
             name, help=module.__doc__, description=module.__doc__
         )
         module.add_arguments(command)
-        add_file_options(command)
+        add_shared_options(command, module.FIELDS)
     return parser
 
 
@@ -67,4 +75,4 @@ def _show_warning(message: Warning | str, *location: Any, **more: Any) -> None:
 
 
 def _report(level: str, message: str) -> None:
-    print(printable(f"sknlpsim: {level}: {one_line(message)}"), file=sys.stderr)
+    tqdm.write(printable(f"sknlpsim: {level}: {one_line(message)}"), file=sys.stderr)

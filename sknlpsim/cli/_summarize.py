@@ -1,13 +1,18 @@
-"""Answer a question with a few sentences from text or HTML files."""
+"""Answer a question with a few sentences from documents or reviews."""
 
 import argparse
+from collections import defaultdict
+from typing import Any
 
 from sknlpsim._warnings import warn
-from sknlpsim.cli._files import Source, read_sources
-from sknlpsim.cli._terminal import one_line, show, show_json
+from sknlpsim.cli._sources import Source, as_plain, read_sources
+from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
 from sknlpsim.datasets import load_opinions
 from sknlpsim.summarization import OpinionSummarizer, Topic
 from sknlpsim.text import Document
+
+FIELDS = ()
+_CSV_COLUMNS = "edited source score start end text"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep only praise or only complaints, or follow the query (English)",
     )
     parser.add_argument(
+        "--group-by",
+        metavar="COLUMN",
+        help="give a summary for each value of this column, such as a product",
+    )
+    parser.add_argument(
         "--split-lines",
         action=argparse.BooleanOptionalAction,
         default=True,
@@ -38,7 +48,35 @@ def run(arguments: argparse.Namespace) -> None:
     """Print the summary, each sentence with its source."""
     if arguments.max_words < 1:
         raise ValueError(f"--max-words must be at least 1; got {arguments.max_words}.")
-    sources = read_sources(arguments, _sample)
+    groups = defaultdict(list)
+    for source in read_sources(arguments, _sample):
+        groups[source.group].append(as_plain(source))
+    summaries = {
+        group: _summary(sources, arguments)
+        for group, sources in progress(list(groups.items()), "Summarizing")
+    }
+    if arguments.csv:
+        rows = (
+            {"group": g, **row} for g, summary in summaries.items() for row in summary
+        )
+        show_csv(["group"] * bool(arguments.group_by) + _CSV_COLUMNS.split(), rows)
+    elif arguments.json and arguments.group_by:
+        show_json(
+            [{"group": g, "sentences": summary} for g, summary in summaries.items()]
+        )
+    elif arguments.json:
+        show_json(summaries[""])
+    else:
+        for index, (group, summary) in enumerate(summaries.items()):
+            if arguments.group_by:
+                show("\n" * bool(index) + f"== {one_line(group) or '(none)'}")
+            for row in summary:
+                show(f"{row['edited']} [{one_line(row['source'])}]")
+
+
+def _summary(
+    sources: list[Source], arguments: argparse.Namespace
+) -> list[dict[str, Any]]:
     query = load_opinions().topics[0]["query"] if arguments.sample else ""
     topic = Topic(
         [source.document for source in sources],
@@ -51,14 +89,9 @@ def run(arguments: argparse.Namespace) -> None:
     [summary] = summarizer.fit_transform([topic])
     if not summary:
         kind = "sentence of that polarity" if arguments.polarity else "sentence"
-        warn(f"found no {kind} to summarize.")
-    if arguments.json:
-        show_json(
-            [{**s._asdict(), "source": sources[s.document].name} for s in summary]
-        )
-        return
-    for sentence in summary:
-        show(f"{sentence.edited} [{one_line(sources[sentence.document].name)}]")
+        where = f" for {sources[0].group!r}" if arguments.group_by else ""
+        warn(f"found no {kind} to summarize{where}.")
+    return [{**s._asdict(), "source": sources[s.document].name} for s in summary]
 
 
 def _as_typed(argument: str) -> str:

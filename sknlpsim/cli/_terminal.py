@@ -1,13 +1,22 @@
-"""Write users' text so that it cannot act on their terminal."""
+"""Write users' text so that it cannot act on their terminal or spreadsheet."""
 
+import csv
 import json
 import re
-from typing import Any
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+Item = TypeVar("Item")
 
 # Control characters, overrides of the writing direction, and lone surrogates.
 _UNSAFE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 
 def printable(text: str) -> str:
@@ -29,3 +38,23 @@ def show(text: str = "") -> None:
 def show_json(value: Any) -> None:
     """Print JSON that is safe to show and still parses to `value`."""
     show(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def show_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
+    """Print a table that a spreadsheet opens as UTF-8, and finds no formula in."""
+    if not sys.stdout.isatty():
+        sys.stdout.write("\ufeff")
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+
+
+def progress(items: Iterable[Item], description: str) -> Iterable[Item]:
+    """Show a bar on a terminal, once the work has lasted a second."""
+    return tqdm(items, description, leave=False, disable=None, delay=1)
+
+
+def _cell(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return printable(f"'{value}" if _FORMULA.match(value) else value)

@@ -75,11 +75,14 @@ def html_to_text(html: str, *, include_comments: bool = False) -> str:
     return page.text
 
 
+def is_page(document: Document) -> bool:
+    """Whether a document is HTML, by its file or else by its opening."""
+    return document._format == "html" if document._format else is_html(document.text)
+
+
 def plain_text(document: Document, where: str) -> str:
     """Take a page's main text, or any other text as it is; `where` names it."""
-    if document._format == "html" or (not document._format and is_html(document.text)):
-        return named_page(document.text, where).text
-    return document.text
+    return named_page(document.text, where).text if is_page(document) else document.text
 
 
 def named_page(html: str, where: str) -> Page:
