@@ -15,6 +15,7 @@ from sknlpsim.segmentation import (
     C99HDPSegmenter,
     C99Segmenter,
     HDPTopicVectorizer,
+    PassageSplitter,
     TopicSegmenter,
 )
 from sknlpsim.summarization import (
@@ -49,6 +50,7 @@ __all__ = [
     "NumberVectorizer",
     "OpinionSentenceRegressor",
     "OpinionSummarizer",
+    "PassageSplitter",
     "PolyUScorer",
     "SentenceFeatures",
     "SkeletonNgramVectorizer",

@@ -64,9 +64,8 @@ def as_plain(source: Source) -> Source:
     if is_page(document):
         document.text, _, problem = read_page(document.text, False)
         if problem:
-            warn(
-                f"{source.name}: {problem[0].lower()}{problem[1:].replace(' of {}', '')}"
-            )
+            problem = problem[0].lower() + problem[1:].replace(" of {}", "")
+            warn(f"{source.name}: {problem}")
     document._format = "text"
     return source
 

@@ -5,12 +5,15 @@ from sknlpsim.segmentation.c99._segmenter import C99Segmenter
 from sknlpsim.segmentation.cohesion._segmenter import TopicSegmenter
 from sknlpsim.segmentation.hdp._segmenter import C99HDPSegmenter
 from sknlpsim.segmentation.hdp._vectorizer import HDPTopicVectorizer
+from sknlpsim.segmentation.passages._splitter import Passage, PassageSplitter
 from sknlpsim.segmentation.passages._word_limit import Segment
 
 __all__ = [
     "C99HDPSegmenter",
     "C99Segmenter",
     "HDPTopicVectorizer",
+    "Passage",
+    "PassageSplitter",
     "Segment",
     "TopicSegmenter",
 ]

@@ -1,5 +1,6 @@
 """Count words, for every limit on length."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -13,11 +14,14 @@ from sknlpsim.text._tokens import UNSPACED
 _WORD = regex.compile(
     rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}\p{{P}}*|[^\s\x1c-\x1f\ufeff{UNSPACED}]+"
 )
+# A quick test, for Thai to Myanmar, Khmer, and all from the CJK radicals on.
+_MAY_BE_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u19ff\u2e80-\U0010ffff]")
 
 
 def count_words(text: str) -> int:
     """Count the words of a text."""
-    return len(text.split() if text.isascii() else _WORD.findall(text))
+    is_spaced = text.isascii() or not _MAY_BE_UNSPACED.search(text)
+    return len(text.split() if is_spaced else _WORD.findall(text))
 
 
 def word_spans(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:

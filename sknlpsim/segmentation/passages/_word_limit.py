@@ -1,22 +1,19 @@
 """From boundaries to passages of the document, within a limit on words."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._linalg import unit_rows
-from sknlpsim._typing import IntArray, Matrix, Span
-from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries
+from sknlpsim._typing import Array, IntArray, Matrix, Span
 from sknlpsim.segmentation._sentences import Sentences
-from sknlpsim.segmentation._vectors import block_cosines
-from sknlpsim.text._words import count_words, word_spans
-
-_BLOCK_SENTENCES = 3
-# In units of one cosine: a cut must buy more than a slightly better place for another.
-_CUT_COST = 1.0
-_FULLNESS_COST = 0.25
+from sknlpsim.segmentation.passages import _costs as costs
+from sknlpsim.segmentation.passages._costs import cohesion_costs
+from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
+from sknlpsim.segmentation.passages._outline import outline_of
+from sknlpsim.segmentation.passages._pieces import words
+from sknlpsim.segmentation.passages._search import cheapest_cuts
+from sknlpsim.text._words import count_words
 
 
 class Segment(NamedTuple):
@@ -41,11 +38,23 @@ def limit_words(
     boundaries: IntArray, sentences: Sentences, vectors: Matrix, max_words: int
 ) -> IntArray:
     """Add boundaries until each segment fits `max_words` or is one sentence."""
-    words = np.array([count_words(text) for text in sentences.texts])
+    # An overlong sentence fills a segment alone.
+    lengths = np.array([min(count_words(text), max_words) for text in sentences.texts])
+    ends = np.cumsum(lengths)
+    too_long = [
+        slice(first, stop)
+        for first, stop in pairwise([0, *boundaries, len(sentences)])
+        if lengths[first:stop].sum() > max_words
+    ]
+    if not too_long:
+        return boundaries
+    cut_costs = _structure_costs(sentences) + cohesion_costs(sentences.texts, vectors)
     added = [
-        start + _weakest_cuts(words[start:end], vectors[start:end], max_words)
-        for start, end in pairwise([0, *boundaries, len(sentences)])
-        if words[start:end].sum() > max_words and end - start > 1
+        run.start
+        + cheapest_cuts(ends[run] - lengths[run], ends[run], cut_costs[run], max_words)[
+            1:
+        ]
+        for run in too_long
     ]
     return np.sort(np.concatenate([boundaries, *added]))
 
@@ -64,7 +73,7 @@ def cut_passages(
     return [
         Segment(text[start:end], start, end)
         for first, stop in runs
-        for start, end in _pieces(
+        for start, end in _parts(
             text,
             (spans[first][0], spans[stop - 1][1]),
             max_words if stop - first == 1 else None,
@@ -72,29 +81,19 @@ def cut_passages(
     ]
 
 
-def _weakest_cuts(words: IntArray, vectors: Matrix, max_words: int) -> IntArray:
-    """Cut into few pieces of like size, where the sentences around agree least."""
-    n = len(words)
-    before = np.concatenate([[0], np.cumsum(words)])
-    earliest = np.searchsorted(before, before[1:] - max_words)
-    longest = np.clip((np.arange(1, n + 1) - earliest).max(), 1, LONGEST_SEGMENT)
-    costs = np.full((n, longest), np.inf, dtype=np.float32)
-    for extra in range(longest):
-        fullness = (before[extra + 1 :] - before[: n - extra]) / max_words
-        costs[extra:, extra] = np.where(
-            fullness <= 1, _FULLNESS_COST * fullness**2, np.inf if extra else 0
-        )
-    agreement = block_cosines(unit_rows(vectors), _BLOCK_SENTENCES)
-    return best_boundaries(costs, _CUT_COST + agreement - agreement.min())
+def _structure_costs(sentences: Sentences) -> Array:
+    if sentences.spans is None:
+        return np.full(len(sentences), costs.SENTENCE)
+    cuts = outline_of(sentences.document.text, sentences.document.lang).cuts
+    return np.array([cuts.get(start, costs.CLAUSE) for start, _ in sentences.spans])
 
 
-def _pieces(text: str, span: Span, max_words: int | None) -> Iterator[Span]:
-    """Cut a span into the fewest equal pieces that fit."""
-    starts = [start for start, _ in word_spans(text, *span)] if max_words else []
-    n_pieces = -(-len(starts) // max_words) if max_words else 1
-    cuts = [starts[len(starts) * piece // n_pieces] for piece in range(1, n_pieces)]
-    for start, end in pairwise([span[0], *cuts, span[1]]):
-        yield start, start + len(text[start:end].rstrip())
+def _parts(text: str, span: Span, max_words: int | None) -> list[Span]:
+    """Cut a sentence that is too long, at its clauses or words."""
+    if max_words is None or count_words(text[slice(*span)]) <= max_words:
+        return [span]
+    passages = fit_passages(text, [span], np.zeros(1), Limits(words, max_words))
+    return [(start, end) for start, end, _ in passages]
 
 
 def _check_sentences_fit(sentences: Sentences, max_words: int | None) -> None:

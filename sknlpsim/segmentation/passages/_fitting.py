@@ -1,0 +1,152 @@
+"""From pieces to passages that keep their limits as measured whole."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sknlpsim._linalg import safe_divide
+from sknlpsim._typing import Array, Span
+from sknlpsim.segmentation.passages import _costs as costs
+from sknlpsim.segmentation.passages._pieces import (
+    Measure,
+    Pieces,
+    between_characters,
+    measure_pieces,
+    word_starts,
+)
+from sknlpsim.segmentation.passages._search import cheapest_cuts
+
+# Searches, each with the lengths that the last one's passages turned out to have.
+_MAX_SEARCHES = 4
+
+
+class Limits(NamedTuple):
+    """In the units of `measure`."""
+
+    measure: Measure
+    longest: float
+    shortest: float = 0
+    overlap: float = 0
+
+
+def fit_passages(
+    text: str, spans: list[Span], cut_costs: Array, limits: Limits
+) -> list[tuple[int, int, int]]:
+    """Find each passage's start, its end, and its start without the overlap."""
+    overhead = limits.measure("")
+    room = limits.longest - overhead
+    # Smaller pieces leave a way to meet all limits, also under a heading.
+    slack = room - max(limits.shortest - overhead, limits.overlap)
+    pieces = measure_pieces(
+        text, spans, cut_costs, limits.measure, whole=slack / 2, longest=room
+    )
+
+    @cache
+    def length(start: int, end: int) -> float:
+        return limits.measure(text[start:end])
+
+    for _ in range(_MAX_SEARCHES):
+        firsts = _search(pieces, room, limits.shortest - overhead, limits.overlap)
+        lasts = np.append(firsts[1:], len(pieces.starts)) - 1
+        found = list(
+            zip(
+                pieces.starts[firsts].tolist(), pieces.ends[lasts].tolist(), strict=True
+            )
+        )
+        measured = np.array([length(*span) for span in found])
+        estimated = np.add.reduceat(pieces.lengths, firsts)
+        spaces = np.add.reduceat(pieces.gaps, firsts) - pieces.gaps[firsts]
+        factors = safe_divide(np.maximum(measured - overhead - spaces, 0), estimated)
+        is_short = limits.shortest > measured.min() and not np.allclose(factors, 1)
+        if measured.max() <= limits.longest and not is_short:
+            break
+        pieces = pieces._replace(
+            lengths=pieces.lengths * factors.repeat(lasts - firsts + 1)
+        )
+    found = [
+        part for span in found for part in _halved(text, *span, length, limits.longest)
+    ]
+    sentences = pieces.starts[pieces.costs < costs.CLAUSE].tolist()
+    headings = set(pieces.starts[pieces.costs < 0].tolist())
+    passages = [(*found[0], found[0][0])]
+    for before, (start, end) in pairwise(found):
+        overlaps = limits.overlap and start not in headings
+        first = (
+            _overlap(text, before, (start, end), sentences, limits)
+            if overlaps
+            else start
+        )
+        passages.append((first, end, start))
+    return passages
+
+
+def _search(pieces: Pieces, longest: float, shortest: float, overlap: float) -> Array:
+    ends = np.cumsum(pieces.gaps + pieces.lengths)
+    starts = ends - pieces.lengths
+    if overlap:
+        starts = _with_room_for_overlap(starts, ends, pieces.costs, longest, overlap)
+    return cheapest_cuts(starts, ends, pieces.costs, longest, shortest)
+
+
+def _with_room_for_overlap(
+    starts: Array, ends: Array, cut_costs: Array, longest: float, overlap: float
+) -> Array:
+    """Move each start back over the sentences, or else the words, that it repeats."""
+    earliest = np.append(0, ends[:-1]) - overlap
+    sentences = np.append(starts[cut_costs < costs.CLAUSE], np.inf)
+    whole = sentences[np.searchsorted(sentences, earliest)]
+    moved = np.where(whole < starts, whole, earliest)
+    moved = np.maximum(moved, np.where(cut_costs < 0, starts, 0))
+    # A block that fits only without the overlap does without it.
+    firsts = np.flatnonzero(np.append(True, cut_costs[1:] < costs.INSIDE_ITEM))
+    block_ends = ends[np.append(firsts[1:], len(ends)) - 1]
+    fits = block_ends - starts[firsts] <= longest
+    moved[firsts[fits]] = np.maximum(moved[firsts], block_ends - longest)[fits]
+    return np.minimum(np.maximum.accumulate(np.maximum(moved, ends - longest)), starts)
+
+
+def _halved(
+    text: str, start: int, end: int, length: Callable[[int, int], float], longest: float
+) -> Iterator[Span]:
+    """Cut what is still too long in the middle, between words if it has several."""
+    if length(start, end) <= longest:
+        yield start, end
+        return
+    if end - start == 1:
+        raise ValueError(
+            f"{text[start]!r} alone has the length {length(start, end):g}, more than "
+            f"max_length={longest:g}."
+        )
+    starts, middle = word_starts(text, start, end), (start + end) // 2
+    if len(starts) > 1:
+        middle = starts[len(starts) // 2]
+    elif (moved := between_characters(text, middle, end)) < end:
+        middle = moved
+    yield from _halved(
+        text, start, start + len(text[start:middle].rstrip()), length, longest
+    )
+    yield from _halved(text, middle, end, length, longest)
+
+
+def _overlap(
+    text: str, before: Span, own: Span, sentences: list[int], limits: Limits
+) -> int:
+    """Find the earliest sentence of the passage before, or else word, that fits."""
+
+    def fits(start: int) -> bool:
+        repeated = limits.measure(text[start : before[1]]) - limits.measure("")
+        return (
+            repeated <= limits.overlap
+            and limits.measure(text[start : own[1]]) <= limits.longest
+        )
+
+    inside = slice(*(bisect_left(sentences, at) for at in (before[0] + 1, before[1])))
+    whole = sentences[inside]
+    if not (whole and fits(whole[-1])):
+        whole = word_starts(text, whole[-1] if whole else before[0], before[1])[1:]
+    index = bisect_left(whole, True, key=fits)
+    return whole[index] if index < len(whole) else own[0]

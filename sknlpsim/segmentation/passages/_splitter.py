@@ -1,0 +1,248 @@
+"""PassageSplitter."""
+
+import reprlib
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import partial
+from numbers import Real
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from sklearn.utils import Tags
+
+from sknlpsim._estimator import FitTransformMixin
+from sknlpsim._parameters import check_count, check_not_empty, check_option
+from sknlpsim._typing import Array
+from sknlpsim.segmentation._sentences import count_terms
+from sknlpsim.segmentation.passages._costs import cohesion_costs
+from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
+from sknlpsim.segmentation.passages._outline import Outline, outline_of, page_outline
+from sknlpsim.segmentation.passages._pieces import Measure, trimmed_spans, words
+from sknlpsim.text._documents import Document, TextTransformer, as_documents
+from sknlpsim.text._language import detect_language
+from sknlpsim.text._markdown import is_markdown_with_tags
+from sknlpsim.text._pages import is_html, named_page
+from sknlpsim.text._tokens import content_stems
+
+_MEASURES: dict[str, Measure] = {"words": words, "characters": len}
+
+
+class Passage(NamedTuple):
+    """A piece of a document, such that ``X[document][start:end] == text``.
+
+    For a web page the offsets are into :func:`~sknlpsim.text.html_to_text` of it.
+    `headings` are those that it lies under, the outermost first.
+
+    Examples
+    --------
+    >>> from sknlpsim import PassageSplitter
+    >>> PassageSplitter().split(["# Bees\\nHum."])
+    [Passage(text='# Bees\\nHum.', document=0, start=0, end=11, headings=('Bees',))]
+    """
+
+    text: str
+    document: int
+    start: int
+    end: int
+    headings: tuple[str, ...]
+
+
+class PassageSplitter(FitTransformMixin, TextTransformer):
+    """Cut documents into passages of bounded length, for search or a language model.
+
+    One exact search weighs all cuts. It prefers a heading to a paragraph, a line, a
+    sentence, a clause and a word; then the places where the subject changes; and it
+    evens out the lengths. Paragraphs, list items, table rows and code in Markdown stay
+    whole where they fit. It learns nothing, and needs no `fit`.
+
+    Parameters
+    ----------
+    max_length : int, default=200
+        No passage is longer, as measured whole and with its overlap.
+    min_length : int, default=0
+        No passage is shorter, as far as the document and `max_length` allow. Short
+        sections are then joined, so a heading may stand inside a passage.
+    overlap : int, default=0
+        How much of the passage before to repeat, at most: whole sentences if one fits,
+        or else words. A passage that opens with a heading repeats nothing.
+    length : {"words", "characters"} or callable, default="words"
+        The unit of these three. A function takes a string and returns its length, such
+        as a tokenizer's count. In scripts without spaces a word is two characters.
+    format : {"auto", "text", "markdown", "html"}, default="auto"
+        "auto" takes a document for HTML if it opens with a tag, and for Markdown if it
+        has a heading, a fence, a table or a list. Of HTML only the main text is cut.
+
+    See Also
+    --------
+    TopicSegmenter : Cuts where the topic changes, at any length.
+
+    Examples
+    --------
+    >>> from sknlpsim import PassageSplitter
+    >>> guide = "# Bees\\n\\nThey make honey.\\n\\n## Hives\\n\\nKeep them dry."
+    >>> for passage in PassageSplitter(max_length=50).split([guide]):
+    ...     print(passage.start, passage.end, passage.headings)
+    0 24 ('Bees',)
+    26 50 ('Bees', 'Hives')
+    """
+
+    def __init__(
+        self,
+        *,
+        max_length: int = 200,
+        min_length: int = 0,
+        overlap: int = 0,
+        length: str | Callable[[str], float] = "words",
+        format: str = "auto",
+    ) -> None:
+        self.max_length = max_length
+        self.min_length = min_length
+        self.overlap = overlap
+        self.length = length
+        self.format = format
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the parameters and the input.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : PassageSplitter
+            The splitter.
+        """
+        self._limits()
+        check_not_empty(as_documents(X))
+        return self
+
+    def split(self, X: Any) -> list[Passage]:
+        """Cut each document, and say where each passage stands.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+
+        Returns
+        -------
+        passages : list of Passage of shape (n_passages,)
+            In order. They hold every character but the space between them.
+        """
+        limits, passages = self._limits(), []
+        for index, document in enumerate(as_documents(X)):
+            text, lang, outline = _read(document, self.format, f"X[{index}]")
+            try:
+                passages += _passages(text, index, outline, lang, limits)
+            except ValueError as error:
+                raise ValueError(f"X[{index}]: {error}") from error
+        return passages
+
+    def transform(self, X: Any) -> Array:
+        """Cut each document, for the next step of a Pipeline.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+
+        Returns
+        -------
+        texts : ndarray of str of shape (n_passages,)
+            The texts of :meth:`split`. There are not as many as documents.
+        """
+        return np.array([passage.text for passage in self.split(X)], dtype=object)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Name the one output column.
+
+        Parameters
+        ----------
+        input_features : None
+            Ignored.
+
+        Returns
+        -------
+        names : ndarray of str of shape (1,)
+            ``["text"]``.
+        """
+        return np.array(["text"], dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    def _limits(self) -> Limits:
+        check_count(self.max_length, "max_length")
+        check_count(self.min_length, "min_length", minimum=0)
+        check_count(self.overlap, "overlap", minimum=0)
+        check_option(self.format, "format", ("auto", "text", "markdown", "html"))
+        if callable(self.length):
+            measure: Measure = partial(_checked, self.length)
+        else:
+            check_option(self.length, "length, unless a function,", _MEASURES)
+            measure = _MEASURES[self.length]
+        if self.min_length > self.max_length:
+            raise ValueError(
+                f"min_length={self.min_length} cannot fit in "
+                f"max_length={self.max_length}."
+            )
+        if self.overlap + measure("") >= self.max_length:
+            empty = f", of which an empty text takes {measure(''):g}" * bool(
+                measure("")
+            )
+            raise ValueError(
+                f"overlap={self.overlap} leaves no room for new text in "
+                f"max_length={self.max_length}{empty}."
+            )
+        return Limits(measure, self.max_length, self.min_length, self.overlap)
+
+
+def _checked(function: Callable[[str], Any], text: str) -> float:
+    length = function(text)
+    if not (isinstance(length, Real) and 0 <= float(length) < np.inf):
+        raise ValueError(
+            f"length returned {reprlib.repr(length)}; expected a number. To count "
+            "tokens, pass lambda text: len(tokenizer.encode(text))."
+        )
+    return float(length)
+
+
+def _read(document: Document, format: str, where: str) -> tuple[str, str, Outline]:
+    """Take the text to cut, with its language and its outline."""
+    text = document.text
+    is_page = format == "auto" and is_html(text) and not is_markdown_with_tags(text)
+    if (is_page or format == "html") and text.strip():
+        page = named_page(text, where)
+        lang = document.given_lang or detect_language(page.text)
+        return page.text, lang, page_outline(page.text, lang, page.levels)
+    return text, document.lang, outline_of(text, document.lang, format)
+
+
+def _passages(
+    text: str, index: int, outline: Outline, lang: str, limits: Limits
+) -> list[Passage]:
+    first = len(text) - len(text.removeprefix("\ufeff").lstrip())
+    if first == len(text):
+        return []
+    # The outline may begin at a byte-order mark; its first cut is no choice anyway.
+    starts = [first, *sorted(start for start in outline.cuts if start > first)]
+    spans = trimmed_spans(text, starts, len(text))
+    texts = [text[start:end] for start, end in spans]
+    stems = count_terms([content_stems(piece, lang) for piece in texts])
+    cut_costs = [outline.cuts.get(start, 0) for start in starts] + cohesion_costs(
+        texts, stems
+    )
+    offsets, paths = [-1, *outline.paths], [(), *outline.paths.values()]
+    return [
+        Passage(
+            text[start:end], index, start, end, paths[bisect_right(offsets, own) - 1]
+        )
+        for start, end, own in fit_passages(text, spans, cut_costs, limits)
+    ]

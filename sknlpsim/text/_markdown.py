@@ -1,0 +1,74 @@
+"""The blocks of a Markdown document, with their offsets."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\r?\n\w[\w -]*:(?s:.){0,5000}?\n---[ \t]*(?=[\r\n]|$)"
+)
+_HEADING_OR_FENCE = r"[ ]{0,3}(?:#{1,6}[ \t]+\S|```|~~~)"
+_SIGNS = re.compile(
+    rf"\n(?:{_HEADING_OR_FENCE}|(?:==+|--+)[ \t]*[\r\n]|[ |:-]{{0,500}}?-[ :]*\|[ :]*-"
+    r"|[ ]*(?:[-*+]|\d+\.) .*\n+[ ]*(?:[-*+]|\d+\.) )"
+)
+_SURE_SIGNS = re.compile(rf"\n\r?\n{_HEADING_OR_FENCE}")
+_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|body|pre)\b", re.IGNORECASE)
+_KINDS = {
+    "paragraph_open": "paragraph",
+    "heading_open": "heading",
+    "list_item_open": "item",
+    "table_open": "table",
+    "tr_open": "row",
+    "fence": "code",
+    "code_block": "code",
+    "html_block": "code",
+    "hr": "rule",
+}
+
+
+class Block(NamedTuple):
+    """Whole lines of a document; an item or a table holds the blocks that follow it."""
+
+    kind: str
+    start: int
+    end: int
+    level: int = 0  # Of a heading; 0 inside a quotation or a list.
+    title: str = ""
+
+
+def looks_like_markdown(text: str) -> bool:
+    """Whether a text has a heading, a fence, a table or a list."""
+    return _SIGNS.search("\n" + text.removeprefix("\ufeff")) is not None
+
+
+def is_markdown_with_tags(text: str) -> bool:
+    """Whether a text that opens with a tag goes on as Markdown, as READMEs do."""
+    return bool(_SURE_SIGNS.search(text)) and not _WHOLE_PAGE.search(text)
+
+
+def markdown_blocks(text: str) -> Iterator[Block]:
+    """Yield the blocks in the order in which they open."""
+    starts = [0, *(end.end() for end in _LINE_END.finditer(text)), len(text)]
+    source = text.removeprefix("\ufeff")
+    if front := _FRONT_MATTER.match(source):
+        # CommonMark would read its last lines as a heading.
+        yield Block("code", 0, front.end())
+        source = re.sub(r"[^\r\n]", " ", front[0]) + source[front.end() :]
+    tokens = _parser().parse(source)
+    for index, token in enumerate(tokens):
+        if kind := _KINDS.get(token.type):
+            block = Block(kind, starts[token.map[0]], starts[token.map[1]])
+            if kind == "heading" and not token.level:
+                title = " ".join(tokens[index + 1].content.split())
+                block = block._replace(level=int(token.tag[1]), title=title)
+            yield block
+
+
+@cache
+def _parser() -> Any:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().enable("table").disable(["inline", "text_join", "reference"])
