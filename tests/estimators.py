@@ -29,6 +29,7 @@ def cases():
                 sk.StoryClusterer(),
                 sk.HDPTopicVectorizer(**quick),
                 sk.HTMLTextExtractor(),
+                sk.PassageSplitter(max_length=40, overlap=10),
             ],
         ),
         (

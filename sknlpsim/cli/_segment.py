@@ -1,10 +1,10 @@
 """Cut documents into passages where their topic changes."""
 
 import argparse
-from typing import Any
 
+from sknlpsim.cli._pieces import show_pieces
 from sknlpsim.cli._sources import Source, as_plain, read_sources
-from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
+from sknlpsim.cli._terminal import progress
 from sknlpsim.segmentation import C99Segmenter, Segment, TopicSegmenter
 
 FIELDS = ()
@@ -50,37 +50,6 @@ def run(arguments: argparse.Namespace) -> None:
         for source in progress(sources, "Segmenting")
     ]
     show_pieces(results, "segment", Segment._fields, arguments)
-
-
-def show_pieces(
-    results: list[tuple[str, list[Any]]],
-    unit: str,
-    fields: tuple[str, ...],
-    arguments: argparse.Namespace,
-) -> None:
-    """Print the segments or passages of each named document."""
-    tables = [
-        (name, [{field: getattr(piece, field) for field in fields} for piece in pieces])
-        for name, pieces in results
-    ]
-    if arguments.json:
-        show_json([{"source": name, f"{unit}s": rows} for name, rows in tables])
-    elif arguments.csv:
-        numbered = (
-            {**row, "source": name, unit: number}
-            for name, rows in tables
-            for number, row in enumerate(rows, start=1)
-        )
-        show_csv(["source", unit, *fields], numbered)
-    else:
-        for name, pieces in results:
-            if not pieces:
-                show(f"--- {one_line(name)}: no text\n")
-            for number, piece in enumerate(pieces, start=1):
-                place = (
-                    f"{number} of {len(pieces)}, characters {piece.start}-{piece.end}"
-                )
-                show(f"--- {one_line(name)}: {unit} {place}\n{piece.text}\n")
 
 
 def _segment(source: Source, arguments: argparse.Namespace) -> list[Segment]:

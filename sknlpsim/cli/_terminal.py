@@ -55,6 +55,8 @@ def progress(items: Iterable[Item], description: str) -> Iterable[Item]:
 
 
 def _cell(value: Any) -> Any:
+    if isinstance(value, tuple):
+        value = " > ".join(value)
     if not isinstance(value, str):
         return value
     return printable(f"'{value}" if _FORMULA.match(value) else value)

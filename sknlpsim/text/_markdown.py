@@ -11,10 +11,12 @@ _FRONT_MATTER = re.compile(
 )
 _HEADING_OR_FENCE = r"[ ]{0,3}(?:#{1,6}[ \t]+\S|```|~~~)"
 _SIGNS = re.compile(
-    rf"\n(?:{_HEADING_OR_FENCE}|(?:==+|--+)[ \t]*[\r\n]|[ |:-]{{0,500}}?-[ :]*\|[ :]*-"
-    r"|[ ]*(?:[-*+]|\d+\.) .*\n+[ ]*(?:[-*+]|\d+\.) )"
+    rf"\n(?:{_HEADING_OR_FENCE}|(?:==+|--+)[ \t]*[\r\n]|[ |:-]{{0,500}}?-[ :]*\|[ :]*-)"
 )
 _SURE_SIGNS = re.compile(rf"\n\r?\n{_HEADING_OR_FENCE}")
+_LIST = re.compile(r"\n[ ]*(?:[-*+]|\d+\.) .*\n+[ ]*(?:[-*+]|\d+\.) ")
+# A long plain text holds a list or a line of dashes somewhere.
+_SHORT_CHARACTERS = 50_000
 _WHOLE_PAGE = re.compile(r"<(?:!doctype|html|body|pre)\b", re.IGNORECASE)
 _KINDS = {
     "paragraph_open": "paragraph",
@@ -40,8 +42,12 @@ class Block(NamedTuple):
 
 
 def looks_like_markdown(text: str) -> bool:
-    """Whether a text has a heading, a fence, a table or a list."""
-    return _SIGNS.search("\n" + text.removeprefix("\ufeff")) is not None
+    """Whether a text has headings, fences or tables, or is short and has a list."""
+    text = "\n\n" + text.removeprefix("\ufeff")
+    if len(text) < _SHORT_CHARACTERS:
+        return bool(_SIGNS.search(text) or _LIST.search(text))
+    is_frequent = len(_SIGNS.findall(text)) > len(text) / _SHORT_CHARACTERS
+    return is_frequent or bool(_SURE_SIGNS.search(text))
 
 
 def is_markdown_with_tags(text: str) -> bool:

@@ -1,7 +1,7 @@
 """What a cut costs. Structure comes first: cohesion only chooses among like places.
 
 A passage costs the square of its share of the limit, which evens out the lengths. So a
-cut saves at most 0.5, and only a heading makes one that is not needed.
+cut saves at most 0.5, and one that is not needed is made only at a clear break.
 """
 
 import re
@@ -9,15 +9,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from sknlpsim._linalg import unit_rows
-from sknlpsim._typing import Array, Matrix
-from sknlpsim.segmentation._vectors import block_cosines
+from sknlpsim._typing import Array
 
-HEADING = -2.0
-TITLE = 0.5  # Before a line of plain text that looks like one.
-PARAGRAPH = 0.6
-LINE = 0.7
-SENTENCE = 1.2
+HEADING = -3.0
+TITLE = 0.1  # Before a line of plain text that looks like one.
+PARAGRAPH = 0.3
+LINE = 0.35
+SENTENCE = 0.9
+MOST_SAVED = 0.5
 # From here on, a cut is made only where nothing else fits.
 AFTER_TITLE = 3.0
 INSIDE_ITEM = 4.0
@@ -29,7 +28,7 @@ WORD = 42.0
 AFTER_HEADING = 200.0
 CHARACTER = 400.0
 
-_COHESION, _BLOCK_SENTENCES = 0.6, 3
+_COHESION = 1.0
 _DEPENDENCE = 0.3
 # English words that point back to the sentence before.
 _POINTS_BACK = re.compile(
@@ -38,16 +37,10 @@ _POINTS_BACK = re.compile(
 )
 
 
-def cohesion_costs(texts: list[str], vectors: Matrix) -> Array:
+def cohesion_costs(texts: list[str], agreement: Array) -> Array:
     """Price a cut before each text by how much it belongs with those before it."""
-    costs = np.zeros(len(texts))
-    if len(texts) > 1:
-        agreement = block_cosines(unit_rows(vectors), _BLOCK_SENTENCES)
-        depends = [
-            before.endswith(":") or _POINTS_BACK.match(text) is not None
-            for before, text in pairwise(texts)
-        ]
-        costs[1:] = _COHESION * (agreement - agreement.min()) + _DEPENDENCE * np.array(
-            depends
-        )
-    return costs
+    depends = [
+        before.endswith(":") or _POINTS_BACK.match(text) is not None
+        for before, text in pairwise(texts)
+    ]
+    return np.append(0, _COHESION * agreement + _DEPENDENCE * np.array(depends))

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +72,8 @@ def fit_passages(
     sentences = pieces.starts[pieces.costs < costs.CLAUSE].tolist()
     headings = set(pieces.starts[pieces.costs < 0].tolist())
     passages = [(*found[0], found[0][0])]
-    for before, (start, end) in pairwise(found):
+    for start, end in found[1:]:
+        before = passages[-1][:2]
         overlaps = limits.overlap and start not in headings
         first = (
             _overlap(text, before, (start, end), sentences, limits)
@@ -87,9 +87,13 @@ def fit_passages(
 def _search(pieces: Pieces, longest: float, shortest: float, overlap: float) -> Array:
     ends = np.cumsum(pieces.gaps + pieces.lengths)
     starts = ends - pieces.lengths
+    # A document or a section that fits is never cut just to be even.
+    sections = np.cumsum(pieces.costs < 0)
+    fits = np.bincount(sections, pieces.gaps + pieces.lengths)[sections] <= longest
+    cut_costs = pieces.costs + costs.MOST_SAVED * fits
     if overlap:
         starts = _with_room_for_overlap(starts, ends, pieces.costs, longest, overlap)
-    return cheapest_cuts(starts, ends, pieces.costs, longest, shortest)
+    return cheapest_cuts(starts, ends, cut_costs, longest, shortest)
 
 
 def _with_room_for_overlap(

@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from sknlpsim._estimator import FitTransformMixin
 from sknlpsim._parameters import check_count, check_not_empty, check_option
 from sknlpsim._typing import Array
-from sknlpsim.segmentation._sentences import count_terms
+from sknlpsim.segmentation.passages._agreement import word_agreement
 from sknlpsim.segmentation.passages._costs import cohesion_costs
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
 from sknlpsim.segmentation.passages._outline import Outline, outline_of, page_outline
@@ -22,7 +22,6 @@ from sknlpsim.text._documents import Document, TextTransformer, as_documents
 from sknlpsim.text._language import detect_language
 from sknlpsim.text._markdown import is_markdown_with_tags
 from sknlpsim.text._pages import is_html, named_page
-from sknlpsim.text._tokens import content_stems
 
 _MEASURES: dict[str, Measure] = {"words": words, "characters": len}
 
@@ -135,9 +134,9 @@ class PassageSplitter(FitTransformMixin, TextTransformer):
         """
         limits, passages = self._limits(), []
         for index, document in enumerate(as_documents(X)):
-            text, lang, outline = _read(document, self.format, f"X[{index}]")
+            text, outline = _read(document, self.format, f"X[{index}]")
             try:
-                passages += _passages(text, index, outline, lang, limits)
+                passages += _passages(text, index, outline, limits)
             except ValueError as error:
                 raise ValueError(f"X[{index}]: {error}") from error
         return passages
@@ -214,20 +213,18 @@ def _checked(function: Callable[[str], Any], text: str) -> float:
     return float(length)
 
 
-def _read(document: Document, format: str, where: str) -> tuple[str, str, Outline]:
-    """Take the text to cut, with its language and its outline."""
+def _read(document: Document, format: str, where: str) -> tuple[str, Outline]:
+    """Take the text to cut, with its outline."""
     text = document.text
     is_page = format == "auto" and is_html(text) and not is_markdown_with_tags(text)
     if (is_page or format == "html") and text.strip():
         page = named_page(text, where)
         lang = document.given_lang or detect_language(page.text)
-        return page.text, lang, page_outline(page.text, lang, page.levels)
-    return text, document.lang, outline_of(text, document.lang, format)
+        return page.text, page_outline(page.text, lang, page.levels)
+    return text, outline_of(text, document.lang, format)
 
 
-def _passages(
-    text: str, index: int, outline: Outline, lang: str, limits: Limits
-) -> list[Passage]:
+def _passages(text: str, index: int, outline: Outline, limits: Limits) -> list[Passage]:
     first = len(text) - len(text.removeprefix("\ufeff").lstrip())
     if first == len(text):
         return []
@@ -235,9 +232,9 @@ def _passages(
     starts = [first, *sorted(start for start in outline.cuts if start > first)]
     spans = trimmed_spans(text, starts, len(text))
     texts = [text[start:end] for start, end in spans]
-    stems = count_terms([content_stems(piece, lang) for piece in texts])
+    agreement = word_agreement(text, starts)
     cut_costs = [outline.cuts.get(start, 0) for start in starts] + cohesion_costs(
-        texts, stems
+        texts, agreement
     )
     offsets, paths = [-1, *outline.paths], [(), *outline.paths.values()]
     return [

@@ -1,19 +1,25 @@
 """From boundaries to passages of the document, within a limit on words."""
 
+import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from sknlpsim._linalg import unit_rows
 from sknlpsim._typing import Array, IntArray, Matrix, Span
 from sknlpsim.segmentation._sentences import Sentences
+from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.segmentation.passages import _costs as costs
+from sknlpsim.segmentation.passages._agreement import BLOCK_PIECES
 from sknlpsim.segmentation.passages._costs import cohesion_costs
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
 from sknlpsim.segmentation.passages._outline import outline_of
 from sknlpsim.segmentation.passages._pieces import words
 from sknlpsim.segmentation.passages._search import cheapest_cuts
 from sknlpsim.text._words import count_words
+
+_RUNS_ON = re.compile(r"\w *")
 
 
 class Segment(NamedTuple):
@@ -48,7 +54,10 @@ def limit_words(
     ]
     if not too_long:
         return boundaries
-    cut_costs = _structure_costs(sentences) + cohesion_costs(sentences.texts, vectors)
+    agreement = block_cosines(unit_rows(vectors), BLOCK_PIECES)
+    agreement -= agreement.min()  # Embeddings agree with each other everywhere.
+    cut_costs = _structure_costs(sentences) + cohesion_costs(sentences.texts, agreement)
+    cut_costs += costs.MOST_SAVED  # Inside one topic, cut no more often than needed.
     added = [
         run.start
         + cheapest_cuts(ends[run] - lengths[run], ends[run], cut_costs[run], max_words)[
@@ -70,14 +79,25 @@ def cut_passages(
         _check_sentences_fit(sentences, max_words)
         return [Segment(sentences.texts[start:end], start, end) for start, end in runs]
     text, spans = sentences.document.text, sentences.spans
+    pieces: list[tuple[Span, bool]] = []
+    for first, stop in runs:
+        start, end = spans[first][0], spans[stop - 1][1]
+        is_long = stop - first == 1 and count_words(text[start:end]) > (
+            max_words or np.inf
+        )
+        # Units of unpunctuated text that are all too long are cut as one.
+        if (
+            is_long
+            and pieces
+            and pieces[-1][1]
+            and _RUNS_ON.fullmatch(text, pieces[-1][0][1] - 1, start)
+        ):
+            start = pieces.pop()[0][0]
+        pieces.append(((start, end), is_long))
     return [
         Segment(text[start:end], start, end)
-        for first, stop in runs
-        for start, end in _parts(
-            text,
-            (spans[first][0], spans[stop - 1][1]),
-            max_words if stop - first == 1 else None,
-        )
+        for span, is_long in pieces
+        for start, end in (_parts(text, span, max_words) if is_long else [span])
     ]
 
 
@@ -88,10 +108,8 @@ def _structure_costs(sentences: Sentences) -> Array:
     return np.array([cuts.get(start, costs.CLAUSE) for start, _ in sentences.spans])
 
 
-def _parts(text: str, span: Span, max_words: int | None) -> list[Span]:
+def _parts(text: str, span: Span, max_words: Any) -> list[Span]:
     """Cut a sentence that is too long, at its clauses or words."""
-    if max_words is None or count_words(text[slice(*span)]) <= max_words:
-        return [span]
     passages = fit_passages(text, [span], np.zeros(1), Limits(words, max_words))
     return [(start, end) for start, end, _ in passages]
 
