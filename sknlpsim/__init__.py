@@ -18,6 +18,7 @@ from sknlpsim.segmentation import (
     PassageSplitter,
     TopicSegmenter,
 )
+from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import (
     CLASSYScorer,
     CoverageScorer,
@@ -51,6 +52,7 @@ __all__ = [
     "OpinionSentenceRegressor",
     "OpinionSummarizer",
     "PassageSplitter",
+    "PolarityClassifier",
     "PolyUScorer",
     "SentenceFeatures",
     "SkeletonNgramVectorizer",

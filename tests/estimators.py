@@ -61,6 +61,10 @@ def cases():
                 sk.PolyUScorer(),
             ],
         ),
+        (
+            (news[:6], ["negative", "neutral", "positive"] * 2),
+            [sk.PolarityClassifier()],
+        ),
         (references, [sk.LearnedCoverageScorer()]),
         ((opinions.topics, opinions.references), [sk.OpinionSummarizer(max_words=20)]),
     ]

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -78,6 +78,16 @@ class Document:
 
     def __repr__(self) -> str:
         return f"Document({reprlib.repr(self.text)}, lang={self.lang!r})"
+
+
+class TextDocument(str, Document):  # type: ignore[misc]
+    """Both a string and a Document, for a transformer that may expect either."""
+
+    def __new__(cls, text: str, document: Document | None = None) -> Self:
+        return super().__new__(cls, text)
+
+    def __init__(self, text: str, document: Document) -> None:
+        vars(self).update(vars(document), text=text)
 
 
 class TextInputMixin:

@@ -1,7 +1,7 @@
 """Run any transformer, or a column of vectors, as a source of features."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -10,17 +10,7 @@ from sknlpsim._nesting import is_transformer, plain_output, steps_of
 from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer, with_labels
-from sknlpsim.text._documents import Document, TextInputMixin
-
-
-class TextDocument(str, Document):  # type: ignore[misc]
-    """Both a string and a Document, for a transformer that may expect either."""
-
-    def __new__(cls, text: str, document: Document | None = None) -> Self:
-        return super().__new__(cls, text)
-
-    def __init__(self, text: str, document: Document) -> None:
-        vars(self).update(vars(document), text=text)
+from sknlpsim.text._documents import TextDocument, TextInputMixin
 
 
 def is_source(source: Any) -> bool:

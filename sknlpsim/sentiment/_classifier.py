@@ -1,0 +1,204 @@
+"""PolarityClassifier."""
+
+import reprlib
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.base import ClassifierMixin
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils import Tags
+
+from sknlpsim._estimator import atomic
+from sknlpsim._parameters import check_not_empty
+from sknlpsim._storage import VersionedEstimator
+from sknlpsim._typing import Array, Sparse
+from sknlpsim._warnings import warn
+from sknlpsim.sentiment._judge import Lexicons, judge_all, load_lexicons
+from sknlpsim.text._documents import Document, TextInputMixin, as_documents
+from sknlpsim.text._markup import as_written
+from sknlpsim.text._tokens import normalize_text
+from sknlpsim.text._words import count_words
+
+CLASSES = ("negative", "neutral", "positive")
+
+# In a long sentence, a faint complaint such as a bare "not" is seldom one.
+_NOISE_PER_WORD = 0.005
+# Logits: for each unit of polarity, and for "neutral" where there is none.
+_SLOPE, _NEUTRAL_LOGIT = 3.0, 1.0
+# What a trained model keeps of those, so that a few labels cannot undo the lexicon.
+_KEPT = 0.3
+_REGULARIZATION = 10.0
+
+
+class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
+    """Tell praise from complaint in the sentences of reviews.
+
+    Without labels, and without `fit`, it adds up the words of a lexicon of review
+    language, under rules for negation, contrast ("but") and excess ("too small"). The
+    lexicons are model-written, for English, Spanish, French, German, Portuguese, Dutch,
+    Russian, Turkish and Chinese. With labels it learns on top of that, in any language.
+
+    Parameters
+    ----------
+    lexicon : path or mapping, default=None
+        A folder of files such as ``it.txt``, which add to the bundled ones. Or anything
+        that :func:`~sknlpsim.sentiment.load_lexicon` reads, whose words then replace
+        the bundled words under the same rules.
+
+    Attributes
+    ----------
+    classes_ : ndarray of str of shape (n_classes,)
+        "negative", "neutral" and "positive", or the two of them that `y` holds.
+
+    Examples
+    --------
+    >>> from sknlpsim import PolarityClassifier
+    >>> sentences = ["The strap is too short.", "No noise at all.", "Llegó el lunes."]
+    >>> PolarityClassifier().fit(sentences).predict(sentences).tolist()
+    ['negative', 'positive', 'neutral']
+    """
+
+    def __init__(self, *, lexicon: Any = None) -> None:
+        self.lexicon = lexicon
+
+    @atomic
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Load the lexicons, and learn from labels if there are any.
+
+        Parameters
+        ----------
+        X : documents of shape (n_sentences,)
+            Anything that :func:`sknlpsim.text.as_documents` reads. Give ``lang`` where
+            you know it: a few words say little of their language.
+        y : array-like of str of shape (n_sentences,), default=None
+            Two or three of "negative", "neutral" and "positive".
+
+        Returns
+        -------
+        self : PolarityClassifier
+            The fitted classifier.
+        """
+        documents = as_documents(X)
+        check_not_empty(documents)
+        self._lexicons = load_lexicons(self.lexicon)
+        self.classes_ = np.array(CLASSES)
+        self._model: Any = None
+        if y is None:
+            return self
+        labels = _labels(y, len(documents))
+        texts = [as_written(document.text) for document in documents]
+        if not any(map(str.strip, texts)):
+            raise ValueError("Every text in X is blank, so there is nothing to learn.")
+        self._ngrams = TfidfVectorizer(
+            analyzer="char", ngram_range=(1, 5), sublinear_tf=True, max_features=200_000
+        ).fit(map(_padded, texts))
+        judgements, _ = judge_all(documents, self._lexicons)
+        self._model = LogisticRegression(
+            C=_REGULARIZATION, class_weight="balanced", max_iter=1000
+        ).fit(self._features(documents, np.array(judgements)), labels)
+        self.classes_ = self._model.classes_
+        return self
+
+    def predict_proba(self, X: Any) -> Array:
+        """Say how sure each class is; untrained, this only ranks the sentences.
+
+        Parameters
+        ----------
+        X : documents of shape (n_sentences,)
+            As for :meth:`fit`. Untrained, a language without a lexicon is neutral,
+            with one warning.
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_sentences, n_classes)
+            In the order of `classes_`.
+        """
+        documents = as_documents(X)
+        found, missing = judge_all(documents, self._loaded())
+        judgements = np.array(found).reshape(-1, 3)
+        logits = _logits(judgements, np.array([count_words(d.text) for d in documents]))
+        if getattr(self, "_model", None) is None:
+            if missing:
+                warn(
+                    f"There is no lexicon for {', '.join(map(repr, missing))}, so such "
+                    "sentences count as neutral. Fit a PolarityClassifier on labels or "
+                    "give it a lexicon; a summarizer takes it, or any classifier, as "
+                    "sentiment=."
+                )
+            return softmax(logits, axis=1) if documents else logits
+        logits = _KEPT * logits[:, np.searchsorted(CLASSES, self.classes_)]
+        if not documents:
+            return logits
+        learned = self._model.predict_log_proba(self._features(documents, judgements))
+        return softmax(logits + learned, axis=1)
+
+    def predict(self, X: Any) -> Array:
+        """Give each sentence its class.
+
+        Parameters
+        ----------
+        X : documents of shape (n_sentences,)
+            As for :meth:`predict_proba`.
+
+        Returns
+        -------
+        labels : ndarray of str of shape (n_sentences,)
+            The most probable of `classes_`.
+        """
+        classes = getattr(self, "classes_", np.array(CLASSES))
+        return classes[self.predict_proba(X).argmax(axis=1)]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = tags.target_tags.required = False
+        return tags
+
+    def _loaded(self) -> Lexicons:
+        return getattr(self, "_lexicons", None) or load_lexicons(self.lexicon)
+
+    def _features(self, documents: list[Document], judgements: Array) -> Sparse:
+        ngrams = self._ngrams.transform(_padded(as_written(d.text)) for d in documents)
+        side = np.sign(judgements[:, :1] - judgements[:, 1:2])
+        lexical = np.hstack([np.tanh(judgements), side / 2, abs(side) / 2])
+        return sparse.hstack([ngrams, lexical], "csr")
+
+
+def _logits(judgements: Array, n_words: Array) -> Array:
+    praise, complaint, reservation = judgements.T
+    polarity = np.round(praise - complaint, 9)
+    neutral = _NOISE_PER_WORD * n_words * (polarity < 0)
+    # A reservation makes the side less sure, but does not change it.
+    logits = _SLOPE * np.array([-polarity, neutral, polarity]) / (1 + 4 * reservation)
+    logits[1, polarity == 0] = _NEUTRAL_LOGIT
+    return logits.T
+
+
+def _padded(text: str) -> str:
+    return f" {normalize_text(text)} "
+
+
+def check_labels(labels: Any, name: str) -> None:
+    """Require the three classes, and name the first row that has another."""
+    others = {
+        str(label): row
+        for row, label in reversed([*enumerate(labels)])
+        if str(label) not in CLASSES
+    }
+    if others:
+        raise ValueError(
+            f"{name} holds {reprlib.repr(sorted(others))}, first in row "
+            f"{min(others.values())}; expected only {', '.join(map(repr, CLASSES))}."
+        )
+
+
+def _labels(y: Any, n_rows: int) -> Array:
+    labels = np.array(list(y), dtype=object).ravel()
+    if len(labels) != n_rows:
+        raise ValueError(f"y has {len(labels)} labels, but X has {n_rows} sentences.")
+    check_labels(labels, "y")
+    if len(set(labels)) < 2:
+        raise ValueError(f"y holds only {labels[0]!r}; it needs two classes or three.")
+    return labels.astype(str)

@@ -1,0 +1,122 @@
+"""The lexicons and rules that a classifier uses, by language."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any, TypedDict
+
+from sknlpsim.sentiment._language_file import (
+    Language,
+    bundled_sources,
+    language,
+    matches,
+)
+from sknlpsim.sentiment._lexicon import lexicon_scores
+from sknlpsim.sentiment._rules import Judgement, judge
+from sknlpsim.text._codes import UNDETERMINED, normalize_language
+from sknlpsim.text._documents import Document
+from sknlpsim.text._tokens import stop_words
+
+# Up to this many words, the lexicons know a language better than the detector.
+_FEW_WORDS = 4
+# One such word in a dozen marks a text as English, far faster than the detector.
+_ONLY_ENGLISH = re.compile(
+    r"\b(?:the|and|it|this|that|not|very|with|they|you|my|but|are|were|have|has|had|our"
+    r"|would|great|good|nice|from|there|which|is (?:a|an|so|too)|to be)\b"
+)
+_WORDS_PER_SIGN = 12
+# A language this rare in a batch, and without a lexicon, is the detector's mistake.
+_STRAY_SHARE, _SHORT_CHARACTERS = 0.02, 300
+_NOTHING = Judgement(0.0, 0.0, 0.0)
+
+
+class Lexicons(TypedDict):
+    """Plain data, for a model to keep."""
+
+    sources: dict[str, str]  # The text of each language's file.
+    scores: dict[str, float] | None  # A user's words, in place of the files' own.
+    is_english: bool  # Whether these are known to be English.
+
+
+def is_folder(lexicon: Any) -> bool:
+    """Whether a `lexicon` parameter names a folder of language files."""
+    return isinstance(lexicon, str | os.PathLike) and Path(lexicon).is_dir()
+
+
+def load_lexicons(lexicon: Any) -> Lexicons:
+    """Read a classifier's `lexicon` parameter."""
+    sources = dict(bundled_sources())
+    if is_folder(lexicon):
+        if not (paths := sorted(Path(lexicon).glob("*.txt"))):
+            raise ValueError(
+                f"lexicon is {lexicon}, which holds no file such as it.txt."
+            )
+        for path in paths:
+            lang = normalize_language(path.stem, f"The name of {path}")
+            added = path.read_text("utf-8-sig")
+            language(lang, added)  # An error then names the line of the user's file.
+            sources[lang] = f"{sources.get(lang, '')}\n{added}"
+    elif lexicon is not None:
+        is_english = not hasattr(lexicon, "items")
+        return Lexicons(
+            sources=sources, scores=lexicon_scores(lexicon), is_english=is_english
+        )
+    return Lexicons(sources=sources, scores=None, is_english=False)
+
+
+def language_of(lang: str, lexicons: Lexicons) -> Language:
+    """A language's entries; without a file it has none."""
+    return language(lang, lexicons["sources"].get(lang, ""))
+
+
+def judge_all(
+    documents: list[Document], lexicons: Lexicons
+) -> tuple[list[Judgement], list[str]]:
+    """Judge each text in its language; also list the languages without a lexicon."""
+    judgements, missing, scores = [], set(), lexicons["scores"]
+    for document, lang in zip(documents, _languages(documents, lexicons), strict=True):
+        if scores is None:
+            is_served = lang in lexicons["sources"]
+        else:
+            is_served = lang == "en" or not lexicons["is_english"]
+        if is_served:
+            judgements.append(judge(document.text, language_of(lang, lexicons), scores))
+        else:
+            judgements.append(_NOTHING)
+            missing.add(lang)
+    return judgements, sorted(missing - {UNDETERMINED})
+
+
+def _languages(documents: list[Document], lexicons: Lexicons) -> list[str]:
+    found = [d.given_lang or _likely_language(d, lexicons) for d in documents]
+    counts = Counter(found)
+    strays = {lang for lang, n in counts.items() if n < _STRAY_SHARE * len(found)}
+    strays -= lexicons["sources"].keys()
+    return [
+        counts.most_common(1)[0][0]
+        if lang in strays
+        and not document.given_lang
+        and len(document.text) < _SHORT_CHARACTERS
+        else lang
+        for document, lang in zip(documents, found, strict=True)
+    ]
+
+
+def _likely_language(document: Document, lexicons: Lexicons) -> str:
+    n_words = len(document.text.split())
+    if len(_ONLY_ENGLISH.findall(document.text.lower())) * _WORDS_PER_SIGN > n_words:
+        return "en"
+    detected = document.lang
+    if n_words > _FEW_WORDS:
+        return detected
+
+    def known_words(lang: str) -> int:
+        own = language_of(lang, lexicons)
+        words = own.words(document.text)
+        found = matches(own.keys(words), own.entries)
+        return sum(2 * (b - a) for a, b, _ in found) + sum(
+            w in stop_words(lang) for w in words
+        )
+
+    return max([detected, "en", *sorted(lexicons["sources"])], key=known_words)

@@ -1,0 +1,75 @@
+"""Read which side a question asks for."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sknlpsim.sentiment._judge import Lexicons, language_of
+from sknlpsim.sentiment._language_file import BREAK, Language, matches
+from sknlpsim.sentiment._rules import judge
+
+_SIDES = {
+    "praise": ["positive"],
+    "complaints": ["negative"],
+    "both sides": ["negative", "positive"],
+}
+_NEGATION_REACH = 4
+# "What is awful?" asks for a side, and "Is it quiet?" does not.
+_STRONG = 0.75
+
+
+class Question(NamedTuple):
+    """What a query asks for."""
+
+    sides: tuple[str, ...]  # "negative", "positive", both or neither.
+    subject: str  # The query without the words that only ask.
+
+
+def read_question(query: str, languages: Iterable[str], lexicons: Lexicons) -> Question:
+    """Read a query in the first of some languages, or English, in which it asks."""
+    readings = [
+        _read(query, language_of(lang, lexicons), lexicons["scores"])
+        for lang in dict.fromkeys([*languages, "en"])
+    ]
+    return max(readings, key=lambda r: (bool(r.sides), -len(r.subject)))
+
+
+def _read(query: str, language: Language, scores: dict[str, float] | None) -> Question:
+    words = language.words(query)
+    for pattern in language.sections.get("no side", ()):
+        opening, gap, last = pattern.partition(" … ")
+        if gap and re.search(
+            rf"\b{opening} .*\b{last}\b(?! (?:about|most|best))", " ".join(words)
+        ):
+            words.remove(last)
+    keys = language.keys(words)
+    # Some negations follow their word: "Was gefällt nicht?"
+    denied = {
+        at + distance
+        for at, _, rule in matches(keys, language.rules)
+        if str(rule).startswith("negation")
+        for distance in range(0 if rule == "negation" else -2, _NEGATION_REACH + 1)
+    }
+    sides, asking = set[str](), set[int]()
+    for start, end, kind in matches(keys, language.questions):
+        asking.update(range(start, end))
+        is_denied = start in denied or language.negates_itself(
+            words[start], keys[start]
+        )
+        # "What do people not like?", and "What do they like least?"
+        if kind == "praise" and (is_denied or "least" in words[end : end + 2]):
+            kind = "complaints"
+        sides.update(_SIDES.get(kind, ()))
+    rest = [w for at, w in enumerate(words) if at not in asking and keys[at] != BREAK]
+    is_whole = len(rest) == sum(word[0].isalnum() for word in language.words(query))
+    subject = query if is_whole else _joined(rest)
+    if not sides:
+        praise, complaint, _ = judge(subject, language, scores)
+        if abs(praise - complaint) > (_STRONG if scores is None else 0.1):
+            sides.add("positive" if praise > complaint else "negative")
+    return Question(tuple(sorted(sides)), subject)
+
+
+def _joined(words: list[str]) -> str:
+    """Put spaces between words, but not between ideographs."""
+    return re.sub(r"(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])", "", " ".join(words))

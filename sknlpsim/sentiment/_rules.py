@@ -1,0 +1,137 @@
+"""Add up the judgements of a sentence, under negation, excess and contrast."""
+
+from collections.abc import Mapping
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from sknlpsim.sentiment._language_file import BREAK, Language, matches
+
+_NEGATION_REACH = 4
+# "It doesn't charge" complains without a word of sentiment.
+BARE_NEGATION = -0.1
+_EXCESS = -0.5
+# What is left of a judgement that a later "but" contradicts, or that "although" opens.
+_CONCEDED = 0.25
+# Denying a strong word says little: "not the worst".
+_STRONGEST_DENIED_COMPLAINT = 0.5
+_BOUNDARIES = (BREAK, "and", "contrast", "concession")
+
+Event = tuple[int, int, Any]  # Where it starts and ends, and its score or rule.
+
+
+class Judgement(NamedTuple):
+    """What a sentence holds of each side, both at least 0."""
+
+    praise: float
+    complaint: float
+    # Before contrast is weighed: what is said against the side that prevails.
+    reservation: float
+
+
+def judge(
+    text: str, language: Language, scores: Mapping[str, float] | None = None
+) -> Judgement:
+    """Judge by a language's own words, or by `scores` under its rules."""
+    parts: list[list[float]] = [[]]  # Between contrasts.
+    clause: list[Event] = []
+    weight = 1.0
+    for event in [*_events(language.words(text), language, scores), (0, 0, BREAK)]:
+        rule = event[2]
+        if rule not in _BOUNDARIES:
+            clause.append(event)
+            continue
+        if clause:
+            parts[-1] += [weight * score for score in _clause_scores(clause)]
+            clause = []
+        if rule != "and":
+            weight = _CONCEDED if rule == "concession" else 1.0
+        if rule == "contrast":
+            parts.append([])
+    last = next((total for part in reversed(parts) if (total := sum(part))), 0)
+    praise = complaint = said_for = said_against = 0.0
+    for part in parts:
+        weight = _CONCEDED if sum(part) * last < 0 else 1
+        for score in part:
+            if score > 0:
+                praise, said_for = praise + weight * score, said_for + score
+            else:
+                complaint, said_against = (
+                    complaint - weight * score,
+                    said_against - score,
+                )
+    return Judgement(
+        praise, complaint, said_against if praise > complaint else said_for
+    )
+
+
+def _events(
+    words: list[str], language: Language, scores: Mapping[str, float] | None
+) -> list[Event]:
+    keys = language.keys(words)
+    events, covered = list[Event](), set[int]()
+    for start, end, value in matches(
+        keys, language.entries if scores is None else language.rules
+    ):
+        if value == "false negation":
+            # Its other words still count: "could not be happier".
+            own = (
+                matches(keys[start + 1 : end], language.entries)
+                if scores is None
+                else ()
+            )
+            events += [
+                (start + 1 + a, start + 1 + b, v)
+                for a, b, v in own
+                if isinstance(v, float)
+            ]
+            covered.add(start)
+            continue
+        covered.update(range(start, end))
+        # "Me too" is no excess.
+        if value != "excess" or keys[end : end + 1] not in ([], [BREAK]):
+            events.append((start, end, value))
+    events += [(at, at + 1, BREAK) for at, key in enumerate(keys) if key == BREAK]
+    if "negating endings" in language.sections:
+        neutral = {start for start, _, value in events if value == 0}
+        events += [
+            (at + 1, at + 1, "negation after")
+            for at, pair in enumerate(zip(words, keys, strict=True))
+            if at not in neutral and language.negates_itself(*pair)
+        ]
+    if scores is not None:
+        scored = ((at, scores.get(word)) for at, word in enumerate(words))
+        events += [
+            (at, at + 1, score) for at, score in scored if score and at not in covered
+        ]
+    return sorted(events, key=itemgetter(0, 1))
+
+
+def _clause_scores(events: list[Event]) -> list[float]:
+    scores = {
+        start: value
+        for start, _, value in events
+        if not isinstance(value, str) and value
+    }
+    for start, end, value in events:
+        # "Too" makes a complaint of any quality, but "not too bad" stays a denial.
+        if value == "excess" and scores.get(end, 0) > _EXCESS:
+            is_denied = any(
+                v == "negation" and 0 <= start - e <= 1 for _, e, v in events
+            )
+            if not (is_denied and scores.get(end, 0) > 0):
+                scores[end] = _EXCESS
+    denied, is_bare = set[int](), False
+    for start, end, value in events:
+        if isinstance(value, str) and value.startswith("negation"):
+            ahead = [at for at in scores if 0 <= at - end < _NEGATION_REACH]
+            behind = [at for at in scores if 0 < start - at <= _NEGATION_REACH][-1:]
+            reached = {"negation": ahead, "negation after": behind}.get(
+                value, ahead or behind
+            )
+            denied.update(reached)
+            is_bare |= not reached
+    signed = [
+        min(-score, _STRONGEST_DENIED_COMPLAINT) if at in denied else score
+        for at, score in scores.items()
+    ]
+    return signed + [BARE_NEGATION] * (is_bare and not denied)
