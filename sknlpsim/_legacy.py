@@ -25,6 +25,8 @@ from sknlpsim.news.stories._linkage import (
 )
 from sknlpsim.news.stories._window import empty_window
 from sknlpsim.segmentation.cohesion._segmenter import TopicSegmenter
+from sknlpsim.sentiment._classifier import PolarityClassifier
+from sknlpsim.summarization._summarizer import OpinionSummarizer
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 
 # Format 1 named each object by its private module. These now stand for those.
@@ -58,6 +60,7 @@ def register() -> None:
         CrossLingualAffinity: _gather_cross_lingual,
         LearnedCoverageScorer: _name_term_features,
         NESMAffinity: _gather_nesm,
+        OpinionSummarizer: _add_sentiment,
         StoryClusterer: _add_feed,
         TopicSegmenter: _name_gap_features,
     }
@@ -143,6 +146,15 @@ def _closeness_within_reach(similarities: Sparse, labels: IntArray, _: None) -> 
     n_pairs = np.minimum(np.bincount(labels)[totals.indices], 12)
     totals.data = (totals.data / n_pairs) ** (1 + 1 / n_pairs)
     return totals
+
+
+def _add_sentiment(state: State) -> None:
+    state["sentiment"] = None
+    if "scorer_" in state:
+        classifier = PolarityClassifier(lexicon=state["lexicon_"] or None).fit([""])
+        is_english = not hasattr(state["lexicon"], "items")
+        classifier._lexicons["is_english"] = is_english
+        state["sentiment_"] = classifier
 
 
 def _name_term_features(state: State) -> None:

@@ -9,10 +9,11 @@ from sknlpsim.cli._sources import Source, as_plain, read_sources
 from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
 from sknlpsim.datasets import load_opinions
 from sknlpsim.summarization import OpinionSummarizer, Topic
+from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text import Document
 
 FIELDS = ()
-_CSV_COLUMNS = "edited source score start end text"
+_CSV_COLUMNS = "edited support documents source score start end text"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--polarity",
         choices=["positive", "negative", "query"],
-        help="keep only praise or only complaints, or follow the query (English)",
+        help="keep praise or complaints, or the side that the query asks for",
     )
     parser.add_argument(
         "--group-by",
@@ -71,7 +72,11 @@ def run(arguments: argparse.Namespace) -> None:
             if arguments.group_by:
                 show("\n" * bool(index) + f"== {one_line(group) or '(none)'}")
             for row in summary:
-                show(f"{row['edited']} [{one_line(row['source'])}]")
+                count = f" ({row['support']:,} of {row['documents']:,} reviews)"
+                show(
+                    f"{row['edited']} [{one_line(row['source'])}]"
+                    + count * (row["support"] > 1)
+                )
 
 
 def _summary(
@@ -86,12 +91,23 @@ def _summary(
     summarizer = OpinionSummarizer(
         max_words=arguments.max_words, polarity=arguments.polarity
     )
-    [summary] = summarizer.fit_transform([topic])
+    # As transform and support, on one reading of the documents.
+    analysis = Analysis(topic, "the input", skip_copies=True)
+    summary, support = summarizer.fit([topic])._supported_summary(analysis)
+    n_documents = len(set(analysis.documents.tolist()))
     if not summary:
         kind = "sentence of that polarity" if arguments.polarity else "sentence"
         where = f" for {sources[0].group!r}" if arguments.group_by else ""
         warn(f"found no {kind} to summarize{where}.")
-    return [{**s._asdict(), "source": sources[s.document].name} for s in summary]
+    return [
+        sentence._asdict()
+        | {
+            "source": sources[sentence.document].name,
+            "support": len({s.document for s in [sentence, *others]}),
+            "documents": n_documents,
+        }
+        for sentence, others in zip(summary, support, strict=True)
+    ]
 
 
 def _as_typed(argument: str) -> str:

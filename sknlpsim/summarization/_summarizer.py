@@ -1,11 +1,15 @@
 """Answer a question from many documents with a few of their sentences."""
 
+import warnings
 from collections.abc import Callable, Iterator
+from copy import copy
 from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import TransformerMixin
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._estimator import FitTransformMixin, atomic
@@ -19,18 +23,30 @@ from sknlpsim._parameters import (
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array
 from sknlpsim.metrics._summaries import as_references, rouge
-from sknlpsim.sentiment._lexicon import lexicon_scores
+from sknlpsim.sentiment._classifier import PolarityClassifier
+from sknlpsim.sentiment._judge import is_folder
+from sknlpsim.sentiment._lexicon import VADER, lexicon_scores
+from sknlpsim.sentiment._question import Question, read_question
 from sknlpsim.summarization.scorers._coverage import CoverageScorer
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
-from sknlpsim.summarization.scorers._protocol import apply_scorer, fit_scorer
-from sknlpsim.summarization.selection._candidates import POLARITIES, has_polarity
+from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
+from sknlpsim.summarization.selection._opinions import (
+    POLARITIES,
+    Sides,
+    classify,
+    lexicons_of,
+    prefer_substance,
+    side_focus,
+)
 from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
 from sknlpsim.summarization.selection._summary import (
     ORDERS,
     ScoredSentence,
+    choose_from_each,
     describe,
-    extract_summary,
+    write_summary,
 )
+from sknlpsim.summarization.selection._support import supporters
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import ObjectInputMixin
 from sknlpsim.summarization.topics._topic import Topic, as_topics
@@ -66,16 +82,22 @@ class OpinionSummarizer(
     max_sentences : int, default=None
         The most sentences in a summary.
     polarity : {"positive", "negative", "query"}, default=None
-        Keep only praise or only complaints. "query" follows the sentiment of each
-        topic's query, such as "What do people dislike?", and keeps all if it has none.
+        Keep only praise or only complaints. "query" reads each topic's question: "What
+        could be improved?" asks for complaints, "Pros and cons?" for some of each, and
+        "What is the sound like?" for no side.
+    sentiment : classifier, default=None
+        Tells the side of each sentence, for `polarity` and :meth:`support`: anything
+        whose ``predict`` gives "negative", "neutral" or "positive" for each of a list
+        of strings. It is used as it is, so put a trained one in a ``FrozenEstimator``
+        to clone or search. None is :class:`PolarityClassifier`.
     lexicon : "vader", path or mapping, default="vader"
-        Word sentiment for `polarity`, as for :func:`~sknlpsim.sentiment.load_lexicon`.
+        Your own lexicon for that default classifier. "vader" leaves it its own.
     threshold : float, default=0.5
         A TF-IDF cosine: above it, two sentences repeat each other. Higher allows more
         repetition. Only the selections "threshold" and "clustering" use it.
     diversity : float, default=0.5
         The weight of likeness against score, from 0 to 1, for "mmr".
-    target : {"density", "rouge"}, default="density"
+    target : {"density", "rouge", "rouge_f"}, default="density"
         What a regressor learns, as for :func:`sentence_dataset`.
     trim : bool, default=True
         Whether to drop English discourse phrases such as "however", and capitalise.
@@ -92,8 +114,10 @@ class OpinionSummarizer(
     ----------
     scorer_ : estimator
         The fitted scorer.
+    sentiment_ : classifier
+        The classifier of sides.
     lexicon_ : dict of str to float
-        The score of each word; empty without `polarity`.
+        The words of `lexicon`, if it has any; empty without `polarity`.
 
     Examples
     --------
@@ -107,6 +131,8 @@ class OpinionSummarizer(
     array(['The battery lasts all day.'], dtype=object)
     """
 
+    _prefers_substance = False  # As in a model of the first format.
+
     def __init__(
         self,
         *,
@@ -115,6 +141,7 @@ class OpinionSummarizer(
         max_words: int = 100,
         max_sentences: int | None = None,
         polarity: str | None = None,
+        sentiment: Any = None,
         lexicon: Any = "vader",
         threshold: float = 0.5,
         diversity: float = 0.5,
@@ -129,6 +156,7 @@ class OpinionSummarizer(
         self.max_words = max_words
         self.max_sentences = max_sentences
         self.polarity = polarity
+        self.sentiment = sentiment
         self.lexicon = lexicon
         self.threshold = threshold
         self.diversity = diversity
@@ -157,7 +185,10 @@ class OpinionSummarizer(
         self._check_parameters()
         topics = as_topics(X)
         check_not_empty(topics)
-        self.lexicon_ = lexicon_scores(self.lexicon) if self.polarity else {}
+        self.sentiment_ = _ready_classifier(self.sentiment, self.lexicon)
+        has_words = self.polarity and not is_folder(self.lexicon)
+        self.lexicon_ = lexicon_scores(self.lexicon) if has_words else {}
+        self._prefers_substance = True
         default = CoverageScorer if y is None else LearnedCoverageScorer
         self.scorer_ = fit_scorer(
             default() if self.scorer is None else self.scorer,
@@ -200,6 +231,26 @@ class OpinionSummarizer(
         """
         return np.fromiter(self._map_topics(self._summary, X), object)
 
+    def support(self, X: Any) -> Array:
+        """Find what else in its topic says the same as each sentence of a summary.
+
+        A sentence does so if it takes the same side and names mostly the same things.
+
+        Parameters
+        ----------
+        X : iterable or DataFrame of shape (n_topics,)
+            Topics.
+
+        Returns
+        -------
+        support : ndarray of list of list of ScoredSentence of shape (n_topics,)
+            For each sentence of :meth:`transform`, the others, the most alike first.
+            Their `score` is that likeness, from 0 to 1. Count their distinct `document`
+            to tell how many agree; copies of a document are left out.
+        """
+        pairs = self._map_topics(self._supported_summary, X)
+        return np.fromiter((support for _, support in pairs), object)
+
     def score_sentences(self, X: Any) -> Array:
         """Give every sentence of each topic with its score, chosen or not.
 
@@ -211,7 +262,7 @@ class OpinionSummarizer(
         Returns
         -------
         sentences : ndarray of list of ScoredSentence of shape (n_topics,)
-            In the order of the documents.
+            In the order of the documents. A copy has the scores of its original.
         """
         return np.fromiter(self._map_topics(self._all_sentences, X), object)
 
@@ -247,7 +298,7 @@ class OpinionSummarizer(
         check_option(self.polarity, "polarity", POLARITIES)
         check_number(self.threshold, "threshold", high=1)
         check_number(self.diversity, "diversity", high=1)
-        check_option(self.target, "target", ["density", "rouge"])
+        check_option(self.target, "target", ["density", "rouge", "rouge_f"])
         check_option(self.trim, "trim", [False, True])
         check_option(self.order, "order", ORDERS)
 
@@ -258,34 +309,114 @@ class OpinionSummarizer(
             _on_analysis,
             list(enumerate(as_topics(X))),
             method,
+            self._prefers_substance,
             n_jobs=self.n_jobs,
             verbose=self.verbose,
             description="Summaries",
         )
 
-    def _summary(self, analysis: Analysis) -> list[ScoredSentence]:
-        return extract_summary(
+    def _summary(
+        self, analysis: Analysis, sides: Sides | None = None
+    ) -> list[ScoredSentence]:
+        if not len(analysis):
+            return []
+        scored = self._scores_by_side(analysis, sides)
+        merits = np.max([scores.sentences for scores, _ in scored], axis=0)
+        chosen = choose_from_each(
             analysis,
-            apply_scorer(self.scorer_, analysis),
-            has_polarity(analysis, self.polarity, self.lexicon, self.lexicon_),
+            [scores._replace(sentences=ranks) for scores, ranks in scored],
             Rule(self.selection, self.threshold, self.diversity),
             max_words=self.max_words,
             max_sentences=self.max_sentences,
             trim=self.trim,
+        )
+        return write_summary(
+            analysis,
+            chosen,
+            merits,
+            max_words=self.max_words,
+            trim=self.trim,
             order=self.order,
         )
 
+    def _scores_by_side(
+        self, analysis: Analysis, sides: Sides | None
+    ) -> list[tuple[Scores, Array]]:
+        """Score the topic for each side that is wanted; also give what to choose by."""
+        question = Question((), analysis.topic.query)
+        if self.polarity:
+            lexicons = lexicons_of(self.sentiment_)
+            question = read_question(question.subject, analysis.languages, lexicons)
+        wanted = question.sides if self.polarity in (None, "query") else [self.polarity]
+        is_plain = not self._prefers_substance
+        if not wanted:
+            scores = apply_scorer(self.scorer_, analysis)
+            # The published scorers stay as they were published.
+            if is_plain or not isinstance(
+                self.scorer_, CoverageScorer | LearnedCoverageScorer
+            ):
+                return [(scores, scores.sentences)]
+            return [(scores, prefer_substance(scores.sentences, analysis, None))]
+        sides, scored = sides or classify(self.sentiment_, analysis), []
+        for side in wanted:
+            focused = analysis.focused(question.subject, side_focus(sides, side))
+            scores = apply_scorer(self.scorer_, analysis if is_plain else focused)
+            own = np.where(sides.labels == side, scores.sentences, -np.inf)
+            ranks = own if is_plain else prefer_substance(own, focused, sides)
+            scored.append((scores._replace(sentences=own), ranks))
+        return scored
+
+    def _supported_summary(
+        self, analysis: Analysis
+    ) -> tuple[list[ScoredSentence], list[list[ScoredSentence]]]:
+        if not len(analysis):
+            return [], []
+        with warnings.catch_warnings():
+            if not self.polarity:  # Nobody asked for a side, so likeness will do.
+                warnings.filterwarnings("ignore", "There is no lexicon")
+            sides = classify(self.sentiment_, analysis)
+        summary = self._summary(analysis, sides)
+        row_of = {
+            (s.document, s.start): row for row, s in enumerate(analysis.sentences)
+        }
+        rows = [row_of[s.document, s.start] for s in summary]
+        found = supporters(analysis, sides.labels, rows)
+        return summary, [describe(analysis, *pair, self.trim) for pair in found]
+
     def _all_sentences(self, analysis: Analysis) -> list[ScoredSentence]:
         scores = apply_scorer(self.scorer_, analysis).sentences
-        return describe(analysis, range(len(analysis)), scores, self.trim)
+        whole, originals = analysis.with_copies()
+        return describe(whole, range(len(whole)), scores[originals], self.trim)
 
     def _text_and_language(self, analysis: Analysis) -> tuple[str, str]:
         return _as_text(self._summary(analysis)), analysis.lang
 
 
-def _on_analysis(item: tuple[int, Topic], method: Callable[[Analysis], Any]) -> Any:
+def _ready_classifier(sentiment: Any, lexicon: Any) -> Any:
+    if sentiment is None:
+        is_default = isinstance(lexicon, str) and lexicon == VADER
+        return PolarityClassifier(lexicon=None if is_default else lexicon).fit([""])
+    if isinstance(sentiment, FrozenEstimator):
+        sentiment = sentiment.estimator
+    if not hasattr(sentiment, "predict"):
+        raise ValueError(
+            f"sentiment is {sentiment!r}; expected a classifier with predict, such as "
+            "PolarityClassifier()."
+        )
+    if isinstance(sentiment, Pipeline):
+        check_is_fitted(
+            sentiment,
+            msg="sentiment is not fitted. Fit it on labelled sentences first; to clone "
+            "or search the summarizer, wrap it in FrozenEstimator.",
+        )
+    return copy(sentiment)
+
+
+def _on_analysis(
+    item: tuple[int, Topic], method: Callable[[Analysis], Any], skip_copies: bool
+) -> Any:
     index, topic = item
-    return method(Analysis(topic, f"X[{index}]"))
+    return method(Analysis(topic, f"X[{index}]", skip_copies))
 
 
 def _as_text(summary: list[ScoredSentence]) -> str:

@@ -74,3 +74,17 @@ def test_sample_needs_no_files(capsys):
 )
 def test_bad_arguments_are_explained(capsys, arguments, message):
     assert message in summarize(capsys, *arguments, status=1).err
+
+
+def test_a_sentence_says_how_many_reviews_agree(reviews, capsys):
+    texts = [
+        "The fan is loud.",
+        "The fan is very loud!",
+        "The lid is great.",
+        "the fan is loud",
+    ]
+    (reviews / "a.json").write_text(json.dumps(texts))
+    output = summarize(
+        capsys, "--max-words", "4", "--polarity", "negative", "a.json"
+    ).out
+    assert output == "The fan is loud. [a.json[0]] (2 of 3 reviews)\n"

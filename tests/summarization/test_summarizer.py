@@ -21,7 +21,7 @@ from sknlpsim.summarization import (
     Topic,
     sentence_dataset,
 )
-from sknlpsim.text._html import html_to_text, is_html
+from sknlpsim.text._pages import html_to_text, is_html
 from tests.contract import contract
 from tests.strategies import any_text
 from tests.summarization.selection.test_selection import RULES
@@ -107,11 +107,11 @@ def test_neutral_query_keeps_every_polarity():
 
 
 def test_polarity_in_another_language_needs_a_lexicon():
-    reviews = ["La pantalla es estupenda. La batería dura muy poco y es horrible."]
-    with pytest.warns(UserWarning, match=r"X\[0\] in 'es'"):
+    reviews = ["Lo schermo è stupendo. La batteria dura molto poco ed è orribile."]
+    with pytest.warns(UserWarning, match=r"no lexicon for 'it'.*sentiment="):
         assert summary_of(reviews, polarity="negative") == ""
-    found = summary_of(reviews, polarity="positive", lexicon={"Estupenda": 1})
-    assert found == "La pantalla es estupenda."
+    found = summary_of(reviews, polarity="positive", lexicon={"Stupendo": 1})
+    assert found == "Lo schermo è stupendo."
 
 
 def test_budget_below_the_shortest_sentence_cuts_the_best_one():
@@ -276,7 +276,6 @@ def test_a_scraped_review_is_read_as_its_writer_meant():
     ]
     assert [s.text for s in summary] == [review[s.start : s.end] for s in summary]
     assert summary[0].text == "I don&#39;t like it."
-    assert (
-        "like it"
-        in OpinionSummarizer(polarity="negative").fit(topics).predict(topics)[0]
-    )
+    topics = [Topic([review.split("<br")[0]])]
+    complaints = OpinionSummarizer(polarity="negative").fit(topics).predict(topics)
+    assert complaints.tolist() == ["I don't like it."]

@@ -31,11 +31,11 @@ def sentence_dataset(
         Each a :class:`Topic` or a mapping with its keys.
     references : iterable of shape (n_topics,), default=None
         For each topic, a reference summary or a list of them.
-    target : {"density", "rouge", "references"}, default="density"
+    target : {"density", "rouge", "rouge_f", "references"}, default="density"
         What `y` holds. "rouge" is the mean of the sentence's ROUGE-2 and ROUGE-SU4
-        recall, pooled over the references. "density" divides that by the sentence's
-        words plus 15% of `max_words`, and standardises it within each topic.
-        "references" repeats the topic's references, for
+        recall, pooled over the references, and "rouge_f" of their F. "density" divides
+        the recall by the sentence's words plus 15% of `max_words`, and standardises it
+        within each topic. "references" repeats the topic's references, for
         :class:`LearnedCoverageScorer`.
     max_words : int, default=100
         The budget of the summaries to come, for "density".

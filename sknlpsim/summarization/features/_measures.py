@@ -53,8 +53,9 @@ def relevance(analysis: Analysis) -> Array:
     """Each sentence's share of the answer, from its own and its neighbours' words."""
     matches = query_matches(analysis)
     around = spread(analysis, matches, _NEIGHBOUR_WIDTH) - matches
-    asked = as_shares((matches + _NEIGHBOUR_WEIGHT * around) ** 2)
-    return (1 - _GENERAL_INTEREST) * asked + _GENERAL_INTEREST / len(analysis)
+    asked = as_shares(analysis.focus * (matches + _NEIGHBOUR_WEIGHT * around) ** 2)
+    general = as_shares(analysis.focus * np.ones(len(analysis)))
+    return (1 - _GENERAL_INTEREST) * asked + _GENERAL_INTEREST * general
 
 
 def pronoun_share(analysis: Analysis) -> Array:

@@ -9,7 +9,7 @@ from sknlpsim.summarization.features._scaling import standardize
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text import stem, tokenize
 
-TARGETS = ("density", "rouge", "references")
+TARGETS = ("density", "rouge", "rouge_f", "references")
 
 # Without it, dividing by length would favour fragments.
 _BUDGET_SHARE = 0.15
@@ -22,10 +22,9 @@ def sentence_targets(
     if target == "references":
         return np.fromiter([references] * len(analysis), dtype=object)
     stems = [reference_stems(analysis, reference) for reference in references]
-    rouge = (
-        _pooled_recall(analysis, stems, "2") + _pooled_recall(analysis, stems, "su4")
-    ) / 2
-    if target == "rouge":
+    as_f = target == "rouge_f"
+    rouge = np.mean([_pooled(analysis, stems, v, as_f) for v in ("2", "su4")], axis=0)
+    if target != "density":
         return rouge
     return standardize(rouge / (analysis.lengths + _BUDGET_SHARE * max_words))
 
@@ -35,9 +34,10 @@ def reference_stems(analysis: Analysis, reference: str) -> list[str]:
     return stem(tokenize(reference), analysis.lang)
 
 
-def _pooled_recall(
-    analysis: Analysis, references: list[list[str]], variant: str
+def _pooled(
+    analysis: Analysis, references: list[list[str]], variant: str, as_f: bool
 ) -> Array:
+    """Each sentence's recall or F, with the counts summed over the references."""
     unknown = len(analysis.stems)
     rows, units = _units(analysis.token_rows, analysis.token_stems, variant, unknown)
     hits, n_wanted = np.zeros(len(analysis)), 0
@@ -51,7 +51,8 @@ def _pooled_recall(
         found = analysis.count(rows[shared], columns, len(wanted)).tocoo()
         clipped = np.minimum(found.data, limits[found.col])
         hits += np.bincount(found.row, clipped, len(analysis))
-    return safe_divide(hits, n_wanted)
+    n_offered = len(references) * np.bincount(rows, minlength=len(analysis))
+    return safe_divide(hits, (n_offered + n_wanted) / 2 if as_f else n_wanted)
 
 
 def _units(

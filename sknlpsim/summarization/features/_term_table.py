@@ -85,6 +85,14 @@ def reference_shares(analysis: Analysis, history: TermHistory) -> Array:
     return history.of(term_codes(analysis))[:, 2]
 
 
+def familiarity(analysis: Analysis, history: TermHistory) -> float:
+    """The mean share of the other topics that hold each content word of this one."""
+    stems = np.flatnonzero(analysis.is_content)
+    own = analysis.terms.getnnz(axis=0)[stems]
+    usual = history.of(term_codes(analysis)[stems])[:, 0] / max(history.n_topics, 1)
+    return float(safe_divide(own @ usual, own.sum()))
+
+
 def term_features(analysis: Analysis, history: TermHistory) -> dict[str, Array]:
     """Describe each term; `history` must not include the topic itself."""
     holders = analysis.terms.T.tocsr()

@@ -14,6 +14,18 @@ from sknlpsim.summarization.topics._samples import Sentence
 # Anecdotes and questions answer less than statements do.
 _PERSONAL_SENTENCE = 0.75
 _QUESTION = 0.7
+_LENGTH_EXPONENT = 0.9
+
+
+def coverage_scores(
+    analysis: Analysis, length_exponent: float = _LENGTH_EXPONENT
+) -> Array:
+    """The untrained score of each sentence."""
+    return (
+        weight_density(analysis, term_weights(analysis), length_exponent)
+        * np.where(pronoun_share(analysis) > 0, _PERSONAL_SENTENCE, 1)
+        * np.where(is_question(analysis), _QUESTION, 1)
+    )
 
 
 class CoverageScorer(SentenceScorer):
@@ -43,7 +55,7 @@ class CoverageScorer(SentenceScorer):
     Sentence('The fan is loud.')
     """
 
-    def __init__(self, *, length_exponent: float = 0.9) -> None:
+    def __init__(self, *, length_exponent: float = _LENGTH_EXPONENT) -> None:
         self.length_exponent = length_exponent
 
     def _fit(self, sentences: list[Sentence]) -> None:
@@ -54,11 +66,7 @@ class CoverageScorer(SentenceScorer):
 
     def _score_topic(self, analysis: Analysis) -> Array:
         self._check_parameters()
-        return (
-            weight_density(analysis, term_weights(analysis), self.length_exponent)
-            * np.where(pronoun_share(analysis) > 0, _PERSONAL_SENTENCE, 1)
-            * np.where(is_question(analysis), _QUESTION, 1)
-        )
+        return coverage_scores(analysis, self.length_exponent)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,6 +1,7 @@
 """Learn from reference summaries which words and word pairs are worth covering."""
 
 from collections.abc import Iterator
+from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from sknlpsim.metrics._summaries import as_references
 from sknlpsim.summarization.features._scaling import as_shares
 from sknlpsim.summarization.features._term_table import (
     TermHistory,
+    familiarity,
     merge_histories,
     reference_shares,
     term_features,
@@ -22,6 +24,7 @@ from sknlpsim.summarization.features._term_table import (
 )
 from sknlpsim.summarization.features._term_weights import term_weights, weight_density
 from sknlpsim.summarization.scorers._base import SentenceScorer
+from sknlpsim.summarization.scorers._coverage import coverage_scores
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import (
     as_sentences,
@@ -34,6 +37,8 @@ _HISTORY_FOLDS = 5
 _UNUSED_TERMS = 400
 # Single words are easier to hit than pairs, and say less about the wording.
 _WORD_WEIGHT = 0.03
+# A topic this familiar, beside the training topics, gets this much of the correction.
+_FAMILIAR, _TRUST = [0.7, 0.9], [0.15, 0.85]
 
 
 class LearnedCoverageScorer(SentenceScorer):
@@ -42,7 +47,8 @@ class LearnedCoverageScorer(SentenceScorer):
     Boosted trees learn the share of the references that hold each stem and each pair
     of adjacent stems. They see how the term recurs, how near the query's words it
     stands, and how often other topics' references used it. They start from the weights
-    of :class:`CoverageScorer`, so with few topics the two behave alike.
+    of :class:`CoverageScorer`, so with few topics the two behave alike. On a topic
+    whose words are unlike those of its training, it falls back towards those weights.
 
     Parameters
     ----------
@@ -76,6 +82,7 @@ class LearnedCoverageScorer(SentenceScorer):
     """
 
     target = "references"  # What sentence_dataset must make as its y.
+    _familiarity = 0.0  # A model of the first format trusts all that it learned.
 
     def __init__(self, *, length_exponent: float = 0.8, random_state: Any = 0) -> None:
         self.length_exponent = length_exponent
@@ -126,6 +133,7 @@ class LearnedCoverageScorer(SentenceScorer):
             random_state=random_state.randint(2**31 - 1),
         ).fit(features, factors, sample_weight=weights)
         self._codes, self._totals, self.n_topics_ = merge_histories(histories)
+        self._familiarity = _usual_familiarity([*topics], histories)
         return self
 
     def score_terms(self, X: Any) -> tuple[Array, Sparse, Array]:
@@ -152,29 +160,51 @@ class LearnedCoverageScorer(SentenceScorer):
         if len(topics := group_by_topic(sentences)) != 1:
             raise ValueError(f"X holds sentences of {len(topics)} topics; expected 1.")
         (analysis,), rows = topics, [sentence._row for sentence in sentences]
-        weights = self._term_weights(analysis)
-        scores = weight_density(analysis, weights, self.length_exponent)
+        scores, weights = self._scores_and_weights(analysis)
         return scores[rows], analysis.terms[rows], weights
 
     def _as_matrix(self, table: dict[str, Array]) -> Array:
         return np.column_stack([table[name] for name in self._feature_names])
 
-    def _term_weights(self, analysis: Analysis) -> Array:
+    def _scores_and_weights(self, analysis: Analysis) -> tuple[Array, Array]:
         history = TermHistory(self._codes, self._totals, self.n_topics_)
         factors = self.regressor_.predict(
             self._as_matrix(term_features(analysis, history))
         )
-        kinds = np.where(analysis.is_pair, 1, _WORD_WEIGHT)
-        return term_weights(analysis) * factors * kinds
+        factors *= np.where(analysis.is_pair, 1, _WORD_WEIGHT)
+        untrained, trust = term_weights(analysis), self._trust(analysis, history)
+        learned = weight_density(analysis, untrained * factors, self.length_exponent)
+        scores = learned**trust * coverage_scores(analysis) ** (1 - trust)
+        return scores, untrained * factors**trust
+
+    def _trust(self, analysis: Analysis, history: TermHistory) -> float:
+        """How much of the learned correction to apply: less on an unfamiliar topic."""
+        if not self._familiarity:
+            return 1.0
+        share = familiarity(analysis, history) / self._familiarity
+        return float(np.interp(share, _FAMILIAR, _TRUST))
 
     def _score_topic(self, analysis: Analysis) -> Array:
-        weights = self._term_weights(analysis)
-        return weight_density(analysis, weights, self.length_exponent)
+        return self._scores_and_weights(analysis)[0]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
+
+
+def _folds(histories: list[TermHistory]) -> Iterator[tuple[slice, TermHistory]]:
+    """Yield runs of topics, each with the history of the rest.
+
+    A topic must not see its own references, and neighbours often share documents.
+    """
+    for fold in gen_even_slices(len(histories), _HISTORY_FOLDS):
+        yield fold, merge_histories(histories[: fold.start] + histories[fold.stop :])
+
+
+def _usual_familiarity(topics: list[Analysis], histories: list[TermHistory]) -> float:
+    folds = _folds(histories)
+    return fmean(familiarity(a, others) for fold, others in folds for a in topics[fold])
 
 
 def _examples(
@@ -183,10 +213,7 @@ def _examples(
     random_state: np.random.RandomState,
 ) -> Iterator[tuple[dict[str, Array], Array, Array]]:
     """Yield the features, correction factors and sample weights of each topic."""
-    # A topic must not see its own references in the history. Folds are runs of topics
-    # because neighbours often ask about the same documents.
-    for fold in gen_even_slices(len(topics), _HISTORY_FOLDS):
-        others = merge_histories(histories[: fold.start] + histories[fold.stop :])
+    for fold, others in _folds(histories):
         for analysis, own in zip(topics[fold], histories[fold], strict=True):
             used, untrained = reference_shares(analysis, own), term_weights(analysis)
             chances = _UNUSED_TERMS * as_shares(np.sqrt(untrained))

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._typing import Array
+from sknlpsim._typing import Array, IntArray
 from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._budget import Budget
 from sknlpsim.summarization.selection._candidates import candidates
 from sknlpsim.summarization.selection._rules import Rule, select
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._editing import capitalize, fold_spaces
+from sknlpsim.text._markup import as_written
 from sknlpsim.text._words import count_words, first_words
 
 ORDERS = ("coherent", "source", "score")
@@ -54,32 +55,80 @@ class ScoredSentence(NamedTuple):
     edited: str
 
 
-def extract_summary(
+def choose(
     analysis: Analysis,
     scores: Scores,
-    allowed: Array,
     rule: Rule,
     *,
     max_words: int,
     max_sentences: int | None,
     trim: bool,
-    order: str,
-) -> list[ScoredSentence]:
-    """Choose among the allowed sentences, and arrange them."""
-    merits = np.where(allowed, scores.sentences, -np.inf)
-    if not (merits > -np.inf).any():
+) -> list[int]:
+    """Pick whole sentences with a finite score, within the budget."""
+    lengths = word_counts(analysis, trim)
+    rows = candidates(
+        analysis, np.where(lengths <= max_words, scores.sentences, -np.inf)
+    )
+    if not len(rows) or max_sentences == 0:
         return []
-    lengths = analysis.lengths
-    if not trim:
-        lengths = np.array([count_words(found.text) for found in analysis.sentences])
-    rows = candidates(analysis, np.where(lengths <= max_words, merits, -np.inf))
-    if not len(rows):
-        [sentence] = describe(analysis, [int(merits.argmax())], merits, trim)
-        return [_cut(sentence, max_words)]
     budget = Budget(lengths[rows], max_words, max_sentences)
     select(rule, analysis, scores, rows, budget)
-    chosen = _arrange(analysis, rows[budget.chosen].tolist(), order)
-    return describe(analysis, chosen, merits, trim)
+    return rows[budget.chosen].tolist()
+
+
+def choose_from_each(
+    analysis: Analysis,
+    sides: list[Scores],
+    rule: Rule,
+    *,
+    max_words: int,
+    max_sentences: int | None,
+    trim: bool,
+) -> list[int]:
+    """Fill the budget from one set of scores, or share it between two."""
+
+    def pick(scores: Scores, words: int, sentences: int | None) -> list[int]:
+        return choose(
+            analysis, scores, rule, max_words=words, max_sentences=sentences, trim=trim
+        )
+
+    def rest(scores: Scores, taken: list[int]) -> list[int]:
+        words = max_words - int(word_counts(analysis, trim)[taken].sum())
+        return pick(scores, words, max_sentences and max_sentences - len(taken))
+
+    if len(sides) == 1:
+        return rest(sides[0], [])
+    half = pick(sides[0], max_words // 2, max_sentences and -(-max_sentences // 2))
+    second = rest(sides[1], half or pick(sides[0], max_words, 1))
+    return second + rest(sides[0], second)
+
+
+def word_counts(analysis: Analysis, trim: bool) -> IntArray:
+    """Count each sentence's words as a summary shows it."""
+    if trim:
+        return analysis.lengths
+    return np.array([count_words(as_written(s.text)) for s in analysis.sentences])
+
+
+def write_summary(
+    analysis: Analysis,
+    chosen: list[int],
+    merits: Array,
+    *,
+    max_words: int,
+    trim: bool,
+    order: str,
+) -> list[ScoredSentence]:
+    """Arrange the chosen sentences; if none fitted, cut the best one short."""
+    if chosen:
+        return describe(analysis, _arrange(analysis, chosen, order), merits, trim)
+    if (
+        not (merits > -np.inf).any()
+        or word_counts(analysis, trim)[merits.argmax()] <= max_words
+    ):
+        return []
+    [sentence] = describe(analysis, [int(merits.argmax())], merits, trim)
+    return [_cut(sentence, max_words)]
 
 
 def describe(
@@ -89,7 +138,7 @@ def describe(
     described = []
     for row in rows:
         s = analysis.sentences[row]
-        edited = capitalize(s.trimmed) if trim else fold_spaces(s.text)
+        edited = capitalize(s.trimmed) if trim else fold_spaces(as_written(s.text))
         described.append(
             ScoredSentence(
                 s.text, float(scores[row]), s.document, s.start, s.end, edited

@@ -1,6 +1,7 @@
 """A topic's sentences as numbers: computed once, shared by scorers and selection."""
 
 from collections import defaultdict
+from copy import copy
 from functools import cached_property
 from itertools import count
 from statistics import mode
@@ -32,12 +33,15 @@ class Analysis:
     adjacent stems. Term columns hold the stems first, then the pairs.
     """
 
-    def __init__(self, topic: Topic, where: str) -> None:
+    focus: Array | float = 1.0  # How much each sentence counts.
+
+    def __init__(self, topic: Topic, where: str, skip_copies: bool = False) -> None:
         self.topic, self.where = topic, where
+        parsed, self.copies = parse_sentences(topic, where, skip_copies)
         self.sentences: list[ParsedSentence] = []
         words: dict[tuple[str, str], int] = defaultdict(count().__next__)
         token_words, n_tokens = [], []
-        for sentence in parse_sentences(topic, where):
+        for sentence in parsed:
             if tokens := tokens_in(sentence.trimmed, sentence.lang):
                 self.sentences.append(sentence)
                 token_words += [words[sentence.lang, token] for token in tokens]
@@ -56,6 +60,25 @@ class Analysis:
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    def focused(self, query: str, focus: Array) -> "Analysis":
+        """The same sentences under another query, with only some of them counting."""
+        other = copy(self)
+        other.topic, other.focus = copy(self.topic), focus
+        other.topic.query = query
+        vars(other).pop("in_query", None)
+        return other
+
+    def with_copies(self) -> tuple["Analysis", IntArray]:
+        """The topic with its skipped copies, and each sentence's original row here."""
+        if not self.copies:
+            return self, np.arange(len(self))
+        whole = Analysis(self.topic, self.where)
+        originals = [self.copies.get(d, d) for d in whole.documents.tolist()]
+        places = np.arange(len(whole)) - whole.documents.searchsorted(whole.documents)
+        # A copy with other marks may split into more sentences.
+        lasts = self.documents.searchsorted(originals, "right") - 1
+        return whole, np.minimum(self.documents.searchsorted(originals) + places, lasts)
 
     def count(self, rows: IntArray, columns: IntArray, n_columns: int) -> Sparse:
         """Count how often each column occurs in each sentence."""

@@ -9,6 +9,7 @@ from sknlpsim.text import as_documents, sentence_spans
 from sknlpsim.text._language import language_in_corpus, main_language
 from sknlpsim.text._markup import as_written, without_edge_tags
 from sknlpsim.text._pages import plain_text
+from sknlpsim.text._tokens import tokenize
 from sknlpsim.text._words import count_words
 
 
@@ -25,17 +26,34 @@ class ParsedSentence(NamedTuple):
     n_words: int
 
 
-def parse_sentences(topic: Topic, where: str) -> Iterator[ParsedSentence]:
-    """Yield each sentence that has a word; `where` names the topic in warnings."""
+def parse_sentences(
+    topic: Topic, where: str, skip_copies: bool
+) -> tuple[list[ParsedSentence], dict[int, int]]:
+    """Give each sentence that has a word, and the original of each skipped copy."""
     documents = as_documents(topic.documents)
     texts = [
         plain_text(document, f"{where}.documents[{index}]")
         for index, document in enumerate(documents)
     ]
     main = topic.lang or main_language(texts)
+    copies = find_copies(texts) if skip_copies else {}
+    sentences: list[ParsedSentence] = []
     for index, (document, text) in enumerate(zip(documents, texts, strict=True)):
-        lang = document.given_lang or topic.lang or language_in_corpus(text, main)
-        yield from _document_sentences(text, index, lang, topic.split_lines)
+        if index not in copies:
+            lang = document.given_lang or topic.lang or language_in_corpus(text, main)
+            sentences += _document_sentences(text, index, lang, topic.split_lines)
+    return sentences, copies
+
+
+def find_copies(texts: list[str]) -> dict[int, int]:
+    """Map each text that repeats an earlier one, but for case and marks, to it."""
+    firsts: dict[str, int] = {}
+    return {
+        index: first
+        for index, text in enumerate(texts)
+        if (words := " ".join(tokenize(as_written(text))))
+        and (first := firsts.setdefault(words, index)) != index
+    }
 
 
 def _document_sentences(

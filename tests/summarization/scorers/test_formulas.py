@@ -13,6 +13,7 @@ from sknlpsim.summarization import (
     sentence_dataset,
 )
 from sknlpsim.summarization.features._term_table import topic_history
+from sknlpsim.summarization.features._term_weights import term_weights
 from sknlpsim.summarization.scorers import _learned_coverage
 from sknlpsim.summarization.topics._analysis import Analysis
 
@@ -46,7 +47,9 @@ def test_sampled_unused_terms_weigh_as_much_as_all_of_them(monkeypatch):
     text = " ".join(f"w{number}" for number in range(250))
     [(_, _, weights)] = examples(text, reference="Fan.")
     assert len(weights) < 150
-    assert weights.sum() == pytest.approx(250 * 0.15 + 249, rel=0.25)
+    everything = term_weights(Analysis(Topic([text], lang="en"), "X"))
+    assert len(everything) > 450
+    assert weights.sum() == pytest.approx(everything.sum(), rel=0.25)
 
 
 def test_learned_weight_is_the_rate_of_use_and_less_for_single_words():
