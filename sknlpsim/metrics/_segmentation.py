@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parameters import check_count, is_missing
+from sknlpsim._parameters import check_count, check_option, is_missing
 from sknlpsim._typing import IntArray
 
 
-def pk(y_true: Any, y_pred: Any, *, window: int | None = None) -> float:
+def pk(
+    y_true: Any, y_pred: Any, *, window: int | None = None, balanced: bool = False
+) -> float:
     """Share of sentence pairs that are wrongly joined or wrongly parted.
 
     The pairs lie `window` sentences apart. A segment is a run of equal labels, so a
-    label may come back later. The values are those of segeval.
+    label may come back later. By default the values are those of segeval.
 
     Parameters
     ----------
@@ -24,6 +26,10 @@ def pk(y_true: Any, y_pred: Any, *, window: int | None = None) -> float:
     window : int, default=None
         The distance within a pair. None takes half the mean length of the true
         segments, rounded to even on a tie, and at least 2.
+    balanced : bool, default=False
+        Whether to weigh misses and false alarms equally, as Li et al. do: the mean of
+        the error among truly parted pairs and that among truly joined ones. If the
+        document has pairs of one kind only, it is their error. False pools all pairs.
 
     Returns
     -------
@@ -39,9 +45,16 @@ def pk(y_true: Any, y_pred: Any, *, window: int | None = None) -> float:
     >>> y_pred = np.repeat([0, 1, 2], [4, 4, 5])
     >>> round(pk(y_true, y_pred), 3)
     0.545
+    >>> round(pk(y_true, y_pred, balanced=True), 3)
+    0.589
     """
+    check_option(balanced, "balanced", [False, True])
     true, predicted = _boundaries_in_windows(y_true, y_pred, window)
-    return int(np.count_nonzero((true > 0) != (predicted > 0))) / max(len(true), 1)
+    is_parted = true > 0
+    is_wrong = is_parted != (predicted > 0)
+    if balanced and is_parted.any() and not is_parted.all():
+        return float(is_wrong[is_parted].mean() + is_wrong[~is_parted].mean()) / 2
+    return int(np.count_nonzero(is_wrong)) / max(len(true), 1)
 
 
 def window_diff(y_true: Any, y_pred: Any, *, window: int | None = None) -> float:

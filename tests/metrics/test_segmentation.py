@@ -55,3 +55,17 @@ def test_label_that_comes_back_opens_a_new_segment():
 def test_bad_labels_are_refused(y_true, message):
     with pytest.raises(ValueError, match=message):
         pk(y_true, [0, 0, 1])
+
+
+def test_balanced_pk_averages_the_miss_and_false_alarm_rates():
+    true, predicted = np.repeat([0, 1, 2], [6, 3, 4]), np.repeat([0, 1, 2], [4, 4, 5])
+    # At a distance of 2, 3 of 4 parted pairs are joined, and 3 of 7 joined ones parted.
+    assert pk(true, predicted, balanced=True) == pytest.approx((3 / 4 + 3 / 7) / 2)
+    assert pk(true, 0 * true, balanced=True) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("true", "expected"), [([0, 0, 0, 0], 1 / 3), ([0, 1, 2, 3], 2 / 3)]
+)
+def test_balanced_pk_with_one_kind_of_pair_is_their_error(true, expected):
+    assert pk(true, [0, 0, 1, 1], window=1, balanced=True) == pytest.approx(expected)
