@@ -10,6 +10,8 @@ from sknlpsim.segmentation._vectors import cosines
 
 # Two square matrices of this side take 400 MB.
 MAX_SENTENCES = 5000
+# Ranking takes a step for each cell of each window: 1e11 at both limits.
+MAX_MASK_SIZE = 101
 
 _SMOOTHING = np.array([1, 2, 4, 8, 4, 2, 1])
 _DEVIATIONS = 1.2
@@ -20,6 +22,11 @@ def check_mask_size(mask_size: int) -> None:
     check_count(mask_size, "mask_size", minimum=3)
     if mask_size % 2 == 0:
         raise ValueError(f"mask_size must be odd; got {mask_size!r}.")
+    if mask_size > MAX_MASK_SIZE:
+        raise ValueError(
+            f"mask_size must be at most {MAX_MASK_SIZE}, as time grows with its "
+            f"square; got {mask_size!r}. Choi's is 11."
+        )
 
 
 def check_length(sentences: Sentences) -> None:
