@@ -59,7 +59,7 @@ def register() -> None:
         LearnedCoverageScorer: _name_term_features,
         NESMAffinity: _gather_nesm,
         StoryClusterer: _add_feed,
-        TopicSegmenter: _name_gap_features,
+        TopicSegmenter: _keep_boundary_model,
     }
     OLD_FORMULAS["reach"] = _closeness_within_reach
 
@@ -159,6 +159,13 @@ def _name_term_features(state: State) -> None:
                 for stem in ("first", "last")
             ),
         ]
+
+
+def _keep_boundary_model(state: State) -> None:
+    state["learn_boundaries"] = True
+    if "_model" in state:
+        state["validation_pk_"] = {}
+    _name_gap_features(state)
 
 
 def _name_gap_features(state: State) -> None:

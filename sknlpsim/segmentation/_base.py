@@ -157,8 +157,8 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         """Refuse a document that is too long for the method."""
 
     @abstractmethod
-    def _boundaries(self, sentences: Sentences, vectors: Matrix) -> IntArray:
-        """Segment two or more sentences."""
+    def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
+        """Segment two or more sentences; `vectors` are those of a vectorizer."""
 
     def _learn(
         self,
@@ -173,6 +173,11 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         self._check_length(sentences)
         return sentences
 
+    def _vectors(self, sentences: Sentences) -> Matrix | None:
+        if self.vectorizer_ is None:
+            return None
+        return vectorize(self.vectorizer_, sentences)
+
     def _segment(self, sentences: Sentences) -> IntArray:
         if self.n_segments is not None and 0 < len(sentences) < self.n_segments:
             raise ValueError(
@@ -181,10 +186,11 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
             )
         if len(sentences) < 2:
             return np.empty(0, dtype=np.intp)
-        vectors = vectorize(self.vectorizer_, sentences)
+        vectors = self._vectors(sentences)
         boundaries = self._boundaries(sentences, vectors)
         if self.max_words is None:
             return boundaries
+        vectors = sentences.stem_counts if vectors is None else vectors
         return limit_words(boundaries, sentences, vectors, self.max_words)
 
     def _map(self, function: Callable[..., Any], X: Any) -> Array:

@@ -11,9 +11,55 @@ import numpy as np
 
 from sknlpsim._typing import Array, IntArray
 from sknlpsim.segmentation._compile import kernel
+from sknlpsim.segmentation._sentences import Sentences
 
 # Bounding a segment's sentences makes time and memory linear in the document's.
 LONGEST_SEGMENT = 1000
+# The band of costs then takes 1 GB, and the search for a given count about a minute.
+MAX_CANDIDATES = 250_000_000
+MAX_STEPS = 50_000_000_000
+
+
+def check_search_size(
+    sentences: Sentences, n_segments: int | None, name: str, steering: str
+) -> None:
+    """Refuse a document too long for segmenter `name`; `steering` moves its count."""
+    n = len(sentences)
+    if n * LONGEST_SEGMENT > MAX_CANDIDATES:
+        raise ValueError(
+            f"{sentences.where} has {n:,} sentences; {name} takes at most "
+            f"{MAX_CANDIDATES // LONGEST_SEGMENT:,}. Pass its parts separately."
+        )
+    candidates = n * longest_segment(n, n_segments)
+    if candidates > MAX_CANDIDATES or candidates * int(n_segments or 1) > MAX_STEPS:
+        raise ValueError(
+            f"{sentences.where} has {n:,} sentences, too many for an exact search "
+            f"with n_segments={n_segments}. Leave n_segments None, and steer "
+            f"the count with {steering} or max_words."
+        )
+
+
+def longest_segment(n_sentences: int, n_segments: int | None) -> int:
+    """The width of the band, which a given count may have to raise."""
+    twice_the_mean = 2 * n_sentences // n_segments if n_segments else 0
+    return min(n_sentences, max(LONGEST_SEGMENT, int(twice_the_mean)))
+
+
+def count_within(n_segments: int | None, n_sentences: int) -> int | None:
+    """The count for a training document, which may be too short for the given one."""
+    return None if n_segments is None else min(n_segments, n_sentences)
+
+
+def empty_band(n_sentences: int, longest: int) -> Array:
+    """A band of zeros for segments of up to `longest` sentences."""
+    return np.zeros((n_sentences, min(n_sentences, longest)), dtype=np.float32)
+
+
+def search(costs: Array, penalty: float | Array, n_segments: int | None) -> IntArray:
+    """Find the cheapest boundaries, for the given count if there is one."""
+    if n_segments is None:
+        return best_boundaries(costs, penalty)
+    return best_boundaries_for_count(costs, int(n_segments), penalty)
 
 
 def best_boundaries(costs: Array, penalty: float | Array) -> IntArray:

@@ -30,7 +30,7 @@ class C99Segmenter(BaseSegmenter):
     n_segments : int, default=None
         The number of segments in each document. None finds it by Choi's rule.
     mask_size : int, default=11
-        The side of the window in which a cosine is ranked; odd.
+        The side of the window in which a cosine is ranked; odd, and at most 101.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.
@@ -83,5 +83,6 @@ class C99Segmenter(BaseSegmenter):
     def _check_length(self, sentences: Sentences) -> None:
         check_length(sentences)
 
-    def _boundaries(self, sentences: Sentences, vectors: Matrix) -> IntArray:
+    def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
+        vectors = sentences.stem_counts if vectors is None else vectors
         return c99_boundaries(vectors, self.mask_size, self.n_segments)

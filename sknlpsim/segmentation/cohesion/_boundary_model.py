@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 
 from sknlpsim._typing import Array, IntArray
 from sknlpsim.metrics._segmentation import default_window
-from sknlpsim.segmentation.cohesion._costs import empty_band
+from sknlpsim.segmentation._search import empty_band, longest_segment, search
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures
 from sknlpsim.segmentation.cohesion._priors import Costs
 
@@ -64,6 +64,13 @@ def gap_log_odds(model: BoundaryModel, features: GapFeatures) -> Array:
     for name, weight in model["measure_weights"].items():
         log_odds += weight * features.measures[name]
     return log_odds + model["intercept"]
+
+
+def learned_boundaries(log_odds: Array, n_segments: int | None) -> IntArray:
+    """Place boundaries for the least expected Pk."""
+    longest = longest_segment(len(log_odds) + 1, n_segments)
+    costs = expected_pk_costs(log_odds, longest, has_count=n_segments is not None)
+    return search(*costs, n_segments)
 
 
 def expected_pk_costs(log_odds: Array, longest: int, *, has_count: bool) -> Costs:

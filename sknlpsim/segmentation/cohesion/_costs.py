@@ -11,11 +11,6 @@ from sknlpsim.segmentation._compile import kernel
 _BATCH_SENTENCES = 256
 
 
-def empty_band(n_sentences: int, longest: int) -> Array:
-    """A band of zeros for segments of up to `longest` sentences."""
-    return np.zeros((n_sentences, min(n_sentences, longest)), dtype=np.float32)
-
-
 def add_word_costs(
     costs: Array, counts: Sparse, priors: Array, concentration: float
 ) -> None:

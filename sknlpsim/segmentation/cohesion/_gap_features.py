@@ -10,15 +10,20 @@ from sklearn.feature_extraction import FeatureHasher
 
 from sknlpsim._linalg import unit_rows
 from sknlpsim._typing import Array, Matrix, Sparse
-from sknlpsim.segmentation._search import LONGEST_SEGMENT, boundary_log_odds
+from sknlpsim.segmentation._search import (
+    LONGEST_SEGMENT,
+    best_boundaries,
+    boundary_log_odds,
+)
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
-from sknlpsim.segmentation.cohesion._priors import stiff_word_costs
+from sknlpsim.segmentation.cohesion._priors import stiff_word_costs, untrained_costs
 
 N_CUES = 2**17
 
 _WIDTHS = (1, 2, 4, 8, 16)
 _STIFFNESSES = (1.0, 2.0, 5.0)
+_REACHES = (1, 4, 16)
 _NEIGHBOURS = 4
 _RECENT_SENTENCES = 30
 _PLACES = ("2_before", "before", "after", "2_after")
@@ -43,7 +48,7 @@ def gap_features(sentences: Sentences, vectors: Matrix | None) -> GapFeatures:
 
     measures = _cosines("stems", weighted)
     measures |= {} if vectors is None else _cosines("vectors", vectors)
-    measures |= _search_odds(sentences)
+    measures |= _search_odds(sentences) | _untrained_cuts(sentences, vectors)
     for name, measure in of_sentences.items():
         padded = np.pad(measure - measure.mean(), 1)
         for shift, place in enumerate(_PLACES):
@@ -71,6 +76,15 @@ def _search_odds(sentences: Sentences) -> dict[str, Array]:
         measures[f"{name}_positive"] = odds > 0
         measures[f"{name}_dip"] = np.arcsinh(_dip(-odds))
     return measures
+
+
+def _untrained_cuts(sentences: Sentences, vectors: Matrix | None) -> dict[str, Array]:
+    """How near each gap is to an untrained cut, which a model can thus build on."""
+    cuts = best_boundaries(*untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0))
+    gaps, edges = np.arange(1, len(sentences)), np.r_[-np.inf, cuts, np.inf]
+    after = np.searchsorted(edges, gaps)
+    distance = np.minimum(edges[after] - gaps, gaps - edges[after - 1])
+    return {f"cut_within_{reach}": np.exp(-distance / reach) for reach in _REACHES}
 
 
 def _position(n_sentences: int) -> dict[str, Array]:

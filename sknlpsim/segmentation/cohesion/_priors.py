@@ -12,12 +12,11 @@ import numpy as np
 
 from sknlpsim._linalg import paired_products, unit_rows
 from sknlpsim._typing import Array, IntArray, Matrix, Sparse
-from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries
+from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries, empty_band
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation.cohesion._costs import (
     add_scatter_costs,
     add_word_costs,
-    empty_band,
 )
 
 # The constants were chosen together on the corpora of benchmarks/segmentation.py.
@@ -41,6 +40,15 @@ class Costs(NamedTuple):
 
     segments: Array
     boundary: float | Array
+
+
+def untrained_costs(
+    sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
+) -> Costs:
+    """Costs of the vectors, or of the words if there are none."""
+    if vectors is None:
+        return word_costs(sentences, longest, penalty)
+    return vector_costs(sentences, vectors, longest, penalty)
 
 
 def word_costs(sentences: Sentences, longest: int, penalty: float) -> Costs:

@@ -6,28 +6,25 @@ import numpy as np
 
 from sknlpsim._nesting import check_transformer
 from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_number
+from sknlpsim._parameters import check_number, check_option
 from sknlpsim._typing import IntArray, Matrix
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import (
-    LONGEST_SEGMENT,
-    best_boundaries,
-    best_boundaries_for_count,
+    check_search_size,
+    count_within,
+    longest_segment,
+    search,
 )
 from sknlpsim.segmentation._sentences import Sentences
-from sknlpsim.segmentation._vectors import vectorize
 from sknlpsim.segmentation.cohesion._boundary_model import (
-    expected_pk_costs,
     fit_boundary_model,
     gap_log_odds,
+    learned_boundaries,
 )
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, gap_features
-from sknlpsim.segmentation.cohesion._priors import Costs, vector_costs, word_costs
+from sknlpsim.segmentation.cohesion._priors import untrained_costs
+from sknlpsim.segmentation.cohesion._validation import fit_validated_model
 from sknlpsim.text import Document
-
-# The band of costs then takes 1 GB, and the search for a given count about a minute.
-MAX_CANDIDATES = 250_000_000
-MAX_STEPS = 50_000_000_000
 
 
 class TopicSegmenter(BaseSegmenter):
@@ -37,7 +34,8 @@ class TopicSegmenter(BaseSegmenter):
     segment a bag of words of its own. The prior and the cost of a boundary are
     estimated from each document, so it needs no count and may find no boundary. Given
     labels, `fit` also learns where boundaries fall in that kind of text: from cohesion,
-    sentence length, position and cue words.
+    sentence length, position and cue words. It keeps what it learned only if that
+    does better on held-out text.
 
     Time and memory are linear. For that, a segment has at most 1,000 sentences (or
     twice the mean, given `n_segments`), and a document at most 250,000.
@@ -54,6 +52,10 @@ class TopicSegmenter(BaseSegmenter):
     penalty : float, default=1.0
         Higher gives fewer segments. It scales the estimated evidence that a boundary
         needs, or divides its learned odds.
+    learn_boundaries : "auto" or bool, default="auto"
+        Whether labels train a model of boundaries. "auto" cross-validates it, tunes
+        how readily it cuts, and drops it unless it beats the untrained search. True
+        keeps it untested. With False the labels reach only `vectorizer`.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.
@@ -68,6 +70,10 @@ class TopicSegmenter(BaseSegmenter):
     ----------
     vectorizer_ : transformer or None
         The fitted copy of `vectorizer`.
+    validation_pk_ : dict of str to float
+        The mean Pk on the labelled documents of the cross-validated model
+        (``"learned"``), of the ``"untrained"`` search and of ``"no boundary"``. Empty
+        if nothing was cross-validated.
 
     Examples
     --------
@@ -89,6 +95,7 @@ class TopicSegmenter(BaseSegmenter):
         vectorizer: Any = None,
         n_segments: int | None = None,
         penalty: float = 1.0,
+        learn_boundaries: str | bool = "auto",
         max_words: int | None = None,
         split_lines: bool = False,
         n_jobs: int | None = None,
@@ -97,6 +104,7 @@ class TopicSegmenter(BaseSegmenter):
         self.vectorizer = vectorizer
         self.n_segments = n_segments
         self.penalty = penalty
+        self.learn_boundaries = learn_boundaries
         self.max_words = max_words
         self.split_lines = split_lines
         self.n_jobs = n_jobs
@@ -105,22 +113,10 @@ class TopicSegmenter(BaseSegmenter):
     def _check_parameters(self) -> None:
         check_transformer(self.vectorizer, "vectorizer")
         check_number(self.penalty, "penalty", above_low=True)
+        check_option(self.learn_boundaries, "learn_boundaries", ["auto", True, False])
 
     def _check_length(self, sentences: Sentences) -> None:
-        n = len(sentences)
-        if n * LONGEST_SEGMENT > MAX_CANDIDATES:
-            raise ValueError(
-                f"{sentences.where} has {n:,} sentences; TopicSegmenter takes at most "
-                f"{MAX_CANDIDATES // LONGEST_SEGMENT:,}. Pass its parts separately."
-            )
-        candidates = n * self._longest(n)
-        steps = candidates * int(self.n_segments or 1)
-        if candidates > MAX_CANDIDATES or steps > MAX_STEPS:
-            raise ValueError(
-                f"{sentences.where} has {n:,} sentences, too many for an exact search "
-                f"with n_segments={self.n_segments}. Leave n_segments None, and steer "
-                "the count with penalty or max_words."
-            )
+        check_search_size(sentences, self.n_segments, "TopicSegmenter", "penalty")
 
     def _learn(
         self,
@@ -129,7 +125,8 @@ class TopicSegmenter(BaseSegmenter):
         labels: list[IntArray] | None,
     ) -> None:
         self._model = None
-        if labels is None:
+        self.validation_pk_: dict[str, float] = {}
+        if labels is None or not self.learn_boundaries:
             return
         is_boundary = np.concatenate([np.diff(row) for row in labels]) > 0
         if is_boundary.all() or not is_boundary.any():
@@ -137,38 +134,42 @@ class TopicSegmenter(BaseSegmenter):
                 "y must show both a boundary and two neighbouring sentences without "
                 "one. Label more documents, or fit without y."
             )
-        features = map_items(
-            _gap_features,
+        described = map_items(
+            _describe,
             [sentences for sentences in corpus if len(sentences) > 1],
-            self.vectorizer_,
+            self,
             n_jobs=self.n_jobs,
             verbose=self.verbose,
             description="Describing gaps",
         )
-        self._model = fit_boundary_model(list(features), is_boundary)
+        features, untrained = map(list, zip(*described, strict=True))
+        if self.learn_boundaries == "auto":
+            labels = [row for row in labels if len(row) > 1]
+            self._model, self.validation_pk_ = fit_validated_model(
+                features, labels, untrained, self.n_segments
+            )
+        else:
+            self._model = fit_boundary_model(features, is_boundary)
 
-    def _boundaries(self, sentences: Sentences, vectors: Matrix) -> IntArray:
-        segments, boundary = self._costs(sentences, vectors)
-        if self.n_segments is None:
-            return best_boundaries(segments, boundary)
-        return best_boundaries_for_count(segments, int(self.n_segments), boundary)
-
-    def _costs(self, sentences: Sentences, vectors: Matrix) -> Costs:
-        longest = self._longest(len(sentences))
-        uses_words = self.vectorizer_ is None
-        if self._model is not None:
-            features = gap_features(sentences, None if uses_words else vectors)
-            log_odds = gap_log_odds(self._model, features) - np.log(self.penalty)
-            return expected_pk_costs(log_odds, longest, has_count=bool(self.n_segments))
-        if uses_words:
-            return word_costs(sentences, longest, self.penalty)
-        return vector_costs(sentences, vectors, longest, self.penalty)
-
-    def _longest(self, n_sentences: int) -> int:
-        twice_the_mean = 2 * n_sentences // self.n_segments if self.n_segments else 0
-        return min(n_sentences, max(LONGEST_SEGMENT, int(twice_the_mean)))
+    def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
+        if self._model is None:
+            return _untrained(sentences, vectors, self.n_segments, self.penalty)
+        log_odds = gap_log_odds(self._model, gap_features(sentences, vectors))
+        return learned_boundaries(log_odds - np.log(self.penalty), self.n_segments)
 
 
-def _gap_features(sentences: Sentences, vectorizer: Any) -> GapFeatures:
-    vectors = None if vectorizer is None else vectorize(vectorizer, sentences)
-    return gap_features(sentences, vectors)
+def _untrained(
+    sentences: Sentences, vectors: Matrix | None, n_segments: int | None, penalty: float
+) -> IntArray:
+    longest = longest_segment(len(sentences), n_segments)
+    return search(*untrained_costs(sentences, vectors, longest, penalty), n_segments)
+
+
+def _describe(
+    sentences: Sentences, segmenter: TopicSegmenter
+) -> tuple[GapFeatures, IntArray]:
+    """Return the features of the gaps, and the boundaries that a model must beat."""
+    vectors = segmenter._vectors(sentences)
+    count = count_within(segmenter.n_segments, len(sentences))
+    # `penalty` is left out, so that it scales whichever rule wins.
+    return gap_features(sentences, vectors), _untrained(sentences, vectors, count, 1.0)

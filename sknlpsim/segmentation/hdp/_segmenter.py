@@ -6,10 +6,11 @@ import numpy as np
 
 from sknlpsim._parallel import map_items
 from sknlpsim._parameters import check_count, check_number, check_option
-from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._typing import IntArray, Matrix
 from sknlpsim._warnings import warn
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._sentences import Sentences
+from sknlpsim.segmentation._votes import elect
 from sknlpsim.segmentation.c99._divisive import (
     c99_boundaries,
     check_length,
@@ -48,7 +49,7 @@ class C99HDPSegmenter(BaseSegmenter):
         The number of segments in each document; the boundaries with most votes are
         kept, whatever `threshold`. None finds it by Choi's rule.
     mask_size : int, default=11
-        The side of the window in which a cosine is ranked; odd.
+        The side of the window in which a cosine is ranked; odd, and at most 101.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.
@@ -156,20 +157,13 @@ class C99HDPSegmenter(BaseSegmenter):
             )
         self.n_topics_ = np.array([len(model["prior"]) for model in self._models])
 
-    def _boundaries(self, sentences: Sentences, vectors: Matrix) -> IntArray:
+    def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
         word_counts = count_known(sentences.stems, self.vocabulary_)
         votes = np.zeros(len(sentences), dtype=int)
         for model in self._models:
             topics = count_topics(word_counts, model).astype(float)
             votes[c99_boundaries(topics, self.mask_size, self.n_segments)] += 1
         return elect(votes / len(self._models), self.threshold, self.n_segments)
-
-
-def elect(shares: Array, threshold: float, n_segments: int | None) -> IntArray:
-    """Keep the boundaries whose share of the votes is high enough, or the highest."""
-    if n_segments is None:
-        return np.flatnonzero(shares > threshold)
-    return np.sort(np.argsort(-shares, kind="stable")[: n_segments - 1])
 
 
 def _stems(row: tuple[int, Document], segmenter: C99HDPSegmenter) -> list[str]:

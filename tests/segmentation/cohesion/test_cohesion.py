@@ -12,13 +12,13 @@ from sknlpsim.segmentation._search import (
     best_boundaries,
     best_boundaries_for_count,
     boundary_log_odds,
+    empty_band,
 )
 from sknlpsim.segmentation._sentences import count_terms
 from sknlpsim.segmentation.cohesion import _gap_features
 from sknlpsim.segmentation.cohesion._costs import (
     add_scatter_costs,
     add_word_costs,
-    empty_band,
 )
 from sknlpsim.segmentation.cohesion._priors import overlap
 from tests.contract import assert_same_rows
@@ -106,8 +106,9 @@ def test_one_topic_gets_no_boundary(vectorizer):
 
 @pytest.mark.parametrize("y", [None, Y[:8]], ids=["untrained", "trained"])
 def test_higher_penalty_gives_fewer_segments(y):
+    segmenter = TopicSegmenter(learn_boundaries=True).fit(X[:8], y)
     low, usual, high = (
-        len(TopicSegmenter(penalty=penalty).fit(X[:8], y).transform(X[8:9])[0])
+        len(segmenter.set_params(penalty=penalty).transform(X[8:9])[0])
         for penalty in (1e-4, 1, 1e4)
     )
     assert low > usual > high == 1
@@ -168,7 +169,7 @@ def test_boundary_flags_as_labels_get_a_warning(flags):
 
 def test_a_new_feature_cannot_shift_the_learned_weights(monkeypatch):
     X, y = make_segmented_documents(4, n_segments=3, random_state=0)
-    segmenter = TopicSegmenter().fit(X, y)
+    segmenter = TopicSegmenter(learn_boundaries=True).fit(X, y)
     expected, original = segmenter.predict(X), _gap_features._cosines
     monkeypatch.setattr(
         _gap_features,
