@@ -12,10 +12,13 @@ from sknlpsim.news import (
     StoryClusterer,
 )
 from sknlpsim.segmentation import (
+    BayesSegmenter,
     C99HDPSegmenter,
     C99Segmenter,
     HDPTopicVectorizer,
     PassageSplitter,
+    StructuredTopicSegmenter,
+    TextTilingSegmenter,
     TopicSegmenter,
 )
 from sknlpsim.summarization import (
@@ -36,6 +39,7 @@ _legacy.register()
 __version__ = "0.1.0"
 
 __all__ = [
+    "BayesSegmenter",
     "C99HDPSegmenter",
     "C99Segmenter",
     "CLASSYScorer",
@@ -56,6 +60,8 @@ __all__ = [
     "SkeletonNgramVectorizer",
     "SourceUnion",
     "StoryClusterer",
+    "StructuredTopicSegmenter",
+    "TextTilingSegmenter",
     "Topic",
     "TopicSegmenter",
     "sentence_dataset",

@@ -46,7 +46,11 @@ def cases():
             [
                 sk.C99Segmenter(),
                 sk.C99HDPSegmenter(**quick),
+                sk.TextTilingSegmenter(),
+                sk.BayesSegmenter(prior="auto"),
+                sk.StructuredTopicSegmenter(n_chains=2, **quick),
                 sk.TopicSegmenter(),
+                sk.TopicSegmenter(learn_boundaries=True),
                 sk.TopicSegmenter(vectorizer=sk.HDPTopicVectorizer(**quick)),
             ],
         ),

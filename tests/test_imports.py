@@ -30,11 +30,12 @@ STEPS = {
     "news": ["_articles _matrix", "features", "affinity", "stories"],
     "segmentation": [
         "_compile _sentences",
-        "_search _vectors _labels",
+        "_search _vectors _labels _votes",
         "passages",
         "_base",
-        "c99",
+        "c99 _texttiling _bayes",
         "hdp cohesion",
+        "tsm",
     ],
     "summarization": ["topics", "features", "scorers", "selection", "_summarizer"],
 }

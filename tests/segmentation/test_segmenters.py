@@ -21,9 +21,12 @@ from sklearn.preprocessing import FunctionTransformer
 from sknlpsim.metric_learning import MetricLearner
 from sknlpsim.metrics import pk
 from sknlpsim.segmentation import (
+    BayesSegmenter,
     C99HDPSegmenter,
     C99Segmenter,
     HDPTopicVectorizer,
+    StructuredTopicSegmenter,
+    TextTilingSegmenter,
     TopicSegmenter,
 )
 from sknlpsim.text import tokenize
@@ -32,6 +35,7 @@ from tests.segmentation.samples import BREAD, CHINESE, RUSSIAN, STORM, TEXT, X, 
 from tests.strategies import any_text
 
 C99HDP = C99HDPSegmenter(max_iter=10, n_voters=2, random_state=0)
+TSM = StructuredTopicSegmenter(n_topics=8, n_chains=2, max_iter=20, random_state=0)
 FEW = X[:4], Y[:4]
 
 TestC99 = contract(C99Segmenter(), *FEW, grid={"mask_size": [5, 11]})
@@ -40,11 +44,24 @@ TestC99HDP = contract(
 )
 TestTopic = contract(TopicSegmenter(), X[:4], grid={"penalty": [1, 2]})
 TestTrainedTopic = contract(TopicSegmenter(), *FEW, grid={"penalty": [1, 2]})
+TestTextTiling = contract(TextTilingSegmenter(), *FEW, grid={"block_size": [3, 10]})
+TestBayes = contract(BayesSegmenter(prior="auto"), X[:4], grid={"prior": [0.2, "auto"]})
+TestTSM = contract(TSM, *FEW, grid={"n_topics": [4, 8]})
 
 takes_vectorizer = pytest.mark.parametrize("kind", [C99Segmenter, TopicSegmenter])
 
 
-@pytest.fixture(params=[C99Segmenter(), C99HDP, TopicSegmenter()], ids=type)
+@pytest.fixture(
+    params=[
+        C99Segmenter(),
+        C99HDP,
+        TopicSegmenter(),
+        TextTilingSegmenter(),
+        BayesSegmenter(),
+        TSM,
+    ],
+    ids=type,
+)
 def segmenter(request):
     return clone(request.param)
 
@@ -167,10 +184,13 @@ def test_ten_megabytes_without_punctuation_are_cut_to_the_limit():
         lambda: C99Segmenter().fit(*FEW),
         lambda: clone(C99HDP).fit(*FEW),
         lambda: TopicSegmenter().fit(FEW[0]),
-        lambda: TopicSegmenter().fit(*FEW),
+        lambda: TopicSegmenter(learn_boundaries=True).fit(*FEW),
         lambda: TopicSegmenter(vectorizer=TfidfVectorizer()).fit(FEW[0]),
+        lambda: TextTilingSegmenter(run_length=1).fit(FEW[0]),
+        lambda: BayesSegmenter().fit(FEW[0]),
+        lambda: clone(TSM).set_params(max_iter=2).fit(FEW[0]),
     ],
-    ids=["c99", "c99hdp", "topic", "trained", "vectors"],
+    ids=["c99", "c99hdp", "topic", "trained", "vectors", "tiling", "bayes", "tsm"],
 )
 def test_any_text_keeps_offsets_and_limit(fitted):
     segmenter = fitted()
@@ -275,6 +295,10 @@ def test_more_segments_than_sentences_names_the_document(segmenter):
         (TopicSegmenter(), 250_001, "parts"),
         (TopicSegmenter(n_segments=2), 20_000, "penalty"),
         (TopicSegmenter(n_segments=9000), 20_000, "penalty"),
+        (TextTilingSegmenter(), 250_001, "parts"),
+        (BayesSegmenter(), 250_001, "parts"),
+        (BayesSegmenter(n_segments=2), 20_000, "prior"),
+        (TSM, 5001, "TopicSegmenter"),
     ],
 )
 def test_document_past_the_limit_is_refused(segmenter, n_sentences, advice):
@@ -286,6 +310,7 @@ def test_document_past_the_limit_is_refused(segmenter, n_sentences, advice):
     ("kind", "bad"),
     [
         (C99Segmenter, {"mask_size": 4}),
+        (C99Segmenter, {"mask_size": 103}),
         (C99Segmenter, {"n_segments": 0}),
         (C99Segmenter, {"vectorizer": embed}),
         (TopicSegmenter, {"max_words": 1.5}),
@@ -294,6 +319,19 @@ def test_document_past_the_limit_is_refused(segmenter, n_sentences, advice):
         (C99HDPSegmenter, {"vote": "chains"}),
         (C99HDPSegmenter, {"threshold": 30}),
         (C99HDPSegmenter, {"initial_topics": 2001}),
+        (C99HDPSegmenter, {"mask_size": 103}),
+        (TopicSegmenter, {"learn_boundaries": "yes"}),
+        (TextTilingSegmenter, {"run_length": 0}),
+        (TextTilingSegmenter, {"block_size": 2.5}),
+        (TextTilingSegmenter, {"cutoff": 0.5}),
+        (BayesSegmenter, {"prior": 0}),
+        (BayesSegmenter, {"prior": "em"}),
+        (StructuredTopicSegmenter, {"n_topics": 1001}),
+        (StructuredTopicSegmenter, {"threshold": 2}),
+        (StructuredTopicSegmenter, {"concentration": 0}),
+        (StructuredTopicSegmenter, {"concentration": "sampled"}),
+        (StructuredTopicSegmenter, {"n_chains": 0}),
+        (StructuredTopicSegmenter, {"max_iter": 0}),
     ],
 )
 def test_bad_parameter_is_named(kind, bad):

@@ -1,0 +1,1 @@
+"""The structured topic model of Du, Buntine and Johnson."""

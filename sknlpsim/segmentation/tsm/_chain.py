@@ -1,0 +1,163 @@
+"""A Markov chain over the topics and boundaries of the structured topic model."""
+
+from typing import TypedDict
+
+import numpy as np
+from scipy import sparse
+from scipy.special import gammaln
+from tqdm import trange
+
+from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim.segmentation.tsm._moves import (
+    DISCOUNT,
+    WORD_PRIOR,
+    Corpus,
+    State,
+    draw_boundaries,
+    draw_topics,
+    stirling_ratios,
+)
+
+# The share of the sweeps that does not vote.
+BURN_IN = 0.5
+
+# A low concentration ties each segment to its topics, and boundaries then stop moving.
+# So a sampled one stays high until the topics have formed.
+_FIRST_CONCENTRATION, _HELD = 50.0, 0.25
+_FIRST_CUT_RATE = 0.1
+# Shape and rate of the vague gamma prior on the concentration, and its bounds.
+_SHAPE, _RATE = 1.0, 0.1
+MIN_CONCENTRATION, MAX_CONCENTRATION = 0.01, 200.0
+_CONCENTRATION_STEPS = (0.5, 0.1, 0.02)
+
+
+class StructuredModel(TypedDict):
+    """What a new document needs of a chain's last state."""
+
+    counts: Sparse  # Words by topics.
+    sizes: Array  # Each topic's tokens, and the prior counts of all words.
+    concentration: float
+
+
+class Chain:
+    """The state of the sampler.
+
+    `word_topics` and `sizes` hold what is known of the topics beforehand.
+    `concentration` is the paper's b: how closely a segment keeps to its document.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        word_topics: IntArray,
+        sizes: Array,
+        concentration: float,
+        rng: np.random.Generator,
+    ) -> None:
+        self.corpus, self.concentration, self.rng = corpus, concentration, rng
+        words, sentences, documents = corpus
+        opens = rng.random(len(sentences) - 1) < _FIRST_CUT_RATE
+        opens[documents[:-1]] = True
+        topics = rng.integers(len(sizes), size=len(words), dtype=np.int16)
+        first_of = np.maximum.accumulate(np.arange(len(opens)) * opens)
+        tables = np.zeros((len(opens), len(sizes)), np.uint8)
+        tables[first_of.repeat(np.diff(sentences)), topics] = 1
+        word_topics = word_topics.astype(np.int32, order="C")
+        np.add.at(word_topics, (words, topics), 1)
+        sizes = sizes + np.bincount(topics, minlength=len(sizes))
+        self.state = State(topics, opens, tables, word_topics, sizes)
+
+        most_words = int(np.diff(sentences[documents]).max(initial=0))
+        self.ratios = stirling_ratios(most_words)
+        self.one_table = gammaln(np.arange(most_words + 1) - DISCOUNT)
+        self.one_table -= gammaln(1 - DISCOUNT)
+
+    def sweep(self) -> Array:
+        """Draw topics, then boundaries; return each sentence's chance of opening."""
+        corpus, state, rng = self.corpus, self.state, self.rng
+        uniform = rng.random((len(corpus.words), 2))
+        draw_topics(corpus, state, self.ratios, self.concentration, uniform)
+        return draw_boundaries(
+            corpus, state, self.ratios, self.one_table, self.concentration, rng
+        )
+
+    def draw_concentration(self) -> None:
+        """Take Metropolis steps in the log of the concentration."""
+        starts = np.flatnonzero(self.state.opens)
+        n_words = np.diff(self.corpus.sentences[[*starts, -1]])
+        n_tables = self.state.tables[starts].sum(axis=1)
+
+        def log_posterior(b: float) -> float:
+            return seating_weight(n_words, n_tables, b) + _SHAPE * np.log(b) - _RATE * b
+
+        current = log_posterior(self.concentration)
+        for scale in _CONCENTRATION_STEPS:
+            b = self.concentration * float(np.exp(self.rng.normal(0, scale)))
+            is_allowed = MIN_CONCENTRATION <= b <= MAX_CONCENTRATION
+            proposed = log_posterior(b) if is_allowed else -np.inf
+            if -self.rng.exponential() < proposed - current:
+                self.concentration, current = b, proposed
+
+
+def seating_weight(n_words: IntArray, n_tables: IntArray, b: float) -> float:
+    """Sum over segments the log of prod(b + i a, i < T) / prod(b + i, i < N)."""
+    opened = gammaln(b / DISCOUNT + n_tables) - gammaln(b / DISCOUNT)
+    seated = gammaln(b + n_words) - gammaln(b)
+    return float((n_tables * np.log(DISCOUNT) + opened - seated).sum())
+
+
+def sample_corpus(
+    seed: int,
+    corpus: Corpus,
+    n_topics: int,
+    concentration: float | None,
+    n_sweeps: int,
+    verbose: int = 0,
+) -> tuple[StructuredModel, Array]:
+    """Return the last state, and how often each sentence opened a segment.
+
+    A `concentration` of None is sampled.
+    """
+    n_words = int(corpus.words.max(initial=-1)) + 1
+    chain = Chain(
+        corpus,
+        np.zeros((n_words, n_topics), np.int32),
+        np.full(n_topics, n_words * WORD_PRIOR),
+        concentration or _FIRST_CONCENTRATION,
+        np.random.default_rng(seed),
+    )
+    shares = _vote(chain, n_sweeps, learns=concentration is None, verbose=verbose)
+    model = StructuredModel(
+        counts=sparse.csr_matrix(chain.state.word_topics),
+        sizes=chain.state.sizes,
+        concentration=chain.concentration,
+    )
+    return model, shares
+
+
+def sample_document(
+    seed: int, document: Corpus, rows: IntArray, model: StructuredModel, n_sweeps: int
+) -> Array:
+    """How often each sentence of a new document opens a segment.
+
+    `rows` holds the model's number for each of the document's words, or -1.
+    """
+    is_known = rows >= 0
+    word_topics = np.zeros((len(rows), len(model["sizes"])), np.int32)
+    word_topics[is_known] = model["counts"][rows[is_known]].toarray()
+    sizes = model["sizes"] + np.count_nonzero(~is_known) * WORD_PRIOR
+    rng = np.random.default_rng(seed)
+    chain = Chain(document, word_topics, sizes, model["concentration"], rng)
+    return _vote(chain, n_sweeps, learns=False)
+
+
+def _vote(chain: Chain, n_sweeps: int, *, learns: bool, verbose: int = 0) -> Array:
+    n_unheard = int(BURN_IN * n_sweeps)
+    votes = np.zeros(len(chain.state.opens))
+    for index in trange(n_sweeps, desc="Sampling topics", disable=not verbose):
+        chances = chain.sweep()
+        if learns and index >= _HELD * n_sweeps:
+            chain.draw_concentration()
+        if index >= n_unheard:
+            votes += chances
+    return votes / (n_sweeps - n_unheard)
