@@ -1,14 +1,30 @@
 """Cut documents into passages where their topic changes."""
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from sknlpsim.cli._sources import Source, as_plain, read_sources
 from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
-from sknlpsim.segmentation import C99Segmenter, Segment, TopicSegmenter
+from sknlpsim.segmentation import (
+    BayesSegmenter,
+    C99Segmenter,
+    Segment,
+    StructuredTopicSegmenter,
+    TextTilingSegmenter,
+    TopicSegmenter,
+)
 
 FIELDS = ()
-_METHODS = {"topic": TopicSegmenter, "c99": C99Segmenter}
+_METHODS: dict[str, Callable[..., Any]] = {
+    "topic": TopicSegmenter,
+    "c99": C99Segmenter,
+    "texttiling": TextTilingSegmenter,
+    "bayes": BayesSegmenter,
+    # Seeded, so that a command prints the same each time.
+    "tsm": partial(StructuredTopicSegmenter, random_state=0),
+}
 # The estimators' errors name parameters and rows, which have other names here.
 _OPTIONS = {
     "n_segments": "--n-segments",
@@ -23,7 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--method",
         choices=_METHODS,
         default="topic",
-        help="TopicSegmenter or Choi's C99 (default: topic)",
+        help="TopicSegmenter, Choi's C99, TextTiling, BayesSeg, or the structured "
+        "topic model, fitted to each document alone (default: topic)",
     )
     parser.add_argument(
         "--n-segments",

@@ -34,7 +34,13 @@ def test_each_segment_is_printed_under_its_place(segment):
     [
         (["--n-segments", "6"], STORM + BREAD),
         (["--max-words", "8", "--lang", "en-GB"], STORM + BREAD),
-        (["--method", "c99", "--n-segments", "2"], [" ".join(STORM), " ".join(BREAD)]),
+        *(
+            (
+                ["--method", name, "--n-segments", "2"],
+                [" ".join(STORM), " ".join(BREAD)],
+            )
+            for name in ["c99", "texttiling", "bayes", "tsm"]
+        ),
     ],
 )
 def test_options_reach_the_segmenter(segment, options, expected):
