@@ -54,8 +54,8 @@ class TopicSegmenter(BaseSegmenter):
         needs, or divides its learned odds.
     learn_boundaries : "auto" or bool, default="auto"
         Whether labels train a model of boundaries. "auto" cross-validates it, tunes
-        how readily it cuts, and drops it unless it beats the untrained search. True
-        keeps it untested. With False the labels reach only `vectorizer`.
+        how readily it cuts, and drops it unless it clearly beats the untrained search.
+        True keeps it untested. With False the labels reach only `vectorizer`.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.

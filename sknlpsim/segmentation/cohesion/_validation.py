@@ -20,6 +20,9 @@ from sknlpsim.segmentation.cohesion._gap_features import GapFeatures
 _N_FOLDS = 5
 # Added to the log odds; the mildest wins a tie. The last makes no cut at all.
 _SHIFTS = (0.0, 0.3, -0.3, 0.6, 0.9, -1.0, -30.0)
+# The best of several shifts wins by luck on few labels, so it must win by this much
+# over the root of the true segments: about the standard error of a difference in Pk.
+_MARGIN = 0.3
 
 
 def fit_validated_model(
@@ -28,7 +31,7 @@ def fit_validated_model(
     untrained: list[IntArray],
     n_segments: int | None,
 ) -> tuple[BoundaryModel | None, dict[str, float]]:
-    """Return the model, or None if the `untrained` boundaries do as well, and the Pks.
+    """Return the model, or None unless it clearly beats `untrained`, and the Pks.
 
     The model's intercept is shifted to where its held-out Pk is least.
     """
@@ -52,7 +55,8 @@ def fit_validated_model(
         "untrained": _mean_pk(labels, untrained),
         "no boundary": _mean_pk(labels, (cuts[:0] for cuts in untrained)),
     }
-    if errors["untrained"] <= errors["learned"]:
+    margin = _MARGIN / np.sqrt(is_boundary.sum() + len(labels))
+    if errors["learned"] > errors["untrained"] - margin:
         return None, errors
     model = fit_boundary_model(features, is_boundary)
     model["intercept"] += shift

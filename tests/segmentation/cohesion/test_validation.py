@@ -47,6 +47,15 @@ def test_a_model_that_does_not_is_dropped(n_segments):
     assert errors["untrained"] == 0
 
 
+def test_a_win_within_the_noise_is_not_enough():
+    features, true = described(np.diff) * 8, [*map(find_boundaries, LABELS * 8)]
+    model, errors = fit_validated_model(
+        features, LABELS * 8, [true[0] + 1, *true[1:]], None
+    )
+    assert errors["learned"] < errors["untrained"]
+    assert model is None
+
+
 def test_where_nothing_helps_no_cut_is_made():
     features = described(lambda _: np.zeros(39))
     model, errors = fit_validated_model(features, LABELS, WRONG, None)
