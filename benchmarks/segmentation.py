@@ -1,7 +1,7 @@
 """Topic segmentation: ``python -m benchmarks.segmentation [PART ...]``."""
 
 import time
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
@@ -9,14 +9,18 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.preprocessing import FunctionTransformer
 
 from benchmarks import corpora
+from benchmarks import segmentation_paper as paper_systems
 from benchmarks import segmentation_peers as peers
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
 from sknlpsim.datasets import make_segmented_documents
 from sknlpsim.metrics import pk, window_diff
 from sknlpsim.segmentation import (
+    BayesSegmenter,
     C99HDPSegmenter,
     C99Segmenter,
     HDPTopicVectorizer,
+    StructuredTopicSegmenter,
+    TextTilingSegmenter,
     TopicSegmenter,
 )
 from sknlpsim.text import content_stems
@@ -32,6 +36,12 @@ def load(name):
     lengths = [record["segment_lengths"] for record in records]
     y = [np.arange(len(row)).repeat(row) for row in lengths]
     return [record["sentences"] for record in records], y
+
+
+def other_articles():
+    """The half of the newspaper from which prf_unseen takes no passage."""
+    articles = corpora.read("segmentation/prf_articles.jsonl.gz")
+    return [row["sentences"] for row in articles if row["subset"] == "A"]
 
 
 def cell(y, predicted):
@@ -79,6 +89,26 @@ def quality():
     print_table(header, map(row, STITCHED + NATURAL))
 
 
+def few_labels():
+    """Change in Pk from training on a few documents: mean / worst of five draws."""
+
+    def changes(X, y, untrained, size):
+        for seed in range(5):
+            order = np.random.default_rng(seed).permutation(len(X))
+            train, test = order[:size], order[size : size + 12]
+            trained = TopicSegmenter().fit([X[i] for i in train], [y[i] for i in train])
+            score = trained.score([X[i] for i in test], [y[i] for i in test])
+            yield 1 - score - np.mean([pk(y[i], untrained[i]) for i in test])
+
+    def row(name):
+        X, y = load(name)
+        untrained = TopicSegmenter().fit_predict(X)
+        draws = ([*changes(X, y, untrained, size)] for size in (2, 5, 10))
+        return name, *(f"{np.mean(d):+.3f} / {max(d):+.3f}" for d in draws)
+
+    print_table(["Set", "2 documents", "5", "10"], map(row, NATURAL))
+
+
 def texttiling():
     """nltk's TextTiling is slow, so it gets ten documents of each English set."""
 
@@ -88,11 +118,11 @@ def texttiling():
         chosen = short[:: max(1, len(short) // 10)][:10]
         X, y = [X[index] for index in chosen], [y[index] for index in chosen]
         results = [map(peers.no_boundary, X), map(peers.texttiling, X)]
-        results.append(TopicSegmenter().fit_predict(X))
+        results += [s.fit_predict(X) for s in (TextTilingSegmenter(), TopicSegmenter())]
         return name, len(X), *(cell(y, list(predicted)) for predicted in results)
 
     print(CELLS, "It reads only the letters a to z, so not the Chinese sets.")
-    header = ["Set", "Documents", "No boundary", "TextTiling", "TopicSegmenter"]
+    header = ["Set", "Documents", "No boundary", "nltk", "Ours", "TopicSegmenter"]
     print_table(header, map(row, ["choi", *NATURAL]))
 
 
@@ -122,13 +152,11 @@ def embeddings():
 
 def protocols():
     """Published: every tenth document is test. Leak-free: no passage is in both."""
-    articles = corpora.read("segmentation/prf_articles.jsonl.gz")
     splits = [
         ([row for index, row in enumerate(X) if index % 10], X[::10], y[::10])
         for X, y in map(load, ["choi", "prf"])
     ]
-    subset_a = [row["sentences"] for row in articles if row["subset"] == "A"]
-    splits.append((subset_a, *load("prf_unseen")))
+    splits.append((other_articles(), *load("prf_unseen")))
     segmenters = {
         "No boundary": TopicSegmenter(n_segments=1),
         "C99": C99Segmenter(),
@@ -146,6 +174,50 @@ def protocols():
     print(CELLS)
     header = ["Segmenter", "choi, published", "prf, published", "prf, leak-free"]
     print_table(header, map(row, segmenters))
+
+
+def paper():
+    """The paper's People's Daily table over ten folds, and without the leak."""
+    (X, y), (unseen, y_unseen) = load("prf"), load("prf_unseen")
+    folds, articles = list(paper_systems.ten_folds(X)), other_articles()
+    y = [labels for _, test in paper_systems.ten_folds(y) for labels in test]
+
+    def errors(y, predicted):
+        metrics = pk, partial(pk, balanced=True), window_diff
+        return " / ".join(f"{np.mean([*map(m, y, predicted)]):.3f}" for m in metrics)
+
+    def rows():
+        for run, names in paper_systems.systems():
+            by_fold = [run(*fold) for fold in folds]
+            for index, leak_free in enumerate(run(articles, unseen)):
+                predicted = [row for results in by_fold for row in results[index]]
+                yield *names[index], errors(y, predicted), errors(y_unseen, leak_free)
+
+    print("Published: Pk / WindowDiff. Ours: Pk / balanced Pk / WindowDiff.")
+    header = ["System", "Count", "Chains × sweeps", "Published", "Ten folds"]
+    print_table([*header, "Leak-free"], rows())
+
+
+def comparators():
+    """Default settings on the first 100 documents of prf, with the count given."""
+    X, y = (column[:100] for column in load("prf"))
+    segmenters = {
+        "TextTiling": TextTilingSegmenter(),
+        "C99": C99Segmenter(),
+        "BayesSeg": BayesSegmenter(),
+        "BayesSeg, prior estimated": BayesSegmenter(prior="auto"),
+        "TopicSegmenter": TopicSegmenter(),
+        "TSM, 80 topics": StructuredTopicSegmenter(n_topics=80, random_state=0),
+    }
+
+    def row(name):
+        segmenter = segmenters[name].set_params(n_segments=10)
+        segmenter.fit_predict(X[:1])
+        predicted, seconds = cpu_time(segmenter.fit_predict, X)
+        return name, cell(y, predicted), f"{seconds:.1f}"
+
+    print(CELLS)
+    print_table(["System", "Count given", "CPU seconds"], map(row, segmenters))
 
 
 def topics():
@@ -180,12 +252,14 @@ def speed():
     times = {
         "nltk TextTiling": milliseconds(lambda X: [*map(peers.texttiling, X)], X[::35]),
         "ruptures": milliseconds(lambda X: [*map(peers.kernel_change_points, X)], X),
+        "TextTilingSegmenter": milliseconds(TextTilingSegmenter().fit_predict, X),
+        "BayesSegmenter": milliseconds(BayesSegmenter().fit_predict, X),
         "C99Segmenter": milliseconds(C99Segmenter().fit_predict, X),
         "TopicSegmenter": milliseconds(TopicSegmenter().fit_predict, X),
     }
     slowest = times["nltk TextTiling"]
     rows = ((name, ms, slowest / ms) for name, ms in times.items())
-    print_table(["On choi", "ms a document", "Times TextTiling's speed"], rows, 1)
+    print_table(["On choi", "ms a document", "Times nltk's speed"], rows, 1)
 
     texts, n_sweeps = texts[::2], 60
     n_tokens = sum(len(content_stems(text, "en")) for text in texts)
@@ -224,5 +298,5 @@ def cut_book(n_sentences):
 
 
 if __name__ == "__main__":
-    parts = [reference, quality, texttiling, embeddings, protocols, topics, speed]
-    run_parts(__doc__, parts)
+    parts = [reference, quality, few_labels, texttiling, embeddings, comparators]
+    run_parts(__doc__, [*parts, paper, protocols, topics, speed])
