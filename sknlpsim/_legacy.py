@@ -62,7 +62,7 @@ def register() -> None:
         NESMAffinity: _gather_nesm,
         OpinionSummarizer: _add_sentiment,
         StoryClusterer: _add_feed,
-        TopicSegmenter: _name_gap_features,
+        TopicSegmenter: _keep_boundary_model,
     }
     OLD_FORMULAS["reach"] = _closeness_within_reach
 
@@ -171,6 +171,13 @@ def _name_term_features(state: State) -> None:
                 for stem in ("first", "last")
             ),
         ]
+
+
+def _keep_boundary_model(state: State) -> None:
+    state["learn_boundaries"] = True
+    if "_model" in state:
+        state["validation_pk_"] = {}
+    _name_gap_features(state)
 
 
 def _name_gap_features(state: State) -> None:
