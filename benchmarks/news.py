@@ -12,7 +12,6 @@ from scipy.spatial.distance import squareform
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score, pair_confusion_matrix
-from sklearn.metrics.pairwise import cosine_distances
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -21,6 +20,7 @@ from benchmarks.measure import measure, print_table, run_parts
 from benchmarks.news_sets import as_set, read_news, seven_sets
 from sknlpsim import (
     CognateNEVectorizer,
+    CosineAffinity,
     CrossLingualAffinity,
     NESMAffinity,
     SkeletonNgramVectorizer,
@@ -33,7 +33,7 @@ from sknlpsim.news.features import _name_terms
 from sknlpsim.text.names import _places
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-PUBLISHED = {"unit": "name", "by_category": True, "threshold": 0.8}
+PUBLISHED = {"unit": "name", "by_category": True, "threshold": 0.8, "places": False}
 
 
 def average_link(distances, n_clusters):
@@ -49,9 +49,12 @@ def ward_link(distances, n_clusters):
     ).ravel()
 
 
-def correlation_distances(X):
-    rows = X.toarray()
-    return cosine_distances(rows - rows.mean(axis=1, keepdims=True))
+def cosine(X):
+    return CosineAffinity(output="distance").fit_transform(X)
+
+
+def correlation(X):
+    return CosineAffinity(measure="correlation", output="distance").fit_transform(X)
 
 
 def nesm(X):
@@ -88,26 +91,29 @@ def names(source="documents", **parameters):
     return [vectorizer.fit_transform(getattr(s, source)) for s in seven_sets().values()]
 
 
+def published_names(source, **parameters):
+    """Compare spellings as written: the paper neither transliterates nor folds."""
+    with mock.patch.object(_name_terms, "spelling_key", str.casefold):
+        return names(source, **PUBLISHED, **parameters)
+
+
 def paper():
     """Mean F / ARI with the true count and average link: the paper's whole grid."""
-    variants = [
-        (source, parameters)
-        for parameters in (PUBLISHED, {})
-        for source in ("tagged", "documents")
-    ]
+
+    def variants(**parameters):
+        return [
+            make(source, **parameters)
+            for make in (published_names, names)
+            for source in ("tagged", "documents")
+        ]
 
     def rows():
         for weighting in ["binary", "tf", "tfidf"]:
-            matrices = [names(s, weighting=weighting, **p) for s, p in variants]
-            for name, distance in [
-                ("cosine", cosine_distances),
-                ("correlation", correlation_distances),
-            ]:
-                yield (
-                    f"{weighting}, {name}",
-                    *(mean_scores(m, distance) for m in matrices),
-                )
-        matrices = [names(source, **parameters) for source, parameters in variants]
+            matrices = variants(weighting=weighting)
+            for distance in cosine, correlation:
+                cells = (mean_scores(m, distance) for m in matrices)
+                yield f"{weighting}, {distance.__name__}", *cells
+        matrices = variants()
         yield "NESM", *(mean_scores(m, nesm) for m in matrices)
         yield "CrossLingualAffinity", *(mean_scores(m, cross_lingual) for m in matrices)
 
@@ -131,15 +137,9 @@ def choices():
             ('unit="name"', {"unit": "name"}),
             ("by_category=True", {"by_category": True}),
             ('weighting="bm25"', {"weighting": "bm25"}),
+            ("places=False", {"places": False}),
         ]:
             yield name, names(**parameters)
-        caches = [f for f in vars(_places).values() if hasattr(f, "cache_clear")]
-        with mock.patch.object(_places, "_place_names", return_value={}):
-            for function in caches:
-                function.cache_clear()
-            yield "Without the list of places", names()
-        for function in caches:
-            function.cache_clear()
 
     print_table(
         ["Vectorizer", "NESM", "CrossLingualAffinity"],
@@ -191,7 +191,7 @@ def stories():
     print_systems(
         {
             "Word TF-IDF, cosine": lambda s: average_link(
-                cosine_distances(words.fit_transform(s.texts)), s.n_stories
+                cosine(words.fit_transform(s.texts)), s.n_stories
             ),
             "Names, NESM": through(CognateNEVectorizer(), nesm),
             "Names, CrossLingualAffinity": through(
@@ -224,7 +224,7 @@ def neural():
     )
 
     def linked(link):
-        return lambda s: link(cosine_distances(embed(tuple(s.texts))), s.n_stories)
+        return lambda s: link(cosine(embed(tuple(s.texts))), s.n_stories)
 
     print_systems(
         {

@@ -14,6 +14,7 @@ from sknlpsim.news._articles import read_articles
 from sknlpsim.news.affinity._base import BaseAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._nesm import NESMAffinity
+from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.stories._boilerplate import find_boilerplate
 from sknlpsim.news.stories._clusterer import StoryClusterer
 from sknlpsim.news.stories._copies import NO_COPY
@@ -57,6 +58,7 @@ def register() -> None:
             sys.modules[f"sknlpsim.{old}"] = import_module(f"sknlpsim.{new}")
     MIGRATIONS[1] = {
         BaseAffinity: _add_days,
+        CognateNEVectorizer: _add_places,
         CrossLingualAffinity: _gather_cross_lingual,
         LearnedCoverageScorer: _name_term_features,
         NESMAffinity: _gather_nesm,
@@ -70,6 +72,10 @@ def register() -> None:
 def _add_days(state: State) -> None:
     if "_fit_languages" in state:
         state["_fit_days"] = np.full(len(state["_fit_languages"]), np.nan)
+
+
+def _add_places(state: State) -> None:
+    state["places"] = True
 
 
 def _gather_nesm(state: State) -> None:

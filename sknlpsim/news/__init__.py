@@ -2,6 +2,7 @@
 
 from sknlpsim._storage import use_public_paths
 from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.affinity._cosine import CosineAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._nesm import NESMAffinity
 from sknlpsim.news.features._cognate_pairs import cognate_pairs
@@ -13,6 +14,7 @@ from sknlpsim.news.stories._clusterer import StoryClusterer
 
 __all__ = [
     "CognateNEVectorizer",
+    "CosineAffinity",
     "CrossLingualAffinity",
     "EntityMatrix",
     "NESMAffinity",

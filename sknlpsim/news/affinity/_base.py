@@ -52,6 +52,7 @@ class BaseAffinity(
     n_jobs: int | None
     verbose: int
     _upper_bound = 1.0
+    _needs_languages = True
 
     @abstractmethod
     def _learn(self, rows: Rows, X: Any) -> None:
@@ -86,7 +87,8 @@ class BaseAffinity(
         Parameters
         ----------
         X : EntityMatrix of shape (n_fitted, n_features)
-            Any other matrix counts as one language and one category, with a warning.
+            Any other matrix counts as one language and one category; an affinity
+            that uses them warns.
         y : None
             Ignored.
 
@@ -186,12 +188,13 @@ class BaseAffinity(
             features = features.copy()
             features.sum_duplicates()
             features.eliminate_zeros()
-        if languages is None:
+        if languages is None and self._needs_languages:
             warn(
                 "X has no languages, so all rows count as one language. Label it with "
                 "EntityMatrix(X, languages=...), and put no step between the "
                 "vectorizer and the affinity."
             )
+        if languages is None:
             languages = np.full(features.shape[0], UNDETERMINED)
         return features, languages
 

@@ -97,7 +97,7 @@ def _count_batch(
         if entities is None:
             text = normalize_text(document.text)
             words = lower_case_words(text)
-            mentions = find_names(text, lang, words)
+            mentions = find_names(text, lang, words, reader.places)
             lower_case[lang].update(words)
         else:
             mentions = [(name, label, None) for name, label in entities]

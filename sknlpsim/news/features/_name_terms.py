@@ -52,8 +52,8 @@ def spelling_key(spelling: str) -> str:
 class TermReader:
     """Turn mentions into terms, under the user's corrections."""
 
-    def __init__(self, unit: str, aliases: Any, keep_apart: Any) -> None:
-        self.by_word = unit == "token"
+    def __init__(self, unit: str, aliases: Any, keep_apart: Any, places: bool) -> None:
+        self.by_word, self.places = unit == "token", places
         self.seen: dict[tuple[str, str, str, bool | None], list[Term]] = {}
         self.aliases = {
             _folded(words_of(spelling)): name
@@ -128,8 +128,10 @@ class TermReader:
         if folded in self.apart:
             return Term(spelling_key(folded), spelling, category, self.apart[folded])
         is_person = is_given and category == "PER"
-        if not is_person and (
-            place := place_named(name or spelling, "en" if name else lang)
+        if (
+            self.places
+            and not is_person
+            and (place := place_named(name or spelling, "en" if name else lang))
         ):
             category = category if is_given else "LOC"
             return Term(spelling_key(name or place), spelling, category, name or place)

@@ -63,6 +63,9 @@ class CognateNEVectorizer(DocumentVectorizer):
     weighting : {"log-tfidf", "tfidf", "tf", "binary", "bm25"}, default="log-tfidf"
         "tfidf" is ``tf * ln(N / df)``. "log-tfidf" is ``1 + ln(tf)`` times BM25's
         inverse frequency, which is never zero.
+    places : bool, default=True
+        Whether to know countries and cities by name. False, as in the NESM paper, joins
+        them by spelling like any name, and keeps the categories that they were given.
     aliases : mapping or list of groups of str, default=None
         Spellings to join: ``{"Kiev": "Kyiv"}``, ``{"NATO": ["OTAN", "北约"]}`` or
         ``[("NATO", "OTAN")]``. Case and punctuation do not count.
@@ -107,6 +110,7 @@ class CognateNEVectorizer(DocumentVectorizer):
         unit: str = "token",
         by_category: bool = False,
         weighting: str = "log-tfidf",
+        places: bool = True,
         aliases: Any = None,
         keep_apart: Any = None,
         n_jobs: int | None = None,
@@ -117,6 +121,7 @@ class CognateNEVectorizer(DocumentVectorizer):
         self.unit = unit
         self.by_category = by_category
         self.weighting = weighting
+        self.places = places
         self.aliases = aliases
         self.keep_apart = keep_apart
         self.n_jobs = n_jobs
@@ -127,6 +132,7 @@ class CognateNEVectorizer(DocumentVectorizer):
         check_number(self.threshold, "threshold", high=1, above_low=True)
         check_option(self.unit, "unit", ("token", "name"))
         check_option(self.by_category, "by_category", (False, True))
+        check_option(self.places, "places", (False, True))
         check_option(self.weighting, "weighting", WEIGHTINGS)
         corpus = self._count(documents)
         self._vocabulary, columns = learn_vocabulary(
@@ -184,7 +190,7 @@ class CognateNEVectorizer(DocumentVectorizer):
         return list(self.spellings_)
 
     def _count(self, documents: list[Article]) -> TermCounts:
-        reader = TermReader(self.unit, self.aliases, self.keep_apart)
+        reader = TermReader(self.unit, self.aliases, self.keep_apart, self.places)
         return count_terms(documents, self.extractor, reader, self.n_jobs, self.verbose)
 
     def _weigh(self, counts: Sparse, corpus: TermCounts) -> EntityMatrix:

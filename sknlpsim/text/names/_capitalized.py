@@ -62,7 +62,7 @@ def is_acronym(word: str) -> bool:
     return word.isupper() and 1 < len(word) <= _MAX_ACRONYM_LETTERS
 
 
-def find_runs(text: str, lang: str) -> Iterator[Run]:
+def find_runs(text: str, lang: str, places: bool = True) -> Iterator[Run]:
     """Yield the runs of capitalised words that may be names."""
     ignored, elides, line_start = stop_words(lang), lang in ("fr", "it", "ca"), 0
     for line in text.split("\n"):
@@ -71,31 +71,39 @@ def find_runs(text: str, lang: str) -> Iterator[Run]:
             name = _ELISION.sub("", run[0]) if elides else run[0]
             first, _, rest = name.partition(" ")
             opens = _opens_sentence(run)
-            if first.lower() in ignored and not _begins_name(name, run, lang, shouts):
+            if first.lower() in ignored and not _begins_name(
+                name, run, lang, shouts, places
+            ):
                 name, opens = rest.lstrip(), False
             if name:
                 yield Run(name, line_start + run.end() - len(name), opens, in_headline)
         line_start += len(line) + 1
 
 
-def find_names(text: str, lang: str, lower_case: set[str]) -> list[Mention]:
+def find_names(
+    text: str, lang: str, lower_case: set[str], places: bool = True
+) -> list[Mention]:
     """Find the names of a text, and guess from their form which are PER and ORG."""
     found = []
-    for name, _, opens, in_headline in find_runs(text, lang):
+    for name, _, opens, in_headline in find_runs(text, lang, places):
         if is_acronym(name) or (" " in name and not in_headline):
             found.append((name, False))
         elif " " in name or not (opens and name.lower() in lower_case):
             found.append((name, True))
     categories = _categories({name for name, _ in found})
-    places = [(place, "LOC", True) for place in caseless_places(text, lang)]
-    return [(name, categories[name], doubt) for name, doubt in found] + places
+    mentions = [(name, categories[name], doubt) for name, doubt in found]
+    if places:
+        mentions += [(place, "LOC", True) for place in caseless_places(text, lang)]
+    return mentions
 
 
-def _begins_name(name: str, run: re.Match[str], lang: str, shouts: bool) -> bool:
+def _begins_name(
+    name: str, run: re.Match[str], lang: str, shouts: bool, places: bool
+) -> bool:
     """Whether a run keeps its first word, though that is spelled as a stop word."""
     first, _, rest = name.partition(" ")
     if (is_acronym(first) and not shouts and not rest.isupper()) or (
-        rest and place_named(name, lang)
+        places and rest and place_named(name, lang)
     ):
         return True
     asks = first in ("May", "Will") and _QUESTION.match(run.string, run.end())

@@ -214,3 +214,18 @@ def test_workers_give_the_same_matrix():
 def test_a_wrong_parameter_is_named(parameters):
     with pytest.raises(ValueError, match=next(iter(parameters))):
         CognateNEVectorizer(**parameters).fit(["Ada Byron"])
+
+
+def test_without_places_only_spellings_join_and_tags_stand():
+    documents = [
+        {"text": "Ayer Alemania ganó en Londres.", "lang": "es"},
+        {"text": "Later Germany beat Iceland and Ireland.", "lang": "en"},
+        {"text": "德国赢了。", "lang": "zh"},
+        {"text": "", "entities": [("Jordan", "ORG")], "lang": "en"},
+    ]
+    vectorizer = CognateNEVectorizer(places=False)
+    X = vectorizer.fit_transform(documents)
+    assert vectorizer.spellings_["Germany"] == ["Germany"]
+    assert ["Iceland", "Ireland"] in map(sorted, vectorizer.spellings_.values())
+    assert X[2].nnz == 0
+    assert "LOC" not in vectorizer.categories_
