@@ -12,9 +12,16 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
-from benchmarks.metric_learning_sets import CLASSIFIED, tables, texts, tfidf
+from benchmarks.metric_learning_sets import (
+    CLASSIFIED,
+    held_out_groups,
+    held_out_sentences,
+    tables,
+    texts,
+    tfidf,
+)
 from benchmarks.scale.metric_learning import dense_rows, sparse_rows
-from sknlpsim.metric_learning import MetricLearner
+from sknlpsim.metric_learning import MetricLearner, PosteriorEmbedding
 from sknlpsim.metrics import eleven_point_precision, r_precision
 
 # NCA is quadratic in the rows, so it trains on about this many.
@@ -74,6 +81,50 @@ def text():
     print_table(
         ["Set", "TF-IDF cosine", "Default"],
         ([name, score(split), score(split, MetricLearner())] for name, split in rows()),
+    )
+
+
+def posterior():
+    """R-precision straight after TfidfVectorizer, on known classes and on others."""
+
+    def row(name, unseen):
+        split = tfidf(name, unseen=unseen)
+        models = None, MetricLearner(), PosteriorEmbedding()
+        return name + ", unseen" * unseen, *(score(split, model) for model in models)
+
+    rows = (row(name, unseen) for unseen in (False, True) for name in CLASSIFIED)
+    print_table(["Set", "TF-IDF cosine", "MetricLearner", "PosteriorEmbedding"], rows)
+
+
+def unseen():
+    """The paper's protocol: R-precision on whole clusters held out of training."""
+
+    def rows(name, splits, shares):
+        scores = np.mean([[*by_share(split, shares)] for split in splits], axis=0)
+        for share, row in zip(shares, scores, strict=True):
+            yield name, f"{share:.1%}", *row
+
+    def by_share(split, shares):
+        # No SVD has more dimensions than there are rows.
+        n_rows, n_words = split.X_train.shape
+        sizes = [min(round(share * n_words), n_rows) for share in shares]
+        full = split.mapped(svd(max(sizes)))
+        for size in sizes:
+            X_train, X_test = full.X_train[:, :size], full.X_test[:, :size]
+            kept = full._replace(X_train=X_train, X_test=X_test)
+            yield (
+                score(kept, metric="euclidean"),
+                score(kept, published(), metric="euclidean"),
+                score(kept),
+                score(kept, MetricLearner()),
+            )
+
+    print_table(
+        ["Set", "Dimensions", "Euclid", "Published", "Cosine", "Default"],
+        [
+            *rows("multi30k_en", held_out_sentences(), [0.005, 0.05, 0.2, 0.5]),
+            *rows("20newsgroups", held_out_groups(), [0.005, 0.05, 0.2]),
+        ],
     )
 
 
@@ -185,4 +236,7 @@ SPEED_CASES = {
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [text, sentences, newsgroups, kmeans, embeddings, speed])
+    run_parts(
+        __doc__,
+        [text, posterior, unseen, sentences, newsgroups, kmeans, embeddings, speed],
+    )

@@ -1,6 +1,7 @@
 """The labelled sets on which metrics are measured, as train and test matrices."""
 
 import csv
+from collections import defaultdict
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -57,6 +58,43 @@ def tfidf(name, **options):
     min_df = 2 if name == "20newsgroups" else 1
     vectorizer = TfidfVectorizer(sublinear_tf=True, min_df=min_df)
     return texts(name, **options).mapped(vectorizer)
+
+
+def held_out_sentences():
+    """Ten draws of 200 training and 50 test clusters."""
+    clusters = clusters_of("multi30k_en")
+    for seed in range(10):
+        order = np.random.default_rng(seed).permutation(len(clusters))
+        drawn = [clusters[index] for index in order[:250]]
+        yield split_clusters(drawn[:200], drawn[200:], min_df=1)
+
+
+def held_out_groups():
+    """Five folds of 16 training and 4 test groups: 100 posts each, of 130 words."""
+    rng = np.random.default_rng(0)
+    groups = [
+        [" ".join(rng.permutation(post.split())[:130]) for post in posts[:100]]
+        for posts in clusters_of("20newsgroups")
+    ]
+    for fold in range(5):
+        trained = [group for index, group in enumerate(groups) if index % 5 != fold]
+        yield split_clusters(trained, groups[fold::5], min_df=2)
+
+
+def clusters_of(name):
+    clusters = defaultdict(list)
+    for record in records(name):
+        clusters[record["label"]].append(record["text"])
+    return [clusters[label] for label in sorted(clusters)]
+
+
+def split_clusters(trained, tested, min_df):
+    def part(clusters):
+        labels = np.arange(len(clusters)).repeat([*map(len, clusters)])
+        return [text for cluster in clusters for text in cluster], labels
+
+    vectorizer = TfidfVectorizer(sublinear_tf=True, min_df=min_df)
+    return Split(*part(trained), *part(tested)).mapped(vectorizer)
 
 
 def tables():

@@ -1,9 +1,10 @@
 """scikit-learn estimators for text similarity."""
 
 from sknlpsim import _legacy
-from sknlpsim.metric_learning import MetricLearner
+from sknlpsim.metric_learning import MetricLearner, PosteriorEmbedding
 from sknlpsim.news import (
     CognateNEVectorizer,
+    CosineAffinity,
     CrossLingualAffinity,
     NESMAffinity,
     NumberVectorizer,
@@ -45,6 +46,7 @@ __all__ = [
     "C99Segmenter",
     "CLASSYScorer",
     "CognateNEVectorizer",
+    "CosineAffinity",
     "CoverageScorer",
     "CrossLingualAffinity",
     "HDPTopicVectorizer",
@@ -58,6 +60,7 @@ __all__ = [
     "PassageSplitter",
     "PolarityClassifier",
     "PolyUScorer",
+    "PosteriorEmbedding",
     "SentenceFeatures",
     "SkeletonNgramVectorizer",
     "SourceUnion",

@@ -37,11 +37,15 @@ def cases():
             [
                 sk.NESMAffinity(),
                 sk.NESMAffinity(n_neighbors=3),
+                sk.CosineAffinity(measure="correlation"),
                 sk.CrossLingualAffinity(),
                 sk.CrossLingualAffinity(n_neighbors=3, approximate=True),
             ],
         ),
-        (shuffle(*load_iris(return_X_y=True), random_state=0), [sk.MetricLearner()]),
+        (
+            shuffle(*load_iris(return_X_y=True), random_state=0),
+            [sk.MetricLearner(), sk.PosteriorEmbedding()],
+        ),
         (
             segmented,
             [

@@ -2,6 +2,7 @@
 
 from sknlpsim._storage import use_public_paths
 from sknlpsim.metric_learning._learner import MetricLearner
+from sknlpsim.metric_learning._posterior import PosteriorEmbedding
 
-__all__ = ["MetricLearner"]
+__all__ = ["MetricLearner", "PosteriorEmbedding"]
 use_public_paths(__name__)

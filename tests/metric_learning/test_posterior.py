@@ -1,0 +1,72 @@
+"""PosteriorEmbedding."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn.datasets import load_wine
+from sklearn.frozen import FrozenEstimator
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import LinearSVC
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from sknlpsim import MetricLearner, PosteriorEmbedding
+from sknlpsim.metrics import r_precision
+
+X, y = load_wine(return_X_y=True)
+
+
+@parametrize_with_checks(
+    [PosteriorEmbedding(), PosteriorEmbedding(classifier=GaussianNB())]
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+def test_cosine_is_the_bhattacharyya_coefficient():
+    embedding = PosteriorEmbedding(classifier=KNeighborsClassifier(4))
+    embedding.fit(np.arange(8)[:, None], list("aaabbbcc"))
+    # The four nearest are "aaab" and "bbcc".
+    left, right = embedding.transform([[0], [7]])
+    assert_allclose(left**2, [3 / 4, 1 / 4, 0])
+    assert left @ right == pytest.approx(np.sqrt(1 / 4 * 2 / 4))
+    assert embedding.classes_.tolist() == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("as_input", [np.asarray, sparse.csr_matrix])
+def test_unlabelled_rows_are_ignored(as_input):
+    labels = np.where(np.arange(len(y)) % 2, -1, y)
+    both = PosteriorEmbedding().fit(as_input(X), labels)
+    alone = PosteriorEmbedding().fit(as_input(X[::2]), y[::2])
+    assert_allclose(both.transform(as_input(X)), alone.transform(as_input(X)))
+
+
+def test_the_units_of_dense_columns_do_not_matter():
+    units = np.logspace(-4, 4, X.shape[1])
+    rows = [PosteriorEmbedding().fit_transform(Z, y) for Z in (X, X * units)]
+    assert_allclose(*rows, atol=1e-3)
+
+
+def test_a_frozen_classifier_keeps_its_own_classes():
+    frozen = FrozenEstimator(GaussianNB().fit(X, y))
+    rows = PosteriorEmbedding(classifier=frozen).fit_transform(X[y < 2], y[y < 2])
+    assert_allclose(rows**2, frozen.predict_proba(X[y < 2]))
+
+
+def test_it_retrieves_known_classes_better_than_the_metric():
+    ours, metric = (
+        r_precision(y[1::2], kind().fit(X[::2], y[::2]).transform(X[1::2]))
+        for kind in (PosteriorEmbedding, MetricLearner)
+    )
+    assert ours > metric
+
+
+def test_bad_input_is_named():
+    with pytest.raises(ValueError, match="CalibratedClassifierCV"):
+        PosteriorEmbedding(classifier=LinearSVC()).fit(X, y)
+    with pytest.raises(ValueError, match=r"X\[5\] contains NaN"):
+        PosteriorEmbedding().fit(np.where(X[5, 12] == X, np.nan, X), y)
+    pairs = sparse.eye(20_000, format="csr"), np.arange(20_000) // 2
+    with pytest.raises(ValueError, match="use MetricLearner"):
+        PosteriorEmbedding().fit(*pairs)
