@@ -1,4 +1,4 @@
-"""Measure the summarizers: python -m benchmarks.summarization [rouge html speed]."""
+"""Measure the summarizers: python -m benchmarks.summarization [PART ...]."""
 
 import argparse
 import tempfile
@@ -7,10 +7,15 @@ from joblib import Memory
 
 from benchmarks.summarization_html import report_html
 from benchmarks.summarization_peers import lexrank_order
-from benchmarks.summarization_quality import BUDGETS, SYSTEMS, report_rouge
+from benchmarks.summarization_quality import (
+    BUDGETS,
+    SYSTEMS,
+    report_rouge,
+    report_transfer,
+)
 from benchmarks.summarization_speed import report_speed
 
-PARTS = ["rouge", "html", "speed"]
+PARTS = ["rouge", "transfer", "html", "speed"]
 
 
 def main():
@@ -28,6 +33,8 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             rank = Memory(arguments.cache or scratch, verbose=0).cache(lexrank_order)
             report_rouge(arguments.systems, arguments.sets, rank)
+    if "transfer" in parts:
+        report_transfer(arguments.sets)
     if "html" in parts:
         report_html()
     if "speed" in parts:

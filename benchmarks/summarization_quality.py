@@ -92,17 +92,18 @@ def cross_validated(corpus, scorer, target, **parameters):
     return summaries
 
 
-def aueb(features):
+def aueb(features, target):
     svr = OpinionSentenceRegressor(features=features, regressor=SVR(), max_samples=2000)
-    return partial(cross_validated, scorer=svr, target="rouge", selection="threshold")
+    return partial(cross_validated, scorer=svr, target=target, selection="threshold")
 
 
 CENTROID = PolyUScorer(weights={"centroid": 1, "query": 1}, min_words=0, threshold=0)
 SYSTEMS = {
     "lead": lead,
     "lexrank": lexrank,
-    "aueb08": aueb("aueb08"),
-    "auebop10": aueb("auebop10"),
+    "aueb08-recall": aueb("aueb08", "rouge"),
+    "aueb08": aueb("aueb08", "rouge_f"),
+    "auebop10": aueb("auebop10", "rouge_f"),
     "classy": partial(untrained, scorer=CLASSYScorer(), selection="qr"),
     "polyu": partial(
         untrained, scorer=PolyUScorer(), selection="mmr", max_sentences=20
@@ -165,3 +166,27 @@ def report_rouge(systems, sets, rank):
             for system, tables in scores.items()
         )
         print_table([f"ROUGE-{variant}", *sets, "mean"], rows)
+
+
+def report_transfer(sets):
+    """ROUGE-2 of the default scorer, trained on each whole set, on the others."""
+    loaded = {name: Corpus(name) for name in sets}
+
+    def row(source):
+        scorer = None
+        if source in loaded:
+            trained = OpinionSummarizer().fit(
+                loaded[source].topics, loaded[source].references
+            )
+            scorer = FrozenEstimator(trained.scorer_)
+        for name, corpus in loaded.items():
+            if name == source:
+                yield "-"
+                continue
+            summaries = untrained(corpus, scorer=scorer)
+            yield (
+                100 * np.mean([*map(topic_scores, corpus.references, summaries)], 0)[1]
+            )
+
+    rows = ([source, *row(source)] for source in ["nothing", *sets])
+    print_table(["Trained on", *sets], rows, 1)

@@ -22,11 +22,12 @@ def test_sentences_point_at_their_shared_topic():
     assert [(s.document, s.start, s.end) for s in X[1:3]] == [(0, 10, 19), (1, 0, 6)]
 
 
-def test_rouge_target_equals_the_metric_sentence_by_sentence():
+@pytest.mark.parametrize(("target", "measure"), [("rouge", "recall"), ("rouge_f", "f")])
+def test_rouge_target_equals_the_metric_sentence_by_sentence(target, measure):
     sentences = ["the fan is loud and the fan is hot", "it has a loud fan", "fan", "no"]
     references = ["the fan is loud", "a fan that is very loud and the fan is old"]
-    _, y, _ = sentence_dataset([Topic(sentences)], [references], target="rouge")
-    options = {"measure": "recall", "mode": "perl"}
+    _, y, _ = sentence_dataset([Topic(sentences)], [references], target=target)
+    options = {"measure": measure, "mode": "perl"}
     expected = [
         np.mean([rouge(references, text, variant=v, **options) for v in ("2", "su4")])
         for text in sentences
