@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -26,3 +28,11 @@ def corpus():
         return corpora.read(name)
 
     return read
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        starts_workers = re.search("n_jobs|workers|parallel", item.name)
+        if starts_workers or "corpus" in getattr(item, "fixturenames", ()):
+            item.add_marker("slow")

@@ -29,6 +29,8 @@ from sknlpsim.datasets import (
 from sknlpsim.model_selection import FullSplit, clustering_scorer
 from tests.contract import assert_same_rows, rows_of
 
+pytestmark = pytest.mark.slow
+
 
 def vectorize(n_jobs):
     documents = make_news(250, n_words=30, random_state=0).data

@@ -173,6 +173,7 @@ def test_listed_sentence_over_the_limit_is_named():
         cut(TopicSegmenter(), STORM, max_words=6)
 
 
+@pytest.mark.slow
 def test_ten_megabytes_without_punctuation_are_cut_to_the_limit():
     segments = cut(TopicSegmenter(), ("a" * 249 + " ") * 40_000, max_words=20)
     assert [len(segment.text) for segment in segments] == [4999] * 2000
@@ -224,7 +225,8 @@ def test_any_text_keeps_offsets_and_limit(fitted):
     ids=["stems", "tfidf", "hdp", "embeddings", "metric"],
 )
 def test_nested_vectorizer_finds_planted_segments(kind, vectorizer):
-    segmenter = kind(vectorizer=vectorizer, n_segments=4).fit(X[:18], Y[:18])
+    options = {"learn_boundaries": True} if kind is TopicSegmenter else {}
+    segmenter = kind(vectorizer=vectorizer, n_segments=4, **options).fit(X[:18], Y[:18])
     assert segmenter.score(X[18:], Y[18:]) > 0.9  # No boundary scores about 0.6.
 
 
@@ -350,6 +352,7 @@ def test_skops_keeps_the_result(segmenter):
     assert_same_rows(loaded.predict(X[4:6]), segmenter.predict(X[4:6]))
 
 
+@pytest.mark.slow
 def test_numba_loads_late_and_runs_without_a_cache_folder():
     script = (
         "import sys, numpy, sknlpsim.segmentation._search as search;"

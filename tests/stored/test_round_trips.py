@@ -61,6 +61,7 @@ def results(tmp_path_factory):
     return here, joblib.load(folder / "results")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", [*FORMATS, "refit"])
 def test_a_new_process_gives_the_same_results(results, way):
     here, there = results
