@@ -18,6 +18,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.utils import estimator_checks, get_tags
+from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from sknlpsim.summarization import Sentence
 
@@ -200,3 +201,12 @@ def contract(estimator, X, y=None, *, grid, documents=True, independent_rows=Tru
             assert np.isfinite(search.cv_results_["mean_test_score"]).all()
 
     return Contract
+
+
+def with_scikit_learn_checks(*estimators):
+    """As ``parametrize_with_checks``, whose 1.6 gives pytest a generator."""
+    return pytest.mark.parametrize(
+        ("estimator", "check"),
+        [pair for one in estimators for pair in estimator_checks_generator(one)],
+        ids=lambda value: getattr(value, "func", type(value)).__name__,
+    )

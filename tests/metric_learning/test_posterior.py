@@ -9,16 +9,16 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sknlpsim import MetricLearner, PosteriorEmbedding
 from sknlpsim.metrics import r_precision
+from tests.contract import with_scikit_learn_checks
 
 X, y = load_wine(return_X_y=True)
 
 
-@parametrize_with_checks(
-    [PosteriorEmbedding(), PosteriorEmbedding(classifier=GaussianNB())]
+@with_scikit_learn_checks(
+    PosteriorEmbedding(), PosteriorEmbedding(classifier=GaussianNB())
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

@@ -7,16 +7,16 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from sknlpsim import CosineAffinity
+from tests.contract import with_scikit_learn_checks
 
 X = sparse.random(30, 12, density=0.6, format="csr", random_state=0)
 X.data -= 0.2
 measures = pytest.mark.parametrize("measure", ["cosine", "correlation"])
 
 
-@parametrize_with_checks([CosineAffinity(), CosineAffinity(measure="correlation")])
+@with_scikit_learn_checks(CosineAffinity(), CosineAffinity(measure="correlation"))
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -18,11 +18,11 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from sknlpsim import CognateNEVectorizer, CrossLingualAffinity, NESMAffinity
 from sknlpsim.datasets import load_news
 from sknlpsim.news import EntityMatrix
+from tests.contract import with_scikit_learn_checks
 from tests.news.affinity.matrices import random_counts
 from tests.strategies import any_text
 
@@ -36,14 +36,7 @@ def Affinity(request):
 
 
 @pytest.mark.filterwarnings("ignore:X has no languages")
-@pytest.mark.parametrize(
-    ("estimator", "check"),
-    [
-        *estimator_checks_generator(NESMAffinity()),
-        *estimator_checks_generator(CrossLingualAffinity()),
-    ],
-    ids=lambda value: getattr(value, "func", type(value)).__name__,
-)
+@with_scikit_learn_checks(NESMAffinity(), CrossLingualAffinity())
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
