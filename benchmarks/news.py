@@ -93,7 +93,8 @@ def names(source="documents", **parameters):
 
 def published_names(source, **parameters):
     """Compare spellings as written: the paper neither transliterates nor folds."""
-    with mock.patch.object(_name_terms, "spelling_key", str.casefold):
+    as_written = mock.Mock(side_effect=lambda names: [*map(str.casefold, names)])
+    with mock.patch.object(_name_terms, "spelling_keys", as_written):
         return names(source, **PUBLISHED, **parameters)
 
 
@@ -312,8 +313,7 @@ def extraction():
 
     def rates():
         # What one round remembers of its names must not help the next.
-        _name_terms.spelling_key.cache_clear()
-        _places.place_named.cache_clear()
+        _places._look_up.cache_clear()
         ours = len(texts) / measure(names).seconds
         peer = len(sample) / measure(lambda: list(model.pipe(sample))).seconds
         return ours, peer, ours / peer

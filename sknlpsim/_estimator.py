@@ -67,5 +67,7 @@ class FitTransformMixin:
         X_new : array-like of shape (n_samples, ...)
             As from :meth:`transform`.
         """
-        X = rereadable(X)
+        return self._fit_and_transform(rereadable(X), y)
+
+    def _fit_and_transform(self: Any, X: Any, y: Any) -> Any:
         return self.fit(X, y).transform(X)

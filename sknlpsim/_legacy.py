@@ -15,7 +15,7 @@ from sknlpsim.news.affinity._base import BaseAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._nesm import NESMAffinity
 from sknlpsim.news.features._names import CognateNEVectorizer
-from sknlpsim.news.stories._boilerplate import find_boilerplate
+from sknlpsim.news.stories._boilerplate import Boilerplate
 from sknlpsim.news.stories._clusterer import StoryClusterer
 from sknlpsim.news.stories._copies import NO_COPY
 from sknlpsim.news.stories._descriptions import headline_of, with_rows
@@ -125,11 +125,11 @@ def _add_feed(state: State) -> None:
         "stories": np.arange(n_stories),
         "groups": None,
         "days": no_days,
-        "boilerplate": find_boilerplate([]),
+        "boilerplate": Boilerplate(pieces=[], openings={}),
         "formula": "reach",
     }
     affinity = copy(state["affinity_"]).set_params(n_jobs=None, verbose=0)
-    weights = edge_weights(affinity._graph(affinity._fitted, affinity.n_neighbors))
+    weights = edge_weights(affinity._graph(affinity._fitted))
     groups = measure_groups(weights, labels)
     state["strengths_"] = member_strengths(weights, labels, groups)
     state["duplicate_of_"] = np.full(len(labels), NO_COPY)

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from sknlpsim._typing import Array, IntArray, Matrix, Sparse
 
-_BATCH_ROWS = 5_000
+_BATCH_ROWS = 1_000
 
 
 def safe_divide(numerator: Array | float, denominator: Array | float) -> Array:
@@ -23,12 +23,19 @@ def paired_products(left: Any, right: Any) -> Array:
     return np.einsum("ij,ij->i", left, right)
 
 
-def row_norms(matrix: Matrix) -> Array:
+def row_norms(matrix: Any) -> Array:
     """Measure each row in double precision, without a copy of the whole matrix."""
     squares = np.zeros(matrix.shape[0])
+    is_plain = getattr(matrix, "format", "") == "csr" and matrix.has_canonical_format
     for start in range(0, len(squares), _BATCH_ROWS):
-        rows = matrix[start : start + _BATCH_ROWS].astype(np.float64)
-        squares[start : start + _BATCH_ROWS] = paired_products(rows, rows)
+        if is_plain:
+            ends = matrix.indptr[start : start + _BATCH_ROWS + 1]
+            cells = np.square(matrix.data[ends[0] : ends[-1]], dtype=np.float64)
+            filled = np.flatnonzero(np.diff(ends))
+            squares[start + filled] = np.add.reduceat(cells, ends[filled] - ends[0])
+        else:
+            rows = matrix[start : start + _BATCH_ROWS].astype(np.float64)
+            squares[start : start + _BATCH_ROWS] = paired_products(rows, rows)
     return np.sqrt(squares)
 
 

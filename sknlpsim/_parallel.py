@@ -49,20 +49,25 @@ def map_batches(
     n_jobs: int | None = None,
     verbose: int = 0,
     description: str | None = None,
+    chunks_per_worker: int = _CHUNKS_PER_WORKER,
+    threads: bool = False,
 ) -> Iterator[Result]:
     """Yield ``function(batch, first_index, *shared)`` for each slice of the items.
 
-    The batches do not depend on `n_jobs`, so neither do the results.
+    `threads` suits a function that releases the GIL; they share the model uncopied.
     """
-    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-        raise ValueError(f"n_jobs must be None or a non-zero integer; got {n_jobs!r}.")
-    n_workers, n_batches = effective_n_jobs(n_jobs), ceil(len(items) / batch_size)
+    n_workers, n_batches = count_workers(n_jobs), ceil(len(items) / batch_size)
     if n_workers == 1 or n_batches < 2:
         results = _run_batches(function, items, 0, batch_size, shared)
     else:
-        size = batch_size * ceil(n_batches / (n_workers * _CHUNKS_PER_WORKER))
+        size = batch_size * ceil(n_batches / (n_workers * chunks_per_worker))
         # Copy on write: spaCy cannot load its weights from read-only memory.
-        parallel = Parallel(n_jobs=n_jobs, return_as=_ordered_output(), mmap_mode="c")
+        parallel = Parallel(
+            n_jobs=n_jobs,
+            return_as=_ordered_output(),
+            mmap_mode="c",
+            prefer="threads" if threads else None,
+        )
         # All in one tuple: joblib would place a bare matrix on a single Dask
         # worker, and it would be lost with that worker.
         chunks = parallel(
@@ -73,6 +78,13 @@ def map_batches(
     if verbose:
         return _with_progress(results, len(items), batch_size, description)
     return results
+
+
+def count_workers(n_jobs: int | None) -> int:
+    """Tell how many processes would share the work."""
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ValueError(f"n_jobs must be None or a non-zero integer; got {n_jobs!r}.")
+    return effective_n_jobs(n_jobs)
 
 
 def _call_on_item(

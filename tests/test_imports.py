@@ -29,7 +29,7 @@ SHARED_MODULES = {path.stem for path in ROOT.glob("_[a-z]*.py")} - {"_legacy"}
 STEPS = {
     "news": ["_articles _matrix", "features", "affinity", "stories"],
     "segmentation": [
-        "_compile _sentences",
+        "_sentences",
         "_search _vectors _labels _votes",
         "passages",
         "_base",

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from sknlpsim._compile import kernel
 from sknlpsim._typing import Array, IntArray
-from sknlpsim.segmentation._compile import kernel
 from sknlpsim.segmentation._sentences import Sentences
 
 # Bounding a segment's sentences makes time and memory linear in the document's.

@@ -21,8 +21,11 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'t\b)?")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'t\b)?")
 _LETTER_RUN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _UNSPACED_RUN = regex.compile(rf"(?V1)([[{UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+)")
+_UNSPACED_BLOCKS = re.compile("[\u0e00-\u11ff\u1780-\u19ff\u2e80-\U0010ffff]")
+# What a cut can change at the end of a text, such as a broken word, lies this near.
+_MARGIN = 20
 # Soft hyphens and joiners sit inside words without showing.
-_INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060\ufeff]")
+_INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"
 _BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u00ad\u2010]\r?\n[ \t]*(?=\p{Ll})")
 
 # The English list was partly gathered from web pages.
@@ -36,15 +39,20 @@ def normalize_text(text: str) -> str:
     text = join_broken_words(text)
     if text.isascii():
         return text
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
     # Replacing the two commonest cases first lets most texts pass the quick check.
-    text = _INVISIBLE.sub("", text).replace("\xa0", " ").replace("…", "...")
+    text = text.replace("\xa0", " ").replace("…", "...")
     return unicodedata.normalize("NFKC", text).replace("’", "'")
 
 
 def join_broken_words(text: str) -> str:
     """Undo the hyphens that break words at line ends."""
+    # One character is found far faster than two, and most hyphens never occur.
     is_broken = "\n" in text and any(
-        hyphen + end in text for hyphen in "-\u00ad\u2010" for end in "\r\n"
+        hyphen in text
+        and (f"{hyphen}\n" in text or ("\r" in text and f"{hyphen}\r" in text))
+        for hyphen in "-\u00ad\u2010"
     )
     return _BROKEN_WORD.sub("", text) if is_broken else text
 
@@ -53,14 +61,25 @@ def leading_text(text: str, n_characters: int | None) -> str:
     """Cut a text short, after folding its white space so that layout does not count."""
     if n_characters is None:
         return text
-    words = join_broken_words(text).split(maxsplit=n_characters)[:n_characters]
-    # Twice the length leaves room for accents that are stored apart from their letters.
-    return normalize_text(" ".join(words)[: 2 * n_characters]).lstrip()[:n_characters]
+    # Most texts lose little to folding, so their start is enough.
+    for head in text[: n_characters + n_characters // 8 + 2 * _MARGIN], text:
+        words = join_broken_words(head).split(maxsplit=n_characters)[:n_characters]
+        # Twice the length leaves room for accents stored apart from their letters.
+        lead = normalize_text(" ".join(words)[: 2 * n_characters + _MARGIN]).lstrip()
+        if len(head) == len(text) or len(lead) >= n_characters + _MARGIN:
+            break
+    return lead[:n_characters]
+
+
+def may_be_unspaced(text: str) -> bool:
+    """Rule out quickly most texts without Chinese, Thai, Korean and the like."""
+    return not text.isascii() and _UNSPACED_BLOCKS.search(text) is not None
 
 
 def letter_runs(text: str) -> list[str]:
     """Split normalised text at whatever is no letter, digit or mark."""
-    return [text] if text.isalpha() else _LETTER_RUN.findall(text)
+    is_plain = text.replace(" ", "").isalpha()
+    return text.split() if is_plain else _LETTER_RUN.findall(text)
 
 
 def tokenize(text: str) -> list[str]:
@@ -88,6 +107,8 @@ def tokenize(text: str) -> list[str]:
     text = normalize_text(text).replace("İ", "i").lower()
     if text.isascii():
         return _ASCII_WORD.findall(text)
+    if not may_be_unspaced(text):
+        return _WORD.findall(text)
     tokens = []
     for index, part in enumerate(_UNSPACED_RUN.split(text)):
         if index % 2:

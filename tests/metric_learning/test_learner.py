@@ -8,9 +8,9 @@ import skops.io
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.datasets import load_digits, load_iris
-from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from sknlpsim.metric_learning import MetricLearner
+from tests.contract import with_scikit_learn_checks
 from tests.metric_learning.samples import bags_of_words, blobs
 
 PUBLISHED = {"objective": "distortion", "shrinkage": 0}
@@ -22,14 +22,7 @@ SOLVERS = pytest.mark.parametrize(
 
 
 # parametrize_with_checks of scikit-learn 1.6 hands pytest a generator, which warns.
-@pytest.mark.parametrize(
-    ("estimator", "check"),
-    [
-        *estimator_checks_generator(MetricLearner()),
-        *estimator_checks_generator(MetricLearner(**PUBLISHED)),
-    ],
-    ids=lambda value: getattr(value, "func", type(value)).__name__,
-)
+@with_scikit_learn_checks(MetricLearner(), MetricLearner(**PUBLISHED))
 def test_scikit_learn_check(estimator, check):
     check(estimator)
 

@@ -10,7 +10,7 @@ from sknlpsim.text import (
     stop_words,
     tokenize,
 )
-from sknlpsim.text.names._skeleton import romanize, skeleton
+from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_stems_and_stop_words_follow_the_language():
 
 def test_skeletons_agree_across_scripts():
     spellings = ["Philippa, Moscow!", "FILIPA 😀 Moskov", "Филиппа Москов"]
-    assert {skeleton(romanize(text)) for text in spellings} == {"filipa moskov"}
+    assert set(as_strings(skeleton(romanized(spellings)))) == {"filipa moskov"}
 
 
 def test_a_regional_tag_counts_as_its_language():

@@ -29,6 +29,8 @@ from sknlpsim.text._codes import UNDETERMINED, base_language
 from sknlpsim.text._dates import as_days
 
 Result = TypeVar("Result")
+# A block of rows, the columns among which their neighbours are, and their similarities.
+Candidates = tuple[Rows, IntArray | None, Array]
 
 MAX_DENSE_CELLS = 30_000**2  # 7.2 GB.
 MAX_GRAPH_EDGES = 100_000_000  # About 8 GB while they are mirrored and sorted.
@@ -55,8 +57,11 @@ class BaseAffinity(
     _needs_languages = True
 
     @abstractmethod
-    def _learn(self, rows: Rows, X: Any) -> None:
-        """Freeze the statistics of the fitted documents, which `X` may label."""
+    def _learn(self, rows: Rows, X: Any) -> Iterator[Candidates] | None:
+        """Freeze the statistics of the fitted documents, which `X` may label.
+
+        If that compares them all, return the candidates, to spare a second pass.
+        """
 
     @abstractmethod
     def _similarities(self, rows: Rows) -> Array:
@@ -66,11 +71,9 @@ class BaseAffinity(
     def _shares(self, row: Rows, column: int) -> tuple[IntArray, Array]:
         """Split the similarity of one row and a fitted document among features."""
 
-    def _candidates(self, rows: Rows) -> tuple[IntArray, Array]:
-        """List the columns among which each row's neighbours are, and their values."""
-        similarities = self._similarities(rows)
-        columns = np.arange(self.n_samples_fit_)
-        return np.broadcast_to(columns, similarities.shape), similarities
+    def _candidates(self, rows: Rows) -> Candidates:
+        """Compare rows with those among which their neighbours are; None is all."""
+        return rows, None, self._similarities(rows)
 
     @property
     def _fitted(self) -> Rows:
@@ -97,6 +100,17 @@ class BaseAffinity(
         self : object
             The fitted affinity.
         """
+        self._fit(X)
+        return self
+
+    def _fit_and_transform(self, X: Any, y: Any) -> Any:
+        candidates = self._fit(X)
+        if candidates is None or self.n_neighbors is None:
+            return self.transform(X)
+        blocks = (_nearest(*block, self.n_neighbors) for block in candidates)
+        return self._graph(self._fitted, blocks)
+
+    def _fit(self, X: Any) -> Iterator[Candidates] | None:
         check_option(self.output, "output", ("similarity", "distance"))
         check_count(self.n_neighbors, "n_neighbors", optional=True)
         features, languages = self._validate(X, reset=True)
@@ -104,8 +118,7 @@ class BaseAffinity(
         self.n_samples_fit_ = self._n_features_out = len(languages)
         self.languages_, self._fit_languages = np.unique(languages, return_inverse=True)
         self._fit_features, self._fit_days = features, _days(X, len(languages))
-        self._learn(self._fitted, X)
-        return self
+        return self._learn(self._fitted, X)
 
     def transform(self, X: Any) -> Matrix:
         """Compare documents with the fitted ones.
@@ -126,7 +139,7 @@ class BaseAffinity(
         self._check_output_size(len(rows), self.n_samples_fit_)
         if self.n_neighbors is None:
             return self._dense(rows)
-        return self._graph(rows, self.n_neighbors)
+        return self._graph(rows)
 
     def explain(
         self, X: Any, row: int, column: int, *, feature_names: Any = None
@@ -246,6 +259,7 @@ class BaseAffinity(
             n_jobs=self.n_jobs,
             verbose=self.verbose,
             description=description,
+            threads=getattr(self, "approximate", False),
         )
 
     def _dense(self, rows: Rows) -> Array:
@@ -260,13 +274,15 @@ class BaseAffinity(
             np.fill_diagonal(result, 0)
         return result
 
-    def _graph(self, rows: Rows, n_neighbors: int) -> Sparse:
+    def _graph(
+        self, rows: Rows, blocks: Iterator[tuple[IntArray, Array]] | None = None
+    ) -> Sparse:
         shape = len(rows), self.n_samples_fit_
-        count = min(n_neighbors + 1, self.n_samples_fit_)
-        blocks = [(np.empty((0, count), int), np.empty((0, count)))]
-        blocks += self._map_blocks(_neighbor_block, rows, "Finding neighbours")
+        count = min((self.n_neighbors or 0) + 1, self.n_samples_fit_)
+        blocks = blocks or self._map_blocks(_neighbor_block, rows, "Finding neighbours")
+        nothing = np.empty((0, count), int), np.empty((0, count))
         columns, values = (
-            np.vstack(part).ravel() for part in zip(*blocks, strict=True)
+            np.vstack(p).ravel() for p in zip(nothing, *blocks, strict=True)
         )
         edges: Edges = np.repeat(np.arange(shape[0]), count), columns, values
         if rows.own is not None:
@@ -298,12 +314,23 @@ def _dense_block(rows: Rows, first_row: int, affinity: BaseAffinity) -> Array:
 def _neighbor_block(
     rows: Rows, first_row: int, affinity: BaseAffinity
 ) -> tuple[IntArray, Array]:
+    return _nearest(*affinity._candidates(rows), affinity.n_neighbors or 0)
+
+
+def _nearest(
+    rows: Rows, columns: IntArray | None, values: Array, n_neighbors: int
+) -> tuple[IntArray, Array]:
     """Choose each row's neighbours; a fitted document is always one of its own."""
-    columns, values = affinity._candidates(rows)
+    if columns is None:
+        columns = np.broadcast_to(
+            np.arange(values.shape[1], dtype=np.int32), values.shape
+        )
     ranks = values
     if rows.own is not None:
-        ranks = np.where(columns == rows.own[:, None], np.inf, values)
-    chosen = largest_in_rows(ranks, (affinity.n_neighbors or 0) + 1)
+        ranks = np.where(
+            columns == rows.own[:, None].astype(columns.dtype), np.inf, values
+        )
+    chosen = largest_in_rows(ranks, n_neighbors + 1)
     return np.take_along_axis(columns, chosen, 1), np.take_along_axis(values, chosen, 1)
 
 

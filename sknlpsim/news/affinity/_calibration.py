@@ -20,14 +20,14 @@ _COPY_COSINE = 1 - 1e-4
 
 
 def calibration_sample(languages: IntArray, usable: Array) -> IntArray:
-    """Choose evenly spaced rows of each language, enough to estimate its noise."""
+    """Choose evenly spaced rows of each language in turn, enough to tell its noise."""
     share = min(1, _SAMPLE_DOCUMENTS / len(languages))
     chosen = [np.empty(0, int)]
     for code in np.unique(languages[usable]):
         rows = np.flatnonzero(usable & (languages == code))
         count = min(len(rows), max(_MIN_SAMPLE_OF_LANGUAGE, int(share * len(rows))))
         chosen.append(rows[np.arange(count) * len(rows) // count])
-    return np.sort(np.concatenate(chosen))
+    return np.concatenate(chosen)
 
 
 def language_pair_statistics(
@@ -35,21 +35,25 @@ def language_pair_statistics(
 ) -> tuple[Array, Array]:
     """Estimate the offset and gain that even out the pairs of languages.
 
-    The extra last row of each is for a language that was not seen.
+    `languages` is sorted. The extra last row of each result is for an unseen language.
     """
-    different = ~np.eye(len(languages), dtype=bool)
-    overall_mean, overall_noise = _shrunk_statistics(cosines[different], 0, None)
+    bounds = np.searchsorted(languages, np.arange(n_languages + 1))
+    overall_mean, overall_noise = _shrunk_statistics(_off_diagonal(cosines), 0, None)
     offsets = np.full((n_languages + 1, n_languages), overall_mean)
     gains = np.ones_like(offsets)
     for a, b in combinations_with_replacement(range(n_languages), 2):
-        block = np.ix_(languages == a, languages == b)
-        values = cosines[block][different[block]]
+        block = cosines[bounds[a] : bounds[a + 1], bounds[b] : bounds[b + 1]]
+        values = _off_diagonal(block) if a == b else block.ravel()
         mean, noise = _shrunk_statistics(values, overall_mean, overall_noise)
         offsets[a, b] = offsets[b, a] = mean
         if overall_noise > 1e-6:
             gains[a, b] = gains[b, a] = min(overall_noise / noise, _MAX_GAIN)
     # Centring pulls unrelated documents below 0; a mean above it is shared stories.
     return np.minimum(offsets, 0), gains
+
+
+def _off_diagonal(square: Array) -> Array:
+    return square.ravel()[1:].reshape(-1, len(square) + 1)[:, :-1].ravel()
 
 
 def _shrunk_statistics(
@@ -59,7 +63,9 @@ def _shrunk_statistics(
         return prior_mean, prior_noise or 0.0
     # Only the lower half is surely noise. The full deviation grows with the true
     # matches, and would damp just those pairs of languages that have many.
-    noise = np.sqrt(np.mean(np.minimum(values - np.median(values), 0) ** 2))
+    values, half = np.partition(values, len(values) // 2), len(values) // 2
+    median = (values[half] + values[: len(values) - half].max()) / 2
+    noise = np.sqrt(np.sum((values[:half] - median) ** 2) / len(values))
     trust = len(values) / (len(values) + _PRIOR_PAIRS)
     mean = trust * values.mean() + (1 - trust) * prior_mean
     if prior_noise is not None:
@@ -67,35 +73,40 @@ def _shrunk_statistics(
     return float(mean), float(noise)
 
 
-def calibrate(
-    cosines: Array, offsets: Array, gains: Array, gaps: Array | None
-) -> Array:
+def calibrate(cosines: Array, offsets: Array, gains: Array, gaps: Array | None) -> None:
     """Even out the languages and discount by time; copies become infinitely similar."""
-    calibrated = np.maximum((cosines - offsets) * gains, 0)
-    calibrated[cosines == 0] = 0  # An empty document is like no other.
-    are_copies = cosines > _COPY_COSINE
+    is_empty, are_copies = cosines == 0, cosines > _COPY_COSINE
+    cosines -= offsets
+    cosines *= gains
+    np.maximum(cosines, 0, out=cosines)
+    cosines[is_empty] = 0  # An empty document is like no other.
     if gaps is not None:
-        calibrated *= recency(gaps)
+        cosines *= recency(gaps)
         are_copies &= gaps <= COPY_SCALES
-    calibrated[are_copies] = np.inf
-    return calibrated
+    cosines[are_copies] = np.inf
 
 
-def relative_to_best(calibrated: Array, floors: Array, fitted_scales: Array) -> Array:
+def relative_to_best(
+    calibrated: Array, row_scales: Array, fitted_scales: Array
+) -> Array:
     """Judge each match against both documents' best ones, from 0 to 1."""
     # A new document may be a fitted one's best match, and then counts among them.
-    with_this_match = np.sqrt(
-        np.minimum(calibrated, _MAX_GAIN) / _LOCAL_NEIGHBORS + _MIN_LOCAL_SCALE
+    scales = np.minimum(calibrated, _MAX_GAIN)
+    scales /= _LOCAL_NEIGHBORS
+    scales += _MIN_LOCAL_SCALE
+    np.maximum(
+        np.sqrt(scales, out=scales), fitted_scales.astype(scales.dtype), out=scales
     )
-    scales = np.maximum(fitted_scales, with_this_match, out=with_this_match)
-    scales *= local_scales(calibrated, floors)[:, None]
-    return np.tanh(calibrated / scales, out=scales)
+    scales *= row_scales[:, None].astype(scales.dtype)
+    return np.tanh(np.divide(calibrated, scales, out=scales), out=scales)
 
 
 def local_scales(calibrated: Array, floors: Array) -> Array:
     """Take the root of how close each row is to its nearest others, copies aside."""
-    others = np.where(np.isinf(calibrated), 0, calibrated)
-    if others.shape[1] > _LOCAL_NEIGHBORS:
-        others = -np.partition(-others, _LOCAL_NEIGHBORS, axis=1)[:, :_LOCAL_NEIGHBORS]
-    scales = others.sum(axis=1) / _LOCAL_NEIGHBORS + _MIN_LOCAL_SCALE
-    return np.sqrt(np.maximum(scales, floors))
+    others, total = calibrated.copy(), np.zeros(len(calibrated))
+    others[others == np.inf] = 0
+    for _ in range(_LOCAL_NEIGHBORS):
+        best = np.arange(len(others)), others.argmax(axis=1)
+        total += others[best]
+        others[best] = 0
+    return np.sqrt(np.maximum(total / _LOCAL_NEIGHBORS + _MIN_LOCAL_SCALE, floors))

@@ -4,10 +4,12 @@ For unit rows x, y and their languages' means m, n:
 (x - m)·(y - n) = x·y - x·n - m·(y - n), a low-rank correction of the sparse product.
 """
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils import gen_batches
+from sklearn.utils.extmath import safe_sparse_dot
 
 from sknlpsim._linalg import (
     column_frequencies,
@@ -23,7 +25,8 @@ from sknlpsim.news.affinity._shortlist import shortlist_products
 # Imaginary empty documents in each language's mean, so that a small one keeps its rows.
 _PRIOR_DOCUMENTS = 10
 # BLAS beats a sparse product on the columns that this share of the documents hold.
-_DENSE_SHARE = 0.1
+_DENSE_SHARE = 0.08
+_STRIPS, _MIN_STRIP = 4, 500
 
 
 class Means(TypedDict):
@@ -54,50 +57,112 @@ class Centred(TypedDict):
 
 
 def centred_cosines(rows: Rows, fitted: Centred, columns: IntArray | None) -> Array:
-    """Compare rows with fitted ones: all, some, or a 2-D shortlist for each row.
+    """Compare rows with all fitted ones, or each with its shortlist.
 
     An empty row gives 0.
     """
-    cosines = _products(rows.features, fitted, columns)
-    left, right = _centring_terms(rows, fitted["means"]), fitted["terms"]
-    i = np.arange(len(rows))[:, None]
-    j = np.arange(cosines.shape[1]) if columns is None else columns
-    cosines = cosines * left["to_unit"][i]
-    cosines *= right["to_unit"][j]
-    cosines -= left["along_means"][i, right["languages"][j]]
-    cosines -= right["centred_along_means"][j, left["languages"][i]]
-    cosines *= left["centred_to_unit"][i]
-    cosines *= right["centred_to_unit"][j]
+    right = fitted["terms"]
+    if rows.own is None:
+        left = _centring_terms(rows, fitted["means"])
+    else:
+        left = _take(right, rows.own)
+    if columns is None:
+        products = _products(rows.features, fitted)
+    else:
+        products = shortlist_products(rows.features, fitted["features"], columns)
+    return _as_cosines(products, left, right, columns)
+
+
+def own_cosines(fitted: Centred) -> Array:
+    """Compare the fitted rows with each other; nearly half are only mirrored."""
+    terms, dense = fitted["terms"], fitted["dense_features"]
+    cosines, rare = dense @ dense.T, _rare_part(fitted["features"], fitted["is_dense"])
+    for rows in gen_batches(len(cosines), max(len(cosines) // _STRIPS, _MIN_STRIP)):
+        strip = cosines[rows.start :, rows]
+        strip += safe_sparse_dot(
+            rare[rows.start :], rare[rows].T.tocsr(), dense_output=True
+        )
+        _as_cosines(
+            strip, _take(terms, slice(rows.start, None)), _take(terms, rows), None
+        )
+        cosines[rows, rows.stop :] = cosines[rows.stop :, rows].T
     return cosines
 
 
 def centre(rows: Rows, *, for_shortlists: bool) -> Centred:
     """Measure the fitted documents against their languages' means."""
     means = _language_means(rows.features, rows.languages)
-    is_dense = column_frequencies(rows.features) > _DENSE_SHARE * len(rows)
-    is_dense &= not for_shortlists
+    return _centred(rows.features, means, _centring_terms(rows, means), for_shortlists)
+
+
+def centred_sample(fitted: Centred, chosen: IntArray) -> Centred:
+    """Keep some of the fitted documents."""
+    terms = _take(fitted["terms"], chosen)
+    return _centred(fitted["features"][chosen], fitted["means"], terms, False)
+
+
+def by_pair(table: Array, left: IntArray, right: IntArray) -> Array:
+    """Look up each of `left` with all of `right`, or with its own row of `right`."""
+    return table[:, right][left] if right.ndim == 1 else table[left[:, None], right]
+
+
+def _centred(
+    features: Sparse, means: Means, terms: CentringTerms, for_shortlists: bool
+) -> Centred:
+    is_dense = np.zeros(features.shape[1], bool)
+    dense = np.empty((features.shape[0], 0), features.dtype)
+    if not for_shortlists:
+        is_dense = column_frequencies(features) > _DENSE_SHARE * features.shape[0]
+        dense = features[:, is_dense].toarray()
     return Centred(
-        features=rows.features,
+        features=features,
         means=means,
-        terms=_centring_terms(rows, means),
+        terms=terms,
         is_dense=is_dense,
-        dense_features=rows.features[:, is_dense].toarray(),
+        dense_features=dense,
     )
 
 
-def _products(features: Sparse, fitted: Centred, columns: IntArray | None) -> Array:
-    right, right_dense = fitted["features"], fitted["dense_features"]
-    if columns is not None and columns.ndim == 2:
-        return shortlist_products(features, right, columns)
-    if columns is not None:
-        right, right_dense = right[columns], right_dense[columns]
-    rare = features.astype(right.dtype)
-    rare.data[fitted["is_dense"][rare.indices]] = 0
-    rare.eliminate_zeros()
-    products = features[:, fitted["is_dense"]].toarray() @ right_dense.T
-    if rare.nnz:
-        products += (right @ rare.T).T.toarray()
+def _take(terms: Any, rows: IntArray | slice) -> Any:
+    return {name: values[rows] for name, values in terms.items()}
+
+
+def _as_cosines(
+    products: Array, left: CentringTerms, right: CentringTerms, columns: IntArray | None
+) -> Array:
+    """Correct the products in place, in their own precision."""
+    j, dtype = slice(None) if columns is None else columns, products.dtype
+    products *= left["to_unit"][:, None].astype(dtype)
+    products *= right["to_unit"][j].astype(dtype)
+    along, centred_along = (
+        left["along_means"].astype(dtype),
+        right["centred_along_means"],
+    )
+    if columns is None:
+        products -= along.take(right["languages"], axis=1)
+        products -= centred_along.T.astype(dtype, order="C")[left["languages"]]
+    else:
+        products -= np.take_along_axis(along, right["languages"][columns], axis=1)
+        products -= centred_along[columns, left["languages"][:, None]]
+    products *= left["centred_to_unit"][:, None].astype(dtype)
+    products *= right["centred_to_unit"][j].astype(dtype)
     return products
+
+
+def _products(features: Sparse, fitted: Centred) -> Array:
+    right, is_dense = fitted["features"], fitted["is_dense"]
+    features = features.astype(right.dtype, copy=False)
+    products = features[:, is_dense].toarray() @ fitted["dense_features"].T
+    if (rare := _rare_part(features, is_dense)).nnz:
+        products += safe_sparse_dot(right, rare.T.tocsr(), dense_output=True).T
+    return products
+
+
+def _rare_part(features: Sparse, is_dense: Array) -> Sparse:
+    rare = features.copy()
+    rare.data *= ~is_dense[rare.indices]
+    rare.eliminate_zeros()
+    return rare
 
 
 def _language_means(features: Sparse, languages: IntArray) -> Means:
@@ -113,7 +178,8 @@ def _language_means(features: Sparse, languages: IntArray) -> Means:
 def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
     features, languages = rows.features, rows.languages
     to_unit = safe_divide(1, row_norms(features))
-    along = (features @ means["columns"]).toarray() * to_unit[:, None]
+    columns = means["columns"].astype(features.dtype, copy=False)
+    along = safe_sparse_dot(features, columns, dense_output=True) * to_unit[:, None]
     centred_along = along - means["products"][languages]
     own = np.arange(len(languages)), languages
     squared_norms = np.maximum(1 - along[own] - centred_along[own], 0) * (to_unit > 0)

@@ -1,29 +1,50 @@
 """CrossLingualAffinity."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.utils import gen_batches
 
 from sknlpsim._parameters import check_option
 from sknlpsim._typing import Array, IntArray
-from sknlpsim.news.affinity._base import BaseAffinity
+from sknlpsim.news.affinity._base import BaseAffinity, Candidates
 from sknlpsim.news.affinity._calibration import (
     calibration_sample,
     language_pair_statistics,
     local_scales,
+    relative_to_best,
 )
-from sknlpsim.news.affinity._centring import centre, centred_cosines, shared_products
+from sknlpsim.news.affinity._centring import (
+    centre,
+    centred_cosines,
+    centred_sample,
+    own_cosines,
+    shared_products,
+)
 from sknlpsim.news.affinity._cross_lingual_formula import (
     Calibration,
-    calibrated_cosines,
+    calibrate_cosines,
     chance_cosines,
     cross_lingual_similarity,
 )
-from sknlpsim.news.affinity._rows import Rows, block_rows
-from sknlpsim.news.affinity._shortlist import MAX_COMPARISONS, build_index, shortlist
+from sknlpsim.news.affinity._rows import Rows, block_rows, fits_in_memory
+from sknlpsim.news.affinity._shortlist import build_index, shortlist
 from sknlpsim.news.affinity._time import TIME_SCALE, check_days
 
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 2, 60
+# A row with its shortlist takes the memory of this many cells of a dense block.
+_CELLS_PER_SHORTLIST = 4000
+# So many whole rows stay in the processor's cache from one step to the next.
+_CACHED_ROWS = 128
+
+
+class _Block(NamedTuple):
+    """Some fitted rows, compared with all or with their shortlists."""
+
+    scales: Array
+    columns: IntArray | None
+    calibrated: Array
 
 
 class CrossLingualAffinity(BaseAffinity):
@@ -95,19 +116,41 @@ class CrossLingualAffinity(BaseAffinity):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _learn(self, rows: Rows, X: Any) -> None:
+    def _learn(self, rows: Rows, X: Any) -> Iterator[Candidates] | None:
         check_days(self.time_scale, "time_scale")
         check_option(self.approximate, "approximate", (False, True))
         if self.approximate and self.n_neighbors is None:
             raise ValueError("approximate=True needs n_neighbors.")
         self._centred = centre(rows, for_shortlists=self.approximate)
         self._index = build_index(rows.features) if self.approximate else None
+        cosines = None
+        if not self.approximate and fits_in_memory(len(rows)):
+            cosines = own_cosines(self._centred)
+        self._calibration = self._calibrate_languages(rows, cosines, X)
+        if cosines is None:
+            blocks = [*self._map_blocks(_scale_block, rows, "Calibrating")]
+        else:
+            blocks = [
+                self._scaled(rows[batch], None, cosines[batch])
+                for batch in gen_batches(len(rows), _CACHED_ROWS)
+            ]
+        self._calibration["scales"] = np.concatenate([block.scales for block in blocks])
+        if cosines is None and not self.approximate:
+            return None
+        return self._judged(rows, blocks)
+
+    def _calibrate_languages(
+        self, rows: Rows, cosines: Array | None, X: Any
+    ) -> Calibration:
         chosen = calibration_sample(rows.languages, np.diff(rows.features.indptr) > 0)
-        cosines = centred_cosines(rows[chosen], self._centred, chosen)
+        if cosines is None:
+            sample = own_cosines(centred_sample(self._centred, chosen))
+        else:
+            sample = cosines[chosen].take(chosen, axis=1)
         offsets, gains = language_pair_statistics(
-            cosines, rows.languages[chosen], len(self.languages_)
+            sample, rows.languages[chosen], len(self.languages_)
         )
-        self._calibration = Calibration(
+        return Calibration(
             offsets=offsets,
             gains=gains,
             scales=np.empty(0),
@@ -115,28 +158,35 @@ class CrossLingualAffinity(BaseAffinity):
             time_scale=self.time_scale,
             chance_features=getattr(X, "_chance_features", 0),
         )
-        if len(chosen) == len(rows) and not self.approximate:
-            scales = [self._local_scales(rows, cosines, None)]
-        else:
-            scales = list(self._map_blocks(_scale_block, rows, "Calibrating"))
-        self._calibration["scales"] = np.concatenate(scales)
+
+    def _scaled(self, rows: Rows, columns: IntArray | None, cosines: Array) -> _Block:
+        """Calibrate cosines in place, and find how close each row's best are."""
+        calibrate_cosines(cosines, rows, self._centred, self._calibration, columns)
+        scales = local_scales(cosines, chance_cosines(rows, self._calibration))
+        return _Block(scales, columns, cosines)
+
+    def _judged(self, rows: Rows, blocks: list[_Block]) -> Iterator[Candidates]:
+        start, fitted = 0, self._calibration["scales"]
+        for scales, columns, calibrated in blocks:
+            of_columns = fitted if columns is None else fitted[columns]
+            values = relative_to_best(calibrated, scales, of_columns)
+            yield rows[start : start + len(scales)], columns, values
+            start += len(scales)
 
     def _block_rows(self) -> int:
-        return block_rows(MAX_COMPARISONS if self._index else self.n_samples_fit_)
+        return block_rows(_CELLS_PER_SHORTLIST if self._index else self.n_samples_fit_)
 
     def _similarities(self, rows: Rows) -> Array:
         return cross_lingual_similarity(rows, self._centred, self._calibration, None)
 
-    def _candidates(self, rows: Rows) -> tuple[IntArray, Array]:
-        if not self._index:
-            return super()._candidates(rows)
-        count = max(_SHORTLIST_PER_NEIGHBOR * (self.n_neighbors or 0), _MIN_SHORTLIST)
-        columns = self._shortlist(rows, count)
-        fitted = self._centred, self._calibration
-        return columns, cross_lingual_similarity(rows, *fitted, columns)
+    def _candidates(self, rows: Rows) -> Candidates:
+        columns, fitted = self._shortlist(rows), (self._centred, self._calibration)
+        return rows, columns, cross_lingual_similarity(rows, *fitted, columns)
 
-    def _shortlist(self, rows: Rows, count: int) -> IntArray:
-        assert self._index
+    def _shortlist(self, rows: Rows) -> IntArray | None:
+        if not self._index:
+            return None
+        count = max(_SHORTLIST_PER_NEIGHBOR * (self.n_neighbors or 0), _MIN_SHORTLIST)
         time = self._fit_days, self._calibration["time_scale"]
         return shortlist(rows, self._index, count, *time)
 
@@ -146,15 +196,11 @@ class CrossLingualAffinity(BaseAffinity):
         counts = (products > 0) & (similarity > 0)
         return features[counts], similarity * products[counts] / products[counts].sum()
 
-    def _local_scales(
-        self, rows: Rows, cosines: Array, columns: IntArray | None
-    ) -> Array:
-        fitted = self._centred, self._calibration
-        calibrated = calibrated_cosines(cosines, rows, *fitted, columns)
-        return local_scales(calibrated, chance_cosines(rows, self._calibration))
 
-
-def _scale_block(rows: Rows, first_row: int, affinity: CrossLingualAffinity) -> Array:
-    columns = affinity._shortlist(rows, _MIN_SHORTLIST) if affinity._index else None
-    cosines = centred_cosines(rows, affinity._centred, columns)
-    return affinity._local_scales(rows, cosines, columns)
+def _scale_block(rows: Rows, first_row: int, affinity: CrossLingualAffinity) -> _Block:
+    columns = affinity._shortlist(rows)
+    block = affinity._scaled(
+        rows, columns, centred_cosines(rows, affinity._centred, columns)
+    )
+    # Whole rows are too many to keep.
+    return block._replace(calibrated=np.empty(0)) if columns is None else block

@@ -5,8 +5,12 @@ from typing import TypedDict
 import numpy as np
 
 from sknlpsim._typing import Array, IntArray
-from sknlpsim.news.affinity._calibration import calibrate, relative_to_best
-from sknlpsim.news.affinity._centring import Centred, centred_cosines
+from sknlpsim.news.affinity._calibration import (
+    calibrate,
+    local_scales,
+    relative_to_best,
+)
+from sknlpsim.news.affinity._centring import Centred, by_pair, centred_cosines
 from sknlpsim.news.affinity._rows import Rows
 from sknlpsim.news.affinity._time import scaled_gaps
 
@@ -29,10 +33,12 @@ def cross_lingual_similarity(
 ) -> Array:
     """Compare rows with all fitted documents, or with a shortlist for each."""
     cosines = centred_cosines(rows, fitted, columns)
-    calibrated = calibrated_cosines(cosines, rows, fitted, calibration, columns)
+    calibrate_cosines(cosines, rows, fitted, calibration, columns)
+    own = local_scales(cosines, chance_cosines(rows, calibration))
     scales = calibration["scales"]
-    scales = scales if columns is None else scales[columns]
-    return relative_to_best(calibrated, chance_cosines(rows, calibration), scales)
+    return relative_to_best(
+        cosines, own, scales if columns is None else scales[columns]
+    )
 
 
 def chance_cosines(rows: Rows, calibration: Calibration) -> Array:
@@ -41,18 +47,19 @@ def chance_cosines(rows: Rows, calibration: Calibration) -> Array:
     return calibration["chance_features"] / np.maximum(n_features, _MIN_FEATURES)
 
 
-def calibrated_cosines(
+def calibrate_cosines(
     cosines: Array,
     rows: Rows,
     fitted: Centred,
     calibration: Calibration,
     columns: IntArray | None,
-) -> Array:
-    """Apply to each cosine the statistics of its languages, and the days between."""
+) -> None:
+    """Apply in place the statistics of each pair's languages, and the days between."""
     chosen = slice(None) if columns is None else columns
-    pairs = rows.languages[:, None], fitted["terms"]["languages"][chosen]
-    offsets, gains = calibration["offsets"][pairs], calibration["gains"][pairs]
-    days = rows.days[:, None], calibration["days"][chosen]
-    return calibrate(
-        cosines, offsets, gains, scaled_gaps(*days, calibration["time_scale"])
+    languages = fitted["terms"]["languages"][chosen]
+    offsets, gains = (
+        by_pair(table.astype(cosines.dtype), rows.languages, languages)
+        for table in (calibration["offsets"], calibration["gains"])
     )
+    days = rows.days[:, None], calibration["days"][chosen]
+    calibrate(cosines, offsets, gains, scaled_gaps(*days, calibration["time_scale"]))

@@ -58,7 +58,9 @@ def mirrored(*parts: Edges) -> Edges:
 def as_graph(edges: Edges, shape: tuple[int, int], *, sort_by_value: bool) -> Sparse:
     """Store the edges as they are: scipy's own conversions sort by column."""
     rows, columns, values = edges
-    order = np.lexsort((columns, values, rows) if sort_by_value else (columns, rows))
+    order = np.argsort(rows * shape[1] + columns)
+    if sort_by_value:
+        order = order[np.lexsort((values[order], rows[order]))]
     row_ends = np.cumsum(np.bincount(rows, minlength=shape[0]))
     return sparse.csr_matrix(
         (values[order], columns[order], np.append(0, row_ends)), shape

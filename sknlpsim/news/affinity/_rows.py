@@ -10,6 +10,7 @@ from sknlpsim._typing import Array, IntArray, Sparse
 _BYTES_PER_CELL = 48
 # Larger blocks are no faster.
 _MAX_BLOCK_CELLS = 2**22
+_MAX_KEPT_CELLS = 5_000**2
 
 
 @dataclass(frozen=True)
@@ -33,3 +34,9 @@ def block_rows(n_columns: int) -> int:
     """Count the rows of a block that fits in scikit-learn's working memory."""
     cells = get_config()["working_memory"] * 2**20 // _BYTES_PER_CELL
     return max(1, int(min(cells, _MAX_BLOCK_CELLS) // max(1, n_columns)))
+
+
+def fits_in_memory(n_rows: int) -> bool:
+    """Whether the cosines of all pairs can be kept between two passes."""
+    budget = get_config()["working_memory"] * 2**20
+    return n_rows**2 <= min(budget / 32, _MAX_KEPT_CELLS)

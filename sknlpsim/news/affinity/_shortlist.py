@@ -6,16 +6,18 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
-from sknlpsim._linalg import column_frequencies, safe_divide, unit_rows
+from sknlpsim._compile import kernel
+from sknlpsim._linalg import column_frequencies, row_norms, safe_divide
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._graph import keep_largest
 from sknlpsim.news.affinity._rows import Rows
-from sknlpsim.news.affinity._time import recency, scaled_gaps
 
 _FEATURES_PER_DOCUMENT = 64
 _DOCUMENTS_PER_FEATURE = 200
-MAX_COMPARISONS = _FEATURES_PER_DOCUMENT * _DOCUMENTS_PER_FEATURE
-_BATCH_ROWS = 5_000
+_BATCH_ROWS = 1_000
+_LEAST_VOTE = 1e-300  # Marks a document as seen.
+
+_Arrays = tuple[IntArray, IntArray, Array]  # Of a CSR matrix.
 
 
 class Index(TypedDict):
@@ -44,35 +46,94 @@ def shortlist(
     rows: Rows, index: Index, count: int, days: Array, time_scale: float | None
 ) -> IntArray:
     """Name `count` different fitted documents for each row, itself among them."""
-    count = min(count, index["postings"].shape[1])
-    votes = _top_features(rows.features, index["rarity"]) @ index["postings"]
-    own_days = rows.days.repeat(np.diff(votes.indptr))
-    if (gaps := scaled_gaps(own_days, days[votes.indices], time_scale)) is not None:
-        votes.data *= recency(gaps)
-    found, columns = keep_largest(votes, count), np.empty((len(rows), count), int)
-    filler = np.arange(count)
-    for row, likely in enumerate(np.split(found.indices, found.indptr[1:-1])):
-        if rows.own is not None and rows.own[row] not in likely:
-            likely = np.append(rows.own[row], likely)
-        if len(likely) < count:
-            likely = np.append(likely, np.setdiff1d(filler, likely))
-        columns[row] = likely[:count]
+    postings, top = index["postings"], _top_features(rows.features, index["rarity"])
+    own = np.full(len(rows), -1) if rows.own is None else rows.own
+    columns = np.empty((len(rows), min(count, postings.shape[1])), np.int32)
+    time = rows.days / (time_scale or np.inf), days / (time_scale or np.inf)
+    _vote(_arrays(top), _arrays(postings), own, *time, columns)
     return columns
 
 
 def shortlist_products(features: Sparse, fitted: Sparse, columns: IntArray) -> Array:
     """Multiply each row with the fitted rows on its shortlist, over all features."""
-    products = np.empty(columns.shape)
+    products = np.empty(columns.shape, fitted.dtype)
     vector = np.zeros(features.shape[1], fitted.dtype)
-    for row, chosen in enumerate(columns):
-        cells = slice(*features.indptr[row : row + 2])
-        vector[features.indices[cells]] = features.data[cells]
-        products[row] = fitted[chosen] @ vector
-        vector[features.indices[cells]] = 0
+    _multiply(_arrays(features), _arrays(fitted), columns, vector, products)
     return products
 
 
 def _top_features(features: Sparse, rarity: Array) -> Sparse:
-    scaled: Sparse = unit_rows(abs(features))
-    scaled.data *= rarity[scaled.indices]
-    return keep_largest(scaled, _FEATURES_PER_DOCUMENT)
+    to_unit = safe_divide(1, row_norms(features)).repeat(np.diff(features.indptr))
+    weights = np.abs(features.data) * to_unit * rarity[features.indices]
+    weighted = sparse.csr_matrix(
+        (weights, features.indices, features.indptr), features.shape
+    )
+    return keep_largest(weighted, _FEATURES_PER_DOCUMENT)
+
+
+def _arrays(matrix: Sparse) -> _Arrays:
+    # Unsigned indices spare the compiled loops their checks for negative ones.
+    indices = matrix.indices.view(f"u{matrix.indices.itemsize}")
+    return matrix.indptr.astype(np.uint64), indices, matrix.data
+
+
+@kernel
+def _vote(
+    rows: _Arrays,
+    postings: _Arrays,
+    own: IntArray,
+    row_times: Array,
+    times: Array,
+    columns: IntArray,
+) -> None:
+    """Fill each row of `columns` with the documents that share most with it."""
+    (row_ends, features, weights), (ends, documents, values) = rows, postings
+    votes, seen = np.zeros(len(times)), np.empty(len(times) + 1, np.int64)
+    count = columns.shape[1]
+    for row in range(len(columns)):
+        n_seen = 0
+        if own[row] >= 0:
+            seen[0], votes[own[row]], n_seen = own[row], np.inf, 1
+        for cell in range(row_ends[row], row_ends[row + 1]):
+            for entry in range(ends[features[cell]], ends[features[cell] + 1]):
+                document = seen[n_seen] = documents[entry]
+                n_seen += votes[document] == 0
+                votes[document] += weights[cell] * values[entry] + _LEAST_VOTE
+        filler = 0
+        while n_seen < count:
+            seen[n_seen] = filler
+            n_seen, filler = n_seen + (votes[filler] == 0), filler + 1
+        # The best so far, in order; few of the later ones get past the last.
+        best = np.full(count, -1.0)
+        for document in seen[:n_seen]:
+            vote, votes[document] = votes[document], 0
+            if vote > best[-1]:
+                gap = abs(row_times[row] - times[document])
+                vote /= 1 if np.isnan(gap) else (1 + gap) ** 2  # As `recency`.
+                place = count
+                while place and vote > best[place - 1]:
+                    if place < count:
+                        best[place], columns[row, place] = (
+                            best[place - 1],
+                            columns[row, place - 1],
+                        )
+                    place -= 1
+                if place < count:
+                    best[place], columns[row, place] = vote, document
+
+
+@kernel
+def _multiply(
+    rows: _Arrays, fitted: _Arrays, columns: IntArray, vector: Array, products: Array
+) -> None:
+    (row_ends, features, weights), (ends, indices, values) = rows, fitted
+    for row in range(len(columns)):
+        for cell in range(row_ends[row], row_ends[row + 1]):
+            vector[features[cell]] = weights[cell]
+        for place, column in enumerate(columns[row]):
+            total = 0.0
+            for entry in range(ends[column], ends[column + 1]):
+                total += values[entry] * vector[indices[entry]]
+            products[row, place] = total
+        for cell in range(row_ends[row], row_ends[row + 1]):
+            vector[features[cell]] = 0

@@ -15,6 +15,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist, cpdist
 from sklearn.utils import gen_batches
 
+from sknlpsim._numbering import distinct, ranges
 from sknlpsim._parameters import check_number
 from sknlpsim._typing import Array, IntArray
 
@@ -79,7 +80,7 @@ def similar_pairs(
     pairs = _collect(_join(bands, bands, threshold, max_sharing))
     pairs.sort(axis=1)
     # A pair of one length is found from both sides, and each name finds itself.
-    codes = np.unique((pairs[:, 0] * len(names) + pairs[:, 1])[np.less(*pairs.T)])
+    codes = distinct((pairs[:, 0] * len(names) + pairs[:, 1])[np.less(*pairs.T)])
     return np.column_stack(np.divmod(codes, max(1, len(names))))
 
 
@@ -248,9 +249,8 @@ def _candidates(
     totals = counts.sum(axis=1)
     block_starts = np.flatnonzero(np.diff(np.cumsum(totals) // _BLOCK_PAIRS)) + 1
     for rows in np.split(np.arange(len(counts)), block_starts):
-        sizes = counts[rows].ravel()
-        offsets = np.repeat(first[rows].ravel() - (np.cumsum(sizes) - sizes), sizes)
-        yield owners[offsets + np.arange(len(offsets))], np.repeat(rows, totals[rows])
+        places = ranges(first[rows].ravel(), counts[rows].ravel())
+        yield owners[places], np.repeat(rows, totals[rows])
 
 
 def _verified(
@@ -261,7 +261,7 @@ def _verified(
     lacking = np.bitwise_count(ours & ~theirs), np.bitwise_count(theirs & ~ours)
     possible = np.maximum(*lacking) <= edits
     # Near copies share many pieces; check each pair once.
-    codes = np.unique(left[possible] * len(short.names) + right[possible])
+    codes = distinct(left[possible] * len(short.names) + right[possible])
     left, right = np.divmod(codes, len(short.names))
     distances = cpdist(
         long.names[left],

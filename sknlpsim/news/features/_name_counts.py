@@ -1,128 +1,180 @@
 """Count the terms of a corpus, a batch of documents at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._linalg import count_columns
-from sknlpsim._parallel import map_batches
-from sknlpsim._typing import Array, Sparse
+from sknlpsim._linalg import members_of
+from sknlpsim._numbering import numbered, pick
+from sknlpsim._parallel import count_workers, map_batches
+from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news._articles import Article
-from sknlpsim.news.features._name_terms import Term, TermReader, short_forms
+from sknlpsim.news.features._name_terms import Reading, Terms, read_terms
+from sknlpsim.news.features._short_forms import short_forms
+from sknlpsim.text._characters import chunks_of
 from sknlpsim.text._tokens import normalize_text
-from sknlpsim.text.names._capitalized import Mention, find_names, lower_case_words
-from sknlpsim.text.names._ner import extract_entities, names_among
+from sknlpsim.text.names._default_extractor import Mentions, find_names
+from sknlpsim.text.names._lower_case import WordCounts, Words
+from sknlpsim.text.names._ner import (
+    CATEGORIES,
+    PER,
+    Entities,
+    category_of,
+    extract_entities,
+    names_among,
+)
 
-# Large batches repeat fewer terms for the caller to merge; many keep workers busy.
-_N_BATCHES, _MIN_BATCH, _MAX_BATCH = 8, 100, 2500
+# Large batches read each distinct name less often; bounded ones save memory.
+_MIN_BATCH, _MAX_BATCH, _MAX_CHARACTERS = 100, 10_000, 2**23
 
 
 class TermCounts(NamedTuple):
     """How often each document mentions each term of each language."""
 
     counts: Sparse  # Documents by terms.
-    terms: list[tuple[str, Term]]
+    terms: Terms
     languages: Array
-    lower_case: dict[str, Counter[str]]  # By language, the documents that hold a word.
+    lower_case: dict[str, WordCounts]  # By language.
     tagged: list[list[str] | None]  # Each document's names, if a tagger gave them.
+
+
+class _Part(NamedTuple):
+    """The terms of some documents of one language, and where each occurs."""
+
+    terms: Terms
+    row: IntArray
+    term: IntArray
+    words: tuple[str, WordCounts] | None = None
 
 
 def count_terms(
     documents: Sequence[Article],
     extractor: Callable[[str], Any] | None,
-    reader: TermReader,
+    reading: Reading,
     n_jobs: int | None,
     verbose: int,
 ) -> TermCounts:
     """Extract the entities of every document and count their terms."""
-    column_of: dict[tuple[str, Term], int] = {}
-    lower_case: dict[str, Counter[str]] = defaultdict(Counter)
-    rows, columns, counts = ([np.empty(0, np.int32)] for _ in range(3))
-    languages: list[str] = []
-    tagged: list[list[str] | None] = []
+    n_workers = count_workers(n_jobs)
+    n_batches = n_workers * ceil(len(documents) / (n_workers * _MAX_BATCH))
+    # A model is slow, so it gets small batches, which show its progress.
+    size = 0 if extractor is not None else ceil(len(documents) / max(n_batches, 1))
+    parts, languages, tagged = [], [], []
     for batch in map_batches(
-        _count_batch,
+        _read_batch,
         documents,
         extractor,
-        reader,
-        batch_size=min(max(len(documents) // _N_BATCHES + 1, _MIN_BATCH), _MAX_BATCH),
+        reading,
+        batch_size=max(size, _MIN_BATCH),
         n_jobs=n_jobs,
         verbose=verbose,
         description="Finding names",
+        chunks_per_worker=1,
     ):
-        cells = batch.counts.tocoo()
-        shared = [column_of.setdefault(term, len(column_of)) for term in batch.terms]
-        rows.append(cells.row + len(languages))
-        columns.append(np.array(shared, np.int32)[cells.col])
-        counts.append(cells.data)
-        tagged += batch.tagged
-        languages += batch.languages.tolist()
-        for lang, words in batch.lower_case.items():
-            lower_case[lang].update(words)
-    matrix = sparse.csr_matrix(
-        (np.concatenate(counts), (np.concatenate(rows), np.concatenate(columns))),
-        shape=(len(documents), len(column_of)),
-    )
-    return TermCounts(
-        matrix, list(column_of), np.array(languages, str), lower_case, tagged
-    )
+        parts += batch[0]
+        languages += batch[1]
+        tagged += batch[2]
+    counts, terms = _merge(parts, len(documents), reading)
+    words = defaultdict(list)
+    for lang, counted in filter(None, (part.words for part in parts)):
+        words[lang].append(counted)
+    lower_case = {lang: WordCounts.total(counted) for lang, counted in words.items()}
+    return TermCounts(counts, terms, np.array(languages, str), lower_case, tagged)
 
 
-def _count_batch(
+def _read_batch(
     documents: Sequence[Article],
     first_row: int,
     extractor: Callable[[str], Any] | None,
-    reader: TermReader,
-) -> TermCounts:
-    column_of: dict[tuple[str, Term], int] = {}
-    lower_case: dict[str, Counter[str]] = defaultdict(Counter)
-
-    def number(terms: list[Term], lang: str) -> list[int]:
-        return [column_of.setdefault((lang, term), len(column_of)) for term in terms]
-
-    @cache
-    def mention_columns(mention: Mention, lang: str) -> list[int]:
-        return number(reader.read(lang, *mention), lang)
-
-    columns, row_ends, tagged = [], [0], []
-    for row, document in enumerate(documents, start=first_row):
-        entities, lang = document.entities, document.lang
-        if entities is None and extractor is not None:
-            entities = extract_entities(document.text, extractor, f"X[{row}]")
-        mentions: list[Any]
-        if entities is None:
-            text = normalize_text(document.text)
-            words = lower_case_words(text)
-            mentions = find_names(text, lang, words, reader.places)
-            lower_case[lang].update(words)
-        else:
-            mentions = [(name, label, None) for name, label in entities]
-        tagged.append(None if entities is None else names_among(entities))
-        if reader.by_word:
-            for mention in mentions:
-                columns += mention_columns(mention, lang)
-        else:
-            terms = [
-                term for mention in mentions for term in reader.read(lang, *mention)
-            ]
-            columns += number(_with_full_names(terms), lang)
-        row_ends.append(len(columns))
-    counts = count_columns(columns, row_ends, len(column_of)).astype(np.int32)
-    languages = np.array([document.lang for document in documents], str)
-    return TermCounts(counts, list(column_of), languages, lower_case, tagged)
-
-
-def _with_full_names(terms: list[Term]) -> list[Term]:
-    """Read "Clinton" as the one Clinton whom the document names in full."""
-    keys: dict[str, Counter[str]] = defaultdict(Counter)
-    for term in terms:
-        keys[term.category][term.key] += not term.label
-    full = {category: short_forms(+counts) for category, counts in keys.items()}
-    return [
-        t if t.label else t._replace(key=full[t.category].get(t.key, t.key))
-        for t in terms
+    reading: Reading,
+) -> tuple[list[_Part], list[str], list[list[str] | None]]:
+    entities = [
+        extract_entities(document.text, extractor, f"X[{row}]")
+        if document.entities is None and extractor is not None
+        else document.entities
+        for row, document in enumerate(documents, start=first_row)
     ]
+    languages = [document.lang for document in documents]
+    kinds, kind = numbered(
+        [(lang, e is None) for lang, e in zip(languages, entities, strict=True)]
+    )
+    parts = []
+    for (lang, is_untagged), rows in zip(kinds, members_of(kind), strict=True):
+        if is_untagged:
+            found = _read_texts([d.text for d in pick(documents, rows)], lang, reading)
+        else:
+            found = _read_entities(pick(entities, rows), lang, reading)
+        parts += [part._replace(row=first_row + rows[part.row]) for part in found]
+    return parts, languages, [None if e is None else names_among(e) for e in entities]
+
+
+def _read_texts(texts: list[str], lang: str, reading: Reading) -> Iterator[_Part]:
+    for chunk in chunks_of(texts, _MAX_CHARACTERS):
+        normalized = [*map(normalize_text, texts[chunk])]
+        words = Words(normalized)
+        mentions = find_names(normalized, lang, words, reading.places)
+        terms, row, term = read_terms(mentions, lang, reading, is_tagged=False)
+        yield _Part(terms, chunk.start + row, term, (lang, words.counts()))
+
+
+def _read_entities(
+    entities: list[Entities], lang: str, reading: Reading
+) -> Iterator[_Part]:
+    found = [
+        (name, row, CATEGORIES.index(category))
+        for row, of_row in enumerate(entities)
+        for name, label in of_row
+        if (category := category_of(label))
+    ]
+    # A tagger knows better than the list whether Jordan is a person.
+    for is_person in False, True:
+        if chosen := [m for m in found if (m[2] == PER) == is_person]:
+            names, rows, categories = zip(*chosen, strict=True)
+            is_guess = np.zeros(len(rows), bool)
+            mentions = Mentions(
+                *numbered(names), np.array(rows), np.array(categories), is_guess
+            )
+            how = reading._replace(places=reading.places and not is_person)
+            yield _Part(*read_terms(mentions, lang, how, is_tagged=True))
+
+
+def _merge(parts: list[_Part], n_rows: int, reading: Reading) -> tuple[Sparse, Terms]:
+    """Give the parts one set of terms."""
+    nothing = np.empty(0, int)
+    none = Terms(*(np.empty(0, kind) for kind in (object,) * 4 + (int, bool)))
+    terms = Terms(
+        *map(np.concatenate, zip(none, *(p.terms for p in parts), strict=True))
+    )
+    offsets = np.cumsum([0, *(len(part.terms.key) for part in parts)])
+    row = np.concatenate([nothing, *(part.row for part in parts)])
+    term = np.concatenate(
+        [nothing, *(p.term + o for p, o in zip(parts, offsets, strict=False))]
+    )
+    if not reading.by_word:
+        terms, term = _with_full_names(terms, row, term)
+    _, merged = numbered([*zip(*(column.tolist() for column in terms), strict=True)])
+    first = np.unique(merged, return_index=True)[1]
+    cells = np.ones(len(row), np.int32), (row, merged[term])
+    return sparse.csr_matrix(cells, (n_rows, len(first))), Terms(
+        *(c[first] for c in terms)
+    )
+
+
+def _with_full_names(
+    terms: Terms, row: IntArray, term: IntArray
+) -> tuple[Terms, IntArray]:
+    """Read "Clinton" as the one Clinton whom the document names in full."""
+    terms = Terms(*(column[term] for column in terms))
+    unknown = np.flatnonzero(~terms.label.astype(bool))
+    _, group = np.unique(
+        (row * len(CATEGORIES) + terms.category)[unknown], return_inverse=True
+    )
+    for members in members_of(group):
+        keys = terms.key[unknown[members]].tolist()
+        full = short_forms(Counter(keys))
+        terms.key[unknown[members]] = [full.get(key, key) for key in keys]
+    return terms, np.arange(len(term))

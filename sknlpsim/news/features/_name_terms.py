@@ -1,196 +1,149 @@
-"""From a document's mentions to the terms that are compared across languages."""
+"""From mentions to the terms that are compared across languages.
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from typing import Any, NamedTuple
+Each distinct name is read once, and each distinct word; mentions only index them.
+"""
 
-from sknlpsim.text._tokens import letter_runs, normalize_text
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from sknlpsim._numbering import numbered, pick, ranges, where_true
+from sknlpsim._typing import Array, IntArray
+from sknlpsim.news.features._corrections import Corrections, words_of
+from sknlpsim.text._characters import lengths_of
+from sknlpsim.text._tokens import normalize_text
 from sknlpsim.text.names._capitalized import is_acronym, non_name_words
-from sknlpsim.text.names._ner import category_of
+from sknlpsim.text.names._default_extractor import Mentions
+from sknlpsim.text.names._ner import CATEGORIES, LOC
 from sknlpsim.text.names._places import may_begin_place, place_named
-from sknlpsim.text.names._skeleton import romanize, skeleton
+from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
-_POSSESSIVE = re.compile(r"'s\b")
-_LETTER = re.compile("[a-z]")
 # Two letters match too much across languages: initials, particles, "EU" and "UE".
 MIN_LETTERS = 3
 # Edit distance is quadratic, and anything longer is no name but a heading or a hash.
 _COMPARED_CHARACTERS = 200
 _MAX_PLACE_WORDS = 4
-_MAX_REMEMBERED = 200_000
 
 
-class Term(NamedTuple):
-    """A name, or one word of it."""
+class Terms(NamedTuple):
+    """Names, or single words of them; each array has an entry for each term."""
 
-    key: str  # What is compared.
-    spelling: str  # What was written.
-    category: str
-    label: str = ""  # Set for a known entity: a place, or a name that the user gave.
-    is_guess: bool = False  # Whether it may be an ordinary word with a capital.
-
-
-def words_of(name: str) -> list[str]:
-    """Split a name into its words, without punctuation or a possessive."""
-    return letter_runs(_POSSESSIVE.sub("", normalize_text(name)))
+    lang: Array
+    key: Array  # What is compared.
+    spelling: Array  # What was written.
+    label: Array  # Set for a known entity: a place, or a name that the user gave.
+    category: IntArray
+    is_guess: Array  # Whether it may be an ordinary word with a capital.
 
 
-def _folded(words: Iterable[str]) -> str:
-    return " ".join(words).casefold()
+class Reading(NamedTuple):
+    """How names become terms."""
+
+    by_word: bool
+    places: bool
+    corrections: Corrections
 
 
-@lru_cache(maxsize=2**17)
-def spelling_key(spelling: str) -> str:
-    """Return what is compared of a spelling, or "" if it is too short or a number."""
-    romanized = romanize(spelling[:_COMPARED_CHARACTERS])
-    is_name = len(romanized) >= MIN_LETTERS and _LETTER.search(romanized)
-    return skeleton(romanized) if is_name else ""
+def spelling_keys(spellings: Sequence[str]) -> list[str]:
+    """Give what is compared of each spelling, or "" if it is too short or a number."""
+    lines = romanized([spelling[:_COMPARED_CHARACTERS] for spelling in spellings])
+    return [
+        key if len(letters) >= MIN_LETTERS and letters.islower() else ""
+        for letters, key in zip(
+            as_strings(lines), as_strings(skeleton(lines)), strict=True
+        )
+    ]
 
 
-class TermReader:
-    """Turn mentions into terms, under the user's corrections."""
+def read_terms(
+    mentions: Mentions, lang: str, reading: Reading, *, is_tagged: bool
+) -> tuple[Terms, IntArray, IntArray]:
+    """Return the distinct terms, and the row and the term of each occurrence."""
+    by_name = [
+        words if len(words) == 1 else _units(words, lang, reading)
+        for words in map(words_of, mentions.spellings)
+    ]
+    units, unit = numbered([*chain.from_iterable(by_name)])
+    keys, labels, is_place = _identify(units, lang, reading)
 
-    def __init__(self, unit: str, aliases: Any, keep_apart: Any, places: bool) -> None:
-        self.by_word, self.places = unit == "token", places
-        self.seen: dict[tuple[str, str, str, bool | None], list[Term]] = {}
-        self.aliases = {
-            _folded(words_of(spelling)): name
-            for name, *spellings in _alias_groups(aliases)
-            for spelling in spellings
-        }
-        groups = _name_groups(keep_apart, "keep_apart")
-        self.apart = {_folded(words_of(n)): n for group in groups for n in group}
-        for group in groups:
-            meant = [_folded(words_of(self._unaliased(name))) for name in set(group)]
-            if len(set(meant)) < len(meant):
-                raise ValueError(
-                    f"keep_apart holds {group}, but aliases, case or punctuation make "
-                    "two of them one name."
-                )
-        corrected = (name.count(" ") + 1 for name in (*self.aliases, *self.apart))
-        self.max_words = max([_MAX_PLACE_WORDS, *corrected])
-        self.targets = {_folded(words_of(name)): name for name in self.aliases.values()}
+    sizes = lengths_of(by_name)
+    starts, sizes = (
+        (np.cumsum(sizes) - sizes)[mentions.spelling],
+        sizes[mentions.spelling],
+    )
+    mention, unit = np.arange(len(sizes)).repeat(sizes), unit[ranges(starts, sizes)]
+    is_guess, is_known = mentions.is_guess[mention], labels.astype(bool)[unit]
+    is_filler = _are_fillers(units, unit, is_guess, lang)
+    is_filler &= reading.by_word & (sizes[mention] > 1)
+    kept = is_known | (keys.astype(bool)[unit] & ~is_filler)
+    category = np.where(
+        is_place[unit] & (not is_tagged), LOC, mentions.category[mention]
+    )
 
-    def _unaliased(self, name: str) -> str:
-        return self.aliases.get(_folded(words_of(name)), name)
-
-    def read(
-        self, lang: str, name: str, label: str, is_guess: bool | None
-    ) -> list[Term]:
-        """Return the terms of one mention; `is_guess` is None if a tagger gave it."""
-        mention = name, label, lang, is_guess
-        if mention not in self.seen:
-            if len(self.seen) > _MAX_REMEMBERED:
-                self.seen.clear()
-            category = category_of(label)
-            terms = category and self._terms(words_of(name), category, lang, is_guess)
-            self.seen[mention] = terms or []
-        return self.seen[mention]
-
-    def _terms(
-        self, words: list[str], category: str, lang: str, is_guess: bool | None
-    ) -> list[Term]:
-        is_given, is_guess = is_guess is None, bool(is_guess)
-        if not self.by_word:
-            spelling = " ".join(words)
-            term = self._known(spelling, category, lang, is_given)
-            term = term or Term(
-                spelling_key(spelling), spelling, category, "", is_guess
-            )
-            return [term] if term.key or term.label else []
-        terms, known_until = [], 0
-        for start, word in enumerate(words):
-            if start < known_until:
-                continue
-            if self.aliases or self.apart or may_begin_place(word, lang):
-                for end in range(min(len(words), start + self.max_words), start, -1):
-                    spelling = " ".join(words[start:end])
-                    if term := self._known(spelling, category, lang, is_given):
-                        terms.append(term)
-                        known_until = end
-                        break
-            is_filler = len(words) > 1 and word.lower() in non_name_words(lang)
-            is_filler &= is_guess or not is_acronym(word)
-            if start >= known_until and not is_filler and (key := spelling_key(word)):
-                terms.append(Term(key, word, category, "", is_guess))
-        return terms
-
-    def _known(
-        self, spelling: str, category: str, lang: str, is_given: bool
-    ) -> Term | None:
-        """Recognise a corrected name or a place; these stay whole."""
-        folded = spelling.casefold()
-        name = self.aliases.get(folded) or self.targets.get(folded)
-        if name:
-            folded = _folded(words_of(name))
-        if folded in self.apart:
-            return Term(spelling_key(folded), spelling, category, self.apart[folded])
-        is_person = is_given and category == "PER"
-        if (
-            self.places
-            and not is_person
-            and (place := place_named(name or spelling, "en" if name else lang))
-        ):
-            category = category if is_given else "LOC"
-            return Term(spelling_key(name or place), spelling, category, name or place)
-        return Term(spelling_key(name), spelling, category, name) if name else None
+    shape = len(units), len(CATEGORIES), 2
+    codes = np.ravel_multi_index(
+        (unit, category, is_guess & ~is_known), np.maximum(shape, 1)
+    )
+    codes, term = np.unique(codes[kept], return_inverse=True)
+    unit, category, is_guess = np.unravel_index(codes, np.maximum(shape, 1))
+    terms = Terms(
+        lang=np.full(len(unit), lang, object),
+        key=keys[unit],
+        spelling=np.array(units, object)[unit],
+        label=labels[unit],
+        category=category,
+        is_guess=is_guess.astype(bool),
+    )
+    return terms, mentions.row[mention[kept]], term
 
 
-def short_forms(keys: Mapping[str, int]) -> dict[str, str]:
-    """Link the mentions of one entity, given how often each name occurs.
-
-    "merkel", "angela merkel" and "chancellor angela merkel" are linked, since each
-    ending is always preceded by the same word. All map to the commonest full name.
-    """
-    preceding = defaultdict(set)
-    for key in keys:
-        words = key.split(" ")[-_MAX_PLACE_WORDS - 1 :]
-        for start in range(1, len(words)):
-            preceding[" ".join(words[start:])].add(words[start - 1])
-    longer = {
-        ending: f"{min(words)} {ending}"
-        for ending, words in preceding.items()
-        if len(words) == 1
-    }
-    linked: dict[str, str] = {}
-    for ending in longer.keys() - longer.values():
-        chain = [ending]
-        while chain[-1] in longer:
-            chain.append(longer[chain[-1]])
-        full_names = [key for key in chain if " " in key and key in keys]
-        if full_names:
-            linked |= dict.fromkeys(chain, max(full_names, key=keys.__getitem__))
-    return {short: full for short, full in sorted(linked.items()) if short != full}
+def _units(words: list[str], lang: str, reading: Reading) -> list[str]:
+    """Divide a name into its words, but leave places and corrected names whole."""
+    if not reading.by_word:
+        return [" ".join(words)]
+    corrections, start = reading.corrections, 0
+    while start < len(words) - 1:
+        is_place = reading.places and may_begin_place(words[start], lang)
+        longest = max(corrections.max_words, is_place * _MAX_PLACE_WORDS)
+        for end in range(min(len(words), start + longest), start + 1, -1):
+            phrase = " ".join(words[start:end])
+            if phrase.casefold() in corrections.spellings or (
+                is_place and place_named(phrase, lang)
+            ):
+                words[start:end] = [phrase]
+                break
+        start += 1
+    return words
 
 
-def _alias_groups(aliases: Any) -> list[list[str]]:
-    """Read aliases as groups that each begin with the name that is meant."""
-    if isinstance(aliases, Mapping):
-        aliases = [
-            [other, name] if isinstance(other, str) else [name, *_as_list(other)]
-            for name, other in aliases.items()
-        ]
-    return _name_groups(aliases, "aliases")
+def _identify(
+    units: list[str], lang: str, reading: Reading
+) -> tuple[Array, Array, Array]:
+    """Give each unit its key, its label if it is known, and whether it is a place."""
+    places = (
+        [place_named(u, lang) or "" for u in units]
+        if reading.places
+        else [""] * len(units)
+    )
+    labels = np.array(places, object)
+    is_place = labels.astype(bool)
+    if corrected := reading.corrections.spellings:
+        for index in np.flatnonzero([unit.casefold() in corrected for unit in units]):
+            labels[index], is_apart = reading.corrections.read(units[index])
+            may_be_place = reading.places and not is_apart
+            is_place[index] = bool(may_be_place and place_named(labels[index], "en"))
+    compared = [
+        normalize_text(label) if label else unit
+        for label, unit in zip(labels.tolist(), units, strict=True)
+    ]
+    return np.array(spelling_keys(compared), object), labels, is_place
 
 
-def _as_list(value: Any) -> list[Any]:
-    is_group = isinstance(value, Iterable) and not isinstance(value, str)
-    return list(value) if is_group else [value]
-
-
-def _name_groups(groups: Any, parameter: str) -> list[list[str]]:
-    if groups is None:
-        return []
-    groups = _as_list(groups)
-    if groups and all(isinstance(name, str) for name in groups):
-        groups = [groups]
-    groups = [_as_list(group) for group in groups]
-    for group in groups:
-        if len(group) < 2 or not all(isinstance(n, str) and words_of(n) for n in group):
-            raise ValueError(
-                f"{parameter} holds {group!r}; expected groups of two or more names, "
-                "such as [('Kiev', 'Kyiv')]."
-            )
-    return groups
+def _are_fillers(units: list[str], unit: IntArray, is_guess: Array, lang: str) -> Array:
+    """Find the stop words, though not one in capitals that is surely a name."""
+    is_stop = where_true(non_name_words(lang).__contains__, [*map(str.lower, units)])
+    shouts = np.zeros_like(is_stop)
+    shouts[is_stop] = where_true(is_acronym, pick(units, np.flatnonzero(is_stop)))
+    return is_stop[unit] & (is_guess | ~shouts[unit])

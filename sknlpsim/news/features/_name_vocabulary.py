@@ -1,16 +1,21 @@
 """Which column each term belongs to: learned from a corpus, applied to any."""
 
 from collections import Counter, defaultdict
-from typing import TypedDict
+from collections.abc import Iterator
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._typing import IntArray, Sparse
+from sknlpsim._linalg import members_of
+from sknlpsim._numbering import numbered, pick, where_true
+from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.features._cognate_groups import group_cognates
 from sknlpsim.news.features._cognate_pairs import nearest_cognates
 from sknlpsim.news.features._name_counts import TermCounts
-from sknlpsim.news.features._name_terms import Term, short_forms, spelling_key
+from sknlpsim.news.features._name_terms import Terms, spelling_keys
+from sknlpsim.news.features._short_forms import short_forms
+from sknlpsim.text.names._ner import CATEGORIES
 
 # A word is ordinary once it is in lower case this often for each capitalised use.
 _ORDINARY_RATIO = 0.5
@@ -18,7 +23,12 @@ _KNOWN = "="  # Marks a known entity's label among keys, which never hold it.
 NO_NAME, UNSEEN = -1, -2  # The columns of terms that have none.
 
 
-_Identity = tuple[int, str, str, str]
+class _Names(NamedTuple):
+    """The terms of one scope that are names."""
+
+    term: IntArray
+    identity: Array  # Its key, or its label marked as known.
+    key: Array
 
 
 class Vocabulary(TypedDict):
@@ -39,76 +49,65 @@ def learn_vocabulary(
     corpus: TermCounts, *, by_word: bool, by_category: bool, threshold: float
 ) -> tuple[Vocabulary, IntArray]:
     """Give each entity of the corpus a column; also return the column of each term."""
-    frequencies = corpus.counts.getnnz(axis=0).tolist()
+    terms, frequencies = corpus.terms, corpus.counts.getnnz(axis=0)
     vocabulary = Vocabulary(
         by_category=by_category,
         threshold=threshold,
         ordinary=_ordinary_words(corpus, frequencies),
-        full_names={},
+        full_names={} if by_word else _full_names(terms, frequencies, by_category),
         columns={},
         leaders={},
     )
-    if not by_word:
-        vocabulary["full_names"] = _full_names(corpus, frequencies, vocabulary)
-    scopes: dict[str, dict[tuple[str, str], int]] = defaultdict(
-        lambda: defaultdict(int)
-    )
-    identities = _identities(corpus, vocabulary)
-    for index, scope, identity, key in identities:
-        scopes[scope][identity, key] += frequencies[index]
-    n_columns = 0
-    for scope, counts in sorted(scopes.items()):
-        ranked = sorted(counts, key=lambda t: (t[0][0] != _KNOWN, -counts[t], t))
-        n_known = sum(identity[0] == _KNOWN for identity, _ in ranked)
-        leader_of = group_cognates([key for _, key in ranked], n_known, threshold)
-        leaders, columns = np.unique(leader_of, return_inverse=True)
+    columns, n_columns = np.full(len(frequencies), NO_NAME), 0
+    for scope, names in _names_by_scope(terms, vocabulary):
+        identities, keys, rank = _ranked(names, frequencies[names.term])
+        n_known = sum(identity[0] == _KNOWN for identity in identities)
+        leader_of = group_cognates(keys, n_known, threshold)
+        leaders, column = np.unique(leader_of, return_inverse=True)
         vocabulary["leaders"][scope] = dict(
-            ranked[leader] for leader in leaders.tolist()
+            zip(pick(identities, leaders), pick(keys, leaders), strict=True)
         )
-        vocabulary["columns"][scope] = {
-            identity: n_columns + column
-            for (identity, _), column in zip(ranked, columns.tolist(), strict=True)
-        }
+        vocabulary["columns"][scope] = dict(
+            zip(identities, (n_columns + column).tolist(), strict=True)
+        )
+        columns[names.term] = n_columns + column[rank]
         n_columns += len(leaders)
-    return vocabulary, _look_up(identities, len(corpus.terms), vocabulary)
+    return vocabulary, columns
 
 
-def term_columns(corpus: TermCounts, vocabulary: Vocabulary) -> IntArray:
+def term_columns(terms: Terms, vocabulary: Vocabulary) -> IntArray:
     """Find each term's column: its own, its nearest cognate's, or a negative one."""
-    identities = _identities(corpus, vocabulary)
-    for position, (index, scope, identity, key) in enumerate(identities):
-        # The model may be older than this name's entry in the list of places.
-        seen = vocabulary["columns"].get(scope, ())
-        if identity[0] == _KNOWN and identity not in seen:
-            as_written = spelling_key(corpus.terms[index][1].spelling)
-            if as_written in seen:
-                identities[position] = index, scope, as_written, key
-    return _look_up(identities, len(corpus.terms), vocabulary)
-
-
-def _look_up(
-    identities: list[_Identity], n_terms: int, vocabulary: Vocabulary
-) -> IntArray:
-    columns = np.full(n_terms, NO_NAME)
-    unseen: dict[tuple[str, bool], dict[int, str]] = defaultdict(dict)
-    for index, scope, identity, key in identities:
-        if identity in vocabulary["columns"].get(scope, ()):
-            columns[index] = vocabulary["columns"][scope][identity]
-        elif key:
-            unseen[scope, identity[0] == _KNOWN][index] = key
-    for (scope, is_known), keys in unseen.items():
-        # One known entity is never another, however alike they look.
-        leaders = {
-            identity: key
-            for identity, key in vocabulary["leaders"].get(scope, {}).items()
-            if not (is_known and identity[0] == _KNOWN)
-        }
-        nearest = nearest_cognates(
-            list(keys.values()), list(leaders.values()), vocabulary["threshold"]
-        )
-        choices = [vocabulary["columns"][scope][identity] for identity in leaders]
-        columns[list(keys)] = np.array([*choices, UNSEEN])[nearest]
+    columns = np.full(len(terms.key), NO_NAME)
+    for scope, names in _names_by_scope(terms, vocabulary):
+        seen = vocabulary["columns"].get(scope, {})
+        found = np.array([seen.get(name, NO_NAME) for name in names.identity.tolist()])
+        is_known = terms.label[names.term].astype(bool)
+        # The model may be older than a name's entry in the list of places.
+        unlisted = is_known & (found == NO_NAME)
+        as_written = spelling_keys(terms.spelling[names.term[unlisted]].tolist())
+        found[unlisted] = [seen.get(key, NO_NAME) for key in as_written]
+        for known in False, True:
+            unseen = (found == NO_NAME) & (is_known == known) & names.key.astype(bool)
+            if unseen.any():
+                found[unseen] = _nearest(names.key[unseen], known, scope, vocabulary)
+        columns[names.term] = found
     return columns
+
+
+def _nearest(
+    keys: Array, is_known: bool, scope: str, vocabulary: Vocabulary
+) -> IntArray:
+    # One known entity is never another, however alike they look.
+    leaders = {
+        identity: key
+        for identity, key in vocabulary["leaders"].get(scope, {}).items()
+        if not (is_known and identity[0] == _KNOWN)
+    }
+    nearest = nearest_cognates(
+        keys.tolist(), [*leaders.values()], vocabulary["threshold"]
+    )
+    choices = [vocabulary["columns"][scope][identity] for identity in leaders]
+    return np.array([*choices, UNSEEN])[nearest]
 
 
 def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:
@@ -120,46 +119,79 @@ def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:
     return (counts @ merge).sorted_indices()
 
 
-def _scope(term: Term, vocabulary: Vocabulary) -> str:
-    return term.category if vocabulary["by_category"] else ""
+def _ranked(
+    names: _Names, frequencies: IntArray
+) -> tuple[list[str], list[str], IntArray]:
+    """List the distinct identities and keys, and give each name's place in them.
+
+    Known entities come first, then the frequent ones, then the alphabet decides.
+    """
+    identities, identity = numbered(names.identity.tolist())
+    keys = np.empty(len(identities), object)
+    keys[identity] = names.key
+    order = np.array(sorted(range(len(identities)), key=identities.__getitem__))
+    is_plain = keys == np.array(identities, object)
+    order = order[
+        np.lexsort((-np.bincount(identity, frequencies)[order], is_plain[order]))
+    ]
+    return pick(identities, order), keys[order].tolist(), np.argsort(order)[identity]
 
 
-def _identities(corpus: TermCounts, vocabulary: Vocabulary) -> list[_Identity]:
-    """List the index, scope, identity and key of each term that is a name."""
-    ordinary = {lang: set(words) for lang, words in vocabulary["ordinary"].items()}
-    identities = []
-    for index, (lang, term) in enumerate(corpus.terms):
-        scope = _scope(term, vocabulary)
-        if term.label:
-            identities.append((index, scope, _KNOWN + term.label, term.key))
-        elif not (term.is_guess and term.spelling.lower() in ordinary.get(lang, ())):
-            full_names = vocabulary["full_names"].get(f"{lang} {scope}", {})
-            key = full_names.get(term.key, term.key)
-            identities.append((index, scope, key, key))
-    return identities
+def _scopes(terms: Terms, by_category: bool) -> Array:
+    return np.array(CATEGORIES if by_category else [""] * len(CATEGORIES))[
+        terms.category
+    ]
 
 
-def _ordinary_words(corpus: TermCounts, frequencies: list[int]) -> dict[str, list[str]]:
+def _names_by_scope(
+    terms: Terms, vocabulary: Vocabulary
+) -> Iterator[tuple[str, _Names]]:
+    scopes, keys = _scopes(terms, vocabulary["by_category"]), terms.key.copy()
+    is_known, is_name = terms.label.astype(bool), np.ones(len(keys), bool)
+    for lang, of_lang in _by_language(terms):
+        guesses = of_lang[terms.is_guess[of_lang]]
+        is_ordinary = set(vocabulary["ordinary"].get(lang, ())).__contains__
+        is_name[guesses] = ~where_true(is_ordinary, _lowered(terms, guesses))
+        for term in of_lang[~is_known[of_lang]] if vocabulary["full_names"] else ():
+            full_names = vocabulary["full_names"].get(f"{lang} {scopes[term]}", {})
+            keys[term] = full_names.get(keys[term], keys[term])
+    identities = keys.copy()
+    identities[is_known] = _KNOWN + terms.label[is_known]
+    for scope in sorted(set(scopes[is_name].tolist())):
+        chosen = np.flatnonzero(is_name & (scopes == scope))
+        yield scope, _Names(chosen, identities[chosen], keys[chosen])
+
+
+def _by_language(terms: Terms) -> Iterator[tuple[str, IntArray]]:
+    languages, language = numbered(terms.lang.tolist())
+    return zip(languages, members_of(language), strict=False)
+
+
+def _lowered(terms: Terms, chosen: IntArray) -> list[str]:
+    return [*map(str.lower, terms.spelling[chosen].tolist())]
+
+
+def _ordinary_words(corpus: TermCounts, frequencies: IntArray) -> dict[str, list[str]]:
     """Find the capitalised words that the corpus often writes in lower case."""
-    capitalized: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for (lang, term), frequency in zip(corpus.terms, frequencies, strict=True):
-        capitalized[lang][term.spelling.lower()] += frequency
-    return {
-        lang: sorted(
-            word
-            for word, count in capitalized[lang].items()
-            if lower_case.get(word, 0) >= _ORDINARY_RATIO * count
-        )
-        for lang, lower_case in corpus.lower_case.items()
-    }
+    ordinary = {}
+    for lang, of_lang in _by_language(corpus.terms):
+        if lang in corpus.lower_case:
+            words, word = numbered(_lowered(corpus.terms, of_lang))
+            capitalized = np.bincount(word, frequencies[of_lang])
+            lower_case = corpus.lower_case[lang].in_lower_case(words)
+            chosen = np.flatnonzero(lower_case >= _ORDINARY_RATIO * capitalized)
+            ordinary[lang] = sorted(pick(words, chosen))
+    return ordinary
 
 
 def _full_names(
-    corpus: TermCounts, frequencies: list[int], vocabulary: Vocabulary
+    terms: Terms, frequencies: IntArray, by_category: bool
 ) -> dict[str, dict[str, str]]:
     """Link the short and full forms of names inside each language."""
     keys: dict[str, Counter[str]] = defaultdict(Counter)
-    for (lang, term), frequency in zip(corpus.terms, frequencies, strict=True):
-        if not term.label:
-            keys[f"{lang} {_scope(term, vocabulary)}"][term.key] += frequency
+    scopes = _scopes(terms, by_category)
+    for term in np.flatnonzero(~terms.label.astype(bool)):
+        keys[f"{terms.lang[term]} {scopes[term]}"][terms.key[term]] += int(
+            frequencies[term]
+        )
     return {where: short_forms(counts) for where, counts in keys.items()}

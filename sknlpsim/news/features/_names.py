@@ -1,21 +1,23 @@
 """CognateNEVectorizer."""
 
-from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
+from sknlpsim._numbering import numbered, pick
 from sknlpsim._parameters import check_number, check_option
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim._warnings import warn
 from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
+from sknlpsim.news.features._corrections import Corrections
 from sknlpsim.news.features._name_counts import TermCounts, count_terms
-from sknlpsim.news.features._name_terms import MIN_LETTERS, TermReader
+from sknlpsim.news.features._name_terms import MIN_LETTERS, Reading, Terms
 from sknlpsim.news.features._name_vocabulary import (
     NO_NAME,
     UNSEEN,
@@ -156,7 +158,7 @@ class CognateNEVectorizer(DocumentVectorizer):
 
     def _transform(self, documents: list[Article]) -> EntityMatrix:
         corpus = self._count(documents)
-        columns = term_columns(corpus, self._vocabulary)
+        columns = term_columns(corpus.terms, self._vocabulary)
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
         weights = self._weigh(counts, corpus)
         weights._unseen_norms = unseen_norms(
@@ -190,8 +192,11 @@ class CognateNEVectorizer(DocumentVectorizer):
         return list(self.spellings_)
 
     def _count(self, documents: list[Article]) -> TermCounts:
-        reader = TermReader(self.unit, self.aliases, self.keep_apart, self.places)
-        return count_terms(documents, self.extractor, reader, self.n_jobs, self.verbose)
+        corrections = Corrections(self.aliases, self.keep_apart)
+        reading = Reading(self.unit == "token", self.places, corrections)
+        return count_terms(
+            documents, self.extractor, reading, self.n_jobs, self.verbose
+        )
 
     def _weigh(self, counts: Sparse, corpus: TermCounts) -> EntityMatrix:
         weigh(counts, self.weighting, self.idf_, self._mean_length)
@@ -207,28 +212,35 @@ def _describe(
     corpus: TermCounts, columns: IntArray, by_category: bool
 ) -> tuple[dict[str, list[str]], Array]:
     """Find each column's name, spellings and category, by its mentions' votes."""
-    n_columns = columns.max(initial=NO_NAME) + 1
-    spellings: list[dict[str, int]] = [defaultdict(int) for _ in range(n_columns)]
-    labels = {}
-    mentions = np.ravel(corpus.counts.sum(axis=0)).tolist()
-    for (_, term), column, count in zip(
-        corpus.terms, columns.tolist(), mentions, strict=True
-    ):
-        if column != NO_NAME:
-            spellings[column][term.spelling] += count
-            if term.label:
-                labels[column] = term.label
-    # The extra last row takes the votes of the terms with NO_NAME.
-    categories = np.zeros((n_columns + 1, len(CATEGORIES)))
-    voted = np.array([CATEGORIES.index(term.category) for _, term in corpus.terms], int)
-    np.add.at(categories, (columns, voted), mentions)
-    winners = np.array(CATEGORIES)[categories[:-1].argmax(axis=1)]
+    named, n_columns = np.flatnonzero(columns >= 0), columns.max(initial=NO_NAME) + 1
+    terms, columns = Terms(*(column[named] for column in corpus.terms)), columns[named]
+    mentions = np.ravel(corpus.counts.sum(axis=0))[named]
+    categories = np.zeros((n_columns, len(CATEGORIES)))
+    np.add.at(categories, (columns, terms.category), mentions)
+    winners = np.array(CATEGORIES)[categories.argmax(axis=1)]
+    spellings = _ranked_spellings(terms.spelling.tolist(), columns, mentions)
+    names = np.array([ranked[0] for ranked in spellings], object)
+    is_known = terms.label.astype(bool)
+    names[columns[is_known]] = terms.label[is_known]
+    if by_category:
+        names += " (" + winners.astype(object) + ")"
     described: dict[str, list[str]] = {}
-    for column, votes in enumerate(spellings):
-        ranked = sorted(sorted(votes), key=votes.__getitem__, reverse=True)
-        name = labels.get(column, ranked[0])
-        if by_category:
-            name += f" ({winners[column]})"
+    for column, (name, ranked) in enumerate(
+        zip(names.tolist(), spellings, strict=True)
+    ):
         # One spelling can be two entities: a place in one language and not in another.
         described[f"{name} #{column}" if name in described else name] = ranked
     return described, winners
+
+
+def _ranked_spellings(
+    written: list[str], columns: IntArray, mentions: IntArray
+) -> list[list[str]]:
+    """List each column's spellings, the commonest first, then by the alphabet."""
+    spellings, spelling = numbered(written)
+    order = np.array(sorted(range(len(spellings)), key=spellings.__getitem__), int)
+    shape = columns.max(initial=-1) + 1, len(spellings)
+    votes = sparse.csr_matrix((mentions, (columns, np.argsort(order)[spelling])), shape)
+    ranks = np.lexsort((-votes.data, votes.tocoo().row))
+    ranked = pick(spellings, order[votes.indices[ranks]])
+    return [ranked[start:end] for start, end in pairwise(votes.indptr.tolist())]

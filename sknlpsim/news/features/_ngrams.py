@@ -1,10 +1,12 @@
 """Character n-grams that look alike across languages."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import regex
 
+from sknlpsim._numbering import ranges
 from sknlpsim._parameters import check_count, check_number
 from sknlpsim._typing import IntArray
 from sknlpsim.news._articles import Article
@@ -13,8 +15,13 @@ from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
 )
-from sknlpsim.text._tokens import UNSPACED, leading_text, normalize_text
-from sknlpsim.text.names._skeleton import romanize, skeleton
+from sknlpsim.text._tokens import (
+    UNSPACED,
+    leading_text,
+    may_be_unspaced,
+    normalize_text,
+)
+from sknlpsim.text.names._skeleton import romanized, skeleton
 
 # About two words, which is much of a headline and nothing of an article.
 _CHANCE_NGRAMS = 14
@@ -84,23 +91,31 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
         check_number(self.ngram_size, "ngram_size", low=1, high=MAX_STRING_LENGTH)
         check_count(self.max_characters, "max_characters", optional=True)
 
-    def _codes(self, text: str) -> IntArray:
-        lead = leading_text(text, self.max_characters)
-        codes = _ngrams(skeleton(romanize(lead)), self.ngram_size)
-        if lead.isascii() or not self._reads_pairs:
-            return codes
-        return np.append(codes, _syllable_pairs(normalize_text(lead)))
+    def _codes(self, texts: Sequence[str]) -> tuple[IntArray, IntArray]:
+        leads = [leading_text(text, self.max_characters) for text in texts]
+        if self.max_characters is None:
+            leads = [*map(normalize_text, leads)]
+        found = [_ngrams(skeleton(romanized(leads)), self.ngram_size)]
+        for row, lead in enumerate(leads):
+            if self._reads_pairs and may_be_unspaced(lead):
+                pairs = _syllable_pairs(lead)
+                found.append((np.full(len(pairs), row), pairs))
+        rows, codes = map(np.concatenate, zip(*found, strict=True))
+        return rows, codes
 
 
-def _ngrams(text: str, size: int) -> IntArray:
-    letters = np.frombuffer(f" {text} ".encode(), np.uint8).astype(np.int64)
-    codes = np.zeros(max(0, len(letters) - size + 1) if text else 0, np.int64)
-    for offset in range(size):
-        codes |= letters[offset : offset + len(codes)] << 8 * offset
-    return codes
+def _ngrams(lines: bytes, size: int) -> tuple[IntArray, IntArray]:
+    """Give the line and the code of each n-gram; a blank line has none."""
+    ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
+    lengths = np.diff(ends, prepend=-1) - 1
+    counts = np.maximum(lengths - size + 1, 0) * (lengths > 1)
+    # Eight bytes from every place on, each read as one integer.
+    windows = np.ndarray(len(lines), "<i8", lines + bytes(8), strides=(1,))
+    codes = windows[ranges(ends - lengths, counts)] & (2 ** min(8 * size, 63) - 1)
+    return np.arange(len(ends)).repeat(counts), codes
 
 
 def _syllable_pairs(text: str) -> IntArray:
     """Pair the characters of the scripts whose words transliteration confuses."""
     pairs = _SYLLABLE_PAIR.findall(text, overlapped=True)
-    return np.array([pair.encode() for pair in pairs], "S8").view("<i8")
+    return np.array([*map(str.encode, pairs)], "S8").view("<i8")

@@ -1,14 +1,18 @@
 """The numbers in a text."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
+from sknlpsim._numbering import numbered
 from sknlpsim._typing import IntArray
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
 )
+from sknlpsim.text._characters import lengths_of
 
 _DIGITS = re.compile(r"\d\d*")
 
@@ -46,6 +50,9 @@ class NumberVectorizer(ShortStringVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _codes(self, text: str) -> IntArray:
-        numbers = [str(int(run[:MAX_STRING_LENGTH])) for run in _DIGITS.findall(text)]
-        return np.array(numbers, "S8").view("<i8")
+    def _codes(self, texts: Sequence[str]) -> tuple[IntArray, IntArray]:
+        found = [*map(_DIGITS.findall, texts)]
+        runs, indices = numbered([*chain.from_iterable(found)])
+        numbers = [str(int(run[:MAX_STRING_LENGTH])) for run in runs]
+        rows = np.arange(len(texts)).repeat(lengths_of(found))
+        return rows, np.array(numbers, "S8").view("<i8")[indices]

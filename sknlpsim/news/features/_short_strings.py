@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._linalg import column_frequencies
+from sknlpsim._numbering import count_codes, distinct
 from sknlpsim._parallel import map_batches
 from sknlpsim._typing import IntArray, Sparse
 from sknlpsim.news._articles import Article
@@ -29,8 +30,8 @@ class ShortStringVectorizer(DocumentVectorizer):
     _activity: str
 
     @abstractmethod
-    def _codes(self, text: str) -> IntArray:
-        """List the features of a text."""
+    def _codes(self, texts: Sequence[str]) -> tuple[IntArray, IntArray]:
+        """Give the row and the code of each occurrence of a feature."""
 
     def _check_parameters(self) -> None:
         """Refuse a wrong parameter."""
@@ -38,7 +39,7 @@ class ShortStringVectorizer(DocumentVectorizer):
     def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
         self._check_parameters()
         batches = self._count(documents)
-        self._vocabulary = np.unique(np.concatenate([codes for _, codes, _ in batches]))
+        self._vocabulary = distinct(np.concatenate([codes for _, codes, _ in batches]))
         counts, languages = _stack(batches, self._vocabulary)
         idf = inverse_frequencies(column_frequencies(counts), len(documents), "bm25")
         self.idf_ = idf**self._idf_power
@@ -83,13 +84,8 @@ _Batch = tuple[Sparse, IntArray, list[str]]
 def _count_batch(
     documents: Sequence[Article], first_row: int, vectorizer: ShortStringVectorizer
 ) -> _Batch:
-    rows = [np.unique(vectorizer._codes(d.text), return_counts=True) for d in documents]
-    codes, counts = map(np.concatenate, zip(*rows, strict=True))
-    codes, columns = np.unique(codes, return_inverse=True)
-    row_ends = np.cumsum([0, *(len(row[0]) for row in rows)])
-    matrix = sparse.csr_matrix(
-        (counts.astype(np.float32), columns, row_ends), (len(rows), len(codes))
-    )
+    rows, codes = vectorizer._codes([document.text for document in documents])
+    matrix, codes = count_codes(rows, codes, len(documents))
     return matrix, codes, [document.lang for document in documents]
 
 
@@ -101,8 +97,9 @@ def _stack(batches: list[_Batch], vocabulary: IntArray) -> tuple[Sparse, list[st
         counts, codes, batch_languages = batches.pop(0)
         columns = np.searchsorted(vocabulary, codes)
         known = np.append(vocabulary, 0)[columns] == codes
-        counts = counts[:, known]
-        parts = counts.data, columns[known][counts.indices], counts.indptr
+        if not known.all():
+            counts, columns = counts[:, known], columns[known]
+        parts = counts.data, columns.astype(np.int32)[counts.indices], counts.indptr
         blocks.append(sparse.csr_matrix(parts, (counts.shape[0], len(vocabulary))))
         languages += batch_languages
     return sparse.vstack(blocks, format="csr"), languages

@@ -14,6 +14,7 @@ from sknlpsim.news.stories._boilerplate import (
     without_boilerplate,
 )
 from sknlpsim.news.stories._copies import NO_COPY, find_originals
+from sknlpsim.news.stories._pieces import Pieces
 from sknlpsim.news.stories._window import Window, as_record, feed_time
 from sknlpsim.text._dates import as_days
 
@@ -46,8 +47,7 @@ def join_batch(
         raise ValueError(f"y has {len(y)} labels, but X has {len(new)} documents.")
     articles = kept + new
     y = joined_labels([window["y"], y], [len(kept), len(new)]) if kept else y
-    boilerplate = find_boilerplate([article.text for article in articles])
-    remove_boilerplate(articles, boilerplate)
+    boilerplate = remove_boilerplate(articles)
     days = as_days(dates_of(articles))
     copy_of = find_originals(articles, days, max_gap, len(kept))
     chosen = np.flatnonzero(copy_of == NO_COPY)
@@ -68,11 +68,17 @@ def join_batch(
     )
 
 
-def remove_boilerplate(articles: list[Article], boilerplate: Boilerplate) -> None:
-    """Shorten the text of each article, in place."""
-    texts = without_boilerplate([article.text for article in articles], boilerplate)
-    for article, text in zip(articles, texts, strict=True):
+def remove_boilerplate(
+    articles: list[Article], known: Boilerplate | None = None
+) -> Boilerplate:
+    """Shorten the texts in place, by what is `known` or else found in them."""
+    pieces = Pieces([article.text for article in articles])
+    boilerplate = known or find_boilerplate(pieces)
+    for article, text in zip(
+        articles, without_boilerplate(pieces, boilerplate), strict=True
+    ):
         article.text = text
+    return boilerplate
 
 
 def next_window(window: Window, batch: Batch, length: float | None) -> Window:

@@ -2,21 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
-from itertools import combinations
+from collections.abc import Callable, Collection
+from functools import cache, lru_cache
+from itertools import chain, combinations
 from statistics import median
 from typing import TypedDict
 
-from sknlpsim.text._tokens import tokenize
+import numpy as np
 
-# Line ends, sure sentence ends, and the marks that set off an outlet's name.
-_PIECE_END = re.compile(
-    r"(\n|[。！？।۔]| [-–—|•·] "
-    r"|[.!?…\]](?<![A-Z].)(?<![A-Z]\w.)(?<![A-Z]\w\w.)[\"”’)]?\s)"
-)
-_DIGITS = re.compile(r"\d+")
-_EDGE_MARKS = ' .!?…[]()"“”«»'
+from sknlpsim.news.stories._pieces import Pieces
+from sknlpsim.text._characters import letter_sums
+from sknlpsim.text._tokens import normalize_text, tokenize
+
 _MIN_ENDING_WORDS, _MAX_ENDING_WORDS, _MIN_ENDING_HOLDERS = 4, 40, 3
 
 _SAMPLE_HOLDERS = 6
@@ -25,6 +22,9 @@ _JUDGED_CHARACTERS = 1500
 # lacks, and they are this share of that part. Less is a masthead on a reprint.
 _MIN_OWN_WORDS, _MIN_OWN_SHARE = 3, 1 / 6
 _MAX_UNRELATED_OVERLAP = 0.12
+_LONG_WORD = re.compile(r"[^\W\d_]\w{3,}")
+# The scripts of South and East Asia, whose words are short.
+_SHORT_WORD_SCRIPT = re.compile("[\u0900-\u1dff\u2e80-\U0010ffff]")
 
 
 class Boilerplate(TypedDict):
@@ -34,21 +34,30 @@ class Boilerplate(TypedDict):
     openings: dict[str, int]  # For the end of a template, the words that open it.
 
 
-def find_boilerplate(texts: Sequence[str]) -> Boilerplate:
+def find_boilerplate(pieces: Pieces) -> Boilerplate:
     """Learn the pieces that several texts hold, though they share nothing else."""
-    articles = [_keyed_pieces(text) for text in dict.fromkeys(texts)]
-    counts = Counter(key for pieces in articles for key in pieces)
+    _, alike, sizes = np.unique(pieces.sums, return_inverse=True, return_counts=True)
+    may_recur = (sizes[alike] > 1) | (pieces.sums == 0)
+    keys = pieces.keys(may_recur | pieces.last_of_each(~may_recur))
+    by_text = dict(zip(pieces.texts, zip(keys, pieces.parts, strict=True), strict=True))
+    articles = [dict(zip(k, parts[::2], strict=True)) for k, parts in by_text.values()]
+    for article in articles:
+        article.pop("", None)
+    counts = Counter(chain.from_iterable(articles))
     openings = _split_off_endings(articles, counts)
+    recurring = {key for key, count in counts.items() if count > 1}
     holders = defaultdict(list)
-    for row, pieces in enumerate(articles):
-        for key in pieces:
-            if counts[key] > 1:
-                holders[key].append(row)
+    for row, article in enumerate(articles):
+        for key in recurring.intersection(article):
+            holders[key].append(row)
+    long_words = lru_cache(maxsize=4096)(_long_words)
 
     # The sentences of a reprint have the same holders, and so one verdict.
-    @lru_cache(maxsize=1024)
+    @cache
     def are_unrelated(rows: tuple[int, ...], count: int) -> bool:
-        return _are_unrelated([articles[row] for row in rows], counts, count)
+        return _are_unrelated(
+            [articles[row] for row in rows], counts, count, long_words
+        )
 
     found = {
         key
@@ -61,18 +70,28 @@ def find_boilerplate(texts: Sequence[str]) -> Boilerplate:
     )
 
 
-def without_boilerplate(texts: Iterable[str], boilerplate: Boilerplate) -> list[str]:
+def without_boilerplate(pieces: Pieces, boilerplate: Boilerplate) -> list[str]:
     """Remove it from each text, unless the text holds nothing else."""
-    keys, openings = set(boilerplate["pieces"]), boilerplate["openings"]
-    return [_strip(text, keys, openings) if keys else text for text in texts]
+    unwanted, openings = set(boilerplate["pieces"]), boilerplate["openings"]
+    if not unwanted:
+        return list(pieces.texts)
+    may_go = np.isin(pieces.sums, letter_sums([*unwanted, ""]))
+    keys = pieces.keys(may_go | pieces.last_of_each(~may_go))
+    last_words = {*map(_last_words, unwanted)}
+    return [
+        _strip(text, parts, own, unwanted, openings)
+        if not unwanted.isdisjoint(own) or _last_words(_last(own)) in last_words
+        else text
+        for text, parts, own in zip(pieces.texts, pieces.parts, keys, strict=True)
+    ]
 
 
-def _key(piece: str) -> str:
-    return " ".join(_DIGITS.sub("0", piece).lower().split()).strip(_EDGE_MARKS)
+def _last(keys: list[str]) -> str:
+    return next(filter(None, reversed(keys)), "")
 
 
-def _keyed_pieces(text: str) -> dict[str, str]:
-    return {key: piece for piece in _PIECE_END.split(text)[::2] if (key := _key(piece))}
+def _last_words(key: str) -> tuple[str, ...]:
+    return tuple(key.rsplit(" ", _MIN_ENDING_WORDS)[-_MIN_ENDING_WORDS:])
 
 
 def _endings(key: str) -> list[str]:
@@ -88,8 +107,7 @@ def _split_off_endings(
     by_last_words = defaultdict(list)
     for pieces in articles:
         if last := next((key for key in reversed(pieces) if counts[key] == 1), None):
-            last_words = tuple(last.rsplit(" ", _MIN_ENDING_WORDS)[-_MIN_ENDING_WORDS:])
-            by_last_words[last_words].append((pieces, last))
+            by_last_words[_last_words(last)].append((pieces, last))
     openings = {}
     for group in by_last_words.values():
         if len(group) < _MIN_ENDING_HOLDERS:
@@ -127,16 +145,19 @@ def _common_opening(keys: list[str]) -> int:
 
 
 def _are_unrelated(
-    holders: list[dict[str, str]], counts: Counter[str], count: int
+    holders: list[dict[str, str]],
+    counts: Counter[str],
+    count: int,
+    long_words: Callable[[str], set[str]],
 ) -> bool:
     """Compare the holders of a piece by those of their pieces that are much rarer."""
     subjects = []
     for pieces in holders:
-        own = " ".join(p for key, p in pieces.items() if 2 * counts[key] <= count)
-        shared = " ".join(p for key, p in pieces.items() if 2 * counts[key] > count)
-        own_words, shared_words = _long_words(own), _long_words(shared)
+        own = " ".join([p for key, p in pieces.items() if 2 * counts[key] <= count])
+        shared = " ".join([p for key, p in pieces.items() if 2 * counts[key] > count])
+        own_words, shared_words = long_words(own), long_words(shared)
         # A byline is all capitals, and a reprint's new title repeats its text.
-        capitalized = _long_words(" ".join(filter(str.istitle, own.split())))
+        capitalized = long_words(" ".join(filter(str.istitle, own.split())))
         novel = own_words - shared_words
         evidence = len(novel) - len(novel & capitalized) / 3
         enough = max(_MIN_OWN_WORDS, _MIN_OWN_SHARE * len(shared_words))
@@ -150,15 +171,23 @@ def _are_unrelated(
 
 def _long_words(text: str) -> set[str]:
     """Leave out numbers, and most function words without knowing the language."""
-    words = tokenize(text[:_JUDGED_CHARACTERS])
+    text = text[:_JUDGED_CHARACTERS]
+    if text.isascii() or not _SHORT_WORD_SCRIPT.search(text):
+        return {*_LONG_WORD.findall(normalize_text(text).lower())}
+    words = tokenize(text)
     return {w for w in words if (len(w) > 3 or w > "\u0900") and not w.isdigit()}
 
 
-def _strip(text: str, keys: Collection[str], openings: dict[str, int]) -> str:
-    parts = [*_PIECE_END.split(text), ""]
-    at_end = True
+def _strip(
+    text: str,
+    parts: list[str],
+    own: list[str],
+    keys: Collection[str],
+    openings: dict[str, int],
+) -> str:
+    parts, at_end = [*parts, ""], True
     for i in range(len(parts) - 2, -1, -2):
-        key = _key(parts[i])
+        key = own[i // 2]
         if key in keys:
             parts[i : i + 2] = "", "\n" * ("\n" in parts[i + 1])
         elif key and at_end:

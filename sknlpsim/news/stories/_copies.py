@@ -1,15 +1,18 @@
 """Find reprints: articles whose leads share nearly all their runs of three words."""
 
 from collections.abc import Sequence
-from zlib import crc32
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils import gen_batches
 
+from sknlpsim._numbering import distinct, pick, ranges
 from sknlpsim._typing import Array, IntArray
 from sknlpsim.news._articles import Article
 from sknlpsim.news.affinity._graph import keep_largest
-from sknlpsim.text._tokens import leading_text, tokenize
+from sknlpsim.text._characters import hashed_words
+from sknlpsim.text._tokens import leading_text
 
 NO_COPY = -1
 
@@ -22,7 +25,8 @@ _SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.8, 0.3
 # In a headline, one other word is other news.
 _MIN_INEXACT_SHINGLES, _SHARE_OF_LONGER_HEADLINE = 12, 0.6
 _MIN_SHINGLES_BESIDE_DATA = 3
-_MIXERS = np.array([0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D], np.uint32)
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
+_BATCH_ARTICLES = 500
 
 
 def find_originals(
@@ -33,7 +37,11 @@ def find_originals(
     The first `n_known` are originals. Copies are at most `max_gap` days apart.
     """
     order = np.argsort(days, kind="stable")
-    shingles = [_shingles(articles[row]) for row in order]
+    shingles = [
+        found
+        for rows in gen_batches(len(order), _BATCH_ARTICLES)
+        for found in _shingles(pick(articles, order[rows]))
+    ]
     # By position in time, the earliest article with the same text.
     earliest, days = np.arange(len(order)), days[order]
     for later, earlier in zip(*_candidates(shingles), strict=True):
@@ -49,17 +57,32 @@ def find_originals(
     return np.where((originals == rows) | (rows < n_known), NO_COPY, originals)
 
 
-def _shingles(article: Article) -> Array:
-    """Hash the runs of three words, sorted; fewer words make one run."""
+def _shingles(articles: Sequence[Article]) -> list[Array]:
+    """Hash each article's runs of three words, sorted; fewer words make one run."""
+    rows, words = hashed_words([*map(_lead, articles)])
+    hashes, n_words = words.copy(), np.bincount(rows, minlength=len(articles))
+    for step, mixer in enumerate(_MIXERS, start=1):
+        hashes[:-step] += mixer * words[step:] * (rows[step:] == rows[:-step])
+    n_runs = np.where(n_words, np.maximum(n_words - 2, 1), 0)
+    runs = ranges(np.cumsum(n_words) - n_words, n_runs)
+    cells = distinct(
+        rows[runs] << 32 | (hashes[runs] >> np.uint64(32)).astype(np.int64)
+    )
+    ends = np.searchsorted(cells >> 32, np.arange(len(articles) + 1)).tolist()
+    cells = cells.astype(np.uint32)
+    found = [cells[start:end] for start, end in pairwise(ends)]
+    for row, article in enumerate(articles):
+        # Beside entities or vectors, a word or two are only a placeholder.
+        has_data = article.entities or article.vectors
+        if has_data and len(found[row]) < _MIN_SHINGLES_BESIDE_DATA:
+            found[row] = cells[:0]
+    return found
+
+
+def _lead(article: Article) -> str:
     body = article.text.removeprefix(f"{article.title}\n")
     text = body if len(body) >= _MIN_BODY_CHARACTERS else article.text
-    words = tokenize(leading_text(text, _LEAD_CHARACTERS))
-    hashes = [*map(crc32, map(str.encode, words)), 0, 0][: max(3, len(words))]
-    shingles = np.unique(np.correlate(np.array(hashes, np.uint32), _MIXERS))
-    # Beside entities or vectors, a word or two are only a placeholder.
-    has_data = article.entities or article.vectors
-    is_blank = not words or (has_data and len(shingles) < _MIN_SHINGLES_BESIDE_DATA)
-    return shingles[:0] if is_blank else shingles
+    return leading_text(text, _LEAD_CHARACTERS)
 
 
 def _candidates(shingles: list[Array]) -> tuple[IntArray, IntArray]:

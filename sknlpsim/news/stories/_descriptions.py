@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from sknlpsim._linalg import members_of
+from sknlpsim._numbering import pick
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news._articles import Article, dates_of
 from sknlpsim.news._matrix import EntityMatrix
@@ -17,6 +18,7 @@ from sknlpsim.text._sentences import sentence_spans
 from sknlpsim.text.names._ner import names_among
 
 _HEADLINE_CHARACTERS = 200
+_BACKGROUND_ARTICLES = 1000
 
 
 class StoryTable(TypedDict):
@@ -71,8 +73,13 @@ def story_names(
     stories: IntArray,
 ) -> list[list[str]]:
     """Name some stories, by a tagger's names where there are any."""
+    # Of the other stories, a sample is enough to tell which names are common.
+    is_read = np.isin(labels, stories)
+    is_read[:: len(labels) // _BACKGROUND_ARTICLES + 1] = True
+    rows = np.flatnonzero(is_read)
+    articles, labels = pick(articles, rows), labels[rows]
     languages = [article.lang for article in articles]
-    given = [None] * len(articles) if features.mentions is None else features.mentions
+    given = [None] * len(rows) if features.mentions is None else features.mentions[rows]
     mentions: list[Any] = [
         names_among(a.entities) if names is None and a.entities is not None else names
         for a, names in zip(articles, given, strict=True)

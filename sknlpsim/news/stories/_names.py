@@ -1,21 +1,23 @@
 """Choose the names that tell a story from the others."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from itertools import chain, compress, islice
 from math import log1p
 
-from sknlpsim.news.features._name_terms import words_of
+from sknlpsim._linalg import members_of
+from sknlpsim._numbering import numbered, pick
+from sknlpsim.news.features._corrections import words_of
 from sknlpsim.text.names._places import place_named
-from sknlpsim.text.names._skeleton import romanize, skeleton
+from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
 _NAMES_PER_STORY = 5
 # Inflections and other languages change a word's ending.
 _COMPARED_LETTERS = 5
 # From this size on, a name in one article alone says nothing of the story.
 _MIN_ARTICLES_TO_AGREE = 4
-
-Key = tuple[str, ...]
+# A key holds what a name's spellings share, word by word; a place is one word.
+_BETWEEN = "|"
 
 
 def top_names(
@@ -24,54 +26,92 @@ def top_names(
     stories: Iterable[Iterable[int]],
 ) -> list[list[str]]:
     """Name each story, given as its rows, by what its own articles mention."""
-    keyed = [
-        [(key, name) for name in names if (key := _key(name, lang))]
+    keys = _keys(mentions, languages)
+    forms = {key: _with_short_forms(key) for key in {*chain(*keys)}}
+    used = [[*chain.from_iterable(map(forms.__getitem__, row))] for row in keys]
+    holders = Counter(chain.from_iterable(map(set, used)))
+    rarity = {key: log1p(len(keys) / count) for key, count in holders.items()}
+    named = []
+    for rows in map(list, stories):
+        own_keys, own_names = (
+            [*chain(*(of[r] for r in rows))] for of in (keys, mentions)
+        )
+        chosen = _top(own_keys, [used[row] for row in rows], rarity)
+        named.append([_spelling(key, own_keys, own_names) for key in chosen])
+    return named
+
+
+def _keys(mentions: Sequence[list[str]], languages: Sequence[str]) -> list[list[str]]:
+    """Give each mention its key, which is empty if it has no letter or digit."""
+    names = [*{*chain(*mentions)}]
+    by_name = [*map(words_of, names)]
+    words, word = numbered([*chain(*by_name)])
+    reduced = [
+        key[:_COMPARED_LETTERS] for key in as_strings(skeleton(romanized(words)))
+    ]
+    in_order = iter(pick(reduced, word))
+    spelled = {
+        name: _BETWEEN.join(filter(None, islice(in_order, len(of_name))))
+        for name, of_name in zip(names, by_name, strict=True)
+    }
+    codes, code = numbered(languages)
+    key_of = {
+        lang: {
+            n: place_named(n, lang) or spelled[n]
+            for n in {*chain(*pick(mentions, rows))}
+        }
+        for lang, rows in zip(codes, members_of(code), strict=False)
+    }
+    return [
+        [*map(key_of[lang].__getitem__, names)]
         for names, lang in zip(mentions, languages, strict=True)
     ]
-    holders = Counter(key for names in keyed for key in set(_with_short_forms(names)))
-    rarity = {key: log1p(len(keyed) / count) for key, count in holders.items()}
-    return [_top([keyed[row] for row in rows], rarity) for rows in stories]
 
 
-@lru_cache(maxsize=2**16)
-def _key(name: str, lang: str) -> Key:
-    """Reduce a name to what its spellings share; a place is one unit."""
-    if place := place_named(name, lang):
-        return (place,)
-    words = (skeleton(romanize(word))[:_COMPARED_LETTERS] for word in words_of(name))
-    return tuple(filter(None, words))
-
-
-def _with_short_forms(names: list[tuple[Key, str]]) -> list[Key]:
+def _with_short_forms(key: str) -> list[str]:
     """Count "Angela Merkel" for "Merkel" too."""
-    return [key[start:] for key, _ in names for start in range(len(key))]
+    forms = []
+    while key:
+        forms.append(key)
+        key = key.partition(_BETWEEN)[2]
+    return forms
 
 
-def _top(articles: list[list[tuple[Key, str]]], rarity: dict[Key, float]) -> list[str]:
-    spellings: dict[Key, Counter[str]] = defaultdict(Counter)
-    holders: Counter[Key] = Counter()
-    uses: Counter[Key] = Counter()
-    for names in articles:
-        keys = _with_short_forms(names)
-        holders.update(set(keys))
-        uses.update(keys)
-        for key, name in names:
-            spellings[key][name] += 1
-    # A name that several of the articles use tells more than one's favourite.
-    left = sorted(spellings, key=lambda k: -holders[k] * log1p(uses[k]) * rarity[k])
+def _top(
+    keys: list[str], articles: list[list[str]], rarity: dict[str, float]
+) -> list[str]:
+    holders = Counter(chain.from_iterable(map(set, articles)))
+    uses, left = Counter(chain(*articles)), [*filter(None, dict.fromkeys(keys))]
     if len(articles) >= _MIN_ARTICLES_TO_AGREE:
         left = [key for key in left if holders[key] > 1] or left
+    # A name that several of the articles use tells more than one's favourite.
+    left.sort(key=lambda key: -holders[key] * log1p(uses[key]) * rarity[key])
     chosen: list[str] = []
     while left and len(chosen) < _NAMES_PER_STORY:
-        key = _full_form(left[0], left, holders)
-        english = key[0] if key[0] in spellings[key] and len(key) == 1 else None
-        chosen.append(english or spellings[key].most_common(1)[0][0])
-        left = [k for k in left if not (set(k) <= set(key) or set(key) <= set(k))]
+        chosen.append(key := _full_form(left[0], left, holders))
+        words = set(key.split(_BETWEEN))
+        left = [
+            k for k in left if not (k in words or (_BETWEEN in k and _nests(k, words)))
+        ]
     return chosen
 
 
-def _full_form(key: Key, keys: list[Key], holders: Counter[Key]) -> Key:
+def _nests(key: str, words: set[str]) -> bool:
+    own = set(key.split(_BETWEEN))
+    return own <= words or words <= own
+
+
+def _full_form(key: str, keys: list[str], holders: Counter[str]) -> str:
     """Complete a single word, if half of the articles that use it do."""
-    longer = [k for k in keys if len(key) == 1 < len(k) and key[0] in (k[0], k[-1])]
-    best = max(longer, key=lambda k: (holders[k], -len(k)), default=key)
+    if _BETWEEN in key:
+        return key
+    start, end = key + _BETWEEN, _BETWEEN + key
+    longer = [k for k in keys if key in k and (k.startswith(start) or k.endswith(end))]
+    best = max(longer, key=lambda k: (holders[k], -k.count(_BETWEEN)), default=key)
     return best if 2 * holders[best] >= holders[key] else key
+
+
+def _spelling(key: str, keys: list[str], names: list[str]) -> str:
+    """Take a place's English name if an article uses it, or else the commonest."""
+    written = [*compress(names, map(key.__eq__, keys))]
+    return key if key in written else max(dict.fromkeys(written), key=written.count)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from sknlpsim._compile import kernel
 from sknlpsim._parameters import check_count
 from sknlpsim._typing import Array, IntArray, Matrix
-from sknlpsim.segmentation._compile import kernel
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import cosines
 

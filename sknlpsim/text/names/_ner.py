@@ -7,6 +7,7 @@ from typing import Any
 from sknlpsim.text._documents import as_entities
 
 CATEGORIES = ("PER", "ORG", "LOC", "MISC")
+PER, ORG, LOC, MISC = range(len(CATEGORIES))
 
 # CoNLL, OntoNotes, TAC and the national models of spaCy; any other label is MISC.
 _LABELS = {

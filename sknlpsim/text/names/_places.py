@@ -30,11 +30,22 @@ _MIN_STEM_LENGTH = 4
 _PREFIX_LENGTH = 3
 
 
-@lru_cache(maxsize=2**16)
 def place_named(name: str, lang: str) -> str | None:
     """Return the English name of the place that `name` stands for, if any."""
+    if name.isalpha() and name[:_MIN_STEM_LENGTH].lower() not in _prefixes(lang, False):
+        return None
+    return _look_up(name, lang)
+
+
+def may_begin_place(word: str, lang: str) -> bool:
+    """Rule out most words as the first of a place's several, without stemming them."""
+    return word[:_PREFIX_LENGTH].lower() in _prefixes(lang, True)
+
+
+@lru_cache(maxsize=2**16)
+def _look_up(name: str, lang: str) -> str | None:
     words = _words(name)
-    if not words or not may_begin_place(words[0], lang):
+    if not words or (len(words) > 1 and not may_begin_place(words[0], lang)):
         return None
     if words in _acronyms():
         return _acronyms()[words] if name.isupper() else None
@@ -44,11 +55,6 @@ def place_named(name: str, lang: str) -> str | None:
         or _lookups("en")[0].get(words)
         or stemmed.get(tuple(stem(words, lang)))
     )
-
-
-def may_begin_place(word: str, lang: str) -> bool:
-    """Rule out most words as the first of a place's name, without stemming them."""
-    return word[:_PREFIX_LENGTH].lower() in _prefixes(lang)
 
 
 def caseless_places(text: str, lang: str) -> list[str]:
@@ -73,9 +79,11 @@ def _words(name: str) -> tuple[str, ...]:
 
 
 @cache
-def _prefixes(lang: str) -> frozenset[str]:
+def _prefixes(lang: str, of_phrases: bool) -> frozenset[str]:
+    """How the names of one word begin, or those of several, however inflected."""
     places = [*_lookups(lang)[0], *_lookups("en")[0]]
-    return frozenset(words[0][:_PREFIX_LENGTH] for words in places)
+    length = _PREFIX_LENGTH if of_phrases else _MIN_STEM_LENGTH
+    return frozenset(w[0][:length] for w in places if (len(w) > 1) == of_phrases)
 
 
 @cache

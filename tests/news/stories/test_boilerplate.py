@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sknlpsim import StoryClusterer
 from sknlpsim.datasets import load_news
 from sknlpsim.news.stories._boilerplate import find_boilerplate, without_boilerplate
+from sknlpsim.news.stories._pieces import Pieces
 from tests.news.stories.samples import FLOOD, FOOTER, ITEMS
 from tests.strategies import any_text
 
@@ -29,7 +30,7 @@ FORMS = {
 
 
 def cleaned(texts):
-    return without_boilerplate(texts, find_boilerplate(texts))
+    return without_boilerplate(Pieces(texts), find_boilerplate(Pieces(texts)))
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -3,7 +3,8 @@ import os
 import pytest
 
 from sknlpsim import CognateNEVectorizer
-from sknlpsim.text.names._capitalized import find_names, lower_case_words
+from sknlpsim.text.names._default_extractor import find_names
+from sknlpsim.text.names._lower_case import Words
 from sknlpsim.text.names._ner import category_of, extract_entities
 
 SENTENCE = "On 3 May, Angela Merkel met the board of Siemens in Munich."
@@ -11,7 +12,8 @@ SENTENCE = "On 3 May, Angela Merkel met the board of Siemens in Munich."
 
 def found(text, lang="en", extractor=None):
     if extractor is None:
-        return find_names(text, lang, lower_case_words(text))
+        mentions = find_names([text], lang, Words([text]), True)
+        return [(mentions.spellings[index],) for index in mentions.spelling]
     return extract_entities(text, extractor, "X[0]")
 
 

@@ -1,0 +1,53 @@
+"""Cut texts into lines and sentences, and tell quickly which of them may recur."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+
+from sknlpsim._typing import Array
+from sknlpsim.text._characters import lengths_of, letter_sums
+
+# Line ends, sure sentence ends, and the marks that set off an outlet's name.
+# It opens with one set of characters, which `re` can skip to.
+_PIECE_END = re.compile(
+    r"([\n。！？।۔\-–—|•·.!?…\]](?:(?<=[\n。！？।۔])|(?<= [-–—|•·]) "
+    r"|(?<=[.!?…\]])(?<![A-Z].)(?<![A-Z]\w.)(?<![A-Z]\w\w.)[\"”’)]?\s))"
+)
+_EDGE_MARKS = ' .!?…[]()"“”«»'
+_DIGITS = re.compile(r"\d\d*")
+
+
+class Pieces:
+    """The pieces of some texts, in one list.
+
+    Equal keys have equal `sums`, so most pieces never need their key.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts, self.parts = texts, [*map(_PIECE_END.split, texts)]
+        by_text = [parts[::2] for parts in self.parts]
+        self.all = [*chain.from_iterable(by_text)]
+        self.sums = letter_sums(self.all)
+        self.bounds = np.append(0, np.cumsum(lengths_of(by_text)))
+
+    def keys(self, is_needed: Array) -> Iterable[list[str]]:
+        """Give each text's keys; a piece whose key is not needed stands for itself."""
+        keys = self.all.copy()
+        for index in np.flatnonzero(is_needed).tolist():
+            keys[index] = key_of(keys[index])
+        return (keys[start:end] for start, end in pairwise(self.bounds.tolist()))
+
+    def last_of_each(self, is_eligible: Array) -> Array:
+        """Mark the last eligible piece of each text."""
+        eligible = np.flatnonzero(is_eligible)
+        last = np.searchsorted(eligible, self.bounds[1:]) - 1
+        is_last = np.zeros_like(is_eligible)
+        is_last[eligible[last[last >= 0]]] = True
+        return is_last
+
+
+def key_of(piece: str) -> str:
+    """Reduce a piece to what stays when an outlet repeats it."""
+    return " ".join(_DIGITS.sub("0", piece).lower().split()).strip(_EDGE_MARKS)

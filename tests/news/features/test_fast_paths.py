@@ -1,0 +1,90 @@
+"""What is computed on arrays equals the plain loops."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sknlpsim import SkeletonNgramVectorizer
+from sknlpsim._numbering import count_codes, numbered
+from sknlpsim.news.stories._pieces import key_of
+from sknlpsim.text._characters import hashed_tokens, hashed_words, letter_sums
+from sknlpsim.text._tokens import leading_text, normalize_text, tokenize
+from sknlpsim.text.names._default_extractor import find_names
+from sknlpsim.text.names._lower_case import Words
+from sknlpsim.text.names._ner import CATEGORIES
+from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
+from tests.news.features import plain
+from tests.strategies import any_text
+
+WORDS = "The the May Will WHO Who US U.S. Ada Byron byron New York NATO storms Storms "
+WORDS += 'hit iPhone Jean-Luc Путин снова 德国 12 . ? : ( - " \n'
+prose = st.lists(st.sampled_from(WORDS.split(" ")), max_size=30).map(" ".join)
+
+
+@given(st.lists(prose, max_size=5), st.sampled_from(["en", "ru", "zh"]))
+def test_mentions(texts, lang):
+    found = find_names(texts, lang, Words(texts), True)
+    by_row = [[] for _ in texts]
+    for spelling, row, category, is_guess in zip(*found[1:], strict=True):
+        by_row[row].append((found.spellings[spelling], CATEGORIES[category], is_guess))
+    assert by_row == [plain.mentions(text, lang) for text in texts]
+
+
+@given(st.lists(any_text, max_size=4))
+def test_skeletons(texts):
+    assert as_strings(skeleton(romanized(texts))) == [*map(plain.skeleton, texts)]
+
+
+@pytest.mark.parametrize("size", [1, 4, 8])
+def test_ngram_counts(size):
+    texts = ["Philippa's ferry, ferry!", "", "…", "a", "Паром\nФилиппы 22"] * 60
+    vectorizer = SkeletonNgramVectorizer(ngram_size=size)
+    X = vectorizer.fit_transform([{"text": text, "lang": "en"} for text in texts])
+    names = vectorizer.get_feature_names_out()
+    for text, row in zip(texts, X, strict=True):
+        counts = np.exp(row.data / vectorizer.idf_[row.indices] - 1).round()
+        assert dict(zip(names[row.indices], counts, strict=True)) == plain.ngrams(
+            text, size
+        )
+
+
+@pytest.mark.parametrize(
+    ("hashed", "split"), [(hashed_tokens, str.split), (hashed_words, tokenize)]
+)
+def test_equal_hashes_are_equal_words(hashed, split):
+    texts = ["Ada met ada, 12 dad.", "", " Путин  met\nAda"] * 3000 + ["x" * 300]
+    rows, hashes = hashed(texts)
+    assert rows.tolist() == [row for row, text in enumerate(texts) for _ in split(text)]
+    words = [word for text in texts for word in split(text)]
+    assert numbered(hashes.tolist())[1].tolist() == numbered(words)[1].tolist()
+
+
+@given(st.lists(prose, max_size=5))
+def test_words_in_lower_case(texts):
+    holders = Counter(word for text in texts for word in set(text.split()))
+    found = Words(texts).counts().in_lower_case(["The", "Byron", "New York", "德国"])
+    assert found.tolist() == [holders["the"], holders["byron"], 0, 0]
+
+
+@given(any_text)
+def test_a_piece_has_the_sum_of_its_key(text):
+    assert len({*letter_sums([text, key_of(text)]).tolist()}) == 1
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from([0, 7, -1, 2**62]))))
+def test_counted_codes(cells):
+    rows, codes = np.array(cells, np.int64).reshape(-1, 2).T
+    counts, columns = count_codes(rows, codes, 4)
+    assert {(r, columns[c]): n for (r, c), n in counts.todok().items()} == Counter(
+        cells
+    )
+
+
+@given(any_text, st.integers(1, 40), st.sampled_from(["", " ", "\n" * 50]))
+def test_a_lead_is_the_start_of_the_folded_text(text, size, gap):
+    text = gap.join(["cafe\u0301 bro-\nken", *text.split()] * 9)
+    text = "".join(c for c in text if c.isascii() or c == "\u0301")
+    assert leading_text(text, size) == " ".join(normalize_text(text).split())[:size]
