@@ -280,11 +280,15 @@ class BaseAffinity(
         shape = len(rows), self.n_samples_fit_
         count = min((self.n_neighbors or 0) + 1, self.n_samples_fit_)
         blocks = blocks or self._map_blocks(_neighbor_block, rows, "Finding neighbours")
-        nothing = np.empty((0, count), int), np.empty((0, count))
+        nothing = np.empty((0, count), np.int32), np.empty((0, count))
         columns, values = (
             np.vstack(p).ravel() for p in zip(nothing, *blocks, strict=True)
         )
-        edges: Edges = np.repeat(np.arange(shape[0]), count), columns, values
+        edges: Edges = (
+            np.arange(shape[0], dtype=np.int32).repeat(count),
+            columns,
+            values,
+        )
         if rows.own is not None:
             first_row = self._similarities(rows[:1])[0]
             edges = mirrored(edges, links_to_first_row(edges, first_row))

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from sknlpsim._numbering import run_starts
 from sknlpsim._typing import Array, IntArray, Sparse
 
 # Edges: the row, the column and the value of each.
@@ -38,14 +39,22 @@ def links_to_first_row(edges: Edges, first_row: Array) -> Edges:
     order = np.argsort(-first_row, kind="stable")
     members = order[np.unique(components[order], return_index=True)[1]]
     members = members[components[members] != components[0]]
-    return np.zeros_like(members), members, first_row[members]
+    return (
+        np.zeros(len(members), rows.dtype),
+        members.astype(rows.dtype),
+        first_row[members],
+    )
 
 
 def mirrored(*parts: Edges) -> Edges:
     """Join sets of edges, and hold each edge once in each direction."""
     rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
     low, high = np.minimum(rows, columns), np.maximum(rows, columns)
-    first = np.unique(low * (high.max() + 1) + high, return_index=True)[1]
+    del rows, columns
+    codes = low * np.int64(high.max() + 1) + high
+    order = np.argsort(codes, kind="stable")
+    first = order[run_starts(codes[order])]
+    del codes, order
     low, high, values = low[first], high[first], values[first]
     off_diagonal = low != high
     return (
@@ -58,7 +67,7 @@ def mirrored(*parts: Edges) -> Edges:
 def as_graph(edges: Edges, shape: tuple[int, int], *, sort_by_value: bool) -> Sparse:
     """Store the edges as they are: scipy's own conversions sort by column."""
     rows, columns, values = edges
-    order = np.argsort(rows * shape[1] + columns)
+    order = np.argsort(rows * np.int64(shape[1]) + columns)
     if sort_by_value:
         order = order[np.lexsort((values[order], rows[order]))]
     row_ends = np.cumsum(np.bincount(rows, minlength=shape[0]))

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -39,33 +40,32 @@ class ShortStringVectorizer(DocumentVectorizer):
     def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
         self._check_parameters()
         batches = self._count(documents)
-        self._vocabulary = distinct(np.concatenate([codes for _, codes, _ in batches]))
-        counts, languages = _stack(batches, self._vocabulary)
+        self._vocabulary = distinct(np.concatenate(batches.codes))
+        counts = batches.on(self._vocabulary)
         idf = inverse_frequencies(column_frequencies(counts), len(documents), "bm25")
         self.idf_ = idf**self._idf_power
         weigh(counts, "log-tfidf", self.idf_)
-        return EntityMatrix(counts, languages=languages)
+        return EntityMatrix(counts, languages=batches.languages)
 
     def _transform(self, documents: list[Article]) -> EntityMatrix:
         batches = self._count(documents)
-        unseen = [
-            unseen_norms(
-                counts[:, ~np.isin(codes, self._vocabulary)], "log-tfidf", self.idf_
-            )
-            for counts, codes, _ in batches
-        ]
-        counts, languages = _stack(batches, self._vocabulary)
-        weigh(counts, "log-tfidf", self.idf_)
-        weights = EntityMatrix(counts, languages=languages)
-        weights._unseen_norms = np.concatenate([[], *unseen])
+        seen = distinct(np.concatenate([self._vocabulary, *batches.codes]))
+        counts, is_known = batches.on(seen), np.zeros(len(seen), bool)
+        is_known[np.searchsorted(seen, self._vocabulary)] = True
+        weights = EntityMatrix(counts[:, is_known], languages=batches.languages)
+        weigh(weights, "log-tfidf", self.idf_)
+        weights._unseen_norms = unseen_norms(
+            counts[:, ~is_known], "log-tfidf", self.idf_
+        )
         return weights
 
     def _feature_names(self) -> list[str]:
         strings = self._vocabulary.astype("<i8").view("S8")
         return [string.decode() for string in strings]
 
-    def _count(self, documents: list[Article]) -> list["_Batch"]:
-        batches = map_batches(
+    def _count(self, documents: list[Article]) -> "_Batches":
+        batches = _Batches()
+        for batch in map_batches(
             _count_batch,
             documents,
             self,
@@ -73,33 +73,43 @@ class ShortStringVectorizer(DocumentVectorizer):
             n_jobs=self.n_jobs,
             verbose=self.verbose,
             description=self._activity,
-        )
-        return list(batches)
+        ):
+            batches.add(*batch)
+        return batches
 
 
-# A batch's counts, the code of each of their columns, and its languages.
-_Batch = tuple[Sparse, IntArray, list[str]]
+class _Batches:
+    """Counts in each batch's own columns, in buffers that grow without a copy."""
+
+    def __init__(self) -> None:
+        self.codes: list[IntArray] = []  # Of each batch's columns.
+        self.languages: list[str] = []
+        self._counts, self._columns = bytearray(), bytearray()
+        self._row_ends, self._batch_ends = [0], [0]
+
+    def add(self, counts: Sparse, codes: IntArray, languages: list[str]) -> None:
+        """Append the rows of a batch."""
+        self.codes.append(codes)
+        self.languages += languages
+        self._counts += counts.data.astype(np.float32).tobytes()
+        self._columns += counts.indices.astype(np.int32).tobytes()
+        self._row_ends += (counts.indptr[1:] + np.int64(self._row_ends[-1])).tolist()
+        self._batch_ends.append(self._row_ends[-1])
+
+    def on(self, vocabulary: IntArray) -> Sparse:
+        """Move the counts, once, to the columns of sorted codes that hold all."""
+        columns = np.frombuffer(self._columns, np.int32)
+        for codes, (start, end) in zip(
+            self.codes, pairwise(self._batch_ends), strict=True
+        ):
+            columns[start:end] = np.searchsorted(vocabulary, codes)[columns[start:end]]
+        parts = np.frombuffer(self._counts, np.float32), columns, self._row_ends
+        return sparse.csr_matrix(parts, (len(self.languages), len(vocabulary)))
 
 
 def _count_batch(
     documents: Sequence[Article], first_row: int, vectorizer: ShortStringVectorizer
-) -> _Batch:
+) -> tuple[Sparse, IntArray, list[str]]:
     rows, codes = vectorizer._codes([document.text for document in documents])
     matrix, codes = count_codes(rows, codes, len(documents))
     return matrix, codes, [document.lang for document in documents]
-
-
-def _stack(batches: list[_Batch], vocabulary: IntArray) -> tuple[Sparse, list[str]]:
-    """Move each batch to the vocabulary's columns; empties `batches` to save memory."""
-    blocks = [sparse.csr_matrix((0, len(vocabulary)), dtype=np.float32)]
-    languages: list[str] = []
-    while batches:
-        counts, codes, batch_languages = batches.pop(0)
-        columns = np.searchsorted(vocabulary, codes)
-        known = np.append(vocabulary, 0)[columns] == codes
-        if not known.all():
-            counts, columns = counts[:, known], columns[known]
-        parts = counts.data, columns.astype(np.int32)[counts.indices], counts.indptr
-        blocks.append(sparse.csr_matrix(parts, (counts.shape[0], len(vocabulary))))
-        languages += batch_languages
-    return sparse.vstack(blocks, format="csr"), languages

@@ -6,15 +6,13 @@ from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import clone
 
-from sknlpsim._linalg import row_norms, safe_divide
 from sknlpsim._parameters import check_number, check_option
-from sknlpsim._typing import Array
 from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
+from sknlpsim.news.features._joining import join_sources
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
@@ -30,7 +28,6 @@ _DEFAULT_WEIGHTS = {"names": 0.2, "ngrams": 1.0, "numbers": 0.07}
 # Without capitals the only names found are places. They bridge languages, as numbers
 # do, but inside one language they join unrelated articles.
 _BRIDGES, _BRIDGE_DISCOUNT = (CognateNEVectorizer, NumberVectorizer), 0.95
-_BATCH_ROWS = 5_000
 
 
 class SourceUnion(DocumentVectorizer):
@@ -152,14 +149,14 @@ class SourceUnion(DocumentVectorizer):
                 and features.mentions is None
             ):
                 self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(documents)
-            blocks.append(_scaled(features, self._weights[name]))
+            blocks.append(features)
             by_chance[name] = features._chance_features
             del features
         ends = np.cumsum([block.shape[1] for block in blocks]).tolist()
         self.output_indices_ = dict(
             zip(sources, map(slice, [0, *ends], ends), strict=True)
         )
-        joined = _joined(blocks)
+        joined = join_sources(blocks, [*self._weights.values()])
         joined._chance_features = by_chance[max(sources, key=self._weights.__getitem__)]
         return joined
 
@@ -178,8 +175,9 @@ class SourceUnion(DocumentVectorizer):
                     f"The source {name!r} gave {block.shape[1]} columns, and {width} "
                     "in fit."
                 )
-            blocks.append(_scaled(block, self._weights[name]))
-        return _joined(blocks)
+            blocks.append(block)
+            del block
+        return join_sources(blocks, [*self._weights.values()])
 
     def _vector_columns(self) -> list[str]:
         sources = self._sources().values()
@@ -220,50 +218,6 @@ def _caseless_share(documents: list[Article]) -> float:
     return sum(
         (n / len(documents)) ** 2 for lang, n in counts.items() if is_caseless(lang)
     )
-
-
-def _scaled(features: EntityMatrix, weight: float) -> EntityMatrix:
-    """Scale each row, with the part that has no columns, to the root of `weight`."""
-    lengths = np.hypot(row_norms(features), features._unseen_norms)
-    factors = safe_divide(np.sqrt(weight), lengths)
-    data = np.repeat(factors.astype(np.float32), np.diff(features.indptr))
-    data *= features.data.astype(np.float32, copy=False)
-    scaled = EntityMatrix((data, features.indices, features.indptr), features.shape)
-    scaled.categories, scaled.mentions = features.categories, features.mentions
-    scaled._unseen_norms = factors * features._unseen_norms
-    return scaled
-
-
-def _joined(blocks: list[EntityMatrix]) -> EntityMatrix:
-    """Put the blocks side by side; empties `blocks` to save memory."""
-    unseen = np.linalg.norm(np.array([b._unseen_norms for b in blocks]), axis=0)
-    categories = _joined_categories(blocks)
-    mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
-    blocks.append(EntityMatrix(unseen[:, None], dtype=np.float32))
-    # By batches of rows: a plain hstack holds three copies of everything at once.
-    batches = [
-        sparse.hstack([block[start : start + _BATCH_ROWS] for block in blocks], "csr")
-        for start in range(0, max(1, len(unseen)), _BATCH_ROWS)
-    ]
-    blocks.clear()
-    joined = EntityMatrix(sparse.vstack(batches, "csr"))
-    joined.categories, joined.mentions = categories, mentions
-    return joined
-
-
-def _joined_categories(blocks: list[EntityMatrix]) -> Array | None:
-    if all(block.categories is None for block in blocks):
-        return None
-    categories = np.concatenate(
-        [
-            np.full(block.shape[1], "MISC")
-            if block.categories is None
-            else block.categories
-            for block in blocks
-        ]
-    )
-    # A category of its own for "unseen" would raise NESM's upper bound.
-    return np.append(categories, categories[-1] if len(categories) else "MISC")
 
 
 def _source_weights(given: Any, names: list[str]) -> dict[str, float]:

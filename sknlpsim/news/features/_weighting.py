@@ -9,6 +9,7 @@ WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
 
 # Robertson's usual constants: how fast counts saturate, and how much length matters.
 _BM25_K1, _BM25_B = 1.2, 0.75
+_BATCH_CELLS = 2**20
 
 
 def inverse_frequencies(frequencies: Array, n_documents: int, weighting: str) -> Array:
@@ -34,7 +35,10 @@ def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) ->
         lengths = np.repeat(np.asarray(counts.sum(axis=1)), np.diff(counts.indptr))
         damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * lengths / mean_length)
         tf *= (_BM25_K1 + 1) / (tf + damping)
-    tf *= idf.astype(tf.dtype)[counts.indices]
+    idf = idf.astype(tf.dtype)
+    for start in range(0, len(tf), _BATCH_CELLS):
+        cells = slice(start, start + _BATCH_CELLS)
+        tf[cells] *= idf[counts.indices[cells]]
     counts.eliminate_zeros()
 
 
