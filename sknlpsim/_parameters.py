@@ -59,14 +59,12 @@ def check_not_empty(samples: Sized) -> None:
 
 def is_missing(value: Any) -> bool:
     """Whether `value` is how a table shows an empty cell."""
-    if isinstance(value, str):
-        return not value.strip()
+    if value is None or isinstance(value, str):
+        return value is None or not value.strip()
     is_nan = isinstance(value, float | np.floating) and np.isnan(value)
     if isinstance(value, np.datetime64):
         return bool(np.isnat(value))
-    return (
-        value is None or bool(is_nan) or type(value).__name__ in ("NAType", "NaTType")
-    )
+    return bool(is_nan) or type(value).__name__ in ("NAType", "NaTType")
 
 
 def is_collection(value: Any) -> bool:

@@ -1,7 +1,6 @@
 """The lexicons and rules that a classifier uses, by language."""
 
 import os
-import re
 from collections import Counter
 from pathlib import Path
 from typing import Any, TypedDict
@@ -21,9 +20,10 @@ from sknlpsim.text._tokens import stop_words
 # Up to this many words, the lexicons know a language better than the detector.
 _FEW_WORDS = 4
 # One such word in a dozen marks a text as English, far faster than the detector.
-_ONLY_ENGLISH = re.compile(
-    r"\b(?:the|and|it|this|that|not|very|with|they|you|my|but|are|were|have|has|had|our"
-    r"|would|great|good|nice|from|there|which|is (?:a|an|so|too)|to be)\b"
+_ONLY_ENGLISH = frozenset(
+    "the and it this that not very with they you my but are were have had our would "  # noqa: SIM905
+    "great good nice from there which been your when what about really just too "
+    "it's don't didn't only some their more food she his than could should love".split()
 )
 _WORDS_PER_SIGN = 12
 # A language this rare in a batch, and without a lexicon, is the detector's mistake.
@@ -104,8 +104,9 @@ def _languages(documents: list[Document], lexicons: Lexicons) -> list[str]:
 
 
 def _likely_language(document: Document, lexicons: Lexicons) -> str:
-    n_words = len(document.text.split())
-    if len(_ONLY_ENGLISH.findall(document.text.lower())) * _WORDS_PER_SIGN > n_words:
+    words = document.text.lower().split()
+    n_words = len(words)
+    if sum(map(_ONLY_ENGLISH.__contains__, words)) * _WORDS_PER_SIGN > n_words:
         return "en"
     detected = document.lang
     if n_words > _FEW_WORDS:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import compress, count, filterfalse
 from typing import Any
 
 import regex
@@ -22,14 +23,17 @@ _SECTIONS = (*RULES, *QUESTIONS, "negating endings", "vague")
 BREAK = ","
 _TOKEN = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+|[,;:.!?()—…。、\n]| - ")
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+|[,;:.!?()\n]| - ")
+# It opens with one letter, which `re` can skip to.
 _CONTRACTED = re.compile(
-    r"(?: ?n ?'t|(?<=\bcan)not|(?<=\b(?:do|is|ca|wo))nt|(?<=\b(?:did|was|are|has))nt"
-    r"|(?<=\b(?:does|were|have))nt|(?<=ould)nt)\b"
+    r"n(?: ?'t\b|ot\b(?<=\bcannot)|t\b(?:(?<=\b(?:do|is|ca|wo)nt)|(?<=ouldnt)"
+    r"|(?<=\b(?:did|was|are|has)nt)|(?<=\b(?:does|were|have)nt)))"
 )
 _ACCENTS = re.compile("(?<=[a-zе])[\u0300-\u036f]+")
 _MAX_REMEMBERED = 200_000
 
-Table = dict[str, list[tuple[tuple[str, ...], Any]]]
+# A trie: each key leads to another table, and `_END` to the value of an entry.
+Table = dict[str, Any]
+_END = ""
 
 
 class Language:
@@ -57,7 +61,7 @@ class Language:
         """Split a text into lower-case words, with `BREAK` for its punctuation."""
         text = normalize_text(as_written(text).replace("´", "'").replace("`", "'"))
         text = text.replace("İ", "i").lower()
-        if self.lang == "en" and "n" in text:
+        if self.lang == "en":
             text = _CONTRACTED.sub(" not", text)
         return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
 
@@ -66,9 +70,9 @@ class Language:
         if len(self._keys) > _MAX_REMEMBERED:
             self._keys = {}
         known = self._keys
-        return [
-            known.get(word) or known.setdefault(word, self._key(word)) for word in words
-        ]
+        for word in filterfalse(known.__contains__, words):
+            known[word] = self._key(word)
+        return [*map(known.__getitem__, words)]
 
     def negates_itself(self, word: str, key: str) -> bool:
         """Whether a word has a negating ending beyond the entry that it matched."""
@@ -93,27 +97,31 @@ class Language:
         return tuple(self.keys(self.words(entry)))
 
     def _table(self, names: list[str]) -> Table:
-        """Index entries by their first key, the longest first; a later section wins."""
-        values: dict[tuple[str, ...], Any] = {}
-        for name in names:
-            value = name if name in _SECTIONS else float(name)
-            values |= {self._run(entry): value for entry in self.sections.get(name, ())}
+        """Index the entries of some sections; a later section wins."""
         table: Table = {}
-        for run in sorted(filter(None, values), key=len, reverse=True):
-            table.setdefault(run[0], []).append((run, values[run]))
+        for name in names:
+            for run in filter(None, map(self._run, self.sections.get(name, ()))):
+                node = table
+                for key in run:
+                    node = node.setdefault(key, {})
+                node[_END] = name if name in _SECTIONS else float(name)
         return table
 
 
-def matches(keys: list[str], table: Table) -> Iterator[tuple[int, int, Any]]:
-    """Yield the start, end and value of the longest entry at each place."""
-    end = 0
-    for start, key in enumerate(keys):
-        if start >= end and key in table:
-            for run, value in table[key]:
-                if len(run) == 1 or tuple(keys[start : start + len(run)]) == run:
-                    end = start + len(run)
-                    yield start, end, value
-                    break
+def matches(keys: list[str], table: Table) -> list[tuple[int, int, Any]]:
+    """List the start, end and value of the longest entry at each place."""
+    found, end, n_keys = [], 0, len(keys)
+    for start in compress(count(), map(table.__contains__, keys)):
+        if start < end:
+            continue
+        node, at, value = table, start, None
+        while at < n_keys and keys[at] in node:
+            node, at = node[keys[at]], at + 1
+            if _END in node:
+                end, value = at, node[_END]
+        if value is not None:
+            found.append((start, end, value))
+    return found
 
 
 @cache

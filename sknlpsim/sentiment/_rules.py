@@ -14,7 +14,7 @@ _EXCESS = -0.5
 _CONCEDED = 0.25
 # Denying a strong word says little: "not the worst".
 _STRONGEST_DENIED_COMPLAINT = 0.5
-_BOUNDARIES = (BREAK, "and", "contrast", "concession")
+_BOUNDARIES = frozenset([BREAK, "and", "contrast", "concession"])
 
 Event = tuple[int, int, Any]  # Where it starts and ends, and its score or rule.
 
@@ -86,11 +86,13 @@ def _events(
             ]
             covered.add(start)
             continue
-        covered.update(range(start, end))
+        if scores is not None:
+            covered.update(range(start, end))
         # "Me too" is no excess.
         if value != "excess" or keys[end : end + 1] not in ([], [BREAK]):
             events.append((start, end, value))
-    events += [(at, at + 1, BREAK) for at, key in enumerate(keys) if key == BREAK]
+    if BREAK in keys[:-1]:
+        events += [(at, at + 1, BREAK) for at, key in enumerate(keys) if key == BREAK]
     if "negating endings" in language.sections:
         neutral = {start for start, _, value in events if value == 0}
         events += [
@@ -107,6 +109,9 @@ def _events(
 
 
 def _clause_scores(events: list[Event]) -> list[float]:
+    plain = [value for _, _, value in events if not isinstance(value, str)]
+    if len(plain) == len(events):
+        return plain
     scores = {
         start: value
         for start, _, value in events

@@ -1,7 +1,7 @@
 """Language codes, reduced from what users write."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from babel.core import get_global
 
@@ -14,12 +14,14 @@ _SYNONYMS = {"iw": "he", "in": "id", "nb": "no", "nn": "no", "fil": "tl"}
 
 def base_language(tag: str) -> str:
     """Reduce a tag such as "en-GB" to its language, and leave other strings alone."""
-    match = _LANGUAGE_TAG.fullmatch(tag.strip().lower())
-    return _canonical(match[1]) if match else tag
+    return _language_of(tag) or tag
 
 
-@cache
-def _canonical(code: str) -> str:
+@lru_cache(maxsize=1024)
+def _language_of(tag: str) -> str | None:
+    if not (match := _LANGUAGE_TAG.fullmatch(tag.strip().lower())):
+        return None
+    code = match[1]
     if len(code) == 3 and code != UNDETERMINED:
         code = get_global("language_aliases").get(code, code).partition("_")[0]
     return _SYNONYMS.get(code, code)
@@ -27,8 +29,8 @@ def _canonical(code: str) -> str:
 
 def normalize_language(tag: object, where: str = "lang") -> str:
     """Reduce a tag to its language or refuse it; `where` names it in the error."""
-    if not (isinstance(tag, str) and _LANGUAGE_TAG.fullmatch(tag.strip().lower())):
+    if not (isinstance(tag, str) and (lang := _language_of(tag))):
         raise ValueError(
             f"{where} is {tag!r}; expected a language code such as 'en' or 'pt-BR'."
         )
-    return base_language(tag)
+    return lang

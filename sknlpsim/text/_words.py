@@ -1,27 +1,23 @@
 """Count words, for every limit on length."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 import regex
 
 from sknlpsim._typing import Span
-from sknlpsim.text._tokens import UNSPACED
+from sknlpsim.text._tokens import UNSPACED, may_be_unspaced
 
 # A run between spaces, so that a limit holds for `str.split`, which also cuts at \x1c
 # to \x1f. Without spaces, a word is two characters, about the mean in Chinese.
 _WORD = regex.compile(
     rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}\p{{P}}*|[^\s\x1c-\x1f\ufeff{UNSPACED}]+"
 )
-# A quick test, for Thai to Myanmar, Khmer, and all from the CJK radicals on.
-_MAY_BE_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u19ff\u2e80-\U0010ffff]")
 
 
 def count_words(text: str) -> int:
     """Count the words of a text."""
-    is_spaced = text.isascii() or not _MAY_BE_UNSPACED.search(text)
-    return len(text.split() if is_spaced else _WORD.findall(text))
+    return len(_WORD.findall(text) if may_be_unspaced(text) else text.split())
 
 
 def word_spans(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
