@@ -2,24 +2,29 @@
 
 import argparse
 import sys
+from math import ceil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from sknlpsim._numbering import pick
+from sknlpsim._typing import Array, IntArray
 from sknlpsim.cli._sources import Source, as_plain, read_sources, rows_named
+from sknlpsim.cli._spool import Spool, spool
 from sknlpsim.cli._state import load_state, saving_state
-from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
+from sknlpsim.cli._stories import describe, short_title, show_stories, stories_of
 from sknlpsim.datasets import load_news
 from sknlpsim.news import StoryClusterer
 from sknlpsim.news._articles import Article, read_articles
 from sknlpsim.text import as_documents
+from sknlpsim.text._dates import parse_dates
 
 FIELDS = ("title", "date", "entities")
-_CSV_COLUMNS = "story names size source date lang strength duplicate_of title text"
-# About a second's work.
-_QUIET_CHARACTERS = 1_000_000
-_TITLE_CHARACTERS = 70
+# About a second's work, and what an article costs beside its text.
+_QUIET_CHARACTERS, _CHARACTERS_PER_ARTICLE = 1_000_000, 500
+# Each batch reads the window again, so it should be no smaller than a busy window.
+_BATCH_ARTICLES = 30_000
 _PARAMETERS = ("n_clusters", "threshold", "time_scale", "window")
 
 
@@ -80,108 +85,54 @@ def run(arguments: argparse.Namespace) -> None:
     """Cluster the articles and print their stories, the largest first."""
     state = load_state(arguments.state)
     given = {key: value for key, value in vars(arguments).items() if key in _PARAMETERS}
-    model = state["model"]
-    sources = [*map(as_plain, read_sources(arguments, _sample))]
-    is_long = sum(len(s.document.text) + 500 for s in sources) > _QUIET_CHARACTERS
-    verbose = arguments.verbose or (is_long and sys.stderr.isatty())
-    model.set_params(**given, n_jobs=arguments.n_jobs, verbose=verbose)
-    n_before = len(getattr(model, "labels_", ()))
-    with rows_named(sources):
-        articles, state["day_first"] = read_articles(
-            [source.document for source in sources], day_first=state["day_first"]
-        )
-        titles = [*map(_title, articles)]
-        (model.partial_fit if n_before else model.fit)(articles)
-    names = state["sources"] | dict(enumerate((s.name for s in sources), n_before))
-    stories = _stories(model, names, np.unique(model.labels_[n_before:]).tolist())
-    for row, (article, title) in enumerate(
-        zip(articles, titles, strict=True), n_before
-    ):
-        stories[model.labels_[row]]["documents"].append(
-            {
-                "source": names[row],
-                "lang": article.lang,
-                "title": title,
-                "date": _date(article.date),
-                "strength": round(float(model.strengths_[row]), 3),
-                "duplicate_of": names.get(model.duplicate_of_[row]),
-            }
-            | (
-                {"title": article.title, "text": article.given_text}
-                if arguments.csv
-                else {}
+    model = state["model"].set_params(**given, n_jobs=arguments.n_jobs)
+    n_before, names = len(getattr(model, "labels_", ())), dict(state["sources"])
+    with spool() as documents, spool() as described:
+        sources, written_dates, n_characters = [], [], 0
+        for name, document, _ in map(as_plain, read_sources(arguments, _sample)):
+            documents.append(document)
+            sources.append(name)
+            written_dates.append(document.date)
+            n_characters += len(document.text) + _CHARACTERS_PER_ARTICLE
+        is_long = n_characters > _QUIET_CHARACTERS and sys.stderr.isatty()
+        model.set_params(verbose=arguments.verbose or is_long)
+        with rows_named(sources):
+            dates, state["day_first"] = parse_dates(
+                written_dates, 'X[{}]["date"]', state["day_first"]
             )
-        )
-    with saving_state(arguments.state, {**state, "sources": names}):
-        show_all = (
-            show_json
-            if arguments.json
-            else _show_csv
-            if arguments.csv
-            else _show_stories
-        )
-        show_all(sorted(stories.values(), key=lambda story: -story["size"]))
+        for rows in _batches(dates, model.window):
+            batch, first_row = pick(sources, rows), len(getattr(model, "labels_", ()))
+            with rows_named(batch):
+                articles = _articles(documents, rows, dates)
+                titles = [*map(short_title, articles)]
+                (model.partial_fit if first_row else model.fit)(articles)
+            names.update(enumerate(batch, first_row))
+            for article, title in zip(articles, titles, strict=True):
+                described.append(describe(article, title, arguments.csv))
+            del articles
+        with saving_state(arguments.state, {**state, "sources": names}):
+            show_stories(stories_of(model, names, described, n_before), arguments)
+
+
+def _batches(dates: Array, window: float | None) -> list[IntArray]:
+    """Divide a long feed by date, if a window lets the model forget."""
+    if window is None or len(dates) <= _BATCH_ARTICLES or np.isnat(dates).all():
+        return [np.arange(len(dates))]
+    # An article without a date stays beside the dated one before it.
+    dated = np.flatnonzero(~np.isnat(dates))
+    nearest = np.maximum(np.searchsorted(dated, np.arange(len(dates)), "right") - 1, 0)
+    order = np.argsort(dates[dated[nearest]], kind="stable")
+    return np.array_split(order, ceil(len(order) / _BATCH_ARTICLES))
+
+
+def _articles(documents: Spool, rows: IntArray, dates: Array) -> list[Article]:
+    chosen = [documents[row] for row in rows.tolist()]
+    for document, date in zip(chosen, dates[rows], strict=True):
+        document.date = date
+    return read_articles(chosen)[0]
 
 
 def _sample() -> list[Source]:
     records = load_news().data
     documents = as_documents(records)
     return [Source(r["id"], d) for r, d in zip(records, documents, strict=True)]
-
-
-def _stories(
-    model: StoryClusterer, names: dict[int, str], labels: list[int]
-) -> dict[int, dict[str, Any]]:
-    info = model.get_story_info()
-    return {
-        story: {
-            "story": story,
-            "names": info["names"][story],
-            "central": names[model.central_documents_[story]],
-            "headline": info["headline"][story],
-            "size": int(info["size"][story]),
-            "first_date": _date(info["first_date"][story]),
-            "last_date": _date(info["last_date"][story]),
-            "documents": [],
-        }
-        for story in labels
-    }
-
-
-def _date(date: np.datetime64) -> str | None:
-    return None if np.isnat(date) else str(np.datetime_as_string(date, "s", "UTC"))
-
-
-def _title(article: Article) -> str:
-    line = one_line(article.title or article.text.strip().partition("\n")[0])
-    return (
-        line if len(line) <= _TITLE_CHARACTERS else line[: _TITLE_CHARACTERS - 1] + "…"
-    )
-
-
-def _show_csv(stories: list[dict[str, Any]]) -> None:
-    rows = (
-        story | document | {"names": ", ".join(story["names"])}
-        for story in stories
-        for document in story["documents"]
-    )
-    show_csv(_CSV_COLUMNS.split(), rows)
-
-
-def _show_stories(stories: list[dict[str, Any]]) -> None:
-    alone = [story["documents"][0] for story in stories if story["size"] == 1]
-    sections = [(_heading(s), s["documents"]) for s in stories if s["size"] > 1]
-    sections += [("On their own", alone)] * bool(alone)
-    for index, (heading, documents) in enumerate(sections):
-        show(f"\n{heading}" if index else heading)
-        width = max(len(document["source"]) for document in documents)
-        for document in documents:
-            name = one_line(document["source"])
-            day = f"{document['date'][:10]}  " if document["date"] else ""
-            show(f"  {document['lang']}  {name:{width}}  {day}{document['title']}")
-
-
-def _heading(story: dict[str, Any]) -> str:
-    heading = f"Story {story['story']}: {', '.join(story['names']) or '(no names)'}"
-    n_earlier = story["size"] - len(story["documents"])
-    return f"{heading} (and {n_earlier} earlier)" if n_earlier else heading

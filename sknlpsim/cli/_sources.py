@@ -71,12 +71,12 @@ def as_plain(source: Source) -> Source:
 
 
 @contextmanager
-def rows_named(sources: list[Source]) -> Iterator[None]:
+def rows_named(names: list[str]) -> Iterator[None]:
     """Put the documents' own names for "X[3]" in errors and warnings."""
 
     def renamed(message: object) -> str:
         return _ROW.sub(
-            lambda row: sources[int(row[1])].name + (f": {row[2]}" if row[2] else ""),
+            lambda row: names[int(row[1])] + (f": {row[2]}" if row[2] else ""),
             str(message),
         )
 

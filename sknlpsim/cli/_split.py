@@ -51,5 +51,5 @@ def _passages(source: Source, arguments: argparse.Namespace) -> list[Passage]:
         length=arguments.length,
         format=source.document._format or "auto",
     )
-    with rows_named([source]):
+    with rows_named([source.name]):
         return splitter.split([source.document])

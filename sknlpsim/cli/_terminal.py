@@ -35,9 +35,14 @@ def show(text: str = "") -> None:
     print(printable(text))
 
 
-def show_json(value: Any) -> None:
-    """Print JSON that is safe to show and still parses to `value`."""
-    show(json.dumps(value, ensure_ascii=False, indent=2))
+def show_json(items: Iterable[Any]) -> None:
+    """Print a list, an item at a time, as JSON that is safe to show."""
+    opening = "[\n"
+    for item in items:
+        text = json.dumps([item], ensure_ascii=False, indent=2)
+        print(opening + printable(text[2:-2]), end="")
+        opening = ",\n"
+    print("[]" if opening == "[\n" else "\n]")
 
 
 def show_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:

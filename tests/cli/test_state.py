@@ -45,7 +45,7 @@ def test_a_run_that_dies_leaves_the_state_as_it_was(day, tmp_path, monkeypatch):
     def fail(*arguments):
         raise OSError("No space left on device")
 
-    for owner, name in [(pickle, "dump"), (_cluster, "show_json")]:
+    for owner, name in [(pickle, "dump"), (_cluster, "show_stories")]:
         with monkeypatch.context() as patch:
             patch.setattr(owner, name, fail)
             assert "No space" in day("2024-03-02", NEWS[12:18], status=1)

@@ -1,0 +1,33 @@
+"""A list that lives in a temporary file, for more documents than memory holds."""
+
+import pickle
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+_BYTES_IN_MEMORY = 2**26
+
+
+class Spool:
+    """Items that are added in order, and read in any."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._ends = file, array("q", [0])
+
+    def __getitem__(self, index: int) -> Any:
+        self._file.seek(self._ends[index])
+        return pickle.loads(self._file.read(self._ends[index + 1] - self._ends[index]))
+
+    def append(self, item: Any) -> None:
+        """Add an item at the end."""
+        self._file.seek(self._ends[-1])
+        self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(item)))
+
+
+@contextmanager
+def spool() -> Iterator[Spool]:
+    """Open a spool; its file has no name, and goes with the process."""
+    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as file:
+        yield Spool(file)
