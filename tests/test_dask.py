@@ -13,6 +13,7 @@ from distributed import Client, LocalCluster, WorkerPlugin
 from sklearn import config_context
 from sklearn.model_selection import GridSearchCV
 
+from benchmarks.dated_feed import dated_feed
 from sknlpsim import (
     CognateNEVectorizer,
     CrossLingualAffinity,
@@ -27,6 +28,7 @@ from sknlpsim.datasets import (
     make_segmented_documents,
 )
 from sknlpsim.model_selection import FullSplit, clustering_scorer
+from sknlpsim.news import cluster_archive
 from tests.contract import assert_same_rows, rows_of
 
 pytestmark = pytest.mark.slow
@@ -50,6 +52,11 @@ def segment(n_jobs):
 
 def summarize(n_jobs):
     return OpinionSummarizer(n_jobs=n_jobs).fit_transform(load_opinions().topics)
+
+
+def archive(n_jobs):
+    feed, _ = dated_feed(120, n_days=30)
+    return cluster_archive([0, 40, 80], lambda i: feed[i : i + 40], n_jobs=n_jobs)
 
 
 def search(n_jobs):
@@ -97,7 +104,9 @@ def cluster(tmp_path_factory):
         yield client, folder / "flag"
 
 
-@pytest.mark.parametrize("job", [vectorize, compare, segment, summarize, search])
+@pytest.mark.parametrize(
+    "job", [vectorize, compare, segment, summarize, archive, search]
+)
 @pytest.mark.parametrize("loses_a_worker", [False, True])
 def test_cluster_equals_local(cluster, job, loses_a_worker):
     client, flag = cluster

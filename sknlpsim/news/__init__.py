@@ -10,6 +10,7 @@ from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
 from sknlpsim.news.features._union import SourceUnion
+from sknlpsim.news.stories._archive import cluster_archive
 from sknlpsim.news.stories._clusterer import StoryClusterer
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "SkeletonNgramVectorizer",
     "SourceUnion",
     "StoryClusterer",
+    "cluster_archive",
     "cognate_pairs",
 ]
 use_public_paths(__name__)

@@ -1,0 +1,169 @@
+"""Cluster an archive in slices of time, and join the stories where slices overlap."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+
+from sknlpsim._linalg import row_sums
+from sknlpsim._numbering import pick
+from sknlpsim._parallel import map_items
+from sknlpsim._parameters import is_collection
+from sknlpsim._typing import Array, IntArray
+from sknlpsim.news._articles import Article, dates_of, read_articles
+from sknlpsim.news.affinity._time import check_days
+from sknlpsim.news.features._sources import vector_columns
+from sknlpsim.news.stories._clusterer import StoryClusterer
+from sknlpsim.text._dates import as_days
+
+_DEFAULT_WINDOW = 14.0
+_END_QUANTILE = 0.98
+
+
+class _Slice(NamedTuple):
+    """What a worker returns, which holds no text."""
+
+    labels: IntArray
+    shared_rows: IntArray  # The latest articles of the slice before.
+    shared_labels: IntArray
+
+
+def cluster_archive(
+    slices: Sequence[Any],
+    read: Callable[[Any], Any],
+    *,
+    clusterer: StoryClusterer | None = None,
+    n_jobs: int | None = None,
+    verbose: int = 0,
+) -> list[IntArray]:
+    """Find the stories of more articles than one machine holds.
+
+    Each worker reads a slice, and clusters it with the last `window` days of the slice
+    before. A story continues the earlier one that holds at least half of its articles
+    from those days. Only labels come back. Under joblib's Dask backend the workers are
+    the cluster's, and a slice whose worker is lost runs again.
+
+    Parameters
+    ----------
+    slices : sequence of shape (n_slices,)
+        In order of time, whatever `read` takes, such as the path of each month's file.
+        A slice should span several windows.
+    read : callable
+        From a slice to its dated articles, as :meth:`StoryClusterer.fit` takes them:
+        ``pandas.read_parquet``, for instance. It runs on the workers, twice for most
+        slices, and must give the same rows each time.
+    clusterer : StoryClusterer, default=None
+        Its parameters serve for every slice; it needs a `window`, and no `n_clusters`.
+        None is ``StoryClusterer(window=14)``.
+    n_jobs : int, default=None
+        Processes that cluster slices. None is 1 and -1 is all cores or workers.
+    verbose : int, default=0
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    labels : list of ndarray of shape (n_articles_in_slice,)
+        For each slice, the story of each article, numbered from 0 over the archive.
+
+    Examples
+    --------
+    >>> from sknlpsim.datasets import load_news
+    >>> from sknlpsim.news import cluster_archive
+    >>> def read(day):
+    ...     items = load_news().data[day::2]
+    ...     return [{**item, "date": f"2024-03-1{day}"} for item in items]
+    >>> [labels[:6].tolist() for labels in cluster_archive([0, 1], read)]
+    [[0, 0, 0, 1, 1, 1], [0, 0, 0, 1, 1, 1]]
+    """
+    if not is_collection(slices):
+        raise ValueError(f"slices is {slices!r}; expected a list, such as of paths.")
+    if not callable(read):
+        raise ValueError(f"read must be a function of a slice; got {read!r}.")
+    model = StoryClusterer(window=_DEFAULT_WINDOW) if clusterer is None else clusterer
+    if (
+        not isinstance(model, StoryClusterer)
+        or model.n_clusters
+        or model.window is None
+    ):
+        raise ValueError(
+            "clusterer must be a StoryClusterer with a window and without n_clusters; "
+            f"got {model!r}."
+        )
+    check_days(model.window, "window")
+    slices = list(slices)
+    results = map_items(
+        _cluster_slice,
+        range(len(slices)),
+        slices,
+        read,
+        clone(model),
+        n_jobs=n_jobs,
+        verbose=verbose,
+        description="Slices",
+    )
+    labels: list[IntArray] = []
+    n_stories = 0
+    for result in results:
+        earlier = labels[-1][result.shared_rows] if labels else result.shared_rows
+        stories = _continued(result, earlier)
+        is_new = stories < 0
+        is_new &= np.bincount(result.labels, minlength=len(stories)) > 0
+        stories[is_new] = n_stories + np.arange(is_new.sum())
+        n_stories += int(is_new.sum())
+        labels.append(stories[result.labels])
+    return labels
+
+
+def _cluster_slice(
+    index: int, slices: list[Any], read: Callable[[Any], Any], model: Any
+) -> _Slice:
+    articles, days = _read(index, slices, read, model)
+    shared, rows = [], np.empty(0, int)
+    if articles and index:
+        before, days_before = _read(index - 1, slices, read, model)
+        if before and np.nanmedian(days_before) > np.nanmedian(days):
+            raise ValueError(
+                f"slices[{index}] is older than the one before; sort them by time."
+            )
+        end = _end(days_before) if before else np.nan
+        rows = np.flatnonzero(days_before >= end - model.window)
+        shared = pick(before, rows)
+        del before
+    labels = clone(model).fit_predict(shared + articles) if articles else rows
+    return _Slice(labels[len(rows) :], rows, labels[: len(rows)])
+
+
+def _read(
+    index: int, slices: list[Any], read: Callable[[Any], Any], model: Any
+) -> tuple[list[Article], Array]:
+    where = f"slices[{index}], {slices[index]!r:.200}"
+    try:
+        articles, _ = read_articles(
+            read(slices[index]), vector_columns(model.vectorizer)
+        )
+    except ValueError as error:
+        raise ValueError(f"In {where}: {error}") from error
+    days = as_days(dates_of(articles))
+    if articles and np.isnan(days).all():
+        raise ValueError(f"No article in {where}, has a date.")
+    return articles, days
+
+
+def _end(days: Array) -> float:
+    """Tell when a slice ends; a few mistyped years do not move it."""
+    return float(np.nanquantile(days, _END_QUANTILE, method="lower"))
+
+
+def _continued(result: _Slice, earlier: IntArray) -> IntArray:
+    """Give each of a slice's stories the earlier one that it continues, or -1."""
+    n_stories = np.append(result.labels, result.shared_labels).max(initial=-1) + 1
+    if not len(earlier):
+        return np.full(n_stories, -1)
+    cells = np.ones(len(earlier)), (result.shared_labels, earlier)
+    shared = sparse.csr_matrix(cells, (n_stories, earlier.max() + 1))
+    most, total = shared.max(axis=1).toarray().ravel(), row_sums(shared)
+    return np.where(
+        (most > 0) & (2 * most >= total), np.ravel(shared.argmax(axis=1)), -1
+    )
