@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from sknlpsim._numbering import distinct
 from sknlpsim._parameters import is_missing
 from sknlpsim._typing import Array, IntArray, Matrix
 
@@ -20,12 +21,19 @@ def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
         raise ValueError(
             f"y has shape {y.shape}, but X has {n_rows} rows; give one label a row."
         )
+    if y.dtype.kind in "iu":  # A million labels in Python take a tenth of a whole fit.
+        found = distinct(y.ravel())
+        classes, places = found[found != UNLABELLED], np.searchsorted(found, y.ravel())
+        codes = np.where(
+            found == UNLABELLED, UNLABELLED, np.searchsorted(classes, found)
+        )
+        return classes, codes[places]
     values = y.ravel().tolist()
     try:
-        distinct = list(dict.fromkeys(values))
+        seen = list(dict.fromkeys(values))
     except TypeError as error:
         raise ValueError(f"y must hold one string or number a row: {error}.") from error
-    for label in distinct:
+    for label in seen:
         if is_missing(label):
             row = next(row for row, value in enumerate(values) if is_missing(value))
             raise ValueError(
@@ -33,11 +41,9 @@ def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
                 "with -1."
             )
     # NumPy and CSV readers turn -1 among strings into "-1".
-    labels = [label for label in distinct if label not in (UNLABELLED, "-1")]
+    labels = [label for label in seen if label not in (UNLABELLED, "-1")]
     classes, codes = np.unique(labels, return_inverse=True)
-    code_of = dict.fromkeys(distinct, UNLABELLED) | dict(
-        zip(labels, codes, strict=True)
-    )
+    code_of = dict.fromkeys(seen, UNLABELLED) | dict(zip(labels, codes, strict=True))
     return classes, np.fromiter(map(code_of.get, values), np.intp, n_rows)
 
 
