@@ -109,18 +109,21 @@ def trained():
 
 
 def speed():
-    """Sentences a second of CPU time, on the English sets."""
+    """Sentences a second of CPU time on the English sets: the median of five rounds."""
     texts = [text for key in ENGLISH for text in sentences(*key)[0]]
+    systems = {
+        "Language given": lambda X: with_language(X, "en"),
+        "Detected": PolarityClassifier().predict,
+        "VADER": Vader().predict,
+    }
 
     def rate(predict):
-        predict(texts[:50])
         start = time.process_time()
         predict(texts)
-        return round(len(texts) / (time.process_time() - start))
+        return len(texts) / (time.process_time() - start)
 
-    rates = [rate(lambda X: with_language(X, "en")), rate(PolarityClassifier().predict)]
-    header = ["Language given", "Detected", "VADER"]
-    print_table(header, [[*rates, rate(Vader().predict)]])
+    rounds = [[*map(rate, systems.values())] for _ in range(5)]
+    print_table([*systems], [np.median(rounds, axis=0)], 0)
 
 
 def print_summaries(classifiers):

@@ -52,6 +52,7 @@ class Language:
         # What scores 0 is a rule too: it only stops its words from counting.
         rules = [*RULES, *(name for name in scores if not float(name))]
         self.rules, self.entries = self._table(rules), self._table([*scores, *rules])
+        self.rules[BREAK] = self.entries[BREAK] = {_END: BREAK}
         self.questions = self._table(list(QUESTIONS))
         self.vague = {
             key for e in self.sections.get("vague", ()) for key in self._run(e)

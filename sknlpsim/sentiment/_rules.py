@@ -1,6 +1,7 @@
 """Add up the judgements of a sentence, under negation, excess and contrast."""
 
 from collections.abc import Mapping
+from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -41,58 +42,59 @@ def judge(
             clause.append(event)
             continue
         if clause:
-            parts[-1] += [weight * score for score in _clause_scores(clause)]
+            found = _clause_scores(clause)
+            parts[-1] += found if weight == 1 else [weight * score for score in found]
             clause = []
         if rule != "and":
             weight = _CONCEDED if rule == "concession" else 1.0
         if rule == "contrast":
             parts.append([])
+    if len(parts) == 1:
+        praise, complaint = _sides(parts[0])
+        return Judgement(praise, complaint, min(praise, complaint))
     last = next((total for part in reversed(parts) if (total := sum(part))), 0)
-    praise = complaint = said_for = said_against = 0.0
-    for part in parts:
-        weight = _CONCEDED if sum(part) * last < 0 else 1
-        for score in part:
-            if score > 0:
-                praise, said_for = praise + weight * score, said_for + score
-            else:
-                complaint, said_against = (
-                    complaint - weight * score,
-                    said_against - score,
-                )
+    weights = [_CONCEDED if sum(part) * last < 0 else 1 for part in parts]
+    praise, complaint = _sides(
+        [w * score for w, part in zip(weights, parts, strict=True) for score in part]
+    )
+    said_for, said_against = _sides([*chain(*parts)])
     return Judgement(
         praise, complaint, said_against if praise > complaint else said_for
     )
+
+
+def _sides(scores: list[float]) -> tuple[float, float]:
+    praise = complaint = 0.0
+    for score in scores:
+        if score > 0:
+            praise += score
+        else:
+            complaint -= score
+    return praise, complaint
 
 
 def _events(
     words: list[str], language: Language, scores: Mapping[str, float] | None
 ) -> list[Event]:
     keys = language.keys(words)
-    events, covered = list[Event](), set[int]()
-    for start, end, value in matches(
-        keys, language.entries if scores is None else language.rules
-    ):
+    found = matches(keys, language.entries if scores is None else language.rules)
+    events: list[Event] = []
+    for event in found:
+        start, end, value = event
         if value == "false negation":
             # Its other words still count: "could not be happier".
-            own = (
-                matches(keys[start + 1 : end], language.entries)
-                if scores is None
-                else ()
+            own = matches(
+                keys[start + 1 : end], language.entries if scores is None else {}
             )
             events += [
                 (start + 1 + a, start + 1 + b, v)
                 for a, b, v in own
                 if isinstance(v, float)
             ]
-            covered.add(start)
-            continue
-        if scores is not None:
-            covered.update(range(start, end))
         # "Me too" is no excess.
-        if value != "excess" or keys[end : end + 1] not in ([], [BREAK]):
-            events.append((start, end, value))
-    if BREAK in keys[:-1]:
-        events += [(at, at + 1, BREAK) for at, key in enumerate(keys) if key == BREAK]
+        elif value != "excess" or keys[end : end + 1] not in ([], [BREAK]):
+            events.append(event)
+    n_in_order = len(events)
     if "negating endings" in language.sections:
         neutral = {start for start, _, value in events if value == 0}
         events += [
@@ -101,11 +103,16 @@ def _events(
             if at not in neutral and language.negates_itself(*pair)
         ]
     if scores is not None:
+        covered = {
+            at
+            for start, end, value in found
+            for at in range(start, start + 1 if value == "false negation" else end)
+        }
         scored = ((at, scores.get(word)) for at, word in enumerate(words))
         events += [
             (at, at + 1, score) for at, score in scored if score and at not in covered
         ]
-    return sorted(events, key=itemgetter(0, 1))
+    return events if len(events) == n_in_order else sorted(events, key=itemgetter(0, 1))
 
 
 def _clause_scores(events: list[Event]) -> list[float]:

@@ -147,18 +147,19 @@ def as_document(row: Any, where: str, *, allow_sentences: bool = False) -> Docum
     """Read one row; `where` names it in errors."""
     if isinstance(row, Document):
         return row
-    text, known = row, dict[str, Any]()
+    known: dict[str, Any] = {}
+    text = row
     expected = 'a string or a mapping with "text"'
     if isinstance(row, Mapping):
         if "text" not in row:
             raise ValueError(
                 f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
             )
+        known = {"title": row.get("title"), "date": row.get("date")}
         if not is_missing(row.get("lang")):
             known["lang"] = normalize_language(row["lang"], f'{where}["lang"]')
         if not is_missing(row.get("entities")):
             known["entities"] = as_entities(row["entities"], f'{where}["entities"]')
-        known |= {key: row.get(key) for key in ("title", "date")}
         text, where, expected = row["text"], f'{where}["text"]', "a string"
     if allow_sentences and is_collection(text):
         sentences = [
