@@ -3,12 +3,20 @@
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.dummy import DummyRegressor
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from sknlpsim import OpinionSummarizer, PolarityClassifier, Topic
+from sknlpsim import (
+    LearnedCoverageScorer,
+    OpinionSummarizer,
+    PolarityClassifier,
+    Topic,
+    sentence_dataset,
+)
+from sknlpsim.summarization.features._term_weights import term_weights
 
 # Model-written.
 REVIEWS = [
@@ -156,3 +164,28 @@ def test_real_praise_names_something(corpus):
     assert not any(
         "stopped" in line or line.lower() == "works great, love it!" for line in found
     )
+
+
+def test_what_was_learned_counts_less_on_other_text():
+    def topic(thing, filler=0):
+        about = [f"The {thing} is loud.", f"My {thing} hums.", f"The {thing} is old."]
+        return Topic(about + [f"The box {n} is loud." for n in range(filler)], thing)
+
+    things = ["fan", "lid", "cord", "pump", "hose", "belt"]
+    references = [f"The {thing} hums." for thing in things]
+    X, y, _ = sentence_dataset(map(topic, things), references, target="references")
+    scorer = LearnedCoverageScorer().fit(X, y)
+    # A constant correction shows in the weights as its power.
+    scorer.regressor_ = DummyRegressor(strategy="constant", constant=2.0).fit([0], [0])
+
+    def trust(topic):
+        sentences = sentence_dataset([topic])[0]
+        analysis = sentences[0]._analysis
+        ratios = scorer.score_terms(sentences)[2] / term_weights(analysis)
+        return np.log2(ratios[analysis.is_pair].mean())
+
+    assert trust(topic("tap")) == pytest.approx(0.85)
+    assert trust(
+        Topic(["Quarks spin. Gluons bind quarks."], "quarks")
+    ) == pytest.approx(0.15)
+    assert trust(topic("tap", filler=30)) == pytest.approx(0.15)

@@ -39,6 +39,9 @@ _UNUSED_TERMS = 400
 _WORD_WEIGHT = 0.03
 # A topic this familiar, beside the training topics, gets this much of the correction.
 _FAMILIAR, _TRUST = [0.7, 0.9], [0.15, 0.85]
+# The same for how much of a topic is about its query. Training on topics that all are
+# teaches that the query does not matter.
+_FOCUSED, _FOCUS_PRIOR = [0.4, 0.7], 0.2
 
 
 class LearnedCoverageScorer(SentenceScorer):
@@ -48,7 +51,8 @@ class LearnedCoverageScorer(SentenceScorer):
     of adjacent stems. They see how the term recurs, how near the query's words it
     stands, and how often other topics' references used it. They start from the weights
     of :class:`CoverageScorer`, so with few topics the two behave alike. On a topic
-    whose words are unlike those of its training, it falls back towards those weights.
+    whose words are unlike those of its training, or far less of which is about the
+    query, it falls back towards those weights.
 
     Parameters
     ----------
@@ -134,6 +138,7 @@ class LearnedCoverageScorer(SentenceScorer):
         ).fit(features, factors, sample_weight=weights)
         self._codes, self._totals, self.n_topics_ = merge_histories(histories)
         self._familiarity = _usual_familiarity([*topics], histories)
+        self._focus = float(np.quantile([*map(_focus, topics)], 0.25))
         return self
 
     def score_terms(self, X: Any) -> tuple[Array, Sparse, Array]:
@@ -182,7 +187,8 @@ class LearnedCoverageScorer(SentenceScorer):
         if not self._familiarity:
             return 1.0
         share = familiarity(analysis, history) / self._familiarity
-        return float(np.interp(share, _FAMILIAR, _TRUST))
+        by_focus = np.interp(_focus(analysis) / self._focus, _FOCUSED, _TRUST)
+        return float(min(np.interp(share, _FAMILIAR, _TRUST), by_focus))
 
     def _score_topic(self, analysis: Analysis) -> Array:
         return self._scores_and_weights(analysis)[0]
@@ -191,6 +197,12 @@ class LearnedCoverageScorer(SentenceScorer):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
+
+
+def _focus(analysis: Analysis) -> float:
+    """The smoothed share of sentences with a word of the query; all, if none has."""
+    matches = analysis.content_counts @ analysis.in_query.astype(float) > 0
+    return float(matches.mean() or 1) + _FOCUS_PRIOR
 
 
 def _folds(histories: list[TermHistory]) -> Iterator[tuple[slice, TermHistory]]:
