@@ -15,6 +15,7 @@ from sknlpsim import (
     CrossLingualAffinity,
     OpinionSummarizer,
     SourceUnion,
+    StoryClusterer,
     TopicSegmenter,
 )
 from sknlpsim.news import cognate_pairs
@@ -67,17 +68,17 @@ def recall():
 
 
 def parallel():
-    """One job against two on real texts, with the workers already started."""
+    """One job against two, with the workers already started."""
     import spacy
 
     wiki = ["\n\n".join(r["sentences"]) for r in read("segmentation/wiki300.jsonl.gz")]
     given = real_articles()
-    texts = [document["text"] for document in given]
+    generated = articles(20_000)
     tagger = CognateNEVectorizer(extractor=spacy.load("xx_ent_wiki_sm"))
     cases = {
-        "Names, languages given": (CognateNEVectorizer(), given),
-        "Names, languages detected": (CognateNEVectorizer(), texts),
-        "Names by spaCy": (tagger, given[:800]),
+        "Names, generated articles": (CognateNEVectorizer(), generated),
+        "StoryClusterer, the same": (StoryClusterer(), generated),
+        "Names by spaCy": (tagger, (given * 2)[:4000]),
         "TopicSegmenter": (TopicSegmenter(), wiki * 4),
         "OpinionSummarizer": (
             OpinionSummarizer(),
@@ -87,10 +88,13 @@ def parallel():
 
     def rows():
         for name, (estimator, X) in cases.items():
-            estimator.set_params(n_jobs=1).fit_transform(X[:: len(X) // 20])
-            one = measure(estimator.fit_transform, X).seconds
-            estimator.set_params(n_jobs=2).fit_transform(X[:: len(X) // 150])
-            two = measure(estimator.fit_transform, X).seconds
+            job = getattr(estimator, "fit_transform", estimator.fit)
+            estimator.set_params(n_jobs=1)
+            job(X[:: len(X) // 20])
+            one = measure(job, X).seconds
+            estimator.set_params(n_jobs=2)
+            job(X[:: len(X) // 150])
+            two = measure(job, X).seconds
             yield name, len(X), one, two, one / two
 
     print_table(["Job", "Samples", "Seconds", "With n_jobs=2", "Speed-up"], rows(), 2)
