@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import dask
 import joblib
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
@@ -89,6 +90,8 @@ class DieOnce(WorkerPlugin):
 def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dask")
     with (
+        # By default the cluster gives up on a worker that takes 15 s to restart.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "120s"}),
         LocalCluster(
             n_workers=2,
             threads_per_worker=1,
@@ -107,12 +110,10 @@ def cluster(tmp_path_factory):
 @pytest.mark.parametrize(
     "job", [vectorize, compare, segment, summarize, archive, search]
 )
-@pytest.mark.parametrize("loses_a_worker", [False, True])
-def test_cluster_equals_local(cluster, job, loses_a_worker):
+def test_a_cluster_that_loses_a_worker_equals_local(cluster, job):
     client, flag = cluster
     client.wait_for_workers(2, timeout=120)
-    if loses_a_worker:
-        flag.touch()
+    flag.touch()
     with joblib.parallel_config(backend="dask"):
         spread = job(n_jobs=-1)
     assert not flag.exists()

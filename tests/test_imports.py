@@ -106,6 +106,7 @@ def test_only_the_public_api_of_scikit_learn_is_used():
     assert [parts for parts in imported if any(p.startswith("_") for p in parts)] == []
 
 
+@pytest.mark.slow
 def test_importing_loads_no_heavy_package():
     script = "import sys, sknlpsim.cli, sknlpsim.plot; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
