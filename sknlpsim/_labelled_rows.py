@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils.validation import validate_data
 
 from sknlpsim._numbering import distinct
 from sknlpsim._parameters import is_missing
@@ -45,6 +46,18 @@ def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
     classes, codes = np.unique(labels, return_inverse=True)
     code_of = dict.fromkeys(seen, UNLABELLED) | dict(zip(labels, codes, strict=True))
     return classes, np.fromiter(map(code_of.get, values), np.intp, n_rows)
+
+
+def read_matrix(estimator: Any, X: Any, reset: bool) -> Matrix:
+    """Validate dense or sparse floats; `check_finite` names a bad row later."""
+    return validate_data(
+        estimator,
+        X,
+        reset=reset,
+        accept_sparse="csr",
+        dtype=[np.float64, np.float32],
+        ensure_all_finite=False,
+    )
 
 
 def check_finite(X: Matrix) -> None:

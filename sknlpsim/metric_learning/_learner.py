@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, gen_batches
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._estimator import atomic
-from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels
+from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels, read_matrix
 from sknlpsim._parameters import check_count, check_number, check_option
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Matrix
@@ -192,7 +192,7 @@ class MetricLearner(
             Dense, and float32 if ``X`` is.
         """
         self._check_fitted()
-        X = self._read_rows(X, reset=False)
+        X = read_matrix(self, X, reset=False)
         check_finite(X)
         shape = (X.shape[0], len(self.components_))
         if sparse.issparse(X):
@@ -238,16 +238,6 @@ class MetricLearner(
         moments = getattr(self, "_moments", None)
         check_is_fitted(self, msg=moments and why_unlearnable(moments["sizes"]))
 
-    def _read_rows(self, X: Any, reset: bool) -> Matrix:
-        return validate_data(
-            self,
-            X,
-            reset=reset,
-            accept_sparse="csr",
-            dtype=[np.float64, np.float32],
-            ensure_all_finite=False,  # check_finite names the row.
-        )
-
     def _read_training_rows(
         self, X: Any, y: Any, reset: bool
     ) -> tuple[Matrix, IntArray, Array, IntArray]:
@@ -261,7 +251,7 @@ class MetricLearner(
                 "MetricLearner requires y to be passed, but the target y is None. "
                 "Give rows that belong together the same label."
             )
-        X = self._read_rows(X, reset)
+        X = read_matrix(self, X, reset)
         if not sparse.issparse(X):
             check_dense_width(X.shape[1])
         elif not self._takes_sparse():

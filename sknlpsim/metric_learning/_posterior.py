@@ -11,10 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.utils import Tags, gen_batches, get_tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._estimator import atomic
-from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels
+from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels, read_matrix
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.metric_learning._clusters import why_unlearnable
@@ -96,7 +96,8 @@ class PosteriorEmbedding(
             raise ValueError(
                 "PosteriorEmbedding requires y to be passed, but the target y is None."
             )
-        X = self._read_rows(X, reset=True)
+        X = read_matrix(self, X, reset=True)
+        check_finite(X)
         classes, labels = encode_labels(y, X.shape[0])
         if not (is_labelled := labels != UNLABELLED).all():
             X, labels = X[is_labelled], labels[is_labelled]
@@ -124,7 +125,8 @@ class PosteriorEmbedding(
             Rows of length 1, and float32 if ``X`` is.
         """
         check_is_fitted(self)
-        X = self._read_rows(X, reset=False)
+        X = read_matrix(self, X, reset=False)
+        check_finite(X)
         shape = X.shape[0], len(self.classes_)
         check_array_size("The output", shape, "Transform the rows in batches.")
         mapped = np.empty(shape, X.dtype)
@@ -142,18 +144,6 @@ class PosteriorEmbedding(
         tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
-
-    def _read_rows(self, X: Any, reset: bool) -> Matrix:
-        X = validate_data(
-            self,
-            X,
-            reset=reset,
-            accept_sparse="csr",
-            dtype=[np.float64, np.float32],
-            ensure_all_finite=False,  # check_finite names the row.
-        )
-        check_finite(X)
-        return X
 
 
 def _default_classifier(X: Matrix, labels: IntArray) -> VotingClassifier:

@@ -16,8 +16,9 @@ from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._weighting import inverse_frequencies, unseen_norms, weigh
+from sknlpsim.text._characters import chunks_of
 
-_BATCH_DOCUMENTS = 250
+_BATCH_DOCUMENTS, _MAX_CHARACTERS = 250, 2**20
 # A feature is up to eight bytes of UTF-8, held as one integer.
 MAX_STRING_LENGTH = 8
 
@@ -65,7 +66,7 @@ class ShortStringVectorizer(DocumentVectorizer):
 
     def _count(self, documents: list[Article]) -> "_Batches":
         batches = _Batches()
-        for batch in map_batches(
+        for chunks in map_batches(
             _count_batch,
             documents,
             self,
@@ -74,7 +75,8 @@ class ShortStringVectorizer(DocumentVectorizer):
             verbose=self.verbose,
             description=self._activity,
         ):
-            batches.add(*batch)
+            for chunk in chunks:
+                batches.add(*chunk)
         return batches
 
 
@@ -109,7 +111,10 @@ class _Batches:
 
 def _count_batch(
     documents: Sequence[Article], first_row: int, vectorizer: ShortStringVectorizer
-) -> tuple[Sparse, IntArray, list[str]]:
-    rows, codes = vectorizer._codes([document.text for document in documents])
-    matrix, codes = count_codes(rows, codes, len(documents))
-    return matrix, codes, [document.lang for document in documents]
+) -> list[tuple[Sparse, IntArray, list[str]]]:
+    """Count long texts a few at a time: each feature found takes tens of bytes."""
+    texts, counted = [document.text for document in documents], []
+    for chunk in chunks_of(texts, _MAX_CHARACTERS):
+        counts, codes = count_codes(*vectorizer._codes(texts[chunk]), len(texts[chunk]))
+        counted.append((counts, codes, [d.lang for d in documents[chunk]]))
+    return counted

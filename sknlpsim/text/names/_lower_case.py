@@ -11,7 +11,6 @@ from sknlpsim.text._characters import hashed_tokens
 
 # A cell is a word's hash above these bits, and the row that holds it in them.
 _ROW_BITS = np.uint64(16)
-MAX_TEXTS = 2**16
 
 
 class WordCounts(NamedTuple):
@@ -34,7 +33,7 @@ class WordCounts(NamedTuple):
 
 
 class Words:
-    """Whatever each of up to `MAX_TEXTS` texts has between its spaces."""
+    """Whatever each of up to 65,536 texts has between its spaces."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         rows, hashes = hashed_tokens(texts)
