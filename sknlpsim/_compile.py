@@ -1,8 +1,7 @@
 """Compile sequential loops with numba, which is imported only when one runs."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,8 +21,8 @@ def kernel(function: Function) -> Function:
 def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     import numba
 
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    # With no folder that it can write to, numba raises; each process then compiles.
-    with suppress(RuntimeError):
-        compiled.enable_caching()
-    return compiled
+    compiler = partial(numba.njit, function, nogil=True, error_model="numpy")
+    try:
+        return compiler(cache=True)
+    except RuntimeError:  # No folder can be written to, so each process compiles.
+        return compiler()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from lxml.etree import LIBXML_VERSION
 from sklearn import config_context
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
@@ -141,7 +142,11 @@ def test_the_text_beyond_the_parsers_usual_limits_is_read(obstacle):
 @pytest.mark.parametrize(
     ("html", "message"),
     [
-        (f"<p>{POST}</p>{'<div>' * 5000}<p>The lid is loose.</p>", "Lost the end"),
+        pytest.param(
+            f"<p>{POST}</p>{'<div>' * 5000}<p>The lid is loose.</p>",
+            "Lost the end",
+            marks=pytest.mark.skipif(LIBXML_VERSION < (2, 14), reason="it reads all"),
+        ),
         ("<html><body><footer>All rights reserved.</footer>", "no main text"),
     ],
     ids=["deep", "footer"],

@@ -29,7 +29,7 @@ def _hashed_words(codes: IntArray, bounds: IntArray) -> tuple[IntArray, IntArray
     for piece in range(len(bounds) - 1):
         value = n_letters = 0
         for at in range(bounds[piece], bounds[piece + 1]):
-            code = codes[at]
+            code = int(codes[at])
             if code >= _FIRST_IDEOGRAPH:
                 hashes[n], n, n_letters = code, n + 1, 0
             elif not code:
