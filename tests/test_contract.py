@@ -58,6 +58,7 @@ def test_every_estimator_is_among_the_cases():
     assert estimators == {type(estimator) for estimator, *_ in CASES.values()}
 
 
+@pytest.mark.slow
 def test_an_interrupted_fit_changes_nothing(case):
     fitted, X, y, expected = case
     other = halves(X, y)

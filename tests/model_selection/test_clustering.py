@@ -28,6 +28,7 @@ def search(name, counts, **options):
 
 
 @pytest.mark.parametrize("name", ["f_measure", "adjusted_rand", "bcubed", "silhouette"])
+@pytest.mark.slow
 def test_search_finds_the_number_of_stories(name):
     y = None if name == "silhouette" else STORIES
     best = search(name, [1, 3, 6, 12]).fit(DOCUMENTS, y).best_params_
