@@ -7,7 +7,6 @@ from scipy import sparse
 from sklearn import config_context
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.ensemble import VotingClassifier
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.utils import Tags, gen_batches, get_tags
@@ -15,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._estimator import atomic
 from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels, read_matrix
+from sknlpsim._regression import logistic_regression
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.metric_learning._clusters import why_unlearnable
@@ -153,12 +153,12 @@ def _default_classifier(X: Matrix, labels: IntArray) -> VotingClassifier:
     shape = len(sizes), max(n_rows, _SOLVER_COPIES * n_features)
     check_array_size("The regression's workspace", shape, _MANY_CLASSES)
     if sparse.issparse(X):
-        given = make_pipeline(Normalizer(), _regression(_C_GIVEN))
+        given = make_pipeline(Normalizer(), logistic_regression(_C_GIVEN))
     else:  # Standardised rows have a squared length of n_features.
-        given = make_pipeline(StandardScaler(), _regression(_C_GIVEN / n_features))
-    mapped = make_pipeline(MetricLearner(), Normalizer(), _regression(_C_MAPPED))
+        given = make_pipeline(
+            StandardScaler(), logistic_regression(_C_GIVEN / n_features)
+        )
+    mapped = make_pipeline(
+        MetricLearner(), Normalizer(), logistic_regression(_C_MAPPED)
+    )
     return VotingClassifier([("given", given), ("mapped", mapped)], voting="soft")
-
-
-def _regression(C: float) -> LogisticRegression:
-    return LogisticRegression(C=C, max_iter=1000)

@@ -8,11 +8,11 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags
 
 from sknlpsim._estimator import atomic
 from sknlpsim._parameters import check_not_empty
+from sknlpsim._regression import logistic_regression
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim._typing import Array, Sparse
 from sknlpsim._warnings import warn
@@ -96,9 +96,8 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
             analyzer="char", ngram_range=(1, 5), sublinear_tf=True, max_features=200_000
         ).fit(map(_padded, texts))
         judgements, _ = judge_all(documents, self._lexicons)
-        self._model = LogisticRegression(
-            C=_REGULARIZATION, class_weight="balanced", max_iter=1000
-        ).fit(self._features(documents, np.array(judgements)), labels)
+        self._model = logistic_regression(_REGULARIZATION, class_weight="balanced")
+        self._model.fit(self._features(documents, np.array(judgements)), labels)
         self.classes_ = self._model.classes_
         return self
 
