@@ -13,7 +13,7 @@ from sknlpsim.segmentation import (
 )
 
 N_FOLDS, N_SEGMENTS = 10, 10
-# Far below the papers' sweeps, so that all folds take under an hour on one core.
+# Far below the papers' sweeps, so that all folds take under two hours on one core.
 SWEEPS_OF_ONE_CHAIN, SWEEPS_OF_ELEVEN = 60, 12
 TSM_CHAINS, TSM_SWEEPS = 2, 70
 TSM_PUBLISHED = {10: "0.132", 25: "0.080", 50: "0.057", 80: "0.046"}
