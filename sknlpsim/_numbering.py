@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
+from sknlpsim._linalg import members_of
 from sknlpsim._typing import Array, IntArray, Sparse
 
 Item = TypeVar("Item", bound=Hashable)
@@ -17,6 +18,12 @@ def numbered(items: Sequence[Item]) -> tuple[list[Item], IntArray]:
     seen: dict[Item, int] = {}
     first = np.fromiter(map(seen.setdefault, items, count()), np.intp, len(items))
     return list(seen), (np.cumsum(first == np.arange(len(items))) - 1)[first]
+
+
+def grouped(items: Sequence[Item]) -> list[tuple[Item, IntArray]]:
+    """Pair each distinct item, in order of appearance, with the rows that hold it."""
+    kinds, kind = numbered(items)
+    return [*zip(kinds, members_of(kind), strict=True)] if kinds else []
 
 
 def where_true(test: Callable[[Any], Any], items: Sequence[Any]) -> Array:

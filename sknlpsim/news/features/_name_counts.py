@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._linalg import members_of
-from sknlpsim._numbering import numbered, pick
+from sknlpsim._numbering import grouped, numbered, pick
 from sknlpsim._parallel import count_workers, map_batches
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news._articles import Article
@@ -99,11 +99,9 @@ def _read_batch(
         for row, document in enumerate(documents, start=first_row)
     ]
     languages = [document.lang for document in documents]
-    kinds, kind = numbered(
-        [(lang, e is None) for lang, e in zip(languages, entities, strict=True)]
-    )
+    kinds = [(lang, e is None) for lang, e in zip(languages, entities, strict=True)]
     parts = []
-    for (lang, is_untagged), rows in zip(kinds, members_of(kind), strict=True):
+    for (lang, is_untagged), rows in grouped(kinds):
         if is_untagged:
             found = _read_texts([d.text for d in pick(documents, rows)], lang, reading)
         else:

@@ -7,8 +7,7 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._linalg import members_of
-from sknlpsim._numbering import numbered, pick, where_true
+from sknlpsim._numbering import grouped, numbered, pick, where_true
 from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.features._cognate_groups import group_cognates
 from sknlpsim.news.features._cognate_pairs import nearest_cognates
@@ -148,7 +147,7 @@ def _names_by_scope(
 ) -> Iterator[tuple[str, _Names]]:
     scopes, keys = _scopes(terms, vocabulary["by_category"]), terms.key.copy()
     is_known, is_name = terms.label.astype(bool), np.ones(len(keys), bool)
-    for lang, of_lang in _by_language(terms):
+    for lang, of_lang in grouped(terms.lang.tolist()):
         guesses = of_lang[terms.is_guess[of_lang]]
         is_ordinary = set(vocabulary["ordinary"].get(lang, ())).__contains__
         is_name[guesses] = ~where_true(is_ordinary, _lowered(terms, guesses))
@@ -162,11 +161,6 @@ def _names_by_scope(
         yield scope, _Names(chosen, identities[chosen], keys[chosen])
 
 
-def _by_language(terms: Terms) -> Iterator[tuple[str, IntArray]]:
-    languages, language = numbered(terms.lang.tolist())
-    return zip(languages, members_of(language), strict=False)
-
-
 def _lowered(terms: Terms, chosen: IntArray) -> list[str]:
     return [*map(str.lower, terms.spelling[chosen].tolist())]
 
@@ -174,7 +168,7 @@ def _lowered(terms: Terms, chosen: IntArray) -> list[str]:
 def _ordinary_words(corpus: TermCounts, frequencies: IntArray) -> dict[str, list[str]]:
     """Find the capitalised words that the corpus often writes in lower case."""
     ordinary = {}
-    for lang, of_lang in _by_language(corpus.terms):
+    for lang, of_lang in grouped(corpus.terms.lang.tolist()):
         if lang in corpus.lower_case:
             words, word = numbered(_lowered(corpus.terms, of_lang))
             capitalized = np.bincount(word, frequencies[of_lang])

@@ -11,8 +11,7 @@ import numpy as np
 from babel import Locale, localedata
 from sklearn.utils import gen_batches
 
-from sknlpsim._linalg import members_of
-from sknlpsim._numbering import numbered, pick
+from sknlpsim._numbering import grouped, pick
 from sknlpsim._typing import IntArray, Span
 from sknlpsim.text.names._capitalized import Runs, find_runs, is_acronym, non_name_words
 from sknlpsim.text.names._lower_case import WordCounts, Words
@@ -83,8 +82,7 @@ def _lead(text: str) -> str:
 
 
 def _read(leads: list[str], languages: Sequence[str]) -> Iterator[_Leads]:
-    codes, code = numbered(languages)
-    for lang, of_lang in zip(codes, members_of(code), strict=False):
+    for lang, of_lang in grouped(languages):
         for batch in gen_batches(len(of_lang), _BATCH_LEADS):
             texts = pick(leads, of_lang[batch])
             runs = find_runs(texts, lang)

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, compress, islice
 from math import log1p
 
-from sknlpsim._linalg import members_of
-from sknlpsim._numbering import numbered, pick
+from sknlpsim._numbering import grouped, numbered, pick
 from sknlpsim.news.features._corrections import words_of
 from sknlpsim.text.names._places import place_named
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
@@ -54,13 +53,12 @@ def _keys(mentions: Sequence[list[str]], languages: Sequence[str]) -> list[list[
         name: _BETWEEN.join(filter(None, islice(in_order, len(of_name))))
         for name, of_name in zip(names, by_name, strict=True)
     }
-    codes, code = numbered(languages)
     key_of = {
         lang: {
             n: place_named(n, lang) or spelled[n]
             for n in {*chain(*pick(mentions, rows))}
         }
-        for lang, rows in zip(codes, members_of(code), strict=False)
+        for lang, rows in grouped(languages)
     }
     return [
         [*map(key_of[lang].__getitem__, names)]
