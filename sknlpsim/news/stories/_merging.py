@@ -21,6 +21,7 @@ from sknlpsim.news.stories._linkage import (
 _STEP = 0.88
 # A group this many times larger hardly changes by a merge, so it takes many a round.
 _MUCH_LARGER = 4
+_BATCH_EDGES = 2**14
 
 
 def agglomerate(
@@ -38,69 +39,95 @@ def agglomerate(
     n_fixed = fixed.max(initial=-1) + 1
     labels = np.append(fixed, n_fixed + np.arange(graph.shape[0] - len(fixed)))
     if threshold is not None:
-        labels = _merge_above(_Forest(edge_weights(graph), labels, n_fixed), threshold)
+        forest = _Forest(edge_weights(graph), labels, n_fixed, story_link)
+        labels = _merge_above(forest, threshold)
     if n_clusters is not None:
-        labels = _merge_down_to(_Forest(graph, labels, n_fixed), n_clusters)
-        labels = _pool_leftovers(labels, n_fixed, n_clusters)
+        forest = _Forest(graph, labels, n_fixed, average_link)
+        labels = _pool_leftovers(
+            _merge_down_to(forest, n_clusters), n_fixed, n_clusters
+        )
     return labels
 
 
 class _Forest:
-    """Groups in order of appearance, and the summed weight between each two."""
+    """Groups in order of appearance, and the weight and the link between each two."""
 
-    def __init__(self, weights: Sparse, labels: IntArray, n_fixed: int) -> None:
-        self.labels, self.n_fixed = labels, n_fixed
+    def __init__(
+        self,
+        weights: Sparse,
+        labels: IntArray,
+        n_fixed: int,
+        linkage: Callable[[Array, Groups, Groups, int], Array],
+    ) -> None:
+        self.labels, self.n_fixed, self.linkage = labels, n_fixed, linkage
         self.groups = measure_groups(weights, labels)
         edges = sparse.triu(weights, k=1)
-        self._set_edges(labels[edges.row], labels[edges.col], edges.data)
+        self.left, self.right, self.cross, self.links = self._linked(
+            labels[edges.row], labels[edges.col], edges.data
+        )
 
     def __len__(self) -> int:
         return len(self.groups["size"])
 
-    def links(self, linkage: Callable[[Array, Groups, Groups, int], Array]) -> Array:
-        """Apply a linkage to each edge."""
-        ends = take(self.groups, self.left), take(self.groups, self.right)
-        return linkage(self.cross, *ends, len(self.labels))
-
-    def best_edges(self, links: Array, minimum: float) -> tuple[IntArray, Array, Array]:
+    def best_edges(self, minimum: float) -> tuple[IntArray, Array, Array]:
         """List the edges that reach `minimum`, and whether each is its ends' best."""
-        edges = np.flatnonzero(links >= minimum)
-        ends = self.left[edges], self.right[edges]
-        top, first = np.zeros(len(self)), np.full(len(self), len(links))
+        edges = np.flatnonzero(self.links >= minimum)
+        edges = edges[np.lexsort((self.right[edges], self.left[edges]))]
+        links, ends = self.links[edges], (self.left[edges], self.right[edges])
+        top, first = np.zeros(len(self)), np.full(len(self), len(edges))
         for end in ends:
-            np.maximum.at(top, end, links[edges])
+            np.maximum.at(top, end, links)
         for end in ends:
-            is_top = links[edges] == top[end]
-            np.minimum.at(first, end[is_top], edges[is_top])
-        return edges, first[ends[0]] == edges, first[ends[1]] == edges
+            best = np.flatnonzero(links == top[end])
+            np.minimum.at(first, end[best], best)
+        places = np.arange(len(edges))
+        return edges, first[ends[0]] == places, first[ends[1]] == places
 
     def merge(self, edges: IntArray) -> None:
-        """Join the two ends of each of these edges."""
+        """Join the two ends of each of these edges, and link the new groups anew."""
         new = _components(self.left[edges], self.right[edges], len(self))
-        left, right = new[self.left], new[self.right]
-        joined = np.bincount(left, 2 * self.cross * (left == right), new.max() + 1)
+        is_new = (np.bincount(new) > 1)[new]
+        changed = is_new.take(self.left) | is_new.take(self.right)
+        left, right, cross = (a[changed] for a in (self.left, self.right, self.cross))
+        left, right = new[left], new[right]
+        joined = np.bincount(left, 2 * cross * (left == right), new.max() + 1)
         self.groups = Groups(
             size=np.bincount(new, self.groups["size"]),
             inner=np.bincount(new, self.groups["inner"]) + joined,
             outer=np.maximum(np.bincount(new, self.groups["outer"]) - joined, 0),
         )
-        self.labels = new[self.labels]
-        self._set_edges(left, right, self.cross)
+        self.labels, stays = new[self.labels], np.flatnonzero(~changed)
+        left, right, cross, links = self._linked(left, right, cross)
+        self.left = np.append(new.take(self.left[stays]), left)
+        self.right = np.append(new.take(self.right[stays]), right)
+        self.cross = np.append(self.cross[stays], cross)
+        self.links = np.append(self.links[stays], links)
 
-    def _set_edges(self, left: IntArray, right: IntArray, cross: Array) -> None:
+    def _linked(
+        self, left: IntArray, right: IntArray, cross: Array
+    ) -> tuple[IntArray, IntArray, Array, Array]:
+        """Add up the edges between each two groups, and apply the linkage."""
         low, high = np.minimum(left, right), np.maximum(left, right)
         keep = (low != high) & (high >= self.n_fixed) & (cross > 0)
         shape = len(self), len(self)
         edges = sparse.csr_matrix((cross[keep], (low[keep], high[keep])), shape).tocoo()
-        self.left, self.right, self.cross = edges.row, edges.col, edges.data
+        links = np.empty(edges.nnz)
+        for start in range(0, edges.nnz, _BATCH_EDGES):
+            part = slice(start, start + _BATCH_EDGES)
+            ends = (
+                take(self.groups, edges.row[part]),
+                take(self.groups, edges.col[part]),
+            )
+            links[part] = self.linkage(edges.data[part], *ends, len(self.labels))
+        return edges.row, edges.col, edges.data, links
 
 
 def _merge_above(forest: _Forest, threshold: float) -> IntArray:
     bar = 1.0
-    while (top := (links := forest.links(story_link)).max(initial=0)) >= threshold:
+    while (top := forest.links.max(initial=0)) >= threshold:
         while bar > top:
             bar = max(bar * _STEP, threshold)
-        edges, of_left, of_right = forest.best_edges(links, bar)
+        edges, of_left, of_right = forest.best_edges(bar)
         left, right = forest.left[edges], forest.right[edges]
         ratios = forest.groups["size"][right] / forest.groups["size"][left]
         # Two fixed groups must not end in one; only a left end can be fixed.
@@ -115,10 +142,10 @@ def _merge_down_to(forest: _Forest, n_clusters: int) -> IntArray:
     start, n_groups = forest.labels, len(forest)
     n_merges = max(n_groups - n_clusters, 0)
     members, heights, pairs = np.arange(n_groups), np.empty(0), np.empty((0, 2), int)
-    while len(links := forest.links(average_link)):
+    while len(links := forest.links):
         if np.sum(heights >= links.max()) >= n_merges:
             break
-        edges, of_left, of_right = forest.best_edges(links, 0)
+        edges, of_left, of_right = forest.best_edges(0)
         edges = edges[of_left & of_right]
         left, right = forest.left[edges], forest.right[edges]
         heights = np.append(heights, links[edges])
