@@ -12,6 +12,8 @@ from sknlpsim.text._tokens import leading_text, stop_words, tokenize
 # More text costs time and no longer changes the answer.
 _DETECTION_CHARACTERS = 500
 _RELIABLE_CHARACTERS = 300
+# The detector is slow, and a few words of a long text mostly leave no doubt.
+_GLANCE_CHARACTERS, _DECISIVE_LEAD = 60, 15
 _SAMPLE_TEXTS = 10
 # The detector holds all languages equally likely, so a headline passes for Pidgin.
 _WIDESPREAD = frozenset(
@@ -20,6 +22,7 @@ _WIDESPREAD = frozenset(
 _WIDESPREAD_HANDICAP, _LISTED_HANDICAP, _RARE_HANDICAP = 5, 9, 18
 _CANDIDATES = 12
 _SURELY_ENGLISH = 15  # Distinct function words; other languages share a handful.
+_CHARACTERS_PER_FUNCTION_WORD = 25
 
 
 def detect_language(text: str) -> str:
@@ -47,19 +50,30 @@ def detect_language(text: str) -> str:
     sample = leading_text(text, _DETECTION_CHARACTERS)
     if not any(map(str.isalpha, sample)):
         return UNDETERMINED
-    if sum(map(str.isupper, sample)) > sum(map(str.islower, sample)):
-        sample = sample.replace("İ", "i").lower()  # The detector has seen few capitals.
-    tokens = tokenize(sample)
-    english = [token for token in tokens if token in ENGLISH_STOP_WORDS]
-    looks_english = len(english) > len(tokens) / 4
+    words = sample.lower().split()
+    english = [word for word in words if word in ENGLISH_STOP_WORDS]
+    looks_english = len(english) * _CHARACTERS_PER_FUNCTION_WORD > len(sample)
     if looks_english and len(set(english)) >= _SURELY_ENGLISH:
         return "en"  # The detector would cost as much as cutting or summarizing it.
-    ranked = py3langid.rank(sample)[:_CANDIDATES]
-    code = base_language(max(ranked, key=lambda pair: pair[1] - _handicap(pair[0]))[0])
+    if len(sample) >= _RELIABLE_CHARACTERS:
+        # Words from all over the sample: its title may be in another language.
+        code, lead = _likeliest(" ".join(sample.split()[::8])[:_GLANCE_CHARACTERS])
+        if lead > _DECISIVE_LEAD and looks_english == (code == "en"):
+            return code
+    code, tokens = _likeliest(sample)[0], tokenize(sample)
+    n_english = sum(token in ENGLISH_STOP_WORDS for token in tokens)
     # The detector takes "The fan is loud. It looks green." for Frisian.
-    if looks_english and len(english) > sum(t in stop_words(code) for t in tokens):
-        return "en"
-    return code
+    n_own = sum(token in stop_words(code) for token in tokens)
+    return "en" if n_english > max(len(tokens) / 4, n_own) else code
+
+
+def _likeliest(sample: str) -> tuple[str, float]:
+    """Give the detector's choice, and its lead over the next in nats."""
+    if sum(map(str.isupper, sample)) > sum(map(str.islower, sample)):
+        sample = sample.replace("İ", "i").lower()  # The detector has seen few capitals.
+    ranked = py3langid.rank(sample)[:_CANDIDATES]
+    scores = sorted((score - _handicap(code), code) for code, score in ranked)
+    return base_language(scores[-1][1]), scores[-1][0] - scores[-2][0]
 
 
 @cache
