@@ -156,17 +156,23 @@ def _are_unrelated(
         own = " ".join([p for key, p in pieces.items() if 2 * counts[key] <= count])
         shared = " ".join([p for key, p in pieces.items() if 2 * counts[key] > count])
         own_words, shared_words = long_words(own), long_words(shared)
-        # A byline is all capitals, and a reprint's new title repeats its text.
-        capitalized = long_words(" ".join(filter(str.istitle, own.split())))
         novel = own_words - shared_words
-        evidence = len(novel) - len(novel & capitalized) / 3
         enough = max(_MIN_OWN_WORDS, _MIN_OWN_SHARE * len(shared_words))
-        if evidence >= enough and len(novel) > 2 * len(own_words - novel):
+        # A reprint's new title repeats its text, and a byline is all capitals.
+        if len(novel) > 2 * len(own_words - novel) and _suffice(novel, own, enough):
             subjects.append(own_words)
     if len(subjects) < max(2, len(holders) / 2):
         return False
     overlaps = [len(a & b) / min(len(a), len(b)) for a, b in combinations(subjects, 2)]
     return median(overlaps) < _MAX_UNRELATED_OVERLAP
+
+
+def _suffice(words: set[str], text: str, enough: float) -> bool:
+    """Whether these words of a text are enough, if a capitalised one counts for 2/3."""
+    if not enough <= len(words) < 1.5 * enough:
+        return len(words) >= enough
+    capitalized = _long_words(" ".join(filter(str.istitle, text.split())))
+    return len(words) - len(words & capitalized) / 3 >= enough
 
 
 def _long_words(text: str) -> set[str]:

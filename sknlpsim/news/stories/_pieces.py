@@ -27,17 +27,17 @@ class Pieces:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts, self.parts = texts, [*map(_PIECE_END.split, texts)]
-        by_text = [parts[::2] for parts in self.parts]
-        self.all = [*chain.from_iterable(by_text)]
-        self.sums = letter_sums(self.all)
-        self.bounds = np.append(0, np.cumsum(lengths_of(by_text)))
+        self._keys = [*chain.from_iterable(parts[::2] for parts in self.parts)]
+        self._is_key = np.zeros(len(self._keys), bool)
+        self.sums = letter_sums(self._keys)
+        self.bounds = np.append(0, np.cumsum(lengths_of(self.parts) // 2 + 1))
 
     def keys(self, is_needed: Array) -> Iterable[list[str]]:
-        """Give each text's keys; a piece whose key is not needed stands for itself."""
-        keys = self.all.copy()
-        for index in np.flatnonzero(is_needed).tolist():
-            keys[index] = key_of(keys[index])
-        return (keys[start:end] for start, end in pairwise(self.bounds.tolist()))
+        """Give each text's keys; a piece whose key was never needed stands for it."""
+        for index in np.flatnonzero(is_needed & ~self._is_key).tolist():
+            self._keys[index] = key_of(self._keys[index])
+        self._is_key |= is_needed
+        return (self._keys[a:b] for a, b in pairwise(self.bounds.tolist()))
 
     def last_of_each(self, is_eligible: Array) -> Array:
         """Mark the last eligible piece of each text."""
