@@ -13,13 +13,13 @@ from sknlpsim.text._tokens import UNSPACED
 _TABLE_SIZE = 0x10000
 # The arrays of this many characters stay in the processor's cache.
 _CHUNK_CHARACTERS = 2**16
-# A word's hash is the sum of its characters, each times the weight of its place.
-_WEIGHTS = np.random.PCG64(0).random_raw(256) | np.uint64(1)
+# A word's hash is a polynomial in this base, which is odd and so has an inverse.
+_BASE = 0xD6E8FEB86659FD93
 
 
 def code_points(text: str) -> IntArray:
     """View a text as numbers, a character each."""
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def folded_codes(text: str) -> IntArray:
@@ -96,7 +96,9 @@ def _words(text: str) -> tuple[IntArray, Array]:
         return starts, _hash_from(starts, codes)
     starts = np.sort(np.append(starts, np.flatnonzero(is_single)))
     following = np.append(codes[1:] * (is_single[:-1] & is_single[1:]), np.uint16(0))
-    return starts, _hash_from(starts, codes) + following[starts] * _WEIGHTS[1]
+    return starts, _hash_from(starts, codes) + following[starts] * np.uint64(
+        _BASE**2 % 2**64
+    )
 
 
 def _run_starts(mask: Array) -> IntArray:
@@ -105,13 +107,13 @@ def _run_starts(mask: Array) -> IntArray:
 
 def _hash_from(starts: IntArray, codes: IntArray) -> Array:
     """Hash the codes from each start to the next; the zeros between add nothing."""
-    if not len(starts):
-        return np.empty(0, np.uint64)
-    places = np.arange(starts[0], len(codes)).astype(np.uint8)
-    places -= starts.astype(np.uint8).repeat(np.diff(starts, append=len(codes)))
-    terms = _WEIGHTS.take(places)
-    terms *= codes[starts[0] :]
-    return np.add.reduceat(terms, starts - starts[0])
+    powers = np.full(len(codes), _BASE, np.uint64)
+    np.multiply.accumulate(powers, out=powers)
+    # A word's sum comes with the power of its start, which this undoes.
+    undo = powers[::-1][starts] * np.uint64(pow(_BASE, -len(codes), 2**64))
+    powers *= codes
+    sums = np.cumsum(powers, out=powers)
+    return np.diff(np.append(sums[starts - 1] * (starts > 0), sums[-1:])) * undo
 
 
 def _folded(character: str) -> int:

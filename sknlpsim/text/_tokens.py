@@ -63,12 +63,20 @@ def leading_text(text: str, n_characters: int | None) -> str:
         return text
     # Most texts lose little to folding, so their start is enough.
     for head in text[: n_characters + n_characters // 8 + 2 * _MARGIN], text:
-        words = join_broken_words(head).split(maxsplit=n_characters)[:n_characters]
+        folded = _folded(join_broken_words(head), n_characters)
         # Twice the length leaves room for accents stored apart from their letters.
-        lead = normalize_text(" ".join(words)[: 2 * n_characters + _MARGIN]).lstrip()
+        lead = normalize_text(folded[: 2 * n_characters + _MARGIN]).lstrip()
         if len(head) == len(text) or len(lead) >= n_characters + _MARGIN:
             break
     return lead[:n_characters]
+
+
+def _folded(text: str, max_words: int) -> str:
+    """Put one space between words; most texts need only lose their line ends."""
+    text = text.replace("\n\n", " ").replace("\n", " ")
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(text.split(maxsplit=max_words)[:max_words])
 
 
 def may_be_unspaced(text: str) -> bool:

@@ -179,6 +179,8 @@ def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
     features, languages = rows.features, rows.languages
     to_unit = safe_divide(1, row_norms(features))
     columns = means["columns"].astype(features.dtype, copy=False)
+    if np.prod(columns.shape) < features.nnz:
+        columns = columns.toarray()  # Quicker, and no larger than the features.
     along = safe_sparse_dot(features, columns, dense_output=True) * to_unit[:, None]
     centred_along = along - means["products"][languages]
     own = np.arange(len(languages)), languages

@@ -12,8 +12,8 @@ _POSSESSIVE = re.compile(r"'s\b")
 
 def words_of(name: str) -> list[str]:
     """Split a name into its words, without punctuation or a possessive."""
-    if name.isalpha() and is_normalized("NFKC", name):
-        return [name]
+    if name.replace(" ", "").isalpha() and is_normalized("NFKC", name):
+        return name.split()
     name = normalize_text(name)
     return letter_runs(_POSSESSIVE.sub("", name) if "'" in name else name)
 

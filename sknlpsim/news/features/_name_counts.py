@@ -154,19 +154,21 @@ def _merge(parts: list[_Part], n_rows: int, reading: Reading) -> tuple[Sparse, T
     )
     if not reading.by_word:
         terms, term = _with_full_names(terms, row, term)
-    _, merged = numbered([*zip(*(column.tolist() for column in terms), strict=True)])
-    first = np.unique(merged, return_index=True)[1]
-    cells = np.ones(len(row), np.int32), (row, merged[term])
-    return sparse.csr_matrix(cells, (n_rows, len(first))), Terms(
-        *(c[first] for c in terms)
-    )
+    # The spelling and the language decide the rest, unless a full name was put in.
+    strings = [terms.spelling, terms.lang, *([] if reading.by_word else [terms.key])]
+    codes = 4 * terms.category + 2 * terms.is_guess + terms.label.astype(bool)
+    for column in strings:
+        codes = codes * len(column) + numbered(column.tolist())[1]
+        _, first, codes = np.unique(codes, return_index=True, return_inverse=True)
+    cells = np.ones(len(row), np.int32), (row, codes[term])
+    return sparse.csr_matrix(cells, (n_rows, len(first))), terms.take(first)
 
 
 def _with_full_names(
     terms: Terms, row: IntArray, term: IntArray
 ) -> tuple[Terms, IntArray]:
     """Read "Clinton" as the one Clinton whom the document names in full."""
-    terms = Terms(*(column[term] for column in terms))
+    terms = terms.take(term)
     unknown = np.flatnonzero(~terms.label.astype(bool))
     _, group = np.unique(
         (row * len(CATEGORIES) + terms.category)[unknown], return_inverse=True

@@ -37,6 +37,10 @@ class Terms(NamedTuple):
     category: IntArray
     is_guess: Array  # Whether it may be an ordinary word with a capital.
 
+    def take(self, chosen: IntArray) -> "Terms":
+        """Select some terms, or repeat them."""
+        return Terms(*(column[chosen] for column in self))
+
 
 class Reading(NamedTuple):
     """How names become terms."""
@@ -105,7 +109,9 @@ def _units(words: list[str], lang: str, reading: Reading) -> list[str]:
         return [" ".join(words)]
     corrections, start = reading.corrections, 0
     while start < len(words) - 1:
-        is_place = reading.places and may_begin_place(words[start], lang)
+        is_place = reading.places and may_begin_place(
+            words[start], words[start + 1], lang
+        )
         longest = max(corrections.max_words, is_place * _MAX_PLACE_WORDS)
         for end in range(min(len(words), start + longest), start + 1, -1):
             phrase = " ".join(words[start:end])
@@ -134,10 +140,9 @@ def _identify(
             labels[index], is_apart = reading.corrections.read(units[index])
             may_be_place = reading.places and not is_apart
             is_place[index] = bool(may_be_place and place_named(labels[index], "en"))
-    compared = [
-        normalize_text(label) if label else unit
-        for label, unit in zip(labels.tolist(), units, strict=True)
-    ]
+    compared = units.copy()
+    for index in np.flatnonzero(labels):
+        compared[index] = normalize_text(labels[index])
     return np.array(spelling_keys(compared), object), labels, is_place
 
 

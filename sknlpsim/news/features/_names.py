@@ -17,7 +17,7 @@ from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._corrections import Corrections
 from sknlpsim.news.features._name_counts import TermCounts, count_terms
-from sknlpsim.news.features._name_terms import MIN_LETTERS, Reading, Terms
+from sknlpsim.news.features._name_terms import MIN_LETTERS, Reading
 from sknlpsim.news.features._name_vocabulary import (
     NO_NAME,
     UNSEEN,
@@ -213,7 +213,7 @@ def _describe(
 ) -> tuple[dict[str, list[str]], Array]:
     """Find each column's name, spellings and category, by its mentions' votes."""
     named, n_columns = np.flatnonzero(columns >= 0), columns.max(initial=NO_NAME) + 1
-    terms, columns = Terms(*(column[named] for column in corpus.terms)), columns[named]
+    terms, columns = corpus.terms.take(named), columns[named]
     mentions = np.ravel(corpus.counts.sum(axis=0))[named]
     categories = np.zeros((n_columns, len(CATEGORIES)))
     np.add.at(categories, (columns, terms.category), mentions)

@@ -1,20 +1,19 @@
 """The numbers in a text."""
 
-import re
 from collections.abc import Sequence
-from itertools import chain
+from functools import cache
 
 import numpy as np
 
 from sknlpsim._numbering import numbered
-from sknlpsim._typing import IntArray
+from sknlpsim._typing import Array, IntArray
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
 )
-from sknlpsim.text._characters import lengths_of
+from sknlpsim.text._characters import code_points, rows_at
 
-_DIGITS = re.compile(r"\d\d*")
+_END_OF_DIGITS = 0x20000  # Unicode has none in its later planes.
 
 
 class NumberVectorizer(ShortStringVectorizer):
@@ -51,8 +50,15 @@ class NumberVectorizer(ShortStringVectorizer):
         self.verbose = verbose
 
     def _codes(self, texts: Sequence[str]) -> tuple[IntArray, IntArray]:
-        found = [*map(_DIGITS.findall, texts)]
-        runs, indices = numbered([*chain.from_iterable(found)])
-        numbers = [str(int(run[:MAX_STRING_LENGTH])) for run in runs]
-        rows = np.arange(len(texts)).repeat(lengths_of(found))
-        return rows, np.array(numbers, "S8").view("<i8")[indices]
+        text = "\n".join(texts)
+        is_digit = _is_digit().take(code_points(text), mode="clip")
+        edges = np.flatnonzero(np.diff(is_digit, prepend=False, append=False))
+        spans = map(slice, edges[::2].tolist(), edges[1::2].tolist())
+        runs, run = numbered([*map(text.__getitem__, spans)])
+        numbers = [str(int(digits[:MAX_STRING_LENGTH])) for digits in runs]
+        return rows_at(edges[::2], texts), np.array(numbers, "S8").view("<i8")[run]
+
+
+@cache
+def _is_digit() -> Array:
+    return np.strings.isdecimal(np.arange(_END_OF_DIGITS, dtype=np.uint32).view("U1"))

@@ -96,7 +96,7 @@ def find_runs(texts: Sequence[str], lang: str, places: bool = True) -> Runs:
         rows_at(starts, texts),
         ends - lengths,
         opens & stays,
-        where_true(_is_title_case, lines)[line],
+        _are_title_case(lines)[line],
     )
     return Runs(spellings, *(column[lengths > 0] for column in columns))
 
@@ -116,9 +116,11 @@ def _begins_name(run: str, lang: str, shouts: bool, places: bool) -> bool:
     return bool(rest and (not is_word or (places and place_named(run, lang))))
 
 
-def _is_title_case(line: str) -> bool:
-    is_long = len(line.split(" ", _MIN_HEADLINE_WORDS)) > _MIN_HEADLINE_WORDS
-    return is_long and not _lower_case_long_word().search(line)
+def _are_title_case(lines: list[str]) -> Array:
+    found = ~where_true(_lower_case_long_word().search, lines)
+    n_spaces = [line.count(" ") for line in pick(lines, np.flatnonzero(found))]
+    found[found] = np.array(n_spaces) >= _MIN_HEADLINE_WORDS
+    return found
 
 
 def _opens_sentence(text: str, starts: IntArray) -> Array:

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
+from unicodedata import normalize
 
 import regex
 from babel import Locale, localedata
@@ -32,20 +33,25 @@ _PREFIX_LENGTH = 3
 
 def place_named(name: str, lang: str) -> str | None:
     """Return the English name of the place that `name` stands for, if any."""
-    if name.isalpha() and name[:_MIN_STEM_LENGTH].lower() not in _prefixes(lang, False):
+    if name.isalpha() and name[:_MIN_STEM_LENGTH].lower() not in _prefixes(lang):
         return None
     return _look_up(name, lang)
 
 
-def may_begin_place(word: str, lang: str) -> bool:
-    """Rule out most words as the first of a place's several, without stemming them."""
-    return word[:_PREFIX_LENGTH].lower() in _prefixes(lang, True)
+def may_begin_place(first: str, second: str, lang: str) -> bool:
+    """Rule out most pairs of words as the start of a place, without stemming them."""
+    return _opening(first, second) in _prefixes(lang)
+
+
+def _opening(first: str, second: str) -> str:
+    """Inflection can move an accent to or from a word's first letter."""
+    return f"{first[:_PREFIX_LENGTH]} {normalize('NFD', second)[0]}".lower()
 
 
 @lru_cache(maxsize=2**16)
 def _look_up(name: str, lang: str) -> str | None:
     words = _words(name)
-    if not words or (len(words) > 1 and not may_begin_place(words[0], lang)):
+    if not words or (len(words) > 1 and not may_begin_place(words[0], words[1], lang)):
         return None
     if words in _acronyms():
         return _acronyms()[words] if name.isupper() else None
@@ -79,11 +85,12 @@ def _words(name: str) -> tuple[str, ...]:
 
 
 @cache
-def _prefixes(lang: str, of_phrases: bool) -> frozenset[str]:
-    """How the names of one word begin, or those of several, however inflected."""
-    places = [*_lookups(lang)[0], *_lookups("en")[0]]
-    length = _PREFIX_LENGTH if of_phrases else _MIN_STEM_LENGTH
-    return frozenset(w[0][:length] for w in places if (len(w) > 1) == of_phrases)
+def _prefixes(lang: str) -> frozenset[str]:
+    """How the names of one word begin, and those of several, however inflected."""
+    return frozenset(
+        _opening(first, rest[0]) if rest else first[:_MIN_STEM_LENGTH]
+        for first, *rest in [*_lookups(lang)[0], *_lookups("en")[0]]
+    )
 
 
 @cache
