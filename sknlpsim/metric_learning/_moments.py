@@ -1,21 +1,22 @@
 """All that a dense fit needs to know about its rows, gathered in batches."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from operator import iadd
 from typing import TypedDict
 
 import numpy as np
-from scipy.linalg import get_blas_funcs
 from sklearn.utils import gen_batches
+from threadpoolctl import ThreadpoolController
 
 from sknlpsim._labelled_rows import UNLABELLED, check_finite
 from sknlpsim._linalg import membership
 from sknlpsim._typing import Array, IntArray, Matrix
 
 BATCH_ROWS = 4096
-# Enough rows to keep BLAS busy, few enough for their offsets to stay in the cache.
-_CACHED_ROWS = 384
-# A longer sum would lose digits in float32.
-_BATCHES_IN_ONE_SUM = 32
+# BLAS shares out a narrow product badly, so there each thread takes whole batches.
+_MAX_NARROW_FEATURES, _MIN_SHARED_BATCHES = 1000, 8
 
 
 class Moments(TypedDict):
@@ -86,23 +87,17 @@ def within_scatter(
     """
     if basis is None:
         centroids = centroids.astype(X.dtype, copy=False)
-    # Unlike `+= offsets.T @ offsets`, syrk makes no square temporary for each batch.
-    syrk = get_blas_funcs("syrk", [centroids])
-    upper = np.zeros((centroids.shape[1],) * 2, order="F")
-    recent = np.zeros_like(upper, dtype=centroids.dtype)
     is_weighted = (row_weights != 1).any()
-    for count, rows in enumerate(_labelled_batches(labels, _CACHED_ROWS), start=1):
+
+    def scatter_of(rows: slice | IntArray) -> Array:
         # Offsets first: subtracting two large moment matrices loses small eigenvalues.
         offsets = centroids.take(labels[rows], axis=0)
         offsets -= X[rows] if basis is None else X[rows] @ basis
         if is_weighted:
             offsets *= np.sqrt(row_weights[rows, None])
-        recent = syrk(1.0, offsets.T, beta=1.0, c=recent, overwrite_c=True)
-        if count % _BATCHES_IN_ONE_SUM == 0:
-            upper += recent
-            recent.fill(0)
-    upper += recent
-    return upper + np.triu(upper, 1).T
+        return offsets.T @ offsets
+
+    return _sum_batches(scatter_of, labels, BATCH_ROWS, (centroids.shape[1],) * 2)
 
 
 def between_covariance(centroids: Array, shares: Array) -> Array:
@@ -113,11 +108,30 @@ def between_covariance(centroids: Array, shares: Array) -> Array:
 
 def _cluster_sums(X: Array, labels: IntArray, n_clusters: int) -> Array:
     """Sum each cluster's rows, in float64."""
-    sums = np.zeros((n_clusters, X.shape[1]))
-    # Every batch touches all the sums, so it should not be smaller than they are.
-    for rows in _labelled_batches(labels, max(BATCH_ROWS, n_clusters)):
-        sums += membership(labels[rows], n_clusters).T @ X[rows]
-    return sums
+    return _sum_batches(
+        lambda rows: membership(labels[rows], n_clusters).T @ X[rows],
+        labels,
+        # Every batch touches all the sums, so it should not be smaller than they are.
+        max(BATCH_ROWS, n_clusters),
+        (n_clusters, X.shape[1]),
+    )
+
+
+def _sum_batches(
+    function: Callable[[slice | IntArray], Array],
+    labels: IntArray,
+    size: int,
+    shape: tuple[int, ...],
+) -> Array:
+    """Add up a function of the labelled rows in order, on the threads that BLAS has."""
+    total, batches = np.zeros(shape), _labelled_batches(labels, size)
+    if shape[1] > _MAX_NARROW_FEATURES or len(labels) < _MIN_SHARED_BATCHES * size:
+        return reduce(iadd, map(function, batches), total)
+    blas = ThreadpoolController().select(user_api="blas")
+    n_threads = min((library["num_threads"] for library in blas.info()), default=1)
+    with blas.limit(limits=1), ThreadPoolExecutor(n_threads) as pool:
+        function = np.errstate(**np.geterr())(function)  # Threads do not inherit it.
+        return reduce(iadd, pool.map(function, batches), total)
 
 
 def _labelled_batches(labels: IntArray, size: int) -> Iterator[slice | IntArray]:

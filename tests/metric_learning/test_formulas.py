@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
-from sknlpsim.metric_learning import MetricLearner
+from sknlpsim.metric_learning import MetricLearner, _moments
 from sknlpsim.metric_learning._operators import SparseCovariances, conjugate_gradients
 from tests.metric_learning.samples import bags_of_words, blobs, naive_covariances
 
@@ -62,3 +63,15 @@ def test_conjugate_gradients_need_one_step_for_each_unknown():
     solution = conjugate_gradients(multiply, matrix.diagonal(), np.eye(3))
     assert_allclose(solution, np.linalg.inv(matrix))
     assert len(steps) == 3
+
+
+def test_scatter_is_the_same_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(_moments, "BATCH_ROWS", 3)
+    X, y = blobs()
+    centroids = np.array([X[y == label].mean(axis=0) for label in np.unique(y)])
+    scatters = []
+    for n_threads in 1, 2:
+        with threadpool_limits(n_threads):
+            scatters.append(_moments.within_scatter(X, y, centroids, np.ones(len(y))))
+    np.testing.assert_array_equal(*scatters)
+    assert_allclose(scatters[0] / len(y), naive_covariances(X, y)[0])
