@@ -80,6 +80,10 @@ class BaseAffinity(
         own = np.arange(self.n_samples_fit_)
         return Rows(self._fit_features, self._fit_languages, self._fit_days, own)
 
+    def _uses_shortlists(self) -> bool:
+        """Whether a row meets only its likely neighbours, in compiled loops."""
+        return False
+
     def _block_rows(self) -> int:
         return block_rows(self.n_samples_fit_)
 
@@ -241,7 +245,7 @@ class BaseAffinity(
                 f"{n_rows:,} documents with n_neighbors={self.n_neighbors} pass the "
                 f"limit of {MAX_GRAPH_EDGES:,} edges. Lower n_neighbors."
             )
-        elif n_fitted > MAX_EXACT_DOCUMENTS and not getattr(self, "approximate", False):
+        elif n_fitted > MAX_EXACT_DOCUMENTS and not self._uses_shortlists():
             raise ValueError(
                 f"X has {n_fitted:,} documents; the limit for comparing all pairs is "
                 f"{MAX_EXACT_DOCUMENTS:,}. Use CrossLingualAffinity(approximate=True)."
@@ -259,7 +263,7 @@ class BaseAffinity(
             n_jobs=self.n_jobs,
             verbose=self.verbose,
             description=description,
-            threads=getattr(self, "approximate", False),
+            threads=self._uses_shortlists(),
         )
 
     def _dense(self, rows: Rows) -> Array:

@@ -173,6 +173,9 @@ class CrossLingualAffinity(BaseAffinity):
             yield rows[start : start + len(scales)], columns, values
             start += len(scales)
 
+    def _uses_shortlists(self) -> bool:
+        return self.approximate
+
     def _block_rows(self) -> int:
         return block_rows(_CELLS_PER_SHORTLIST if self._index else self.n_samples_fit_)
 
