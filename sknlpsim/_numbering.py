@@ -42,6 +42,14 @@ def distinct(values: Array) -> Array:
     return values[run_starts(values)]
 
 
+def find(values: Array, wanted: Array) -> IntArray:
+    """Index each wanted value among sorted ones, or give -1."""
+    if not len(values):
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(values, wanted)
+    return np.where(values.take(places, mode="clip") == wanted, places, -1)
+
+
 def run_starts(values: Array) -> IntArray:
     """Index the first of each run of equal values."""
     is_first = np.ones(len(values), bool)

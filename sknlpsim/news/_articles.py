@@ -11,8 +11,12 @@ from sknlpsim._parameters import is_missing
 from sknlpsim._typing import Array
 from sknlpsim.text._dates import NO_DATE, parse_dates
 from sknlpsim.text._documents import FIELDS, Document, as_document, read_rows
+from sknlpsim.text._language import detect_language
 from sknlpsim.text._markup import strip_markup
 from sknlpsim.text._tokens import leading_text, tokenize
+
+# A text, its language and its entities; None for those that are not known.
+PlainArticle = tuple[str, str | None, list[tuple[str, str]] | None]
 
 
 class Article(Document):
@@ -41,6 +45,16 @@ def read_articles(
     return articles, day_first
 
 
+def as_plain(articles: Sequence[Article]) -> list[PlainArticle]:
+    """Keep what a vectorizer's workers need; whole articles pickle slowly."""
+    return [(article.text, article._lang, article.entities) for article in articles]
+
+
+def languages_of(articles: Sequence[PlainArticle]) -> list[str]:
+    """Detect the languages that are not known yet."""
+    return [lang or detect_language(text) for text, lang, _ in articles]
+
+
 def dates_of(articles: Sequence[Article]) -> Array:
     """Gather the dates, with NaT for an article that has none."""
     return np.array([article.date for article in articles], NO_DATE.dtype)
@@ -63,7 +77,7 @@ def _article(row: Any, where: str, columns: Collection[str]) -> Article:
 
 
 def _with_title(title: str, text: str) -> str:
-    words = tokenize(title)
+    words = tokenize(title) if title else []
     if (
         not words
         or tokenize(leading_text(text, len(title) + 20))[: len(words)] == words

@@ -26,6 +26,13 @@ def test_missing_language_is_detected(missing):
         ("由于暴风雨，港口将关闭至星期一。", "zh"),
         (" " * 1000 + ENGLISH.upper(), "en"),
         ("The fan is loud. It looks green.", "en"),
+        ("The fan is loud. It looks green. " * 20, "en"),
+        (
+            "Storm closes the harbour until Monday as the ferries wait\n"
+            + "El puerto seguirá cerrado hasta el lunes por la tormenta. " * 8,
+            "es",
+        ),
+        ("由于暴风雨，港口将关闭至星期一。" * 30, "zh"),
         ("12 345 ?!", "und"),
     ],
 )

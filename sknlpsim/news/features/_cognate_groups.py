@@ -13,13 +13,15 @@ from sknlpsim.news.features._cognate_pairs import nearest_among, similar_pairs
 _MAX_SHARING = 50
 
 
-def group_cognates(keys: Sequence[str], n_fixed: int, threshold: float) -> IntArray:
+def group_cognates(
+    keys: Sequence[str], n_fixed: int, threshold: float, n_jobs: int | None = None
+) -> IntArray:
     """Index the leader of each key, given the keys from most to least frequent.
 
     A key leads unless it is a cognate of an earlier leader; the first `n_fixed` always
     do. The others follow their nearest leader, so no group is a chain of neighbours.
     """
-    earlier, later = similar_pairs(keys, threshold, _MAX_SHARING).T
+    earlier, later = similar_pairs(keys, threshold, _MAX_SHARING, n_jobs).T
     followers = sparse.csr_matrix(
         (np.ones(len(earlier), bool), (earlier, later)), shape=(len(keys), len(keys))
     )

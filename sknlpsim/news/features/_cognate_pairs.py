@@ -9,13 +9,15 @@ import reprlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist, cpdist
 from sklearn.utils import gen_batches
 
-from sknlpsim._numbering import distinct, ranges
+from sknlpsim._numbering import distinct, find, ranges
+from sknlpsim._parallel import map_batches
 from sknlpsim._parameters import check_number
 from sknlpsim._typing import Array, IntArray
 
@@ -23,6 +25,7 @@ _BLOCK_PAIRS = 2**21
 # Looking up a piece, or checking a candidate, costs about this many scanned pairs.
 _LOOKUP_COST = 8
 _SETUP_LOOKUPS = 3000  # What it costs to prepare a pair of lengths.
+_MIN_SHARED_NAMES = 30_000  # Fewer are joined before a worker has received them.
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 # At 16 bytes a pair, and twice that while they are sorted.
 MAX_PAIRS = 50_000_000
@@ -73,11 +76,24 @@ def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
 
 
 def similar_pairs(
-    names: Sequence[str], threshold: float, max_sharing: int | None = None
+    names: Sequence[str],
+    threshold: float,
+    max_sharing: int | None = None,
+    n_jobs: int | None = None,
 ) -> IntArray:
     """Join the names, through the first `max_sharing` that hold each piece."""
     bands = _bands(names)
-    pairs = _collect(_join(bands, bands, threshold, max_sharing))
+    pairs = _collect(
+        map_batches(
+            _pairs_of_bands,
+            [*bands.values()],
+            bands,
+            threshold,
+            max_sharing,
+            batch_size=1,
+            n_jobs=n_jobs if len(names) > _MIN_SHARED_NAMES else 1,
+        )
+    )
     pairs.sort(axis=1)
     # A pair of one length is found from both sides, and each name finds itself.
     codes = distinct((pairs[:, 0] * len(names) + pairs[:, 1])[np.less(*pairs.T)])
@@ -91,8 +107,10 @@ def nearest_cognates(
     name_bands, choice_bands = _bands(names), _bands(choices)
     rows, columns = np.concatenate(
         [
-            _collect(_join(name_bands, choice_bands, threshold, None)),
-            _collect(_join(choice_bands, name_bands, threshold, None))[:, ::-1],
+            _collect(_join(name_bands.values(), choice_bands, threshold, None)),
+            _collect(_join(choice_bands.values(), name_bands, threshold, None))[
+                :, ::-1
+            ],
         ]
     ).T
     return nearest_among(names, choices, rows, columns)
@@ -167,18 +185,22 @@ def _collect(blocks: Iterable[IntArray]) -> IntArray:
     return np.concatenate(kept)
 
 
+def _pairs_of_bands(long_bands: list[_Band], first: int, *others: Any) -> IntArray:
+    return _collect(_join(long_bands, *others))
+
+
 def _join(
-    long_bands: dict[int, _Band],
+    long_bands: Iterable[_Band],
     short_bands: dict[int, _Band],
     threshold: float,
     max_sharing: int | None,
 ) -> Iterator[IntArray]:
     """Yield the cognate pairs whose first string is no shorter than their second."""
-    for length, long in long_bands.items():
+    for long in long_bands:
         # The margin keeps a pair that sits exactly on the threshold: 1 - 0.8 < 0.2.
-        edits = int((1 - threshold) * length + 1e-9)
+        edits = int((1 - threshold) * long.length + 1e-9)
         for gap in range(edits + 1):
-            if (short := short_bands.get(length - gap)) is not None:
+            if (short := short_bands.get(long.length - gap)) is not None:
                 for left, right in _band_pairs(long, short, edits, max_sharing):
                     yield np.column_stack([long.rows[left], short.rows[right]])
 
@@ -233,12 +255,12 @@ def _shared_pieces(
     values, first, counts = np.unique(
         hashes[order], return_index=True, return_counts=True
     )
-    found = np.minimum(np.searchsorted(values, probes), len(values) - 1)
+    found = find(values, probes)
     shape = len(short.names), len(shifted)
     return (
         order // len(pieces),
         first[found].reshape(shape),
-        np.where(values[found] == probes, counts[found], 0).reshape(shape),
+        np.where(found >= 0, counts[found], 0).reshape(shape),
     )
 
 

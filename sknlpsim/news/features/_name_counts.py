@@ -12,7 +12,7 @@ from sknlpsim._linalg import members_of
 from sknlpsim._numbering import grouped, numbered, pick
 from sknlpsim._parallel import count_workers, map_batches
 from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim.news._articles import Article
+from sknlpsim.news._articles import Article, PlainArticle, as_plain, languages_of
 from sknlpsim.news.features._name_terms import Reading, Terms, read_terms
 from sknlpsim.news.features._short_forms import short_forms
 from sknlpsim.text._characters import chunks_of
@@ -66,7 +66,7 @@ def count_terms(
     parts, languages, tagged = [], [], []
     for batch in map_batches(
         _read_batch,
-        documents,
+        as_plain(documents),
         extractor,
         reading,
         batch_size=max(size, _MIN_BATCH),
@@ -87,23 +87,23 @@ def count_terms(
 
 
 def _read_batch(
-    documents: Sequence[Article],
+    documents: Sequence[PlainArticle],
     first_row: int,
     extractor: Callable[[str], Any] | None,
     reading: Reading,
 ) -> tuple[list[_Part], list[str], list[list[str] | None]]:
     entities = [
-        extract_entities(document.text, extractor, f"X[{row}]")
-        if document.entities is None and extractor is not None
-        else document.entities
-        for row, document in enumerate(documents, start=first_row)
+        extract_entities(text, extractor, f"X[{row}]")
+        if given is None and extractor is not None
+        else given
+        for row, (text, _, given) in enumerate(documents, start=first_row)
     ]
-    languages = [document.lang for document in documents]
+    texts, languages = [text for text, _, _ in documents], languages_of(documents)
     kinds = [(lang, e is None) for lang, e in zip(languages, entities, strict=True)]
     parts = []
     for (lang, is_untagged), rows in grouped(kinds):
         if is_untagged:
-            found = _read_texts([d.text for d in pick(documents, rows)], lang, reading)
+            found = _read_texts(pick(texts, rows), lang, reading)
         else:
             found = _read_entities(pick(entities, rows), lang, reading)
         parts += [part._replace(row=first_row + rows[part.row]) for part in found]

@@ -45,7 +45,12 @@ class Vocabulary(TypedDict):
 
 
 def learn_vocabulary(
-    corpus: TermCounts, *, by_word: bool, by_category: bool, threshold: float
+    corpus: TermCounts,
+    *,
+    by_word: bool,
+    by_category: bool,
+    threshold: float,
+    n_jobs: int | None,
 ) -> tuple[Vocabulary, IntArray]:
     """Give each entity of the corpus a column; also return the column of each term."""
     terms, frequencies = corpus.terms, corpus.counts.getnnz(axis=0)
@@ -61,7 +66,7 @@ def learn_vocabulary(
     for scope, names in _names_by_scope(terms, vocabulary):
         identities, keys, rank = _ranked(names, frequencies[names.term])
         n_known = sum(identity[0] == _KNOWN for identity in identities)
-        leader_of = group_cognates(keys, n_known, threshold)
+        leader_of = group_cognates(keys, n_known, threshold, n_jobs)
         leaders, column = np.unique(leader_of, return_inverse=True)
         vocabulary["leaders"][scope] = dict(
             zip(pick(identities, leaders), pick(keys, leaders), strict=True)

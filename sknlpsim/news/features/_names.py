@@ -142,6 +142,7 @@ class CognateNEVectorizer(DocumentVectorizer):
             by_word=self.unit == "token",
             by_category=bool(self.by_category),
             threshold=float(self.threshold),
+            n_jobs=self.n_jobs,
         )
         self.spellings_, self.categories_ = _describe(corpus, columns, self.by_category)
         if not self.spellings_:

@@ -9,10 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._linalg import column_frequencies
-from sknlpsim._numbering import count_codes, distinct
+from sknlpsim._numbering import count_codes, distinct, find
 from sknlpsim._parallel import map_batches
 from sknlpsim._typing import IntArray, Sparse
-from sknlpsim.news._articles import Article
+from sknlpsim.news._articles import Article, PlainArticle, as_plain, languages_of
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._weighting import inverse_frequencies, unseen_norms, weigh
@@ -50,10 +50,15 @@ class ShortStringVectorizer(DocumentVectorizer):
 
     def _transform(self, documents: list[Article]) -> EntityMatrix:
         batches = self._count(documents)
-        seen = distinct(np.concatenate([self._vocabulary, *batches.codes]))
-        counts, is_known = batches.on(seen), np.zeros(len(seen), bool)
-        is_known[np.searchsorted(seen, self._vocabulary)] = True
-        weights = EntityMatrix(counts[:, is_known], languages=batches.languages)
+        seen = distinct(np.concatenate([self._vocabulary[:0], *batches.codes]))
+        counts, columns = batches.on(seen), find(self._vocabulary, seen)
+        is_known = columns >= 0
+        known = counts[:, is_known]
+        weights = EntityMatrix(
+            (known.data, columns[is_known][known.indices], known.indptr),
+            (len(documents), len(self._vocabulary)),
+            languages=batches.languages,
+        )
         weigh(weights, "log-tfidf", self.idf_)
         weights._unseen_norms = unseen_norms(
             counts[:, ~is_known], "log-tfidf", self.idf_
@@ -68,7 +73,7 @@ class ShortStringVectorizer(DocumentVectorizer):
         batches = _Batches()
         for chunks in map_batches(
             _count_batch,
-            documents,
+            as_plain(documents),
             self,
             batch_size=_BATCH_DOCUMENTS,
             n_jobs=self.n_jobs,
@@ -110,11 +115,11 @@ class _Batches:
 
 
 def _count_batch(
-    documents: Sequence[Article], first_row: int, vectorizer: ShortStringVectorizer
+    documents: Sequence[PlainArticle], first_row: int, vectorizer: ShortStringVectorizer
 ) -> list[tuple[Sparse, IntArray, list[str]]]:
     """Count long texts a few at a time: each feature found takes tens of bytes."""
-    texts, counted = [document.text for document in documents], []
+    texts, counted = [text for text, _, _ in documents], []
     for chunk in chunks_of(texts, _MAX_CHARACTERS):
         counts, codes = count_codes(*vectorizer._codes(texts[chunk]), len(texts[chunk]))
-        counted.append((counts, codes, [d.lang for d in documents[chunk]]))
+        counted.append((counts, codes, languages_of(documents[chunk])))
     return counted

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sknlpsim._numbering import distinct, run_starts
+from sknlpsim._numbering import distinct, find, run_starts
 from sknlpsim._typing import Array, IntArray
 from sknlpsim.text._characters import hashed_tokens
 
@@ -28,7 +28,7 @@ class WordCounts(NamedTuple):
 
     def in_lower_case(self, words: Sequence[str]) -> IntArray:
         """Count the texts that hold each of these words in lower case."""
-        found = _find(self.hashes, _lower_case_hashes(words))
+        found = find(self.hashes, _lower_case_hashes(words))
         return np.append(self.counts, 0)[found]
 
 
@@ -43,7 +43,7 @@ class Words:
         self, words: Sequence[str], word: IntArray, row: IntArray
     ) -> Array:
         """Whether each row holds its word, an index into `words`, in lower case."""
-        return _find(self._cells, _as_cells(_lower_case_hashes(words)[word], row)) >= 0
+        return find(self._cells, _as_cells(_lower_case_hashes(words)[word], row)) >= 0
 
     def counts(self) -> WordCounts:
         """Count the texts that hold each word."""
@@ -65,12 +65,3 @@ def _lower_case_hashes(words: Sequence[str]) -> Array:
     hashes = np.zeros(len(words), np.uint64)
     hashes[rows] = found >> _ROW_BITS
     return hashes
-
-
-def _find(values: Array, wanted: Array) -> IntArray:
-    """Index each wanted value among sorted ones, or give -1."""
-    places = np.searchsorted(values, wanted)
-    is_there = (places < len(values)) & (
-        np.append(values, np.uint64(0))[places] == wanted
-    )
-    return np.where(is_there, places, -1)

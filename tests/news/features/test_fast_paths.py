@@ -1,5 +1,6 @@
 """What is computed on arrays equals the plain loops."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -7,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sknlpsim import SkeletonNgramVectorizer
-from sknlpsim._numbering import count_codes, numbered
+from sknlpsim import NumberVectorizer, SkeletonNgramVectorizer
+from sknlpsim._numbering import count_codes, find, numbered
 from sknlpsim.news.stories._pieces import key_of
 from sknlpsim.text._characters import hashed_tokens, hashed_words, letter_sums
 from sknlpsim.text._tokens import leading_text, normalize_text, tokenize
@@ -88,3 +89,19 @@ def test_a_lead_is_the_start_of_the_folded_text(text, size, gap):
     text = gap.join(["cafe\u0301 bro-\nken", *text.split()] * 9)
     text = "".join(c for c in text if c.isascii() or c == "\u0301")
     assert leading_text(text, size) == " ".join(normalize_text(text).split())[:size]
+
+
+@given(st.sets(st.integers(0, 9)).map(sorted), st.lists(st.integers(-1, 10)))
+def test_found_values(values, wanted):
+    expected = [values.index(w) if w in values else -1 for w in wanted]
+    assert find(np.array(values, int), np.array(wanted, int)).tolist() == expected
+
+
+@given(st.lists(st.text("019٧५𝟑²a ,\n\0", max_size=24), max_size=4))
+def test_numbers(texts):
+    rows, codes = NumberVectorizer()._codes(texts)
+    assert [*zip(rows, codes.view("S8"), strict=True)] == [
+        (row, b"%d" % int(digits[:8]))
+        for row, text in enumerate(texts)
+        for digits in re.findall(r"\d+", text)
+    ]
