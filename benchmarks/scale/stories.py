@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import resource
 import tempfile
 import time
 from contextlib import suppress
@@ -55,6 +54,10 @@ def fit_generated(size):
 
 def stream():
     """A million articles over a year through partial_fit, with window=7."""
+    in_fresh_process(print_stream)
+
+
+def print_stream():
     model, stories, seconds = StoryClusterer(window=7), [], []
 
     def rows():
@@ -112,11 +115,14 @@ def read_slice(path):
 
 
 def on_dask(paths, kills):
+    import dask
     from distributed import Client
 
     if kills:
         paths[3].with_suffix(".kill").touch()
     with (
+        # By default the cluster gives up on a worker that takes 15 s to restart.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "120s"}),
         Client(n_workers=2, threads_per_worker=1, dashboard_address="127.0.0.1:0"),
         joblib.parallel_config(backend="dask"),
     ):
@@ -127,5 +133,6 @@ def on_dask(paths, kills):
 
 
 def peak_megabytes():
-    """Linux counts kilobytes."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    """Ask Linux; getrusage would count the peak of the process that started this."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
