@@ -38,7 +38,7 @@ from sknlpsim.text import HTMLTextExtractor
 
 _legacy.register()
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BayesSegmenter",
