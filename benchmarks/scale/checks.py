@@ -72,32 +72,38 @@ def parallel():
     import spacy
 
     wiki = ["\n\n".join(r["sentences"]) for r in read("segmentation/wiki300.jsonl.gz")]
-    given = real_articles()
-    generated = articles(20_000)
+    real, generated = real_articles() * 8, articles(20_000)
     tagger = CognateNEVectorizer(extractor=spacy.load("xx_ent_wiki_sm"))
+    # Runs of a few seconds are noisy, so they are repeated.
     cases = {
-        "Names, generated articles": (CognateNEVectorizer(), generated),
-        "StoryClusterer, the same": (StoryClusterer(), generated),
-        "Names by spaCy": (tagger, (given * 2)[:4000]),
-        "TopicSegmenter": (TopicSegmenter(), wiki * 4),
+        "Names, generated articles": (CognateNEVectorizer(), generated, 3),
+        "Names, real articles repeated": (CognateNEVectorizer(), real[:20_000], 3),
+        "StoryClusterer, generated articles": (StoryClusterer(), generated, 1),
+        "Names by spaCy": (tagger, real[:4000], 1),
+        "TopicSegmenter": (TopicSegmenter(), wiki * 4, 1),
         "OpinionSummarizer": (
             OpinionSummarizer(),
             read("summaries/squality.jsonl.gz") * 2,
+            1,
         ),
     }
+    rows = ((name, *speed_up(*case)) for name, case in cases.items())
+    print_table(["Job", "Samples", "Seconds", "With n_jobs=2", "Speed-up"], rows, 2)
 
-    def rows():
-        for name, (estimator, X) in cases.items():
-            job = getattr(estimator, "fit_transform", estimator.fit)
-            estimator.set_params(n_jobs=1)
-            job(X[:: len(X) // 20])
-            one = measure(job, X).seconds
-            estimator.set_params(n_jobs=2)
-            job(X[:: len(X) // 150])
-            two = measure(job, X).seconds
-            yield name, len(X), one, two, one / two
 
-    print_table(["Job", "Samples", "Seconds", "With n_jobs=2", "Speed-up"], rows(), 2)
+def speed_up(estimator, X, n_rounds):
+    job = getattr(estimator, "fit_transform", estimator.fit)
+
+    def seconds(n_jobs, warming_step):
+        estimator.set_params(n_jobs=n_jobs)
+        job(X[::warming_step])
+        return measure(job, X).seconds
+
+    rounds = [
+        (seconds(1, len(X) // 20), seconds(2, len(X) // 150)) for _ in range(n_rounds)
+    ]
+    one, two = np.median(rounds, axis=0)
+    return len(X), one, two, one / two
 
 
 def imports():
