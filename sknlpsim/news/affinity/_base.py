@@ -237,7 +237,7 @@ class BaseAffinity(
             if n_rows * n_fitted > MAX_DENSE_CELLS:
                 raise ValueError(
                     f"A dense {n_rows:,} x {n_fitted:,} affinity needs "
-                    f"{8 * n_rows * n_fitted / 1e9:,.1f} GB; the limit is "
+                    f"{8 * n_rows * n_fitted / 1e9:,.0f} GB; the limit is "
                     f"{MAX_DENSE_CELLS:,} cells. Set n_neighbors to get a graph."
                 )
         elif n_rows * min(self.n_neighbors, n_fitted) > MAX_GRAPH_EDGES:
