@@ -63,8 +63,11 @@ def detect_language(text: str) -> str:
     code, tokens = _likeliest(sample)[0], tokenize(sample)
     n_english = sum(token in ENGLISH_STOP_WORDS for token in tokens)
     # The detector takes "The fan is loud. It looks green." for Frisian.
-    n_own = sum(token in stop_words(code) for token in tokens)
-    return "en" if n_english > max(len(tokens) / 4, n_own) else code
+    if n_english > len(tokens) / 4 and n_english > sum(
+        token in stop_words(code) for token in tokens
+    ):
+        return "en"
+    return code
 
 
 def _likeliest(sample: str) -> tuple[str, float]:
