@@ -105,14 +105,9 @@ def nearest_cognates(
 ) -> IntArray:
     """Index each name's most similar choice, the first of equals, or -1 for none."""
     name_bands, choice_bands = _bands(names), _bands(choices)
-    rows, columns = np.concatenate(
-        [
-            _collect(_join(name_bands.values(), choice_bands, threshold, None)),
-            _collect(_join(choice_bands.values(), name_bands, threshold, None))[
-                :, ::-1
-            ],
-        ]
-    ).T
+    longer = _collect(_join(name_bands.values(), choice_bands, threshold, None))
+    shorter = _collect(_join(choice_bands.values(), name_bands, threshold, None))
+    rows, columns = np.concatenate([longer, shorter[:, ::-1]]).T
     return nearest_among(names, choices, rows, columns)
 
 

@@ -21,7 +21,7 @@ from sknlpsim.news.stories._linkage import (
 _STEP = 0.88
 # A group this many times larger hardly changes by a merge, so it takes many a round.
 _MUCH_LARGER = 4
-_BATCH_EDGES = 2**14
+_BATCH_EDGES = 2**14  # A linkage makes many arrays of this length.
 
 
 def agglomerate(
