@@ -2,12 +2,14 @@
 
 Run it with the release installed, and name the folder after the release's commit::
 
-    python tests/stored/write.py tests/stored/4c52091
+    python tests/stored/write.py tests/stored/COMMIT
 """
 
 import gzip
 import json
 import pickle
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,6 +28,47 @@ from sknlpsim import datasets, model_selection
 from sknlpsim.text import as_documents, tokenize
 
 LEXICON = {"great": 0.8, "love": 0.8, "good": 0.5, "bad": -0.6, "poor": -0.6}
+
+
+def dated_news():
+    """The bundled articles as a feed, two a day, the fourth with a reprint."""
+    feed = [
+        {**article, "date": f"{13 + row // 2}/03/2024"}
+        for row, article in enumerate(datasets.load_news().data[:24])
+    ]
+    return [*feed[:4], {**feed[3], "id": "reprint"}, *feed[4:]]
+
+
+def feed_cases():
+    feed = dated_news()
+    old, new = feed[:15], feed[15:]
+    footer = "\nSubscribe to our morning newsletter for more."
+    tagged = [
+        {
+            **a,
+            "text": a["text"] + footer,
+            "title": a["id"],
+            "entities": [["Oslo", "LOC"]],
+        }
+        for a in old
+    ]
+    vectors = np.random.default_rng(0).random((len(feed), 4))
+    embedded = [{**a, "vector": v.tolist()} for a, v in zip(feed, vectors, strict=True)]
+    by_vectors = sk.StoryClusterer(vectorizer="vector").fit(embedded[:15], range(15))
+    windowed = sk.StoryClusterer(window=4).partial_fit(old[:8]).partial_fit(old[8:])
+    union = sk.SourceUnion().fit(old)
+    rows = union.transform(new)
+    return {
+        "feed": (windowed, "partial_fit", new),
+        "feed_tagged": (sk.StoryClusterer().fit(tagged), "predict", as_documents(new)),
+        "feed_vectors": (by_vectors, "partial_fit", embedded[15:]),
+        "cosine": (sk.CosineAffinity().fit(union.transform(old)), "transform", rows),
+        "cross_lingual_dated": (
+            sk.CrossLingualAffinity().fit(union.fit_transform(old)),
+            "transform",
+            rows,
+        ),
+    }
 
 
 def news_cases():
@@ -85,6 +128,7 @@ def metric_cases():
         "metric_distortion": (distortion.fit(X, y), "transform", X[::30]),
         "metric_continued": (started, "partial_fit", X[50::5], y[50::5]),
         "metric_search": (search, "score", X[::5], y[::5]),
+        "posterior": (sk.PosteriorEmbedding().fit(X, y), "transform", X[::30]),
     }
 
 
@@ -108,6 +152,10 @@ def segmentation_cases():
         "topic": (sk.TopicSegmenter().fit(old), "transform", texts[8:]),
         "topic_trained": (sk.TopicSegmenter().fit(old, labels), "predict", new),
         "topic_trained_nested": (nested.fit(old, labels), "predict", new),
+        "texttiling": (sk.TextTilingSegmenter().fit(old), "predict", new),
+        "bayes": (sk.BayesSegmenter().fit(old), "predict", new),
+        "tsm": (sk.StructuredTopicSegmenter(**quick).fit(old), "predict", new),
+        "passages": (sk.PassageSplitter(max_length=40), "split", texts[8:10]),
     }
 
 
@@ -129,7 +177,16 @@ def summarization_cases():
     trained = sk.OpinionSummarizer(max_words=20).fit(old, references)
     features = sk.SentenceFeatures(lexicon=LEXICON).fit(X)
     learned = sk.LearnedCoverageScorer().fit(X, wanted)
+    remarks = ["The lid is great.", "The lid is bad.", "It is a lid.", "I love it."]
+    sides = ["positive", "negative", "neutral", "positive"]
+    polarity = sk.PolarityClassifier(lexicon=LEXICON).fit(remarks)
     return {
+        "polarity": (polarity, "predict_proba", remarks),
+        "polarity_trained": (
+            sk.PolarityClassifier().fit(remarks, sides),
+            "predict_proba",
+            remarks,
+        ),
         "features": (features, "transform", sentences),
         "regressor": (regressor.fit(X, y), "predict", sentences),
         "coverage": (sk.CoverageScorer().fit(X), "predict", sentences),
@@ -144,6 +201,33 @@ def summarization_cases():
     }
 
 
+def restored_cases(folder):
+    """What the first release stored, opened and stored again by this one."""
+    names = "ngrams stories stories_continued learned_coverage summarizer_polar"
+    return {
+        f"{name}_restored": joblib.load(folder / f"{name}.joblib")["question"]
+        for name in names.split()
+    }
+
+
+def write_state(folder):
+    """Run the command line on a feed's first days; keep what it says of the next."""
+    feed = dated_news()
+    for name, articles in ("first", feed[:15]), ("next", feed[15:]):
+        lines = [json.dumps(a, ensure_ascii=False) + "\n" for a in articles]
+        (folder / f"{name}.jsonl").write_text("".join(lines), "utf-8")
+
+    def run(state, name):
+        command = f"sknlpsim cluster --json --window 4 --state {state} {name}.jsonl"
+        printed = subprocess.check_output(command.split(), cwd=folder)
+        (folder / f"{name}.json").write_bytes(printed)
+
+    run("stories.state", "first")
+    later = shutil.copy(folder / "stories.state", folder / "later.state")
+    run("later.state", "next")
+    later.unlink()
+
+
 def answer(model, method, *arguments):
     """Call a method; what `partial_fit` answers is the state that it leaves."""
     result = getattr(model, method)(*arguments)
@@ -155,6 +239,7 @@ def answer(model, method, *arguments):
 def write(folder):
     folder.mkdir()
     cases = news_cases() | metric_cases() | segmentation_cases() | summarization_cases()
+    cases |= feed_cases() | restored_cases(folder.with_name("4c52091"))
     with_sklearn = []
     for name, question in cases.items():
         stored = pickle.dumps(question, protocol=4)
@@ -171,6 +256,9 @@ def write(folder):
         "hold scikit-learn's objects": with_sklearn,
     }
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
+    shutil.copy(Path(__file__).parents[1] / "public_api.txt", folder)
+    (folder / "state").mkdir()
+    write_state(folder / "state")
 
 
 if __name__ == "__main__":
