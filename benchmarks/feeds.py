@@ -23,7 +23,7 @@ from sknlpsim import SourceUnion, StoryClusterer
 from sknlpsim.datasets import make_news
 from sknlpsim.metrics import bcubed
 from sknlpsim.news import EntityMatrix
-from sknlpsim.news.affinity._time import TIME_SCALE, recency, scaled_gaps
+from sknlpsim.news.affinity._rows import TIME_SCALE, recency, scaled_gaps
 from sknlpsim.text._dates import as_days
 
 # Model-written.

@@ -7,9 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from sknlpsim._linalg import members_of, membership
+from sknlpsim._core.arrays import IntArray, Sparse, members_of, membership
 from sknlpsim._storage import MIGRATIONS, OLD_FORMULAS, State
-from sknlpsim._typing import IntArray, Sparse
 from sknlpsim.news._articles import read_articles
 from sknlpsim.news.affinity._base import BaseAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity

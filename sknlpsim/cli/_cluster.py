@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._numbering import pick
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import pick
 from sknlpsim.cli._sources import Source, as_plain, read_sources, rows_named
 from sknlpsim.cli._spool import Spool, spool
 from sknlpsim.cli._state import load_state, saving_state

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
-from sknlpsim._warnings import warn
+from sknlpsim._core.checks import warn
 from sknlpsim.cli import _tables
 from sknlpsim.cli._tables import Row
 

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from sknlpsim.cli._pieces import show_pieces
 from sknlpsim.cli._sources import Source, as_plain, read_sources
-from sknlpsim.cli._terminal import progress
+from sknlpsim.cli._terminal import progress, show_pieces
 from sknlpsim.segmentation import (
     BayesSegmenter,
     C99Segmenter,

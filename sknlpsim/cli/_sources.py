@@ -9,8 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sknlpsim._parameters import is_missing
-from sknlpsim._warnings import warn
+from sknlpsim._core.checks import is_missing, warn
 from sknlpsim.cli._files import (
     STANDARD_INPUT,
     WHOLE_TEXTS,

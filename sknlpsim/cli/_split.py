@@ -2,9 +2,8 @@
 
 import argparse
 
-from sknlpsim.cli._pieces import show_pieces
 from sknlpsim.cli._sources import Source, read_sources, rows_named
-from sknlpsim.cli._terminal import progress
+from sknlpsim.cli._terminal import progress, show_pieces
 from sknlpsim.segmentation import Passage, PassageSplitter
 
 FIELDS = ()

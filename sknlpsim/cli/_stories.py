@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._linalg import members_of
+from sknlpsim._core.arrays import members_of
 from sknlpsim.cli._spool import Spool
 from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.news import StoryClusterer

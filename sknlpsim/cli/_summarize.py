@@ -4,7 +4,7 @@ import argparse
 from collections import defaultdict
 from typing import Any
 
-from sknlpsim._warnings import warn
+from sknlpsim._core.checks import warn
 from sknlpsim.cli._sources import Source, as_plain, read_sources
 from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
 from sknlpsim.datasets import load_opinions

@@ -12,8 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sknlpsim._parameters import is_missing
-from sknlpsim._warnings import warn
+from sknlpsim._core.checks import is_missing, warn
 
 # Where a row stands, and its cells by their columns' names in lower case.
 Row = tuple[str, dict[str, Any]]

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch, check_random_state
 
-from sknlpsim._parameters import check_count
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import check_count
 
 _LANGUAGES = ("en", "es", "de", "fr", "ru")
 _SYLLABLES = np.array(

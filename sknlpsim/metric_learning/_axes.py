@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from sknlpsim._linalg import safe_divide
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array, safe_divide
 
 # What an axis counts for when no two training clusters differ along it.
 _UNSEEN_WEIGHT = 0.01

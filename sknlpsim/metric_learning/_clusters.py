@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parameters import check_number
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import check_number
 
 
 def why_unlearnable(sizes: IntArray) -> str | None:

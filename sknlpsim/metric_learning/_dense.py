@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy.stats import gmean
 
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
 from sknlpsim.metric_learning._axes import (
     axis_weights,
     discriminant_axes,

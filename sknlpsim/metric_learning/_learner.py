@@ -9,11 +9,16 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import atomic
-from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels, read_matrix
-from sknlpsim._parameters import check_count, check_number, check_option
+from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.checks import check_count, check_number, check_option
+from sknlpsim._core.estimator import atomic
+from sknlpsim._core.labelled_rows import (
+    UNLABELLED,
+    check_finite,
+    encode_labels,
+    read_matrix,
+)
 from sknlpsim._storage import VersionedEstimator
-from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.metric_learning._clusters import (
     check_cluster_weight,
     check_weighted_labels,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
 
 # A dense fit holds about eight square matrices of this side: 6.4 GB.
 MAX_DENSE_FEATURES = 10_000

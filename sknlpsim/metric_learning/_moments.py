@@ -10,9 +10,8 @@ import numpy as np
 from sklearn.utils import gen_batches
 from threadpoolctl import ThreadpoolController
 
-from sknlpsim._labelled_rows import UNLABELLED, check_finite
-from sknlpsim._linalg import membership
-from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix, membership
+from sknlpsim._core.labelled_rows import UNLABELLED, check_finite
 
 BATCH_ROWS = 4096
 # BLAS shares out a narrow product badly, so there each thread takes whole batches.

@@ -6,9 +6,15 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
-from sknlpsim._linalg import membership, paired_products, safe_divide
-from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim._warnings import warn
+from sknlpsim._core.arrays import (
+    Array,
+    IntArray,
+    Sparse,
+    membership,
+    paired_products,
+    safe_divide,
+)
+from sknlpsim._core.checks import warn
 from sknlpsim.metric_learning._limits import check_no_overflow
 
 # The solutions only span a subspace, in which the metric is then solved exactly.

@@ -12,11 +12,15 @@ from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.utils import Tags, gen_batches, get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import atomic
-from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels, read_matrix
-from sknlpsim._regression import logistic_regression
+from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.estimator import atomic, logistic_regression
+from sknlpsim._core.labelled_rows import (
+    UNLABELLED,
+    check_finite,
+    encode_labels,
+    read_matrix,
+)
 from sknlpsim._storage import VersionedEstimator
-from sknlpsim._typing import Array, IntArray, Matrix
 from sknlpsim.metric_learning._clusters import why_unlearnable
 from sknlpsim.metric_learning._learner import MetricLearner
 from sknlpsim.metric_learning._limits import check_array_size

@@ -7,8 +7,8 @@ from scipy import linalg
 from scipy.stats import gmean
 from sklearn.utils import gen_batches
 
-from sknlpsim._labelled_rows import UNLABELLED, check_finite
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.labelled_rows import UNLABELLED, check_finite
 from sknlpsim.metric_learning._axes import (
     axis_weights,
     discriminant_axes,

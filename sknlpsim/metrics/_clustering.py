@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.metrics.cluster import contingency_matrix
 
-from sknlpsim._parameters import is_missing
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import is_missing
 
 
 class BCubed(NamedTuple):

@@ -10,9 +10,9 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from sknlpsim._labelled_rows import UNLABELLED, check_finite, encode_labels
-from sknlpsim._parameters import check_option
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import check_option
+from sknlpsim._core.labelled_rows import UNLABELLED, check_finite, encode_labels
 
 METRICS = ("cosine", "euclidean")
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parameters import check_count, check_option, is_missing
-from sknlpsim._typing import IntArray
+from sknlpsim._core.arrays import IntArray
+from sknlpsim._core.checks import check_count, check_option, is_missing
 
 
 def pk(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parameters import check_number, check_option, is_collection
+from sknlpsim._core.checks import check_number, check_option, is_collection
 from sknlpsim.metrics._rouge import (
     VARIANTS,
     Units,

@@ -11,8 +11,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.pipeline import Pipeline
 
-from sknlpsim._parameters import check_option
-from sknlpsim._typing import IntArray
+from sknlpsim._core.arrays import IntArray
+from sknlpsim._core.checks import check_option
 from sknlpsim.metrics._clustering import bcubed, clustering_f_measure
 
 _SCORES: dict[str, Callable[[Any, Any], float]] = {

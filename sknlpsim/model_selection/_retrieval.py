@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from sknlpsim._nesting import steps_of, transform_through
-from sknlpsim._parameters import check_option
+from sknlpsim._core.checks import check_option
+from sknlpsim._core.nesting import steps_of, transform_through
 from sknlpsim.metrics._retrieval import METRICS, eleven_point_precision, r_precision
 
 _SCORES = {"r_precision": r_precision, "eleven_point_precision": eleven_point_precision}

@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.metrics import make_scorer
 from sklearn.model_selection import BaseCrossValidator, GroupKFold
 
-from sknlpsim._parameters import check_count
-from sknlpsim._typing import IntArray
+from sknlpsim._core.arrays import IntArray
+from sknlpsim._core.checks import check_count
 from sknlpsim.metrics._summaries import rouge
 
 

@@ -5,7 +5,7 @@ from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._cosine import CosineAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._nesm import NESMAffinity
-from sknlpsim.news.features._cognate_pairs import cognate_pairs
+from sknlpsim.news.features._cognates import cognate_pairs
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parameters import is_missing
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import is_missing
 from sknlpsim.text._dates import NO_DATE, parse_dates
 from sknlpsim.text._documents import FIELDS, Document, as_document, read_rows
 from sknlpsim.text._language import detect_language

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._parameters import is_collection
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import is_collection
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._dates import parse_dates
 from sknlpsim.text.names._ner import category_of

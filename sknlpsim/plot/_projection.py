@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.utils import check_array
 
-from sknlpsim._labelled_rows import UNLABELLED, encode_labels
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.labelled_rows import UNLABELLED, encode_labels
 from sknlpsim.plot._axes import axes_or_new
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._typing import IntArray
+from sknlpsim._core.arrays import IntArray
 from sknlpsim.metrics._segmentation import number_segments
 from sknlpsim.plot._axes import axes_or_new
 from sknlpsim.segmentation import C99Segmenter

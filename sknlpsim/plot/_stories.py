@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sknlpsim._parameters import check_count
+from sknlpsim._core.checks import check_count
 from sknlpsim.plot._axes import axes_or_new
 from sknlpsim.text._dates import parse_dates
 

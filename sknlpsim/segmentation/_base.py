@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import FitTransformMixin, atomic
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_count, check_not_empty, check_option
-from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.checks import check_count, check_not_empty, check_option
+from sknlpsim._core.estimator import FitTransformMixin, atomic
+from sknlpsim._core.parallel import map_items
 from sknlpsim.metrics._segmentation import pk
 from sknlpsim.segmentation._labels import read_labels
 from sknlpsim.segmentation._sentences import Sentences, label_sentences

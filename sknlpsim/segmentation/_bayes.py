@@ -6,11 +6,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import digamma, gammaln
 
-from sknlpsim._compile import kernel
-from sknlpsim._linalg import membership, row_sums
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_number, check_option
-from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse, membership, row_sums
+from sknlpsim._core.checks import check_number, check_option
+from sknlpsim._core.compile import kernel
+from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import (
     check_search_size,

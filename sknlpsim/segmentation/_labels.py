@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from sknlpsim._typing import IntArray
-from sknlpsim._warnings import warn
+from sknlpsim._core.arrays import IntArray
+from sknlpsim._core.checks import warn
 from sknlpsim.metrics._segmentation import number_segments
 
 

@@ -1,4 +1,4 @@
-"""Exact search for the cheapest segmentation.
+"""Choose boundaries: the cheapest by exact search, or those that samples vote for.
 
 Costs come as a band of shape (n_sentences, longest): ``costs[last, extra]`` is the cost
 of the segment from sentence ``last - extra`` to sentence `last`. A boundary is the
@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._compile import kernel
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.compile import kernel
 from sknlpsim.segmentation._sentences import Sentences
 
 # Bounding a segment's sentences makes time and memory linear in the document's.
@@ -140,3 +140,13 @@ def boundary_log_odds(costs: Array, penalty: Any) -> Array:
             after[start] = min(after[start], rest)
             covering = min(covering, before[start] + rest)
     return (without - before - after)[1:n]
+
+
+def elect(shares: Array, threshold: float, n_segments: int | None) -> IntArray:
+    """Keep the boundaries whose share of the votes is high enough, or the highest.
+
+    `shares` has a place for each sentence, though the first can be no boundary.
+    """
+    if n_segments is None:
+        return np.flatnonzero(shares[1:] > threshold) + 1
+    return np.sort(np.argsort(-shares[1:], kind="stable")[: n_segments - 1]) + 1

@@ -5,8 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from sknlpsim._linalg import count_columns
-from sknlpsim._typing import IntArray, Span, Sparse
+from sknlpsim._core.arrays import IntArray, Span, Sparse, count_columns
 from sknlpsim.text import Document, sentence_spans, stem, stop_words
 from sknlpsim.text._tokens import tokens_in
 

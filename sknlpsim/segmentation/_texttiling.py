@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sknlpsim._compile import kernel
-from sknlpsim._parameters import check_count, check_option
-from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.checks import check_count, check_option
+from sknlpsim._core.compile import kernel
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._sentences import Sentences, number_terms
 from sknlpsim.segmentation._vectors import block_cosines

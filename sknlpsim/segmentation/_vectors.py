@@ -8,9 +8,8 @@ from sklearn.base import clone
 from sklearn.utils import check_array
 from sklearn.utils.extmath import safe_sparse_dot
 
-from sknlpsim._linalg import paired_products, unit_rows
-from sknlpsim._nesting import plain_output
-from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix, paired_products, unit_rows
+from sknlpsim._core.nesting import plain_output
 from sknlpsim.segmentation._sentences import Sentences
 
 

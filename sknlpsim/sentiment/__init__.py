@@ -3,7 +3,7 @@
 from sknlpsim._storage import use_public_paths
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._lexicon import load_lexicon
-from sknlpsim.sentiment._polarity import sentence_polarity
+from sknlpsim.sentiment._rules import sentence_polarity
 
 __all__ = ["PolarityClassifier", "load_lexicon", "sentence_polarity"]
 use_public_paths(__name__)

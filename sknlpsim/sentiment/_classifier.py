@@ -10,17 +10,14 @@ from sklearn.base import ClassifierMixin
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils import Tags
 
-from sknlpsim._estimator import atomic
-from sknlpsim._parameters import check_not_empty
-from sknlpsim._regression import logistic_regression
+from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim._core.checks import check_not_empty, warn
+from sknlpsim._core.estimator import atomic, logistic_regression
 from sknlpsim._storage import VersionedEstimator
-from sknlpsim._typing import Array, Sparse
-from sknlpsim._warnings import warn
 from sknlpsim.sentiment._judge import Lexicons, judge_all, load_lexicons
 from sknlpsim.text._documents import Document, TextInputMixin, as_documents
 from sknlpsim.text._markup import as_written
-from sknlpsim.text._tokens import normalize_text
-from sknlpsim.text._words import count_words
+from sknlpsim.text._tokens import count_words, normalize_text
 
 CLASSES = ("negative", "neutral", "positive")
 

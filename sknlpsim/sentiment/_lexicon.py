@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from sknlpsim._parameters import check_number
+from sknlpsim._core.checks import check_number
 from sknlpsim.sentiment._inflection import inflections
 from sknlpsim.text._tokens import normalize_text
 

@@ -5,7 +5,13 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sknlpsim.sentiment._language_file import BREAK, Language, matches
+from sknlpsim.sentiment._language_file import (
+    BREAK,
+    Language,
+    bundled_sources,
+    language,
+    matches,
+)
 
 _NEGATION_REACH = 4
 # "It doesn't charge" complains without a word of sentiment.
@@ -147,3 +153,33 @@ def _clause_scores(events: list[Event]) -> list[float]:
         for at, score in scores.items()
     ]
     return signed + [BARE_NEGATION] * (is_bare and not denied)
+
+
+def sentence_polarity(text: str, lexicon: Mapping[str, float]) -> float:
+    """Add up the sentiment of a sentence's words, under the rules of English.
+
+    A negation reverses the next four words of its clause. If none of them has a score,
+    as in "it doesn't charge", it counts as a mild complaint. "Too" makes a complaint,
+    and what a later "but" contradicts counts for a quarter.
+    :class:`PolarityClassifier` has better words for reviews, and more languages.
+
+    Parameters
+    ----------
+    text : str
+        The sentence.
+    lexicon : mapping of str to float
+        Word scores, as from :func:`load_lexicon`.
+
+    Returns
+    -------
+    polarity : float
+        Above zero for praise, below zero for complaint, zero for neither.
+
+    Examples
+    --------
+    >>> from sknlpsim.sentiment import load_lexicon, sentence_polarity
+    >>> sentence_polarity("The screen isn't great.", load_lexicon())
+    -0.775
+    """
+    judgement = judge(text, language("en", bundled_sources()["en"]), lexicon)
+    return judgement.praise - judgement.complaint

@@ -12,16 +12,16 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import FitTransformMixin, atomic
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import (
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import (
     check_count,
     check_not_empty,
     check_number,
     check_option,
 )
+from sknlpsim._core.estimator import FitTransformMixin, atomic
+from sknlpsim._core.parallel import map_items
 from sknlpsim._storage import VersionedEstimator
-from sknlpsim._typing import Array
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._judge import is_folder

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import regex
 
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.text._tokens import UNSPACED
 
 _TABLE_SIZE = 0x10000

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from dateutil import parser
 
-from sknlpsim._parameters import is_missing
-from sknlpsim._typing import Array
-from sknlpsim._warnings import warn
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import is_missing, warn
 
 NO_DATE = np.datetime64("NaT", "s")
 

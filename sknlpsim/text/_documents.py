@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from sknlpsim._parameters import is_collection, is_missing
+from sknlpsim._core.checks import is_collection, is_missing
 from sknlpsim._storage import VersionedEstimator
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._language import detect_language

@@ -7,12 +7,11 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from sknlpsim._estimator import FitTransformMixin, ignores_global_output
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_not_empty, check_option
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import check_not_empty, check_option, warn
+from sknlpsim._core.estimator import FitTransformMixin, ignores_global_output
+from sknlpsim._core.parallel import map_items
 from sknlpsim._storage import VersionedEstimator
-from sknlpsim._typing import Array
-from sknlpsim._warnings import warn
 from sknlpsim.text._documents import TextInputMixin, as_documents
 from sknlpsim.text._pages import is_html, read_page
 

@@ -3,7 +3,7 @@
 import html
 import re
 
-from sknlpsim._typing import Span
+from sknlpsim._core.arrays import Span
 
 # Each part stops at the next opening mark or within a bound, so the search is linear.
 _HIDDEN = re.compile(

@@ -4,7 +4,7 @@ import re
 import warnings
 from typing import Any, NamedTuple
 
-from sknlpsim._warnings import warn
+from sknlpsim._core.checks import warn
 from sknlpsim.text._documents import Document
 
 # Markup opens with a doctype or a known element, unlike "<3"; not just a comment.

@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise
 
 import sentencex
 
-from sknlpsim._typing import Span
+from sknlpsim._core.arrays import Span
 from sknlpsim.text._codes import base_language
 from sknlpsim.text._masking import LINE_END, TRAILER, mask
-from sknlpsim.text._units import bounded_units
+from sknlpsim.text._tokens import count_words, word_spans
 
 # These open with the set of characters, so that the scan skips all others.
 _LINE_BREAK = re.compile(r"[\r\n\x0b\x0c\x85\u2028\u2029](?:(?<=\r)\n)?+")
@@ -19,6 +19,16 @@ _BYTE_ORDER_MARK = "\ufeff"
 _WINDOW_CHARACTERS = 2000
 # A sentence that ends this near the window's edge may turn out to go on.
 _MARGIN_CHARACTERS = 50
+
+_MAX_WORDS, _UNIT_WORDS = 100, 25
+# Thai and Lao part sentences by spaces, and also names and items, which are shorter.
+_THAI_SPACE = re.compile(
+    r"(?<=[\u0e01-\u0e4e\u0e81-\u0ecd])\s+(?=[\u0e01-\u0e44\u0e81-\u0ec4])"
+)
+_THAI = re.compile("[\u0e01-\u0ecd]")
+_LONGEST_WORD = 12  # On average.
+_MIN_THAI_CHARACTERS = 15
+_CLAUSE_MARKS = tuple(",;:，；、،")
 
 
 def sentence_spans(text: str, lang: str, *, split_lines: bool = False) -> list[Span]:
@@ -62,7 +72,7 @@ def sentence_spans(text: str, lang: str, *, split_lines: bool = False) -> list[S
     for start, end in pairwise([*accumulate(cuts, max), len(text)]):
         if sentence := text[start:end].strip():
             start = text.index(sentence[0], start)
-            spans += bounded_units(text, start, start + len(sentence))
+            spans += _bounded_units(text, start, start + len(sentence))
     return spans
 
 
@@ -88,3 +98,43 @@ def _blocks(text: str, separator: re.Pattern[str]) -> Iterator[tuple[int, str]]:
         yield start, text[start : match.start()]
         start = match.end()
     yield start, text[start:]
+
+
+def _bounded_units(text: str, start: int, end: int) -> list[Span]:
+    """Return a sentence as it is, or cut it where nothing marks its parts."""
+    sentence = text[start:end]
+    if not sentence.isascii() and _THAI.search(sentence):
+        return [unit for span in _thai(text, start, end) for unit in _even(text, *span)]
+    n_spaced = len(sentence) > 2 * _MAX_WORDS and len(sentence.split())
+    # Counting exactly is slow, and needless where spaces part the words.
+    is_short = not n_spaced or len(sentence) / _LONGEST_WORD < n_spaced <= _MAX_WORDS
+    return [(start, end)] if is_short else _even(text, start, end)
+
+
+def _thai(text: str, start: int, end: int) -> list[Span]:
+    spans = []
+    for space in _THAI_SPACE.finditer(text, start, end):
+        if min(space.start() - start, end - space.end()) >= _MIN_THAI_CHARACTERS:
+            spans.append((start, space.start()))
+            start = space.end()
+    return [*spans, (start, end)]
+
+
+def _even(text: str, start: int, end: int) -> list[Span]:
+    """Cut near each multiple of a unit: at a line end, or a clause's, or a word's."""
+    if count_words(text[start:end]) <= _MAX_WORDS:
+        return [(start, end)]
+    words = list(word_spans(text, start, end))
+
+    def badness(cut: int, ideal: int) -> tuple[bool, bool, int]:
+        before, after = words[cut - 1][1], words[cut][0]
+        ends_clause = text.endswith(_CLAUSE_MARKS, 0, before)
+        return "\n" not in text[before:after], not ends_clause, abs(cut - ideal)
+
+    spans, first, reach = [], 0, _UNIT_WORDS * 3 // 5
+    while len(words) - first > _UNIT_WORDS + reach + 5:
+        ideal = first + _UNIT_WORDS
+        cut = min(range(ideal - reach, ideal + reach), key=lambda c: badness(c, ideal))
+        spans.append((words[first][0], words[cut - 1][1]))
+        first = cut
+    return [*spans, (words[first][0], end)]

@@ -1,15 +1,17 @@
-"""Tokens, stop words and stems, by language."""
+"""Tokens, stop words and stems by language, and the words that limits count."""
 
 import re
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 import regex
 import Stemmer
 import stopwordsiso
 
+from sknlpsim._core.arrays import Span
 from sknlpsim.text._codes import base_language
 from sknlpsim.text._markup import as_written
 
@@ -32,6 +34,12 @@ _BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u00ad\u2010]\r?\n[ \t]*(?=\p{Ll})")
 _LISTED_NAMES = {"microsoft", "netscape"}
 
 _STEMMERS = threading.local()  # A Snowball stemmer is not safe to share.
+
+# A run between spaces, so that a limit holds for `str.split`, which also cuts at \x1c
+# to \x1f. Without spaces, a word is two characters, about the mean in Chinese.
+_COUNTED_WORD = regex.compile(
+    rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}\p{{P}}*|[^\s\x1c-\x1f\ufeff{UNSPACED}]+"
+)
 
 
 def normalize_text(text: str) -> str:
@@ -213,3 +221,18 @@ def content_stems(text: str, lang: str) -> list[str]:
     ignored = stop_words(lang)
     tokens = tokens_in(text, base_language(lang))
     return stem([token for token in tokens if token not in ignored], lang)
+
+
+def count_words(text: str) -> int:
+    """Count the words of a text."""
+    return len(_COUNTED_WORD.findall(text) if may_be_unspaced(text) else text.split())
+
+
+def word_spans(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
+    """Find where each word of a stretch of text starts and ends."""
+    return (word.span() for word in _COUNTED_WORD.finditer(text, start, end))
+
+
+def first_words(text: str, n_words: int) -> str:
+    """Cut a text after its first `n_words` words."""
+    return text[: max((end for _, end in islice(word_spans(text), n_words)), default=0)]

@@ -1,7 +1,7 @@
 import pytest
 
 from sknlpsim.sentiment._lexicon import load_lexicon
-from sknlpsim.sentiment._polarity import sentence_polarity
+from sknlpsim.sentiment._rules import sentence_polarity
 from sknlpsim.summarization import OpinionSummarizer, Topic
 
 LEXICON = {"good": 0.5, "bad": -0.5, "happier": 0.5, "recommend": 0.5}

@@ -16,7 +16,7 @@ from sknlpsim import (
     Topic,
     sentence_dataset,
 )
-from sknlpsim.summarization.features._term_weights import term_weights
+from sknlpsim.summarization.features._measures import term_weights
 
 # Model-written.
 REVIEWS = [

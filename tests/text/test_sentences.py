@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sknlpsim.text import sentence_spans
 from sknlpsim.text._masking import mask
-from sknlpsim.text._words import count_words
+from sknlpsim.text._tokens import count_words
 from tests.strategies import any_text
 
 

@@ -10,12 +10,11 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sknlpsim._estimator import FitTransformMixin, atomic, ignores_global_output
-from sknlpsim._parallel import map_batches
-from sknlpsim._parameters import check_count, check_number, check_option
+from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse
+from sknlpsim._core.checks import check_count, check_number, check_option, warn
+from sknlpsim._core.estimator import FitTransformMixin, atomic, ignores_global_output
+from sknlpsim._core.parallel import map_batches
 from sknlpsim._storage import VersionedEstimator
-from sknlpsim._typing import Array, IntArray, Matrix, Sparse
-from sknlpsim._warnings import warn
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._graph import (
     Edges,

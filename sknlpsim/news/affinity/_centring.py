@@ -11,14 +11,16 @@ from scipy import sparse
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import safe_sparse_dot
 
-from sknlpsim._linalg import (
+from sknlpsim._core.arrays import (
+    Array,
+    IntArray,
+    Sparse,
     column_frequencies,
     membership,
     row_norms,
     safe_divide,
     unit_rows,
 )
-from sknlpsim._typing import Array, IntArray, Sparse
 from sknlpsim.news.affinity._rows import Rows
 from sknlpsim.news.affinity._shortlist import shortlist_products
 

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils.extmath import safe_sparse_dot
 
-from sknlpsim._linalg import row_sums, safe_divide
-from sknlpsim._parameters import check_option
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, row_sums, safe_divide
+from sknlpsim._core.checks import check_option
 from sknlpsim.news.affinity._base import BaseAffinity
 from sknlpsim.news.affinity._rows import Rows
 

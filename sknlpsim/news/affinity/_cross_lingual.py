@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.utils import gen_batches
 
-from sknlpsim._parameters import check_option
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import check_option
 from sknlpsim.news.affinity._base import BaseAffinity, Candidates
 from sknlpsim.news.affinity._calibration import (
+    Calibration,
+    calibrate_cosines,
     calibration_sample,
+    chance_cosines,
+    cross_lingual_similarity,
     language_pair_statistics,
     local_scales,
     relative_to_best,
@@ -22,15 +26,14 @@ from sknlpsim.news.affinity._centring import (
     own_cosines,
     shared_products,
 )
-from sknlpsim.news.affinity._cross_lingual_formula import (
-    Calibration,
-    calibrate_cosines,
-    chance_cosines,
-    cross_lingual_similarity,
+from sknlpsim.news.affinity._rows import (
+    TIME_SCALE,
+    Rows,
+    block_rows,
+    check_days,
+    fits_in_memory,
 )
-from sknlpsim.news.affinity._rows import Rows, block_rows, fits_in_memory
 from sknlpsim.news.affinity._shortlist import build_index, shortlist
-from sknlpsim.news.affinity._time import TIME_SCALE, check_days
 
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 2, 60
 # A row with its shortlist takes the memory of this many cells of a dense block.

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from sknlpsim._numbering import run_starts
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.numbering import run_starts
 
 # Edges: the row, the column and the value of each.
 Edges = tuple[IntArray, IntArray, Array]

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parameters import check_number, check_option
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import check_number, check_option
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import BaseAffinity
 from sknlpsim.news.affinity._nesm_formula import (

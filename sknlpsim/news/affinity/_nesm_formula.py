@@ -9,8 +9,7 @@ from typing import TypedDict
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._linalg import membership, row_norms
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_norms
 from sknlpsim.news.affinity._rows import Rows, block_rows
 
 # With this for a maximum of 0, nothing shared gives 0 and anything shared is clipped.

@@ -1,16 +1,23 @@
-"""The documents that an affinity compares, a block at a time."""
+"""The documents that an affinity compares, and how the days between them count."""
 
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 from sklearn import get_config
 
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.checks import check_number
 
 # A cell of a block passes through several arrays of 8 bytes.
 _BYTES_PER_CELL = 48
 # Larger blocks are no faster.
 _MAX_BLOCK_CELLS = 2**22
 _MAX_KEPT_CELLS = 5_000**2
+
+TIME_SCALE = 7.0
+# The same text after this many time scales is a new event told in old words.
+COPY_SCALES = 4
 
 
 @dataclass(frozen=True)
@@ -40,3 +47,21 @@ def fits_in_memory(n_rows: int) -> bool:
     """Whether the cosines of all pairs can be kept between two passes."""
     budget = get_config()["working_memory"] * 2**20
     return n_rows**2 <= min(budget / 32, _MAX_KEPT_CELLS)
+
+
+def check_days(days: Any, name: str) -> None:
+    """Require None or a positive number of days."""
+    if days is not None:
+        check_number(days, name, above_low=True)
+
+
+def scaled_gaps(left: Array, right: Array, time_scale: float | None) -> Array | None:
+    """Count the time scales between days: 0 for a missing date, None if all are."""
+    if time_scale is None or np.isnan(left).all() or np.isnan(right).all():
+        return None
+    return np.nan_to_num(np.abs(left - right) / time_scale, copy=False)
+
+
+def recency(gaps: Array) -> Array:
+    """Fall from 1, to a quarter at one time scale; a long story keeps some weight."""
+    return 1 / (1 + gaps) ** 2

@@ -6,9 +6,15 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
-from sknlpsim._compile import kernel
-from sknlpsim._linalg import column_frequencies, row_norms, safe_divide
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import (
+    Array,
+    IntArray,
+    Sparse,
+    column_frequencies,
+    row_norms,
+    safe_divide,
+)
+from sknlpsim._core.compile import kernel
 from sknlpsim.news.affinity._graph import keep_largest
 from sknlpsim.news.affinity._rows import Rows
 

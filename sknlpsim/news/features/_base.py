@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import atomic
-from sknlpsim._parameters import check_not_empty
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import check_not_empty
+from sknlpsim._core.estimator import atomic
 from sknlpsim.news._articles import Article, dates_of, read_articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.text._documents import TextTransformer

@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from sknlpsim._linalg import row_norms, safe_divide
-from sknlpsim._numbering import ranges
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide
+from sknlpsim._core.numbering import ranges
 from sknlpsim.news._matrix import EntityMatrix
 
 _BATCH_ROWS = 500

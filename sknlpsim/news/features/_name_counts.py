@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._linalg import members_of
-from sknlpsim._numbering import grouped, numbered, pick
-from sknlpsim._parallel import count_workers, map_batches
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
+from sknlpsim._core.numbering import grouped, numbered, pick
+from sknlpsim._core.parallel import count_workers, map_batches
 from sknlpsim.news._articles import Article, PlainArticle, as_plain, languages_of
 from sknlpsim.news.features._name_terms import Reading, Terms, read_terms
 from sknlpsim.news.features._short_forms import short_forms

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._numbering import numbered, pick, ranges, where_true
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import numbered, pick, ranges, where_true
 from sknlpsim.news.features._corrections import Corrections, words_of
 from sknlpsim.text._characters import lengths_of
 from sknlpsim.text._tokens import normalize_text

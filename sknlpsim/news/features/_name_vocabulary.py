@@ -7,10 +7,9 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._numbering import grouped, numbered, pick, where_true
-from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim.news.features._cognate_groups import group_cognates
-from sknlpsim.news.features._cognate_pairs import nearest_cognates
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.numbering import grouped, numbered, pick, where_true
+from sknlpsim.news.features._cognates import group_cognates, nearest_cognates
 from sknlpsim.news.features._name_counts import TermCounts
 from sknlpsim.news.features._name_terms import Terms, spelling_keys
 from sknlpsim.news.features._short_forms import short_forms

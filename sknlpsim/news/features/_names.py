@@ -8,10 +8,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
-from sknlpsim._numbering import numbered, pick
-from sknlpsim._parameters import check_number, check_option
-from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim._warnings import warn
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.checks import check_number, check_option, warn
+from sknlpsim._core.numbering import numbered, pick
 from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import regex
 
-from sknlpsim._numbering import ranges
-from sknlpsim._parameters import check_count, check_number
-from sknlpsim._typing import IntArray
+from sknlpsim._core.arrays import IntArray
+from sknlpsim._core.checks import check_count, check_number
+from sknlpsim._core.numbering import ranges
 from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._short_strings import (

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from sknlpsim._numbering import numbered
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import numbered
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,

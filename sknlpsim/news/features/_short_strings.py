@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._linalg import column_frequencies
-from sknlpsim._numbering import count_codes, distinct, find
-from sknlpsim._parallel import map_batches
-from sknlpsim._typing import IntArray, Sparse
+from sknlpsim._core.arrays import IntArray, Sparse, column_frequencies
+from sknlpsim._core.numbering import count_codes, distinct, find
+from sknlpsim._core.parallel import map_batches
 from sknlpsim.news._articles import Article, PlainArticle, as_plain, languages_of
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer

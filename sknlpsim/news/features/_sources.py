@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from sknlpsim._nesting import is_transformer, plain_output, steps_of
+from sknlpsim._core.nesting import is_transformer, plain_output, steps_of
 from sknlpsim.news._articles import Article
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer, with_labels

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from sknlpsim._linalg import row_norms
-from sknlpsim._typing import Array, Sparse
+from sknlpsim._core.arrays import Array, Sparse, row_norms
 
 WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
 

@@ -7,13 +7,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from sknlpsim._linalg import row_sums
-from sknlpsim._numbering import pick
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import is_collection
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, row_sums
+from sknlpsim._core.checks import is_collection
+from sknlpsim._core.numbering import pick
+from sknlpsim._core.parallel import map_items
 from sknlpsim.news._articles import Article, dates_of, read_articles
-from sknlpsim.news.affinity._time import check_days
+from sknlpsim.news.affinity._rows import check_days
 from sknlpsim.news.features._sources import vector_columns
 from sknlpsim.news.stories._clusterer import StoryClusterer
 from sknlpsim.text._dates import as_days

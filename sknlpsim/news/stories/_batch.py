@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sknlpsim._labelled_rows import joined_labels
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.labelled_rows import joined_labels
 from sknlpsim.news._articles import Article, dates_of, read_articles
 from sknlpsim.news.stories._boilerplate import (
     Boilerplate,

@@ -10,22 +10,22 @@ from scipy import sparse
 from sklearn.base import ClusterMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import atomic
-from sknlpsim._nesting import check_transformer
-from sknlpsim._parameters import (
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.checks import (
     check_count,
     check_not_empty,
     check_number,
     is_collection,
+    warn,
 )
+from sknlpsim._core.estimator import atomic
+from sknlpsim._core.nesting import check_transformer
 from sknlpsim._storage import OLD_FORMULAS, VersionedEstimator
-from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim._warnings import warn
 from sknlpsim.news._articles import Article, dates_of, read_articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
-from sknlpsim.news.affinity._time import COPY_SCALES, TIME_SCALE, check_days
+from sknlpsim.news.affinity._rows import COPY_SCALES, TIME_SCALE, check_days
 from sknlpsim.news.features._names import NO_NAMES_WARNING
 from sknlpsim.news.features._sources import apply_source, fit_source, vector_columns
 from sknlpsim.news.features._union import SourceUnion

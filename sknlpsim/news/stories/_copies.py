@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
-from sknlpsim._numbering import distinct, pick, ranges
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import distinct, pick, ranges
 from sknlpsim.news._articles import Article
 from sknlpsim.news.affinity._graph import keep_largest
 from sknlpsim.text._characters import hashed_words

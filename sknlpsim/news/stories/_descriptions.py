@@ -5,9 +5,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from sknlpsim._linalg import members_of
-from sknlpsim._numbering import pick
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
+from sknlpsim._core.numbering import pick
 from sknlpsim.news._articles import Article, dates_of
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.stories._batch import Batch

@@ -4,8 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from sknlpsim._linalg import membership, row_sums
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_sums
 
 # An edge weighs its similarity to this power, so that many weak ones are no strong one.
 _SHARPNESS = 4

@@ -11,8 +11,8 @@ import numpy as np
 from babel import Locale, localedata
 from sklearn.utils import gen_batches
 
-from sknlpsim._numbering import grouped, pick
-from sknlpsim._typing import IntArray, Span
+from sknlpsim._core.arrays import IntArray, Span
+from sknlpsim._core.numbering import grouped, pick
 from sknlpsim.text.names._capitalized import Runs, find_runs, is_acronym, non_name_words
 from sknlpsim.text.names._lower_case import WordCounts, Words
 from sknlpsim.text.names._places import caseless_places, place_named

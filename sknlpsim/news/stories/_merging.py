@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim.news.stories._linkage import (
     Groups,
     average_link,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, compress, islice
 from math import log1p
 
-from sknlpsim._numbering import grouped, numbered, pick
+from sknlpsim._core.numbering import grouped, numbered, pick
 from sknlpsim.news.features._corrections import words_of
 from sknlpsim.text.names._places import place_named
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton

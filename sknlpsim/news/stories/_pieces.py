@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
 from sknlpsim.text._characters import lengths_of, letter_sums
 
 # Line ends, sure sentence ends, and the marks that set off an outlet's name.

@@ -4,7 +4,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim.news._articles import Article
 
 # The feed's time is read off its latest arrivals, and not off the highest date, so

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sknlpsim._nesting import check_transformer
-from sknlpsim._typing import IntArray, Matrix
+from sknlpsim._core.arrays import IntArray, Matrix
+from sknlpsim._core.nesting import check_transformer
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.c99._divisive import (

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.metrics._segmentation import default_window
 from sknlpsim.segmentation._search import empty_band, longest_segment, search
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures

@@ -5,8 +5,8 @@ from scipy import sparse
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import safe_sparse_dot
 
-from sknlpsim._compile import kernel
-from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse
+from sknlpsim._core.compile import kernel
 
 _BATCH_SENTENCES = 256
 

@@ -8,8 +8,7 @@ from scipy import sparse
 from scipy.ndimage import minimum_filter1d
 from sklearn.feature_extraction import FeatureHasher
 
-from sknlpsim._linalg import unit_rows
-from sknlpsim._typing import Array, Matrix, Sparse
+from sknlpsim._core.arrays import Array, Matrix, Sparse, unit_rows
 from sknlpsim.segmentation._search import (
     LONGEST_SEGMENT,
     best_boundaries,

@@ -10,8 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._linalg import paired_products, unit_rows
-from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+from sknlpsim._core.arrays import (
+    Array,
+    IntArray,
+    Matrix,
+    Sparse,
+    paired_products,
+    unit_rows,
+)
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries, empty_band
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation.cohesion._costs import (

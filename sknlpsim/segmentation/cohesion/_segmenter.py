@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._nesting import check_transformer
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_number, check_option
-from sknlpsim._typing import IntArray, Matrix
+from sknlpsim._core.arrays import IntArray, Matrix
+from sknlpsim._core.checks import check_number, check_option
+from sknlpsim._core.nesting import check_transformer
+from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import (
     check_search_size,

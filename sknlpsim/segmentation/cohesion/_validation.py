@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.metrics._segmentation import pk
 from sknlpsim.segmentation._search import count_within
 from sknlpsim.segmentation._sentences import label_sentences

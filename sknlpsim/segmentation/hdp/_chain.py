@@ -6,11 +6,15 @@ splits them freely, then merges or splits them by a strict test. Those moves are
 search, and the sweeps after them are plain Gibbs sampling.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 from scipy.special import gammaln
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.utils import gen_batches
 
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, count_columns
 from sknlpsim.segmentation._vectors import cosines
 from sknlpsim.segmentation.hdp._gibbs import (
     WordTopics,
@@ -18,7 +22,6 @@ from sknlpsim.segmentation.hdp._gibbs import (
     evidence_for_two,
     sweep,
 )
-from sknlpsim.segmentation.hdp._seeding import seed_topics
 
 MAX_TOPICS = 2000
 # Shares of the sweeps after which free splitting, and then the burn-in, end.
@@ -33,6 +36,9 @@ _FIRST_ALPHA, _FIRST_ETA = 3.0, 0.02
 _SHAPE, _RATE = 1.0, 0.1
 _MIN_ETA, _MAX_ETA = 1e-3, 1.0
 _ETA_STEPS = (0.5, 0.1, 0.02, 0.02)
+
+_RUN_TOKENS = 50
+_BATCH_RUNS = 2000
 
 
 class Chain:
@@ -56,7 +62,7 @@ class Chain:
             self.lengths
         )
         self.alpha, self.gamma, self.eta = _FIRST_ALPHA, 1.0, _FIRST_ETA
-        self.topics = seed_topics(words, offsets, n_topics, rng)
+        self.topics = _seed_topics(words, offsets, n_topics, rng)
         self.weights = np.zeros(MAX_TOPICS + 1)
         self.weights[:n_topics] = self.weights[-1] = 1 / (n_topics + 1)
         self._recount()
@@ -231,3 +237,28 @@ def _draw_concentration(
     shape = n_tables - rng.binomial(1, customers / (customers + current)).sum()
     rate = -np.log(rng.beta(current + 1, customers)).sum()
     return float(rng.gamma(_SHAPE + shape, 1 / (_RATE + rate)))
+
+
+def _seed_topics(
+    words: IntArray, offsets: IntArray, n_topics: int, rng: np.random.Generator
+) -> IntArray:
+    """Give each run of neighbouring tokens the topic of the most similar seed run.
+
+    The model ignores word order, so from a random start it is slow to tell apart the
+    passages of a document. Starting from runs changes the path and not the posterior.
+    """
+    starts = np.concatenate(
+        [np.arange(start, end, _RUN_TOKENS) for start, end in pairwise(offsets)]
+    )
+    edges = np.append(starts, len(words))
+    runs = count_columns(words, edges, words.max() + 1)
+    runs = TfidfTransformer(sublinear_tf=True).fit_transform(runs)
+    seeds = runs[rng.permutation(len(starts))[:n_topics]].T.tocsr()
+    nearest = []
+    for rows in gen_batches(len(starts), _BATCH_RUNS):
+        similarity = (runs[rows] @ seeds).toarray()
+        # The jitter spreads the runs that resemble no seed.
+        nearest.append(
+            (similarity + 1e-9 * rng.random(similarity.shape)).argmax(axis=1)
+        )
+    return np.concatenate(nearest).astype(np.int16).repeat(np.diff(edges))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._compile import kernel
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.compile import kernel
 
 
 class WordTopics(NamedTuple):

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_count, check_number, check_option
-from sknlpsim._typing import IntArray, Matrix
-from sknlpsim._warnings import warn
+from sknlpsim._core.arrays import IntArray, Matrix
+from sknlpsim._core.checks import check_count, check_number, check_option, warn
+from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
+from sknlpsim.segmentation._search import elect
 from sknlpsim.segmentation._sentences import Sentences
-from sknlpsim.segmentation._votes import elect
 from sknlpsim.segmentation.c99._divisive import (
     c99_boundaries,
     check_length,

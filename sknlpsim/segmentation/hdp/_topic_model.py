@@ -7,10 +7,9 @@ from scipy import sparse
 from sklearn.utils import check_random_state
 from tqdm import trange
 
-from sknlpsim._compile import kernel
-from sknlpsim._linalg import count_columns
-from sknlpsim._parameters import check_count
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, count_columns
+from sknlpsim._core.checks import check_count
+from sknlpsim._core.compile import kernel
 from sknlpsim.segmentation._sentences import number_terms
 from sknlpsim.segmentation.hdp._chain import BURN_IN, MAX_TOPICS, Chain
 

@@ -8,11 +8,11 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import FitTransformMixin, atomic
-from sknlpsim._parallel import map_batches
-from sknlpsim._parameters import check_count, check_not_empty
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import check_count, check_not_empty
+from sknlpsim._core.estimator import FitTransformMixin, atomic
+from sknlpsim._core.parallel import map_batches
 from sknlpsim._storage import VersionedEstimator
-from sknlpsim._typing import Array
 from sknlpsim.segmentation.hdp._topic_model import (
     as_corpus,
     check_sampler,

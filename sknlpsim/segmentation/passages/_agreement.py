@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sknlpsim._compile import kernel
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.compile import kernel
 from sknlpsim.text._characters import folded_codes
 
 BLOCK_PIECES = 3

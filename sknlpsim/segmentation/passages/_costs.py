@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
 
 HEADING = -3.0
 TITLE = 0.1  # Before a line of plain text that looks like one.

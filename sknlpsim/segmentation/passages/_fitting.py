@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._linalg import safe_divide
-from sknlpsim._typing import Array, Span
+from sknlpsim._core.arrays import Array, Span, safe_divide
 from sknlpsim.segmentation.passages import _costs as costs
 from sknlpsim.segmentation.passages._pieces import (
     Measure,

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from sknlpsim._typing import Array, IntArray, Span
+from sknlpsim._core.arrays import Array, IntArray, Span
 from sknlpsim.segmentation.passages import _costs as costs
-from sknlpsim.text._words import count_words, word_spans
+from sknlpsim.text._tokens import count_words, word_spans
 
 Measure = Callable[[str], float]
 

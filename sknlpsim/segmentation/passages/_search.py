@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sknlpsim._compile import kernel
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.compile import kernel
 
 # For each unit that a passage lacks; dearer than any cut.
 SHORTFALL_COST = 1000.0

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.utils import Tags
 
-from sknlpsim._estimator import FitTransformMixin
-from sknlpsim._parameters import check_count, check_not_empty, check_option
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import check_count, check_not_empty, check_option
+from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim.segmentation.passages._agreement import word_agreement
 from sknlpsim.segmentation.passages._costs import cohesion_costs
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sknlpsim._linalg import unit_rows
-from sknlpsim._typing import Array, IntArray, Matrix, Span
+from sknlpsim._core.arrays import Array, IntArray, Matrix, Span, unit_rows
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.segmentation.passages import _costs as costs
@@ -17,7 +16,7 @@ from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
 from sknlpsim.segmentation.passages._outline import outline_of
 from sknlpsim.segmentation.passages._pieces import words
 from sknlpsim.segmentation.passages._search import cheapest_cuts
-from sknlpsim.text._words import count_words
+from sknlpsim.text._tokens import count_words
 
 _RUNS_ON = re.compile(r"\w *")
 

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.special import gammaln
 from tqdm import trange
 
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim.segmentation.tsm._moves import (
     DISCOUNT,
     WORD_PRIOR,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._compile import kernel
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.compile import kernel
 
 # The Pitman-Yor discount, then the prior counts of a topic in a document, of a word in
 # a topic, and of either kind of gap: the paper's a, alpha, gamma and lambda.

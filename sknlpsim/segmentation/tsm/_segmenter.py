@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_count, check_number, check_option
-from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.checks import check_count, check_number, check_option
+from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
+from sknlpsim.segmentation._search import elect
 from sknlpsim.segmentation._sentences import Sentences, number_terms
-from sknlpsim.segmentation._votes import elect
 from sknlpsim.segmentation.hdp._topic_model import draw_seeds
 from sknlpsim.segmentation.tsm._chain import (
     MAX_CONCENTRATION,

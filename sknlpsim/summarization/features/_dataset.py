@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parallel import map_items
-from sknlpsim._parameters import check_count, check_option
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import check_count, check_option
+from sknlpsim._core.parallel import map_items
 from sknlpsim.metrics._summaries import as_references
 from sknlpsim.summarization.features._targets import TARGETS, sentence_targets
 from sknlpsim.summarization.topics._analysis import Analysis

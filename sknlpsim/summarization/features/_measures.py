@@ -1,14 +1,12 @@
-"""What each sentence says about itself, the query and the rest of its topic."""
+"""What each sentence and each term says about itself, the query and its topic."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from sknlpsim._linalg import safe_divide
-from sknlpsim._typing import Array
-from sknlpsim._warnings import warn
-from sknlpsim.summarization.features._scaling import as_shares
+from sknlpsim._core.arrays import Array, as_shares, safe_divide
+from sknlpsim._core.checks import warn
 from sknlpsim.summarization.topics._analysis import Analysis
 
 _PERSONAL_PRONOUNS = frozenset(["i", "me", "my", "we", "us", "our", "you", "your"])
@@ -16,6 +14,12 @@ _NEIGHBOUR_WIDTH = 4
 _NEIGHBOUR_WEIGHT = 0.2
 # This share of relevance is spread evenly, for what the query leaves unsaid.
 _GENERAL_INTEREST = 0.2
+
+# Each factor is against a recurring pair with a content word, which counts 1.
+_UNREPEATED_TERM = 0.1
+_CONTENT_WORD = 0.15
+_STOP_WORD = 0.01
+_STOP_WORD_PAIR = 0.6
 
 
 def cosine_with(analysis: Analysis, direction: Array) -> Array:
@@ -106,3 +110,24 @@ def token_sentiment(
         for lang, word in analysis.words
     ]
     return np.array(by_word, dtype=float)[analysis.token_words]
+
+
+def term_weights(analysis: Analysis) -> Array:
+    """Weigh each term by the root of its share of the relevance; all are above 0."""
+    shares = analysis.terms.T @ relevance(analysis)
+    recurs = analysis.terms.getnnz(axis=0) > 1
+    # If one sentence alone answers the query, its terms need not recur.
+    support = np.where(recurs, 1, np.maximum(_UNREPEATED_TERM, shares))
+    first, last = analysis.term_stems
+    has_content = analysis.is_content[first] | analysis.is_content[last]
+    kinds = np.where(
+        analysis.is_pair,
+        np.where(has_content, 1, _STOP_WORD_PAIR),
+        np.where(has_content, _CONTENT_WORD, _STOP_WORD),
+    )
+    return np.sqrt(shares) * support * kinds
+
+
+def weight_density(analysis: Analysis, weights: Array, length_exponent: float) -> Array:
+    """The weight of each sentence's distinct terms, for its length."""
+    return analysis.terms @ weights / analysis.lengths**length_exponent

@@ -7,9 +7,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from sknlpsim._linalg import row_sums, safe_divide
-from sknlpsim._parameters import check_option, is_collection
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array, row_sums, safe_divide
+from sknlpsim._core.checks import check_option, is_collection
 from sknlpsim.summarization.features._measures import (
     centroid_similarity,
     is_question,
@@ -17,10 +16,10 @@ from sknlpsim.summarization.features._measures import (
     pronoun_share,
     query_similarity,
     spread,
+    term_weights,
     token_means,
     token_sentiment,
 )
-from sknlpsim.summarization.features._term_weights import term_weights
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text._tokens import normalize_text
 from sknlpsim.text.names._capitalized import capitalized_runs

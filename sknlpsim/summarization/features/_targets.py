@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from sknlpsim._linalg import safe_divide
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, safe_divide, standardize
 from sknlpsim.metrics._rouge import SU4_MAX_DISTANCE
-from sknlpsim.summarization.features._scaling import standardize
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text import stem, tokenize
 

@@ -7,8 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import murmurhash3_32
 
-from sknlpsim._linalg import safe_divide
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array, as_shares, safe_divide
 from sknlpsim.summarization.features._measures import (
     holds_any,
     is_question,
@@ -16,7 +15,6 @@ from sknlpsim.summarization.features._measures import (
     query_matches,
     spread,
 )
-from sknlpsim.summarization.features._scaling import as_shares
 from sknlpsim.summarization.features._targets import reference_stems
 from sknlpsim.summarization.topics._analysis import Analysis
 

@@ -6,16 +6,15 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import FitTransformMixin
-from sknlpsim._parameters import check_option
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array, standardize
+from sknlpsim._core.checks import check_option
+from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim.sentiment._lexicon import lexicon_scores
-from sknlpsim.summarization.features._base import SentenceEstimator
-from sknlpsim.summarization.features._scaling import standardize
 from sknlpsim.summarization.features._sentence_table import feature_names, feature_table
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import (
     Sentence,
+    SentenceEstimator,
     as_sentences,
     compute_by_topic,
 )

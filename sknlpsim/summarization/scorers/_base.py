@@ -5,10 +5,13 @@ from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._typing import Array
-from sknlpsim.summarization.features._base import SentenceEstimator
+from sknlpsim._core.arrays import Array
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import as_sentences, compute_by_topic
+from sknlpsim.summarization.topics._samples import (
+    SentenceEstimator,
+    as_sentences,
+    compute_by_topic,
+)
 
 
 class SentenceScorer(SentenceEstimator, metaclass=ABCMeta):

@@ -5,9 +5,8 @@ from collections import Counter
 import numpy as np
 from scipy.special import xlogy
 
-from sknlpsim._linalg import row_sums, safe_divide
-from sknlpsim._parameters import check_count, check_number
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array, row_sums, safe_divide
+from sknlpsim._core.checks import check_count, check_number
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import Sentence, group_by_topic

@@ -3,10 +3,14 @@
 import numpy as np
 from sklearn.utils import Tags
 
-from sknlpsim._parameters import check_number
-from sknlpsim._typing import Array
-from sknlpsim.summarization.features._measures import is_question, pronoun_share
-from sknlpsim.summarization.features._term_weights import term_weights, weight_density
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import check_number
+from sknlpsim.summarization.features._measures import (
+    is_question,
+    pronoun_share,
+    term_weights,
+    weight_density,
+)
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import Sentence

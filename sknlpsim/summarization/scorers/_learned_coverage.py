@@ -9,11 +9,11 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.utils import Tags, check_random_state, gen_even_slices
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._estimator import atomic
-from sknlpsim._parameters import check_number
-from sknlpsim._typing import Array, Sparse
+from sknlpsim._core.arrays import Array, Sparse, as_shares
+from sknlpsim._core.checks import check_number
+from sknlpsim._core.estimator import atomic
 from sknlpsim.metrics._summaries import as_references
-from sknlpsim.summarization.features._scaling import as_shares
+from sknlpsim.summarization.features._measures import term_weights, weight_density
 from sknlpsim.summarization.features._term_table import (
     TermHistory,
     familiarity,
@@ -22,7 +22,6 @@ from sknlpsim.summarization.features._term_table import (
     term_features,
     topic_history,
 )
-from sknlpsim.summarization.features._term_weights import term_weights, weight_density
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.scorers._coverage import coverage_scores
 from sknlpsim.summarization.topics._analysis import Analysis

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._parameters import check_count, check_number, check_option
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array, unit_range
+from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.summarization.features._measures import (
     centroid_similarity,
@@ -15,7 +15,6 @@ from sknlpsim.summarization.features._measures import (
     token_means,
     token_sentiment,
 )
-from sknlpsim.summarization.features._scaling import unit_range
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import Sentence

@@ -14,8 +14,8 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._nesting import steps_of, transform_through
-from sknlpsim._typing import Array, Sparse
+from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim._core.nesting import steps_of, transform_through
 from sknlpsim.summarization.features._dataset import sentence_dataset
 from sknlpsim.summarization.features._targets import TARGETS
 from sknlpsim.summarization.topics._analysis import Analysis

@@ -8,9 +8,9 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array, check_consistent_length, column_or_1d, resample
 
-from sknlpsim._estimator import atomic
-from sknlpsim._parameters import check_count
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import check_count
+from sknlpsim._core.estimator import atomic
 from sknlpsim.summarization.features._transformer import SentenceFeatures
 from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._typing import Array, Sparse
+from sknlpsim._core.arrays import Array, Sparse
 from sknlpsim.sentiment._classifier import CLASSES, PolarityClassifier, check_labels
 from sknlpsim.sentiment._judge import Lexicons, language_of, load_lexicons
 from sknlpsim.sentiment._language_file import matches

@@ -10,12 +10,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import AgglomerativeClustering
 
-from sknlpsim._linalg import safe_divide
-from sknlpsim._typing import Array, IntArray, Sparse
-from sknlpsim.summarization.features._scaling import unit_range
-from sknlpsim.summarization.features._term_weights import term_weights
+from sknlpsim._core.arrays import Array, IntArray, Sparse, safe_divide, unit_range
+from sknlpsim.summarization.features._measures import term_weights
 from sknlpsim.summarization.scorers._protocol import Scores
-from sknlpsim.summarization.selection._budget import Budget
 from sknlpsim.summarization.topics._analysis import Analysis
 
 SELECTIONS = ("coverage", "threshold", "mmr", "clustering", "qr")
@@ -27,6 +24,41 @@ MAX_POOL_SENTENCES = 3000
 # A sentence this much worse than one that no longer fits would only be padding.
 _FILLER = 0.3
 _ROUNDING = 1e-9
+
+
+class Budget:
+    """The sentences chosen so far, and those that may still be."""
+
+    def __init__(
+        self, lengths: IntArray, max_words: int, max_sentences: int | None
+    ) -> None:
+        self.lengths, self.words_left = lengths, max_words
+        self.max_sentences = max_sentences
+        self.available = lengths <= max_words
+        self.chosen: list[int] = []
+
+    def exclude(self, sentences: Array) -> None:
+        """Rule some sentences out."""
+        self.available[sentences] = False
+
+    def take(self, sentence: int) -> None:
+        """Choose a sentence if it is still available."""
+        if self.available[sentence]:
+            self.chosen.append(sentence)
+            self.words_left -= int(self.lengths[sentence])
+            self.available &= self.lengths <= self.words_left
+            self.available &= len(self.chosen) != self.max_sentences
+            self.available[sentence] = False
+
+    def take_best(self, gains: Array, among: IntArray | None = None) -> int | None:
+        """Choose the available sentence of the highest gain, if there is one."""
+        among = np.arange(len(gains)) if among is None else among
+        places = np.flatnonzero(self.available[among])
+        if not len(places):
+            return None
+        best = int(among[places[gains[places].argmax()]])
+        self.take(best)
+        return best
 
 
 class Rule(NamedTuple):

@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.summarization.scorers._protocol import Scores
-from sknlpsim.summarization.selection._budget import Budget
-from sknlpsim.summarization.selection._candidates import candidates
-from sknlpsim.summarization.selection._rules import Rule, select
+from sknlpsim.summarization.selection._rules import Budget, Rule, select
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._editing import capitalize, fold_spaces
 from sknlpsim.text._markup import as_written
-from sknlpsim.text._words import count_words, first_words
+from sknlpsim.text._tokens import count_words, first_words
 
 ORDERS = ("coherent", "source", "score")
 
@@ -177,3 +175,21 @@ def _arrange(analysis: Analysis, chosen: list[int], order: str) -> list[int]:
         arranged += runs[following]
         closeness = openings @ analysis.vectors[arranged[-1]].toarray().ravel()
     return arranged
+
+
+def candidates(analysis: Analysis, scores: Array) -> IntArray:
+    """The sentences with a finite score, best first, with one copy of each."""
+    # "Thanks!" and "So it is." would fill the last words of every budget. "Great food."
+    # and "It is loud." each say something.
+    n_content = analysis.content_counts.getnnz(axis=1)
+    is_informative = n_content >= np.where(analysis.lengths > 2, 1, 2)
+    usable = scores > -np.inf
+    if (usable & is_informative).any():
+        usable &= is_informative
+    ranked = np.argsort(-scores, kind="stable")
+    bounds = np.searchsorted(analysis.token_rows, np.arange(len(analysis) + 1)).tolist()
+    best: dict[bytes, int] = {}
+    for row in ranked[usable[ranked]].tolist():
+        stems = analysis.token_stems[bounds[row] : bounds[row + 1]]
+        best.setdefault(stems.tobytes(), row)
+    return np.array(list(best.values()), dtype=int)

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._linalg import unit_rows
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, unit_rows
 from sknlpsim.summarization.selection._opinions import things
 from sknlpsim.summarization.topics._analysis import Analysis
 

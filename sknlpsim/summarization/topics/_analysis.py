@@ -10,8 +10,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from sknlpsim._linalg import membership, unit_rows
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, unit_rows
 from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_sentences
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import stem, stop_words

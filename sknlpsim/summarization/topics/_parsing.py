@@ -9,8 +9,7 @@ from sknlpsim.text import as_documents, sentence_spans
 from sknlpsim.text._language import language_in_corpus, main_language
 from sknlpsim.text._markup import as_written, without_edge_tags
 from sknlpsim.text._pages import plain_text
-from sknlpsim.text._tokens import tokenize
-from sknlpsim.text._words import count_words
+from sknlpsim.text._tokens import count_words, tokenize
 
 
 class ParsedSentence(NamedTuple):

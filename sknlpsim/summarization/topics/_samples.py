@@ -2,13 +2,15 @@
 
 import reprlib
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import Tags
 
-from sknlpsim._parameters import check_not_empty, is_collection
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import check_not_empty, is_collection
+from sknlpsim._core.estimator import atomic
+from sknlpsim._storage import VersionedEstimator
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._topic import Topic
 
@@ -113,3 +115,29 @@ class ObjectInputMixin:
         tags.input_tags.two_d_array = False
         tags.input_tags.one_d_array = True
         return tags
+
+
+class SentenceEstimator(ObjectInputMixin, VersionedEstimator):
+    """An estimator whose samples are sentences."""
+
+    def _fit(self, sentences: list[Sentence]) -> None:
+        """Check the parameters and learn, for an estimator that needs no `y`."""
+
+    @atomic
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the parameters, and learn what can be learned without targets.
+
+        Parameters
+        ----------
+        X : iterable of Sentence of shape (n_sentences,)
+            Samples from :func:`sentence_dataset`.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : object
+            The fitted estimator.
+        """
+        self._fit(training_sentences(X))
+        return self

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
-from sknlpsim._parameters import check_option, is_collection, is_missing
+from sknlpsim._core.checks import check_option, is_collection, is_missing
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import as_documents
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from sknlpsim._numbering import numbered, pick, where_true
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import numbered, pick, where_true
 from sknlpsim.text._characters import code_points, lengths_of, rows_at
 from sknlpsim.text._tokens import stop_words
 from sknlpsim.text.names._places import place_named

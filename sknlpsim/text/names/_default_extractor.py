@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._numbering import numbered, pick, where_true
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import numbered, pick, where_true
 from sknlpsim.text._characters import lengths_of
 from sknlpsim.text.names._capitalized import MAX_ACRONYM_LETTERS, find_runs, is_acronym
 from sknlpsim.text.names._lower_case import Words

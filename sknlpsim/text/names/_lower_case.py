@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sknlpsim._numbering import distinct, find, run_starts
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import distinct, find, run_starts
 from sknlpsim.text._characters import hashed_tokens
 
 # A cell is a word's hash above these bits, and the row that holds it in them.

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from anyascii import anyascii
 
-from sknlpsim._typing import Array
+from sknlpsim._core.arrays import Array
 from sknlpsim.text._characters import chunks_of, code_points
 
 _DIGRAPHS = {b"ph": b"f", b"th": b"t", b"kh": b"h", b"ou": b"u", b"x": b"ks"}

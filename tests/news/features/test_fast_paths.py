@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sknlpsim import NumberVectorizer, SkeletonNgramVectorizer
-from sknlpsim._numbering import count_codes, find, numbered
+from sknlpsim._core.numbering import count_codes, find, numbered
 from sknlpsim.news.stories._pieces import key_of
 from sknlpsim.text._characters import hashed_tokens, hashed_words, letter_sums
 from sknlpsim.text._tokens import leading_text, normalize_text, tokenize

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sknlpsim import CognateNEVectorizer, SkeletonNgramVectorizer, SourceUnion
-from sknlpsim.news.features import _cognate_groups
+from sknlpsim.news.features import _cognates
 from sknlpsim.text import detect_language
 
 
@@ -82,13 +82,13 @@ def test_a_headline_takes_a_rare_language_only_on_strong_evidence(headline, lang
 
 
 def test_pairs_of_reference_codes_grow_linearly(monkeypatch):
-    join, n_pairs = _cognate_groups.similar_pairs, []
+    join, n_pairs = _cognates.similar_pairs, []
 
     def counting(*arguments):
         n_pairs.append(len(pairs := join(*arguments)))
         return pairs
 
-    monkeypatch.setattr(_cognate_groups, "similar_pairs", counting)
+    monkeypatch.setattr(_cognates, "similar_pairs", counting)
     letters = np.random.default_rng(0).choice(list("ABDEFGHIKLMN"), (8000, 4))
     codes = sorted({"REFAB" + "".join(row) for row in letters})[::-1]
     for count in (1500, 6000):

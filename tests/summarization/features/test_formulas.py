@@ -5,14 +5,18 @@ import pytest
 from numpy.testing import assert_allclose
 
 from sknlpsim.summarization import Topic
-from sknlpsim.summarization.features._measures import query_matches, relevance, spread
+from sknlpsim.summarization.features._measures import (
+    query_matches,
+    relevance,
+    spread,
+    term_weights,
+)
 from sknlpsim.summarization.features._term_table import (
     merge_histories,
     reference_shares,
     term_features,
     topic_history,
 )
-from sknlpsim.summarization.features._term_weights import term_weights
 from sknlpsim.summarization.topics._analysis import Analysis
 
 

@@ -12,8 +12,8 @@ from sknlpsim.summarization import (
     Topic,
     sentence_dataset,
 )
+from sknlpsim.summarization.features._measures import term_weights
 from sknlpsim.summarization.features._term_table import topic_history
-from sknlpsim.summarization.features._term_weights import term_weights
 from sknlpsim.summarization.scorers import _learned_coverage
 from sknlpsim.summarization.topics._analysis import Analysis
 

@@ -4,8 +4,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from sknlpsim.summarization import Topic
-from sknlpsim.summarization.selection._budget import Budget
 from sknlpsim.summarization.selection._rules import (
+    Budget,
     select_by_clustering,
     select_by_coverage,
     select_by_mmr,

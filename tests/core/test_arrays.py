@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 
-from sknlpsim._linalg import row_norms, safe_divide
+from sknlpsim._core.arrays import row_norms, safe_divide
 
 
 def test_division_by_zero_gives_zero():

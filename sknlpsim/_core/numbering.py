@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._linalg import members_of
-from sknlpsim._typing import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
 
 Item = TypeVar("Item", bound=Hashable)
 

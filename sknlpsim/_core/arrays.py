@@ -1,13 +1,21 @@
-"""Small operations on rows, dense or sparse, that stay finite on empty ones."""
+"""Array types, and operations that stay finite on empty rows and constant columns."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from sknlpsim._typing import Array, IntArray, Matrix, Sparse
+Array: TypeAlias = NDArray[Any]
+IntArray: TypeAlias = NDArray[Any]  # Of integers; their width varies with the platform.
+Sparse: TypeAlias = sparse.csr_matrix
+Matrix: TypeAlias = Array | Sparse
+Span: TypeAlias = tuple[int, int]
 
 _BATCH_ROWS = 1_000
+
+# Rounding gives a constant column a range of about this size.
+_NO_RANGE = 1e-12
 
 
 def safe_divide(numerator: Array | float, denominator: Array | float) -> Array:
@@ -78,3 +86,20 @@ def members_of(labels: IntArray) -> list[IntArray]:
     return np.split(
         np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1]
     )
+
+
+def as_shares(values: Array) -> Array:
+    """Scale values to sum to one; all zeros become equal shares."""
+    return values / values.sum() if values.any() else np.ones(len(values)) / len(values)
+
+
+def standardize(values: Array) -> Array:
+    """Give each column mean 0 and deviation 1; a constant one becomes zeros."""
+    varies = np.ptp(values, axis=0) > _NO_RANGE
+    return safe_divide(values - values.mean(axis=0), values.std(axis=0) * varies)
+
+
+def unit_range(values: Array) -> Array:
+    """Scale each column to [0, 1]; a constant one becomes ones."""
+    ranges = np.ptp(values, axis=0)
+    return 1 - safe_divide(values.max(axis=0) - values, ranges * (ranges > _NO_RANGE))

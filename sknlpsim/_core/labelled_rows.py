@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
-from sknlpsim._numbering import distinct
-from sknlpsim._parameters import is_missing
-from sknlpsim._typing import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.checks import is_missing
+from sknlpsim._core.numbering import distinct
 
 UNLABELLED = -1
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from sknlpsim.news import cognate_pairs
-from sknlpsim.news.features import _cognate_pairs
+from sknlpsim.news.features import _cognates
 from tests.strategies import any_text
 
 
@@ -34,8 +34,8 @@ def test_pairs_equal_the_definition(names, twentieths):
 
 @pytest.mark.parametrize("threshold", [0.5, 0.7, 0.8, 1.0])
 def test_the_piece_filter_misses_no_pair(threshold, monkeypatch):
-    monkeypatch.setattr(_cognate_pairs, "_LOOKUP_COST", 0)
-    monkeypatch.setattr(_cognate_pairs, "_BLOCK_PAIRS", 500)
+    monkeypatch.setattr(_cognates, "_LOOKUP_COST", 0)
+    monkeypatch.setattr(_cognates, "_BLOCK_PAIRS", 500)
     rng = np.random.default_rng(0)
     names = ["".join(rng.choice(list("abя"), rng.integers(13))) for _ in range(700)]
     np.testing.assert_array_equal(
@@ -44,11 +44,11 @@ def test_the_piece_filter_misses_no_pair(threshold, monkeypatch):
 
 
 def test_shared_out_lengths_give_the_same_pairs(monkeypatch):
-    monkeypatch.setattr(_cognate_pairs, "_MIN_SHARED_NAMES", 0)
+    monkeypatch.setattr(_cognates, "_MIN_SHARED_NAMES", 0)
     rng = np.random.default_rng(0)
     names = ["".join(rng.choice(list("ab"), rng.integers(13))) for _ in range(200)]
     with parallel_config(backend="threading"):
-        pairs = _cognate_pairs.similar_pairs(names, 0.7, n_jobs=2)
+        pairs = _cognates.similar_pairs(names, 0.7, n_jobs=2)
     np.testing.assert_array_equal(pairs, scanned_pairs(names, 0.7))
 
 
@@ -60,7 +60,7 @@ def test_real_names_equal_a_scan(corpus):
 
 
 def test_too_many_pairs_are_refused(monkeypatch):
-    monkeypatch.setattr(_cognate_pairs, "MAX_PAIRS", 10)
+    monkeypatch.setattr(_cognates, "MAX_PAIRS", 10)
     with pytest.raises(ValueError, match="Raise threshold"):
         cognate_pairs(["same"] * 10, threshold=0.8)
 

@@ -1,10 +1,14 @@
-"""Checks of arguments, with errors that name the argument."""
+"""Errors that name the argument, and warnings that point at the user's line."""
 
+import inspect
+import warnings
 from collections.abc import Collection, Iterable, Mapping, Set, Sized
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+
+_LIBRARIES = ("sknlpsim", "sklearn", "joblib")
 
 
 def check_option(value: Any, name: str, options: Collection[Any]) -> None:
@@ -71,3 +75,11 @@ def is_collection(value: Any) -> bool:
     """Whether `value` holds items in an order; sets and mappings have none to keep."""
     unordered_or_atomic = str | bytes | bytearray | Mapping | Set
     return isinstance(value, Iterable) and not isinstance(value, unordered_or_atomic)
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn from the first frame outside this library and those that call it."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith(_LIBRARIES):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)

@@ -14,12 +14,13 @@ from typing import Any
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist, cpdist
+from scipy import sparse
 from sklearn.utils import gen_batches
 
-from sknlpsim._numbering import distinct, find, ranges
-from sknlpsim._parallel import map_batches
-from sknlpsim._parameters import check_number
-from sknlpsim._typing import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import check_number
+from sknlpsim._core.numbering import distinct, find, ranges
+from sknlpsim._core.parallel import map_batches
 
 _BLOCK_PAIRS = 2**21
 # Looking up a piece, or checking a candidate, costs about this many scanned pairs.
@@ -31,6 +32,10 @@ _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 MAX_PAIRS = 50_000_000
 # Edit distance is quadratic: one pair of this length takes about a second.
 MAX_CHARACTERS = 200_000
+
+# Reference codes all look alike, and their pairs grow with the square. So of the keys
+# that share a piece, only this many of the most frequent are compared with the rest.
+_MAX_SHARING = 50
 
 
 def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
@@ -287,3 +292,28 @@ def _verified(
         score_cutoff=edits,
     )
     return left[distances <= edits], right[distances <= edits]
+
+
+def group_cognates(
+    keys: Sequence[str], n_fixed: int, threshold: float, n_jobs: int | None = None
+) -> IntArray:
+    """Index the leader of each key, given the keys from most to least frequent.
+
+    A key leads unless it is a cognate of an earlier leader; the first `n_fixed` always
+    do. The others follow their nearest leader, so no group is a chain of neighbours.
+    """
+    earlier, later = similar_pairs(keys, threshold, _MAX_SHARING, n_jobs).T
+    followers = sparse.csr_matrix(
+        (np.ones(len(earlier), bool), (earlier, later)), shape=(len(keys), len(keys))
+    )
+    leads = np.ones(len(keys), bool)
+    for key in np.unique(earlier):
+        if leads[key] or key < n_fixed:
+            leads[
+                followers.indices[followers.indptr[key] : followers.indptr[key + 1]]
+            ] = False
+    leads[:n_fixed] = True
+    rows, columns = np.append(earlier, later), np.append(later, earlier)
+    follows = ~leads[rows] & leads[columns]
+    nearest = nearest_among(keys, keys, rows[follows], columns[follows])
+    return np.where(leads, np.arange(len(keys)), nearest)

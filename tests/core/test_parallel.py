@@ -4,7 +4,7 @@ import joblib
 import numpy as np
 import pytest
 
-from sknlpsim._parallel import map_batches, map_items
+from sknlpsim._core.parallel import map_batches, map_items
 
 
 class CountedModel:

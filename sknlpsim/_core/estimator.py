@@ -5,8 +5,10 @@ from contextlib import nullcontext
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from sknlpsim._nesting import plain_output
-from sknlpsim._parameters import is_collection
+from sklearn.linear_model import LogisticRegression
+
+from sknlpsim._core.checks import is_collection
+from sknlpsim._core.nesting import plain_output
 
 Wrapped = TypeVar("Wrapped", bound=Callable[..., Any])
 
@@ -71,3 +73,10 @@ class FitTransformMixin:
 
     def _fit_and_transform(self: Any, X: Any, y: Any) -> Any:
         return self.fit(X, y).transform(X)
+
+
+def logistic_regression(C: float, **options: Any) -> LogisticRegression:
+    """Suit every supported scikit-learn: 1.10 replaces C by alpha, its inverse."""
+    model = LogisticRegression(max_iter=1000, **options)
+    penalty = {"alpha": 1 / C} if "alpha" in model.get_params() else {"C": C}
+    return model.set_params(**penalty)
