@@ -1,6 +1,6 @@
 """scikit-learn estimators for text similarity."""
 
-from sknlpsim import _legacy
+from sknlpsim._stored._format_1 import alias_old_modules
 from sknlpsim.metric_learning import MetricLearner, PosteriorEmbedding
 from sknlpsim.news import (
     CognateNEVectorizer,
@@ -36,7 +36,7 @@ from sknlpsim.summarization import (
 )
 from sknlpsim.text import HTMLTextExtractor
 
-_legacy.register()
+alias_old_modules()
 
 __version__ = "0.2.0"
 

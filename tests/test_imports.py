@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from graphlib import TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,8 @@ FOUNDATION = {"text", "metrics", "sentiment"}
 FAMILIES = {"news", "metric_learning", "segmentation", "summarization"}
 MAY_IMPORT = {
     "_core": set(),
+    "_stored": FOUNDATION | FAMILIES,
+    "io": {"text"},
     "text": set(),
     "metrics": {"text"},
     "sentiment": {"text"},
@@ -22,9 +25,9 @@ MAY_IMPORT = {
     "model_selection": FOUNDATION,
     **dict.fromkeys(FAMILIES, FOUNDATION),
     "plot": FOUNDATION | FAMILIES,
-    "cli": FOUNDATION | FAMILIES | {"datasets", "__version__"},
+    "cli": FOUNDATION | FAMILIES | {"datasets", "io", "__version__"},
 }
-SHARED_MODULES = {"_core", "_storage"}
+SHARED_MODULES = {"_core", "_stored"}
 # A step may import those on earlier lines only.
 STEPS = {
     "news": ["_articles _matrix", "features", "affinity", "stories"],
@@ -71,6 +74,19 @@ def test_a_step_imports_only_earlier_steps(family):
         step = path.relative_to(ROOT / family).parts[0].removesuffix(".py")
         imported = {p[2] for p in imports_of([path]) if p[:2] == ["sknlpsim", family]}
         assert all(rank[other] < rank[step] for other in imported - {step}), path
+
+
+def test_the_command_line_uses_public_names_only():
+    for parts in imports_of((ROOT / "cli").glob("*.py")):
+        if parts[0] == "sknlpsim" and parts[1] not in ("cli", "__version__"):
+            assert parts[-1] in import_module(".".join(parts[:-1])).__all__, parts
+    for path in (ROOT / "cli").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Attribute) and node.attr.startswith("_"):
+                is_own = getattr(node.value, "id", "") == "self"
+                assert (
+                    is_own or node.attr in ("_asdict", "_fields") or "__" in node.attr
+                )
 
 
 def test_imports_form_no_circle():

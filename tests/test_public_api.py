@@ -21,6 +21,11 @@ PUBLIC = {
     for package in PACKAGES
     for name in package.__all__
 }
+# The changelog gives the upgrade step of each.
+MOVED = {
+    f"sknlpsim.text.{name}": f"sknlpsim.sentiment.{name}"
+    for name in ("load_lexicon", "sentence_polarity")
+}
 
 
 def bare_signature(function):
@@ -50,7 +55,7 @@ def released_lines():
             name, _, parameters = line.strip().partition("(")
             owner = owner if name.startswith(".") else name
             dotted = owner + name if name.startswith(".") else name
-            yield pytest.param(dotted, parameters[:-1], id=dotted)
+            yield pytest.param(MOVED.get(dotted, dotted), parameters[:-1], id=dotted)
 
 
 @pytest.mark.parametrize(("name", "parameters"), [*released_lines()])
@@ -68,6 +73,12 @@ def test_every_estimator_is_importable_from_the_top():
     for value in PUBLIC.values():
         if inspect.isclass(value) and issubclass(value, BaseEstimator):
             assert getattr(sknlpsim, value.__name__) is value
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_the_source_can_be_read(name):
+    value = PUBLIC[name]
+    assert f" {value.__name__}" in inspect.getsource(value)
 
 
 @pytest.mark.parametrize("name", [name for name in PUBLIC if ".cli." not in name])

@@ -17,7 +17,7 @@ from sknlpsim.summarization import (
     SentenceFeatures,
     sentence_dataset,
 )
-from sknlpsim.text._pages import HTMLTextExtractor
+from sknlpsim.text import HTMLTextExtractor
 
 
 def summarize(topic):

@@ -8,17 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.numbering import pick
-from sknlpsim.cli._sources import Source, as_plain, read_sources, rows_named
-from sknlpsim.cli._spool import Spool, spool
+from sknlpsim.cli._input import name_of, read_input
+from sknlpsim.cli._spool import spool
 from sknlpsim.cli._state import load_state, saving_state
-from sknlpsim.cli._stories import describe, short_title, show_stories, stories_of
+from sknlpsim.cli._stories import describe, show_stories, stories_of
 from sknlpsim.datasets import load_news
 from sknlpsim.news import StoryClusterer
-from sknlpsim.news._articles import Article, read_articles
-from sknlpsim.text import as_documents
-from sknlpsim.text._dates import parse_dates
+from sknlpsim.text import Document, as_documents, read_dates
 
 FIELDS = ("title", "date", "entities")
 # About a second's work, and what an article costs beside its text.
@@ -88,33 +84,28 @@ def run(arguments: argparse.Namespace) -> None:
     model = state["model"].set_params(**given, n_jobs=arguments.n_jobs)
     n_before, names = len(getattr(model, "labels_", ())), dict(state["sources"])
     with spool() as documents, spool() as described:
-        sources, written_dates, n_characters = [], [], 0
-        for name, document, _ in map(as_plain, read_sources(arguments, _sample)):
+        dated, n_characters = [], 0
+        for document in read_input(arguments, _sample):
             documents.append(document)
-            sources.append(name)
-            written_dates.append(document.date)
+            dated.append(Document("", date=document.date, source=name_of(document)))
             n_characters += len(document.text) + _CHARACTERS_PER_ARTICLE
         is_long = n_characters > _QUIET_CHARACTERS and sys.stderr.isatty()
         model.set_params(verbose=arguments.verbose or is_long)
-        with rows_named(sources):
-            dates, state["day_first"] = parse_dates(
-                written_dates, 'X[{}]["date"]', state["day_first"]
-            )
+        dates, state["day_first"] = read_dates(dated, day_first=state["day_first"])
+        del dated
         for rows in _batches(dates, model.window):
-            batch, first_row = pick(sources, rows), len(getattr(model, "labels_", ()))
-            with rows_named(batch):
-                articles = _articles(documents, rows, dates)
-                titles = [*map(short_title, articles)]
-                (model.partial_fit if first_row else model.fit)(articles)
-            names.update(enumerate(batch, first_row))
-            for article, title in zip(articles, titles, strict=True):
-                described.append(describe(article, title, arguments.csv))
+            articles = [documents[row].replace(date=dates[row]) for row in rows]
+            first_row = len(getattr(model, "labels_", ()))
+            (model.partial_fit if first_row else model.fit)(articles)
+            names.update(enumerate(map(name_of, articles), first_row))
+            for article in articles:
+                described.append(describe(article, arguments.csv))
             del articles
         with saving_state(arguments.state, {**state, "sources": names}):
             show_stories(stories_of(model, names, described, n_before), arguments)
 
 
-def _batches(dates: Array, window: float | None) -> list[IntArray]:
+def _batches(dates: np.ndarray, window: float | None) -> list[np.ndarray]:
     """Divide a long feed by date, if a window lets the model forget."""
     if window is None or len(dates) <= _BATCH_ARTICLES or np.isnat(dates).all():
         return [np.arange(len(dates))]
@@ -125,14 +116,5 @@ def _batches(dates: Array, window: float | None) -> list[IntArray]:
     return np.array_split(order, ceil(len(order) / _BATCH_ARTICLES))
 
 
-def _articles(documents: Spool, rows: IntArray, dates: Array) -> list[Article]:
-    chosen = [documents[row] for row in rows.tolist()]
-    for document, date in zip(chosen, dates[rows], strict=True):
-        document.date = date
-    return read_articles(chosen)[0]
-
-
-def _sample() -> list[Source]:
-    records = load_news().data
-    documents = as_documents(records)
-    return [Source(r["id"], d) for r, d in zip(records, documents, strict=True)]
+def _sample() -> list[Document]:
+    return as_documents(load_news().data)

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from sknlpsim import __version__
 from sknlpsim.cli import _cluster, _segment, _split, _summarize
-from sknlpsim.cli._options import add_shared_options
+from sknlpsim.cli._input import add_shared_options
 from sknlpsim.cli._terminal import one_line, printable
 
 _COMMANDS: dict[str, ModuleType] = {

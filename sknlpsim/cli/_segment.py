@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from sknlpsim.cli._sources import Source, as_plain, read_sources
+from sknlpsim.cli._input import name_of, read_input
 from sknlpsim.cli._terminal import progress, show_pieces
 from sknlpsim.segmentation import (
     BayesSegmenter,
@@ -15,6 +15,7 @@ from sknlpsim.segmentation import (
     TextTilingSegmenter,
     TopicSegmenter,
 )
+from sknlpsim.text import Document
 
 FIELDS = ()
 _METHODS: dict[str, Callable[..., Any]] = {
@@ -25,7 +26,7 @@ _METHODS: dict[str, Callable[..., Any]] = {
     # Seeded, so that a command prints the same each time.
     "tsm": partial(StructuredTopicSegmenter, random_state=0),
 }
-# The estimators' errors name parameters and rows, which have other names here.
+# The estimators' errors name parameters, which have other names here.
 _OPTIONS = {
     "n_segments": "--n-segments",
     "max_words": "--max-words",
@@ -61,24 +62,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the segments of each document."""
-    sources = [*map(as_plain, read_sources(arguments))]
     results = [
-        (source.name, _segment(source, arguments))
-        for source in progress(sources, "Segmenting")
+        (name_of(document), _segment(document, arguments))
+        for document in progress([*read_input(arguments)], "Segmenting")
     ]
     show_pieces(results, "segment", Segment._fields, arguments)
 
 
-def _segment(source: Source, arguments: argparse.Namespace) -> list[Segment]:
+def _segment(document: Document, arguments: argparse.Namespace) -> list[Segment]:
     segmenter = _METHODS[arguments.method](
         n_segments=arguments.n_segments,
         max_words=arguments.max_words,
         split_lines=arguments.split_lines,
     )
     try:
-        return segmenter.fit_transform([source.document])[0]
+        return segmenter.fit_transform([document])[0]
     except ValueError as error:
         message = str(error).replace("leave it None", "leave it out")
-        for parameter, option in (_OPTIONS | {"X[0]": source.name}).items():
+        for parameter, option in _OPTIONS.items():
             message = message.replace(parameter, option)
         raise ValueError(message) from None

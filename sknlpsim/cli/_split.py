@@ -2,9 +2,9 @@
 
 import argparse
 
-from sknlpsim.cli._sources import Source, read_sources, rows_named
+from sknlpsim.cli._input import name_of, read_input
 from sknlpsim.cli._terminal import progress, show_pieces
-from sknlpsim.segmentation import Passage, PassageSplitter
+from sknlpsim.segmentation import PassageSplitter
 
 FIELDS = ()
 
@@ -34,21 +34,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the passages of each document."""
-    sources = list(read_sources(arguments))
-    results = [
-        (source.name, _passages(source, arguments))
-        for source in progress(sources, "Splitting")
-    ]
-    show_pieces(results, "passage", ("text", "start", "end", "headings"), arguments)
-
-
-def _passages(source: Source, arguments: argparse.Namespace) -> list[Passage]:
     splitter = PassageSplitter(
         max_length=arguments.max_length,
         min_length=arguments.min_length,
         overlap=arguments.overlap,
         length=arguments.length,
-        format=source.document._format or "auto",
     )
-    with rows_named([source.name]):
-        return splitter.split([source.document])
+    results = [
+        (name_of(document), splitter.split([document]))
+        for document in progress([*read_input(arguments)], "Splitting")
+    ]
+    show_pieces(results, "passage", ("text", "start", "end", "headings"), arguments)

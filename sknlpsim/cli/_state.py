@@ -10,8 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
 
-import numpy as np
-
 from sknlpsim.news import StoryClusterer
 
 
@@ -19,7 +17,7 @@ class State(TypedDict):
     """A plain dict, whose model carries the format version."""
 
     model: StoryClusterer
-    sources: dict[int, str]  # By index, the name of each article that may be cited.
+    sources: dict[int, str]  # By index, the name of each article.
     day_first: bool | None
 
 
@@ -48,13 +46,7 @@ def saving_state(path: Path | None, state: State) -> Iterator[None]:
     if path is None:
         yield
         return
-    path, model = path.resolve(), state["model"]
-    # A reprint leaves its story's central article as it was, however old that is.
-    open_stories = model.labels_[model._window["rows"]]
-    kept = np.union1d(
-        model._window["rows"], model.central_documents_[open_stories]
-    ).tolist()
-    state = {**state, "sources": {row: state["sources"][row] for row in kept}}
+    path = path.resolve()
     with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
         draft = Path(folder, path.name)
         with draft.open("wb") as file:

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._core.arrays import members_of
 from sknlpsim.cli._spool import Spool
 from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.news import StoryClusterer
-from sknlpsim.news._articles import Article
+from sknlpsim.text import Document
 
 _CSV_COLUMNS = "story names size source date lang strength duplicate_of title text"
 _TITLE_CHARACTERS = 70
@@ -18,19 +17,16 @@ _TITLE_CHARACTERS = 70
 Story = dict[str, Any]
 
 
-def describe(article: Article, title: str, whole: bool) -> dict[str, Any]:
+def describe(article: Document, whole: bool) -> dict[str, Any]:
     """Keep what is printed of an article; a table gets its `whole` title and text."""
+    title = article.headline
     shown = {"lang": article.lang, "title": title, "date": _date(article.date)}
-    return shown | (
-        {"title": article.title, "text": article.given_text} if whole else {}
+    if whole:
+        return shown | {"title": title * bool(article.title), "text": article.main_text}
+    is_short = len(title) <= _TITLE_CHARACTERS
+    return (
+        shown if is_short else shown | {"title": title[: _TITLE_CHARACTERS - 1] + "…"}
     )
-
-
-def short_title(article: Article) -> str:
-    """Take the title or else the first line, cut to fit a terminal."""
-    line = one_line(article.title or article.text.strip().partition("\n")[0])
-    is_short = len(line) <= _TITLE_CHARACTERS
-    return line if is_short else line[: _TITLE_CHARACTERS - 1] + "…"
 
 
 def stories_of(
@@ -38,8 +34,9 @@ def stories_of(
 ) -> Iterator[Story]:
     """Yield the stories of the articles from `n_before` on, the largest first."""
     info = model.get_story_info()
-    stories, story_of = np.unique(model.labels_[n_before:], return_inverse=True)
-    members = members_of(story_of)
+    story_of = model.labels_[n_before:]
+    stories, sizes = np.unique(story_of, return_counts=True)
+    members = np.split(np.argsort(story_of, kind="stable"), np.cumsum(sizes))
     for index in np.argsort(-info["size"][stories], kind="stable"):
         story = int(stories[index])
         yield {

@@ -1,15 +1,14 @@
 """Answer a question with a few sentences from documents or reviews."""
 
 import argparse
+import warnings
 from collections import defaultdict
 from typing import Any
 
-from sknlpsim._core.checks import warn
-from sknlpsim.cli._sources import Source, as_plain, read_sources
+from sknlpsim.cli._input import name_of, read_input
 from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
 from sknlpsim.datasets import load_opinions
 from sknlpsim.summarization import OpinionSummarizer, Topic
-from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text import Document
 
 FIELDS = ()
@@ -49,12 +48,12 @@ def run(arguments: argparse.Namespace) -> None:
     """Print the summary, each sentence with its source."""
     if arguments.max_words < 1:
         raise ValueError(f"--max-words must be at least 1; got {arguments.max_words}.")
-    groups = defaultdict(list)
-    for source in read_sources(arguments, _sample):
-        groups[source.group].append(as_plain(source))
+    groups, column = defaultdict(list), arguments.group_by
+    for document in read_input(arguments, _sample, [column] if column else []):
+        groups[str(document.columns.get(column, "")).strip()].append(document)
     summaries = {
-        group: _summary(sources, arguments)
-        for group, sources in progress(list(groups.items()), "Summarizing")
+        group: _summary(documents, group, arguments)
+        for group, documents in progress(list(groups.items()), "Summarizing")
     }
     if arguments.csv:
         rows = (
@@ -80,33 +79,30 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _summary(
-    sources: list[Source], arguments: argparse.Namespace
+    documents: list[Document], group: str, arguments: argparse.Namespace
 ) -> list[dict[str, Any]]:
     query = load_opinions().topics[0]["query"] if arguments.sample else ""
     topic = Topic(
-        [source.document for source in sources],
+        documents,
         query if arguments.query is None else arguments.query,
         split_lines=arguments.split_lines,
     )
     summarizer = OpinionSummarizer(
         max_words=arguments.max_words, polarity=arguments.polarity
     )
-    # As transform and support, on one reading of the documents.
-    analysis = Analysis(topic, "the input", skip_copies=True)
-    summary, support = summarizer.fit([topic])._supported_summary(analysis)
-    n_documents = len(set(analysis.documents.tolist()))
-    if not summary:
+    [info] = summarizer.fit([topic]).get_summary_info([topic])
+    if not info["sentences"]:
         kind = "sentence of that polarity" if arguments.polarity else "sentence"
-        where = f" for {sources[0].group!r}" if arguments.group_by else ""
-        warn(f"found no {kind} to summarize{where}.")
+        where = f" for {group!r}" if arguments.group_by else ""
+        warnings.warn(f"found no {kind} to summarize{where}.", stacklevel=1)
     return [
         sentence._asdict()
         | {
-            "source": sources[sentence.document].name,
+            "source": name_of(documents[sentence.document]),
             "support": len({s.document for s in [sentence, *others]}),
-            "documents": n_documents,
+            "documents": info["n_documents"],
         }
-        for sentence, others in zip(summary, support, strict=True)
+        for sentence, others in zip(info["sentences"], info["support"], strict=True)
     ]
 
 
@@ -115,6 +111,6 @@ def _as_typed(argument: str) -> str:
     return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
-def _sample() -> list[Source]:
+def _sample() -> list[Document]:
     texts = enumerate(load_opinions().topics[0]["documents"], start=1)
-    return [Source(f"review {n}", Document(text)) for n, text in texts]
+    return [Document(text, source=f"review {n}") for n, text in texts]

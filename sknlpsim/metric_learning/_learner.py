@@ -18,7 +18,7 @@ from sknlpsim._core.labelled_rows import (
     encode_labels,
     read_matrix,
 )
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metric_learning._clusters import (
     check_cluster_weight,
     check_weighted_labels,

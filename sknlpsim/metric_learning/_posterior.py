@@ -20,7 +20,7 @@ from sknlpsim._core.labelled_rows import (
     encode_labels,
     read_matrix,
 )
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metric_learning._clusters import why_unlearnable
 from sknlpsim.metric_learning._learner import MetricLearner
 from sknlpsim.metric_learning._limits import check_array_size

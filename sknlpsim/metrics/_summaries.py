@@ -15,8 +15,8 @@ from sknlpsim.metrics._rouge import (
     unicode_tokens,
 )
 from sknlpsim.text._codes import normalize_language
-from sknlpsim.text._documents import as_documents
 from sknlpsim.text._language import main_language
+from sknlpsim.text._reading import as_documents
 
 _CHARACTERS_PER_NUGGET = 100
 

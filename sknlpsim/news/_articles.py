@@ -1,102 +1,154 @@
-"""Read documents as articles: with their titles, dates and vectors, without markup."""
+"""A batch of documents as news reads it: once, for all the steps of a call."""
 
 import reprlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass, field, replace
+from math import ceil
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import is_missing
-from sknlpsim.text._dates import NO_DATE, parse_dates
-from sknlpsim.text._documents import FIELDS, Document, as_document, read_rows
-from sknlpsim.text._language import detect_language
-from sknlpsim.text._markup import strip_markup
-from sknlpsim.text._tokens import leading_text, tokenize
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import grouped, pick
+from sknlpsim._core.parallel import count_workers, map_batches
+from sknlpsim.text._characters import chunks_of
+from sknlpsim.text._dates import read_dates
+from sknlpsim.text._documents import Document, TextDocument, name_of, prose_of
+from sknlpsim.text._reading import as_titled_documents
+from sknlpsim.text.names._scan import Scan, scan_texts
 
-# A text, its language and its entities; None for those that are not known.
-PlainArticle = tuple[str, str | None, list[tuple[str, str]] | None]
+# Large batches read each distinct name less often; bounded ones save memory.
+_MIN_BATCH, _MAX_BATCH, _MAX_CHARACTERS = 100, 10_000, 2**22
 
 
-class Article(Document):
-    """A document whose `text` opens with its title, and whose `date` is parsed."""
+class Part(NamedTuple):
+    """The scan of some articles of one language."""
 
-    given_text: str  # As the user passed it.
-    vectors: dict[str, Array]  # By the name of their column.
-    position: tuple[int, int] | None = None  # Its index and the count, with copies.
+    rows: IntArray  # The article of each of its texts, or -1 if it is in no use.
+    scan: Scan
+
+
+@dataclass(frozen=True)
+class Articles:
+    """Documents with their texts and dates; what is found in the texts is kept."""
+
+    documents: list[Document]
+    texts: list[str]  # Each opens with its title, and has no markup.
+    dates: Array
+    day_first: bool | None = None  # How their dates mean "03/04/2024", if known.
+    _languages: list[str] = field(default_factory=list)
+    _parts: list[Part] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __iter__(self) -> Iterator[TextDocument]:
+        """Give the articles to a transformer from outside this family."""
+        for document, text, date, lang in zip(
+            self.documents, self.texts, self.dates, self.languages(), strict=True
+        ):
+            known = {name: getattr(document, name) for name in ("entities", "columns")}
+            yield TextDocument(text, lang=lang, date=date, **known)
+
+    def __add__(self, other: "Articles") -> "Articles":
+        documents, texts = self.documents + other.documents, self.texts + other.texts
+        return Articles(documents, texts, np.append(self.dates, other.dates))
+
+    def take(self, rows: IntArray) -> "Articles":
+        """Select distinct articles, with what was found in them."""
+        moved = np.full(len(self) + 1, -1)
+        moved[rows] = np.arange(len(rows))
+        return Articles(
+            pick(self.documents, rows),
+            pick(self.texts, rows),
+            self.dates[rows],
+            self.day_first,
+            pick(self._languages, rows) if self._languages else [],
+            [Part(moved[own], scan) for own, scan in self._parts],
+        )
+
+    def with_texts(self, texts: list[str]) -> "Articles":
+        """The same articles, to be read in other words."""
+        return replace(self, texts=texts, _languages=[], _parts=[])
+
+    def languages(self, n_jobs: int | None = None) -> list[str]:
+        """Give each article's language, given or detected."""
+        if not self._languages:
+            read = [
+                d if text is prose_of(d) else TextDocument(text, lang=d.given_lang)
+                for d, text in zip(self.documents, self.texts, strict=True)
+            ]
+            n_jobs = None if all(d.given_lang for d in read) else n_jobs
+            found = map_batches(_detect, read, batch_size=_MIN_BATCH, n_jobs=n_jobs)
+            self._languages.extend([lang for batch in found for lang in batch])
+        return self._languages
+
+    def parts(self, n_jobs: int | None = None, verbose: int = 0) -> list[Part]:
+        """Give the one pass over the words, made when a step first asks for it."""
+        if not self._parts and self.texts:
+            n_workers = count_workers(n_jobs)
+            n_batches = n_workers * ceil(len(self) / (n_workers * _MAX_BATCH))
+            found = map_batches(
+                _scan,
+                [*zip(self.languages(n_jobs), self.texts, strict=True)],
+                batch_size=max(ceil(len(self) / n_batches), _MIN_BATCH),
+                n_jobs=n_jobs,
+                verbose=verbose,
+                description="Finding names",
+                chunks_per_worker=1,
+            )
+            self._parts.extend([part for batch in found for part in batch])
+        return self._parts
+
+    def vectors(self, column: str) -> Array:
+        """Stack the vectors that the articles have in a column."""
+        vectors = [vector_of(document, column) for document in self.documents]
+        for document, vector in zip(self.documents, vectors, strict=True):
+            if len(vector) != len(vectors[0]):
+                raise ValueError(
+                    f"{name_of(document)}[{column!r}] has {len(vector)} numbers, and "
+                    f"the first article {len(vectors[0])}."
+                )
+        return np.array(vectors)
 
 
 def read_articles(
     X: Any, columns: Collection[str] = (), day_first: bool | None = None
-) -> tuple[list[Article], bool | None]:
-    """Read any container; also return the order of day and month, if it is known."""
-    rows = list(
-        read_rows(X, "X", False, [*FIELDS, *columns], ["text", "title", *columns])
-    )
-    if all(isinstance(row, Article) for row in rows):
-        return rows, day_first
-    articles = [_article(row, f"X[{i}]", columns) for i, row in enumerate(rows)]
-    dates, day_first = parse_dates(
-        [a.date for a in articles], 'X[{}]["date"]', day_first
-    )
-    for article, date in zip(articles, dates, strict=True):
-        article.date = date
-    return articles, day_first
+) -> Articles:
+    """Read any container, with some `columns` of vectors, unless it is read already."""
+    if isinstance(X, Articles):
+        return X
+    documents = as_titled_documents(X, columns)
+    dates, day_first = read_dates(documents, day_first=day_first)
+    return Articles(documents, [*map(prose_of, documents)], dates, day_first)
 
 
-def as_plain(articles: Sequence[Article]) -> list[PlainArticle]:
-    """Keep what a vectorizer's workers need; whole articles pickle slowly."""
-    return [(article.text, article._lang, article.entities) for article in articles]
-
-
-def languages_of(articles: Sequence[PlainArticle]) -> list[str]:
-    """Detect the languages that are not known yet."""
-    return [lang or detect_language(text) for text, lang, _ in articles]
-
-
-def dates_of(articles: Sequence[Article]) -> Array:
-    """Gather the dates, with NaT for an article that has none."""
-    return np.array([article.date for article in articles], NO_DATE.dtype)
-
-
-def _article(row: Any, where: str, columns: Collection[str]) -> Article:
-    fields = row if isinstance(row, Mapping) else {}
-    has_more = columns or not is_missing(fields.get("title"))
-    if fields and has_more and is_missing(fields.get("text")):
-        row = {**fields, "text": ""}
-    document = as_document(row, where)
-    article = Article(document.text)
-    vars(article).update(vars(document), given_text=document.text)
-    # A spreadsheet reads a title such as 1984 as a number.
-    title = "" if is_missing(document.title) else strip_markup(str(document.title))
-    article.title = " ".join(title.split())
-    article.text = _with_title(article.title, strip_markup(document.text))
-    article.vectors = {name: _vector(fields, name, where) for name in columns}
-    return article
-
-
-def _with_title(title: str, text: str) -> str:
-    words = tokenize(title) if title else []
-    if (
-        not words
-        or tokenize(leading_text(text, len(title) + 20))[: len(words)] == words
-    ):
-        return text
-    return f"{title}\n{text}" if text else title
-
-
-def _vector(fields: Mapping[str, Any], name: str, where: str) -> Array:
-    if name not in fields:
+def vector_of(document: Document, column: str) -> Array:
+    """Read a document's cell as a vector."""
+    if column not in document.columns:
         raise ValueError(
-            f"{where} has no {name!r}. A string as a vectorizer or a source names a "
-            "column of vectors."
+            f"{name_of(document)} has no {column!r}. A string as a vectorizer or a "
+            "source names a column of vectors."
         )
     with suppress(TypeError, ValueError):
-        vector = np.array(fields[name], np.float32)
+        vector = np.array(document.columns[column], np.float32)
         if vector.ndim == 1 and len(vector) and np.isfinite(vector).all():
             return vector
     raise ValueError(
-        f"{where}[{name!r}] is {reprlib.repr(fields[name])}; expected a list of finite "
-        "numbers."
+        f"{name_of(document)}[{column!r}] is {reprlib.repr(document.columns[column])}; "
+        "expected a list of finite numbers."
     )
+
+
+def _detect(documents: Sequence[Document], first_row: int) -> list[str]:
+    return [document.lang for document in documents]
+
+
+def _scan(pairs: Sequence[tuple[str, str]], first_row: int) -> list[Part]:
+    (languages, texts), parts = zip(*pairs, strict=True), []
+    for lang, rows in grouped(languages):
+        own = pick(texts, rows)
+        for chunk in chunks_of(own, _MAX_CHARACTERS):
+            parts.append(Part(first_row + rows[chunk], scan_texts(own[chunk], lang)))
+    return parts

@@ -37,6 +37,13 @@ class EntityMatrix(sparse.csr_matrix):
         For each row, a list of its names as it writes them, or None if they are not
         known. :class:`StoryClusterer` names stories by them.
 
+    Attributes
+    ----------
+    unseen_norms : float or ndarray of shape (n_documents,)
+        Each row's length in features that its vectorizer's `fit` never saw.
+    chance_features : int
+        How many features two unrelated rows may share by chance; 0 if that is unknown.
+
     Examples
     --------
     >>> from sknlpsim.news import EntityMatrix
@@ -49,10 +56,8 @@ class EntityMatrix(sparse.csr_matrix):
     categories: Array | None = None
     dates: Array | None = None
     mentions: Array | None = None
-    # From a vectorizer's transform: each row's length in features that fit never saw.
-    _unseen_norms: Array | float = 0.0
-    # How many features two unrelated rows may share by chance, where that is known.
-    _chance_features = 0
+    unseen_norms: Array | float = 0.0
+    chance_features: int = 0
 
     def __init__(
         self,
@@ -71,7 +76,7 @@ class EntityMatrix(sparse.csr_matrix):
             self.categories = _labels(categories, "categories", self.shape[1], "column")
         if dates is not None:
             dates = _one_each(dates, "dates", self.shape[0], "row")
-            self.dates = parse_dates(dates, "dates[{}]")[0]
+            self.dates = parse_dates(dates, "dates[{}]".format)[0]
         if mentions is not None:
             mentions = _one_each(mentions, "mentions", self.shape[0], "row")
             self.mentions = np.fromiter(mentions, object)
@@ -96,7 +101,7 @@ class EntityMatrix(sparse.csr_matrix):
         for name in ("languages", "dates", "mentions"):
             setattr(self, name, _take(getattr(other, name), rows))
         self.categories = _take(other.categories, columns)
-        self._chance_features = other._chance_features
+        self.chance_features = other.chance_features
 
 
 def _take(labels: Array | None, index: Any) -> Array | None:

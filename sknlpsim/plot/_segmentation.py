@@ -13,7 +13,7 @@ from sknlpsim.segmentation._labels import check_label_count
 from sknlpsim.segmentation._sentences import find_boundaries
 from sknlpsim.segmentation._vectors import vectorize
 from sknlpsim.segmentation.c99._divisive import rank_matrix
-from sknlpsim.text._documents import as_document
+from sknlpsim.text._reading import as_document
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -55,10 +55,9 @@ def plot_rank_matrix(
         raise ValueError(f"segmenter must be a C99Segmenter; got {segmenter!r}.")
     check_is_fitted(segmenter)
     sentences = segmenter._split(
-        0, as_document(document, "document", allow_sentences=True)
+        as_document(document, "document", allow_sentences=True)
     )
-    sentences.where, n = "document", len(sentences)
-    if not n:
+    if not (n := len(sentences)):
         raise ValueError("document has no sentences, so there is nothing to draw.")
     labels = None if y is None else number_segments(y, "y")
     if labels is not None:

@@ -53,7 +53,7 @@ def plot_stories(
     >>> _ = plot_stories(dates, [0, 0, 1], names=[["Tarvik"], ["Moravel"]], ax=ax)
     """
     check_count(max_stories, "max_stories")
-    days = parse_dates(list(dates), "dates[{}]")[0].astype("datetime64[D]")
+    days = parse_dates(list(dates), "dates[{}]".format)[0].astype("datetime64[D]")
     labels = np.asarray(labels)
     if labels.shape != days.shape:
         raise ValueError(f"labels has shape {labels.shape}; expected {days.shape}.")

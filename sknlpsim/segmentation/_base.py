@@ -21,7 +21,8 @@ from sknlpsim.segmentation.passages._word_limit import (
     cut_passages,
     limit_words,
 )
-from sknlpsim.text._documents import Document, TextTransformer, as_documents
+from sknlpsim.text._documents import Document
+from sknlpsim.text._reading import TextTransformer, as_documents
 
 
 class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
@@ -41,7 +42,8 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         ----------
         X : iterable of shape (n_documents,)
             The documents. Each is a string or a list of sentences, or a mapping with
-            one of these as ``text`` and optionally ``lang``.
+            one of these as ``text`` and optionally ``lang``. Of a web page, only the
+            main text is read.
         y : iterable of shape (n_documents,), default=None
             For each document, the segment label of each sentence. A string's sentences
             are those of :func:`sknlpsim.text.sentence_spans`.
@@ -61,7 +63,7 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         # Splitting is left to the workers of `predict` unless it is needed here.
         corpus, labels = [], None
         if y is not None or vectorizer is not None:
-            corpus = [self._split(*row) for row in enumerate(documents)]
+            corpus = [*map(self._split, documents)]
         if y is not None:
             labels = read_labels(y, [len(sentences) for sentences in corpus])
         self.vectorizer_ = (
@@ -168,8 +170,8 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
     ) -> None:
         """Fit more than the vectorizer; `corpus` is filled where there are labels."""
 
-    def _split(self, index: int, document: Document) -> Sentences:
-        sentences = Sentences(document, index, split_lines=self.split_lines)
+    def _split(self, document: Document) -> Sentences:
+        sentences = Sentences(document, split_lines=self.split_lines)
         self._check_length(sentences)
         return sentences
 
@@ -195,10 +197,9 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
 
     def _map(self, function: Callable[..., Any], X: Any) -> Array:
         check_is_fitted(self)
-        rows = list(enumerate(as_documents(X, allow_sentences=True)))
         results = map_items(
             function,
-            rows,
+            as_documents(X, allow_sentences=True),
             self,
             n_jobs=self.n_jobs,
             verbose=self.verbose,
@@ -207,11 +208,11 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         return np.fromiter(results, dtype=object)
 
 
-def _labels(row: tuple[int, Document], segmenter: BaseSegmenter) -> IntArray:
-    sentences = segmenter._split(*row)
+def _labels(document: Document, segmenter: BaseSegmenter) -> IntArray:
+    sentences = segmenter._split(document)
     return label_sentences(segmenter._segment(sentences), len(sentences))
 
 
-def _passages(row: tuple[int, Document], segmenter: BaseSegmenter) -> list[Segment]:
-    sentences = segmenter._split(*row)
+def _passages(document: Document, segmenter: BaseSegmenter) -> list[Segment]:
+    sentences = segmenter._split(document)
     return cut_passages(segmenter._segment(sentences), sentences, segmenter.max_words)

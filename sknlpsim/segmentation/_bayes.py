@@ -116,8 +116,7 @@ class BayesSegmenter(BaseSegmenter):
         if self.prior != "auto":
             self.prior_ = float(self.prior)
             return
-        rows = list(enumerate(documents))
-        counts = list(map_items(_stem_counts, rows, self, n_jobs=self.n_jobs))
+        counts = list(map_items(_stem_counts, documents, self, n_jobs=self.n_jobs))
         if labels is None:
             self.prior_ = self._alternate(counts)
         else:
@@ -226,8 +225,8 @@ def _fill_costs(
             seen[words[place]] = 0
 
 
-def _stem_counts(row: tuple[int, Document], segmenter: BayesSegmenter) -> Sparse:
-    return segmenter._split(*row).stem_counts
+def _stem_counts(document: Document, segmenter: BayesSegmenter) -> Sparse:
+    return segmenter._split(document).stem_counts
 
 
 def _labels(counts: Sparse, prior: float, n_segments: int | None) -> IntArray:

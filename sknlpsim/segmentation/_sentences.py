@@ -7,23 +7,20 @@ import numpy as np
 
 from sknlpsim._core.arrays import IntArray, Span, Sparse, count_columns
 from sknlpsim.text import Document, sentence_spans, stem, stop_words
+from sknlpsim.text._documents import name_of
 from sknlpsim.text._tokens import tokens_in
 
 
 class Sentences:
-    """The sentences of row `index` of X, with their words counted on demand."""
+    """The sentences of a document, with their words counted on demand."""
 
-    def __init__(
-        self, document: Document, index: int, *, split_lines: bool = False
-    ) -> None:
-        self.document = document
-        self.where = f"X[{index}]"
+    def __init__(self, document: Document, *, split_lines: bool = False) -> None:
+        self.document, self.where = document, name_of(document)
         self.spans: list[Span] | None = None
         if document.sentences is None:
-            self.spans = sentence_spans(
-                document.text, document.lang, split_lines=split_lines
-            )
-            self.texts = [document.text[start:end] for start, end in self.spans]
+            text = document.main_text
+            self.spans = sentence_spans(text, document.lang, split_lines=split_lines)
+            self.texts = [text[start:end] for start, end in self.spans]
         else:
             self.texts = document.sentences
 

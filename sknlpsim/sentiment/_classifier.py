@@ -13,10 +13,11 @@ from sklearn.utils import Tags
 from sknlpsim._core.arrays import Array, Sparse
 from sknlpsim._core.checks import check_not_empty, warn
 from sknlpsim._core.estimator import atomic, logistic_regression
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._stored import VersionedEstimator
 from sknlpsim.sentiment._judge import Lexicons, judge_all, load_lexicons
-from sknlpsim.text._documents import Document, TextInputMixin, as_documents
+from sknlpsim.text._documents import Document
 from sknlpsim.text._markup import as_written
+from sknlpsim.text._reading import TextInputMixin, as_documents
 from sknlpsim.text._tokens import count_words, normalize_text
 
 CLASSES = ("negative", "neutral", "positive")
@@ -86,7 +87,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         if y is None:
             return self
         labels = _labels(y, len(documents))
-        texts = [as_written(document.text) for document in documents]
+        texts = [as_written(document.main_text) for document in documents]
         if not any(map(str.strip, texts)):
             raise ValueError("Every text in X is blank, so there is nothing to learn.")
         self._ngrams = TfidfVectorizer(
@@ -115,7 +116,9 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         documents = as_documents(X)
         found, missing = judge_all(documents, self._loaded())
         judgements = np.array(found).reshape(-1, 3)
-        logits = _logits(judgements, np.array([count_words(d.text) for d in documents]))
+        logits = _logits(
+            judgements, np.array([count_words(d.main_text) for d in documents])
+        )
         if getattr(self, "_model", None) is None:
             if missing:
                 warn(
@@ -156,7 +159,9 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         return getattr(self, "_lexicons", None) or load_lexicons(self.lexicon)
 
     def _features(self, documents: list[Document], judgements: Array) -> Sparse:
-        ngrams = self._ngrams.transform(_padded(as_written(d.text)) for d in documents)
+        ngrams = self._ngrams.transform(
+            _padded(as_written(d.main_text)) for d in documents
+        )
         side = np.sign(judgements[:, :1] - judgements[:, 1:2])
         lexical = np.hstack([np.tanh(judgements), side / 2, abs(side) / 2])
         return sparse.hstack([ngrams, lexical], "csr")

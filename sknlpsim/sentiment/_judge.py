@@ -1,7 +1,6 @@
 """The lexicons and rules that a classifier uses, by language."""
 
 import os
-from collections import Counter
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -19,15 +18,6 @@ from sknlpsim.text._tokens import stop_words
 
 # Up to this many words, the lexicons know a language better than the detector.
 _FEW_WORDS = 4
-# One such word in a dozen marks a text as English, far faster than the detector.
-_ONLY_ENGLISH = frozenset(
-    "the and it this that not very with they you my but are were have had our would "  # noqa: SIM905
-    "great good nice from there which been your when what about really just too "
-    "it's don't didn't only some their more food she his than could should love".split()
-)
-_WORDS_PER_SIGN = 12
-# A language this rare in a batch, and without a lexicon, is the detector's mistake.
-_STRAY_SHARE, _SHORT_CHARACTERS = 0.02, 300
 _NOTHING = Judgement(0.0, 0.0, 0.0)
 
 
@@ -36,7 +26,7 @@ class Lexicons(TypedDict):
 
     sources: dict[str, str]  # The text of each language's file.
     scores: dict[str, float] | None  # A user's words, in place of the files' own.
-    is_english: bool  # Whether these are known to be English.
+    is_english: bool  # Whether these are VADER's or SentiWordNet's.
 
 
 def is_folder(lexicon: Any) -> bool:
@@ -75,49 +65,32 @@ def judge_all(
 ) -> tuple[list[Judgement], list[str]]:
     """Judge each text in its language; also list the languages without a lexicon."""
     judgements, missing, scores = [], set(), lexicons["scores"]
-    for document, lang in zip(documents, _languages(documents, lexicons), strict=True):
+    for document in documents:
+        lang = _lexicon_for(document, lexicons)
         if scores is None:
             is_served = lang in lexicons["sources"]
         else:
             is_served = lang == "en" or not lexicons["is_english"]
         if is_served:
-            judgements.append(judge(document.text, language_of(lang, lexicons), scores))
+            own = language_of(lang, lexicons)
+            judgements.append(judge(document.main_text, own, scores))
         else:
             judgements.append(_NOTHING)
             missing.add(lang)
     return judgements, sorted(missing - {UNDETERMINED})
 
 
-def _languages(documents: list[Document], lexicons: Lexicons) -> list[str]:
-    found = [d.given_lang or _likely_language(d, lexicons) for d in documents]
-    counts = Counter(found)
-    strays = {lang for lang, n in counts.items() if n < _STRAY_SHARE * len(found)}
-    strays -= lexicons["sources"].keys()
-    return [
-        counts.most_common(1)[0][0]
-        if lang in strays
-        and not document.given_lang
-        and len(document.text) < _SHORT_CHARACTERS
-        else lang
-        for document, lang in zip(documents, found, strict=True)
-    ]
-
-
-def _likely_language(document: Document, lexicons: Lexicons) -> str:
-    words = document.text.lower().split()
-    n_words = len(words)
-    if sum(map(_ONLY_ENGLISH.__contains__, words)) * _WORDS_PER_SIGN > n_words:
-        return "en"
-    detected = document.lang
-    if n_words > _FEW_WORDS:
-        return detected
+def _lexicon_for(document: Document, lexicons: Lexicons) -> str:
+    text = document.main_text
+    if document.given_lang or len(text.split(maxsplit=_FEW_WORDS)) > _FEW_WORDS:
+        return document.lang
 
     def known_words(lang: str) -> int:
         own = language_of(lang, lexicons)
-        words = own.words(document.text)
+        words = own.words(text)
         found = matches(own.keys(words), own.entries)
         return sum(2 * (b - a) for a, b, _ in found) + sum(
             w in stop_words(lang) for w in words
         )
 
-    return max([detected, "en", *sorted(lexicons["sources"])], key=known_words)
+    return max([document.lang, "en", *sorted(lexicons["sources"])], key=known_words)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from copy import copy
+from itertools import count
 from statistics import fmean
 from typing import Any, Self
 
@@ -21,7 +22,7 @@ from sknlpsim._core.checks import (
 )
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.parallel import map_items
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._judge import is_folder
@@ -44,6 +45,7 @@ from sknlpsim.summarization.selection._summary import (
     ScoredSentence,
     choose_from_each,
     describe,
+    scored,
     write_summary,
 )
 from sknlpsim.summarization.selection._support import supporters
@@ -131,8 +133,6 @@ class OpinionSummarizer(
     array(['The battery lasts all day.'], dtype=object)
     """
 
-    _prefers_substance = False  # As in a model of the first format.
-
     def __init__(
         self,
         *,
@@ -188,7 +188,6 @@ class OpinionSummarizer(
         self.sentiment_ = _ready_classifier(self.sentiment, self.lexicon)
         has_words = self.polarity and not is_folder(self.lexicon)
         self.lexicon_ = lexicon_scores(self.lexicon) if has_words else {}
-        self._prefers_substance = True
         default = CoverageScorer if y is None else LearnedCoverageScorer
         self.scorer_ = fit_scorer(
             default() if self.scorer is None else self.scorer,
@@ -248,8 +247,23 @@ class OpinionSummarizer(
             Their `score` is that likeness, from 0 to 1. Count their distinct `document`
             to tell how many agree; copies of a document are left out.
         """
-        pairs = self._map_topics(self._supported_summary, X)
-        return np.fromiter((support for _, support in pairs), object)
+        return np.fromiter((i["support"] for i in self.get_summary_info(X)), object)
+
+    def get_summary_info(self, X: Any) -> Array:
+        """Give each topic's summary with its support, from one reading of the topic.
+
+        Parameters
+        ----------
+        X : iterable or DataFrame of shape (n_topics,)
+            Topics.
+
+        Returns
+        -------
+        info : ndarray of dict of shape (n_topics,)
+            ``sentences``, as from :meth:`transform`; ``support``, as from
+            :meth:`support`; and ``n_documents``, those with text that are no copies.
+        """
+        return np.fromiter(self._map_topics(self._info, X), object)
 
     def score_sentences(self, X: Any) -> Array:
         """Give every sentence of each topic with its score, chosen or not.
@@ -309,7 +323,6 @@ class OpinionSummarizer(
             _on_analysis,
             list(enumerate(as_topics(X))),
             method,
-            self._prefers_substance,
             n_jobs=self.n_jobs,
             verbose=self.verbose,
             description="Summaries",
@@ -320,11 +333,11 @@ class OpinionSummarizer(
     ) -> list[ScoredSentence]:
         if not len(analysis):
             return []
-        scored = self._scores_by_side(analysis, sides)
-        merits = np.max([scores.sentences for scores, _ in scored], axis=0)
+        by_side = self._scores_by_side(analysis, sides)
+        merits = np.max([scores.sentences for scores, _ in by_side], axis=0)
         chosen = choose_from_each(
             analysis,
-            [scores._replace(sentences=ranks) for scores, ranks in scored],
+            [scores._replace(sentences=ranks) for scores, ranks in by_side],
             Rule(self.selection, self.threshold, self.diversity),
             max_words=self.max_words,
             max_sentences=self.max_sentences,
@@ -348,29 +361,24 @@ class OpinionSummarizer(
             lexicons = lexicons_of(self.sentiment_)
             question = read_question(question.subject, analysis.languages, lexicons)
         wanted = question.sides if self.polarity in (None, "query") else [self.polarity]
-        is_plain = not self._prefers_substance
         if not wanted:
             scores = apply_scorer(self.scorer_, analysis)
             # The published scorers stay as they were published.
-            if is_plain or not isinstance(
-                self.scorer_, CoverageScorer | LearnedCoverageScorer
-            ):
+            if not isinstance(self.scorer_, CoverageScorer | LearnedCoverageScorer):
                 return [(scores, scores.sentences)]
             return [(scores, prefer_substance(scores.sentences, analysis, None))]
-        sides, scored = sides or classify(self.sentiment_, analysis), []
+        sides, by_side = sides or classify(self.sentiment_, analysis), []
         for side in wanted:
             focused = analysis.focused(question.subject, side_focus(sides, side))
-            scores = apply_scorer(self.scorer_, analysis if is_plain else focused)
+            scores = apply_scorer(self.scorer_, focused)
             own = np.where(sides.labels == side, scores.sentences, -np.inf)
-            ranks = own if is_plain else prefer_substance(own, focused, sides)
-            scored.append((scores._replace(sentences=own), ranks))
-        return scored
+            ranks = prefer_substance(own, focused, sides)
+            by_side.append((scores._replace(sentences=own), ranks))
+        return by_side
 
-    def _supported_summary(
-        self, analysis: Analysis
-    ) -> tuple[list[ScoredSentence], list[list[ScoredSentence]]]:
+    def _info(self, analysis: Analysis) -> dict[str, Any]:
         if not len(analysis):
-            return [], []
+            return {"sentences": [], "support": [], "n_documents": 0}
         with warnings.catch_warnings():
             if not self.polarity:  # Nobody asked for a side, so likeness will do.
                 warnings.filterwarnings("ignore", "There is no lexicon")
@@ -381,12 +389,17 @@ class OpinionSummarizer(
         }
         rows = [row_of[s.document, s.start] for s in summary]
         found = supporters(analysis, sides.labels, rows)
-        return summary, [describe(analysis, *pair, self.trim) for pair in found]
+        return {
+            "sentences": summary,
+            "support": [describe(analysis, *pair, self.trim) for pair in found],
+            "n_documents": len(set(analysis.documents.tolist())),
+        }
 
     def _all_sentences(self, analysis: Analysis) -> list[ScoredSentence]:
         scores = apply_scorer(self.scorer_, analysis).sentences
-        whole, originals = analysis.with_copies()
-        return describe(whole, range(len(whole)), scores[originals], self.trim)
+        rows = [*zip(analysis.sentences, count()), *analysis.copies]
+        rows.sort(key=lambda pair: pair[0].document)
+        return [scored(sentence, scores[row], self.trim) for sentence, row in rows]
 
     def _text_and_language(self, analysis: Analysis) -> tuple[str, str]:
         return _as_text(self._summary(analysis)), analysis.lang
@@ -412,11 +425,9 @@ def _ready_classifier(sentiment: Any, lexicon: Any) -> Any:
     return copy(sentiment)
 
 
-def _on_analysis(
-    item: tuple[int, Topic], method: Callable[[Analysis], Any], skip_copies: bool
-) -> Any:
+def _on_analysis(item: tuple[int, Topic], method: Callable[[Analysis], Any]) -> Any:
     index, topic = item
-    return method(Analysis(topic, f"X[{index}]", skip_copies))
+    return method(Analysis(topic, f"X[{index}]"))
 
 
 def _as_text(summary: list[ScoredSentence]) -> str:

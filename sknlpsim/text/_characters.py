@@ -15,6 +15,10 @@ _TABLE_SIZE = 0x10000
 _CHUNK_CHARACTERS = 2**16
 # A word's hash is a polynomial in this base, which is odd and so has an inverse.
 _BASE = 0xD6E8FEB86659FD93
+# Latin, Greek, Cyrillic and Armenian, with their extensions, all lie below this.
+_END_OF_CASED_SCRIPTS = 0x2000
+_LOWER, _CAPITAL = 1, 2
+_CASED, _CASELESS, _SINGLE = 1, 2, 3
 
 
 def code_points(text: str) -> IntArray:
@@ -45,17 +49,48 @@ def chunks_of(texts: Sequence[str], size: int = _CHUNK_CHARACTERS) -> Iterator[s
     return map(slice, [0, *cuts], [*cuts, len(texts)])
 
 
-def hashed_words(texts: Sequence[str]) -> tuple[IntArray, Array]:
-    """Give the row and a hash of each word, in lower case and in order.
+def among(codes: IntArray, characters: str) -> Array:
+    """Whether each code is one of some characters."""
+    return _marked(characters).take(codes, mode="clip")
 
-    Scripts without spaces give overlapping pairs of characters.
+
+class Words:
+    """The runs of letters and digits in some texts; each array has an entry for each.
+
+    Offsets are into `text`. In a script without spaces a word is a character, hashed
+    together with the next.
     """
-    return _hashed(texts, _words)
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        # The last line end also serves as what stands before the first word.
+        self.text = "\n".join(texts) + "\n"
+        self.codes = code_points(self.text)
+        self.offsets = np.append(0, np.cumsum(lengths_of(texts) + 1))
+        found = [
+            _words(self.codes, *self.offsets[[chunk.start, chunk.stop]])
+            for chunk in chunks_of(texts)
+        ]
+        self.start, self.end, self.hash = map(np.concatenate, zip(*found, strict=True))
+        self.n_words = np.diff(np.searchsorted(self.start, self.offsets))
+        self.row = np.arange(len(texts)).repeat(self.n_words)
+        case = _table(_case).take(self.codes[self.start], mode="clip")
+        self.is_lower, self.is_capitalized = case == _LOWER, case == _CAPITAL
+
+    def between(self, starts: IntArray, ends: IntArray) -> list[str]:
+        """Cut out some stretches of the text."""
+        return [*map(self.text.__getitem__, map(slice, starts.tolist(), ends.tolist()))]
+
+    def is_capital_at(self, offsets: IntArray) -> Array:
+        """Whether a capital letter stands at each offset."""
+        return _table(_case).take(self.codes[offsets], mode="clip") == _CAPITAL
 
 
-def hashed_tokens(texts: Sequence[str]) -> tuple[IntArray, Array]:
-    """Give the row and a hash of whatever stands between spaces, as it is written."""
-    return _hashed(texts, _tokens)
+def word_hashes(strings: Sequence[str]) -> Array:
+    """Hash each string as `Words` does, in any case; all but single words give 0."""
+    words, hashes = Words(strings), np.zeros(len(strings), np.uint32)
+    is_whole = words.end - words.start == lengths_of(strings)[words.row]
+    hashes[words.row[is_whole]] = words.hash[is_whole]
+    return hashes
 
 
 def letter_sums(texts: Sequence[str]) -> Array:
@@ -71,38 +106,20 @@ def letter_sums(texts: Sequence[str]) -> Array:
     return np.concatenate(sums)
 
 
-def _hashed(
-    texts: Sequence[str], read: Callable[[str], tuple[IntArray, Array]]
-) -> tuple[IntArray, Array]:
-    rows, hashes = [], []
-    for chunk in chunks_of(texts):
-        starts, found = read("\n".join(texts[chunk]))
-        rows.append(chunk.start + rows_at(starts, texts[chunk]))
-        hashes.append(found)
-    return np.concatenate(rows), np.concatenate(hashes)
-
-
-def _tokens(text: str) -> tuple[IntArray, Array]:
-    codes = _table(_printed).take(code_points(text), mode="clip")
-    starts = _run_starts(codes > 0)
-    return starts, _hash_from(starts, codes)
-
-
-def _words(text: str) -> tuple[IntArray, Array]:
-    codes = folded_codes(text)
-    is_single = _unspaced().take(codes)
-    starts = _run_starts((codes > 0) & ~is_single)
-    if not is_single.any():
-        return starts, _hash_from(starts, codes)
-    starts = np.sort(np.append(starts, np.flatnonzero(is_single)))
-    following = np.append(codes[1:] * (is_single[:-1] & is_single[1:]), np.uint16(0))
-    return starts, _hash_from(starts, codes) + following[starts] * np.uint64(
-        _BASE**2 % 2**64
-    )
-
-
-def _run_starts(mask: Array) -> IntArray:
-    return np.flatnonzero(mask > np.append(False, mask[:-1]))
+def _words(codes: IntArray, start: int, end: int) -> tuple[IntArray, IntArray, Array]:
+    """Give the starts, ends and hashes of the words in a stretch that a space ends."""
+    folded = _table(_folded).take(codes[start:end], mode="clip")
+    kinds = _kinds().take(folded)
+    is_edge = kinds != np.roll(kinds, 1)
+    is_single = kinds == _SINGLE
+    edges = np.flatnonzero(is_edge | is_single)
+    opening = np.flatnonzero(kinds[edges])
+    starts, ends = edges[opening], edges[opening + 1]
+    hashes = _hash_from(starts, folded)
+    if is_single.any():
+        following = folded[ends] * (is_single[starts] & is_single[ends])
+        hashes += following * np.uint64(_BASE**2 % 2**64)
+    return start + starts, start + ends, (hashes >> np.uint64(32)).astype(np.uint32)
 
 
 def _hash_from(starts: IntArray, codes: IntArray) -> Array:
@@ -120,8 +137,16 @@ def _folded(character: str) -> int:
     return ord(character.lower()[0]) * (unicodedata.category(character)[0] in "LMN")
 
 
-def _printed(character: str) -> int:
-    return 0 if character.isspace() else ord(character)
+def _case(character: str) -> int:
+    category = unicodedata.category(character)
+    is_capital = category in ("Lu", "Lt") and ord(character) < _END_OF_CASED_SCRIPTS
+    return _CAPITAL * is_capital + _LOWER * (category == "Ll")
+
+
+@cache
+def _marked(characters: str) -> Array:
+    """Make a table by code point, whose last entry is False."""
+    return np.bincount(code_points(characters), minlength=ord(max(characters)) + 2) > 0
 
 
 @cache
@@ -137,8 +162,11 @@ def _letter_weights() -> Array:
 
 
 @cache
-def _unspaced() -> Array:
+def _kinds() -> Array:
+    """By folded code. A word ends where the kind changes, as in "BTS가"."""
     characters = "".join(map(chr, range(_TABLE_SIZE)))
-    return code_points(regex.sub(f"[{UNSPACED}]", " ", characters)) != np.arange(
-        _TABLE_SIZE
-    )
+    kinds = np.full(_TABLE_SIZE, _CASELESS, np.uint8)
+    kinds[1:0x590] = kinds[0x1D00:_END_OF_CASED_SCRIPTS] = _CASED
+    unspaced = regex.sub(f"[{UNSPACED}]", " ", characters)
+    kinds[code_points(unspaced) != np.arange(_TABLE_SIZE)], kinds[0] = _SINGLE, 0
+    return kinds

@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
@@ -12,6 +12,7 @@ from dateutil import parser
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import is_missing, warn
+from sknlpsim.text._documents import Document, name_of
 
 NO_DATE = np.datetime64("NaT", "s")
 
@@ -24,14 +25,39 @@ _ZONES |= {"PST": -8, "PDT": -7, "BST": 1, "CET": 1, "CEST": 2}
 _DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
 
 
-def parse_dates(
-    values: Sequence[Any], where: str, day_first: bool | None = None
+def read_dates(
+    documents: Sequence[Document], *, day_first: bool | None = None
 ) -> tuple[Array, bool | None]:
-    """Read dates as UTC seconds, or NaT, and warn once of those that cannot be read.
+    """Read the dates of documents, with one warning for those that cannot be read.
 
-    `where` names a value, with a place for its index. `day_first` is the order of
-    "03/04/2024" if no value shows it; the order that was used is returned too.
+    Parameters
+    ----------
+    documents : sequence of Document of shape (n_documents,)
+        Their dates are read together, since one can show how another is meant.
+    day_first : bool, default=None
+        Whether "03/04/2024" is in April, if none of these dates shows it.
+
+    Returns
+    -------
+    dates : ndarray of datetime64 of shape (n_documents,)
+        In UTC, or NaT.
+    day_first : bool or None
+        The order that is now known, for the next part of the same feed.
+
+    Examples
+    --------
+    >>> from sknlpsim.text import Document, read_dates
+    >>> read_dates([Document("", date="03/04/2024"), Document("", date="13/04/2024")])
+    (array(['2024-04-03T00:00:00', '2024-04-13T00:00:00'], dtype='datetime64[s]'), True)
     """
+    values = [document.date for document in documents]
+    return parse_dates(values, lambda row: name_of(documents[row], "date"), day_first)
+
+
+def parse_dates(
+    values: Sequence[Any], where: Callable[[int], str], day_first: bool | None = None
+) -> tuple[Array, bool | None]:
+    """As `read_dates`, for bare values; `where` names a row."""
     matches = [_DAY_AND_MONTH.search(v) if isinstance(v, str) else None for v in values]
     shown = {
         int(m[1]) > 12 for m in matches if m and (int(m[1]) > 12) != (int(m[3]) > 12)
@@ -44,9 +70,7 @@ def parse_dates(
             try:
                 dates[row] = _parse(value, bool(match) and _order(match, day_first))
             except ValueError as error:
-                problems.append(
-                    f"{where.format(row)} is {reprlib.repr(value)}, {error}"
-                )
+                problems.append(f"{where(row)} is {reprlib.repr(value)}, {error}")
     if problems:
         others = f", and {len(problems) - 1:,} more cannot be read" * (
             len(problems) > 1

@@ -1,29 +1,35 @@
-"""Turn whatever container users pass as X into documents."""
+"""Document, which alone decides what a text's markup and language are."""
 
 import reprlib
-from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NoReturn, Self
 
-import numpy as np
-from scipy import sparse
-from sklearn.base import TransformerMixin
-from sklearn.utils import Tags
-
-from sknlpsim._core.checks import is_collection, is_missing
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._core.checks import check_option, is_missing, warn
+from sknlpsim._stored import Versioned
 from sknlpsim.text._codes import normalize_language
-from sknlpsim.text._language import detect_language
+from sknlpsim.text._language import detect_language, likeliest_language
+from sknlpsim.text._markdown import is_markdown_with_tags, looks_like_markdown
+from sknlpsim.text._markup import opens_with_tag, strip_markup
+from sknlpsim.text._pages import Page, read_page
+from sknlpsim.text._sentences import opening_of
+from sknlpsim.text._tokens import leading_text, tokenize
 
-FIELDS = ("text", "lang", "entities", "title", "date")
+FORMATS = ("text", "markdown", "html")
+
+Entities = list[tuple[str, str]]
 
 
-class Document:
-    """One text with what is known about it, as made by :func:`as_documents`.
+class Document(Versioned):
+    """One text with what is known about it. It cannot be changed.
+
+    :func:`as_documents` and :func:`sknlpsim.io.read_documents` make them, and every
+    estimator of texts takes them.
 
     Parameters
     ----------
     text : str
-        The text.
+        The text, as it was given.
     lang : str, default=None
         Its language code. None detects it when it is first read.
     entities : list of (str, str), default=None
@@ -34,193 +40,183 @@ class Document:
         Its headline. Only the estimators of news read it.
     date : date, datetime or str, default=None
         When it was published. Only the estimators of news read it.
+    id : str, default=None
+        What its owner calls it.
+    source : str, default=None
+        Where it came from, such as "news.csv:12". Errors then name it so, or by `id`.
+    format : {"text", "markdown", "html"}, default=None
+        None takes it for HTML if it opens with a tag, and for Markdown if it has a
+        heading, a fence, a table or a list.
+    columns : mapping of str to object, default=None
+        Other cells of its row, such as a vector.
 
     Examples
     --------
     >>> from sknlpsim.text import Document
-    >>> Document("Der Hafen bleibt wegen des Sturms bis Montag geschlossen.").lang
-    'de'
+    >>> page = Document("<p>Der Hafen bleibt wegen des Sturms <b>geschlossen</b>.</p>")
+    >>> page.main_text, page.lang
+    ('Der Hafen bleibt wegen des Sturms geschlossen.', 'de')
     """
 
-    # Documents that the first release stored have neither.
-    title: Any = None
-    date: Any = None
-    _format: str | None = None  # "text", "markdown" or "html", if its file told.
+    text: str
+    given_lang: str | None
+    entities: Entities | None
+    sentences: list[str] | None
+    title: Any
+    date: Any
+    id: str | None
+    source: str | None
+    given_format: str | None
+    columns: Mapping[str, Any]
+    _place: str  # In the input of the call that reads it, such as "X[3]".
 
     def __init__(
         self,
         text: str,
         *,
         lang: str | None = None,
-        entities: list[tuple[str, str]] | None = None,
+        entities: Entities | None = None,
         sentences: list[str] | None = None,
         title: Any = None,
         date: Any = None,
+        id: str | None = None,
+        source: str | None = None,
+        format: str | None = None,
+        columns: Mapping[str, Any] | None = None,
     ) -> None:
-        self.title, self.date = title, date
-        self.text = text
-        self.entities = entities
-        self.sentences = sentences
-        self.given_lang = None if lang is None else normalize_language(lang)
-        self._lang = self.given_lang
+        if format not in (None, *FORMATS):
+            check_option(format, "format", FORMATS)
+        vars(self).update(
+            text=text,
+            given_lang=None if lang is None else normalize_language(lang),
+            entities=entities,
+            sentences=sentences,
+            title=title,
+            date=date,
+            id=id,
+            source=source,
+            given_format=format,
+            columns=columns or {},
+            _place="the document",
+        )
 
-    @property
-    def lang(self) -> str:
-        """The language code, given or detected."""
-        # Detecting late lets parallel workers share the cost.
-        if self._lang is None:
-            self._lang = detect_language(self.text)
-        return self._lang
-
-    @lang.setter
-    def lang(self, code: str) -> None:
-        self._lang = code
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"A Document cannot be changed; use replace({name}=...).")
 
     def __repr__(self) -> str:
         return f"Document({reprlib.repr(self.text)}, lang={self.lang!r})"
+
+    @cached_property
+    def lang(self) -> str:
+        """The language code, given or detected."""
+        return self.given_lang or detect_language(self._prose)
+
+    @cached_property
+    def format(self) -> str:
+        """The format, given or detected."""
+        if self.given_format or self._is_page:
+            return self.given_format or "html"
+        return "markdown" if looks_like_markdown(self.text) else "text"
+
+    @property
+    def main_text(self) -> str:
+        """A page's :func:`html_to_text`, or else `text`. Offsets refer to this."""
+        return self._page.text if self._is_page else self.text
+
+    @property
+    def headline(self) -> str:
+        """The title without markup, or else the first sentence of the first line."""
+        return self._title or opening_of(self._prose, self.lang)
+
+    def replace(self, **changes: Any) -> "Document":
+        """Make a copy that differs in some parameters.
+
+        Parameters
+        ----------
+        **changes : dict
+            Parameters of :class:`Document`.
+
+        Returns
+        -------
+        document : Document
+            The copy.
+        """
+        same = "text", "entities", "sentences", "title", "date", "id", "source"
+        given = {name: getattr(self, name) for name in (*same, "columns")}
+        given |= {"lang": self.given_lang, "format": self.given_format}
+        return placed(Document(**given | changes), self._place)
+
+    @cached_property
+    def _is_page(self) -> bool:
+        if self.given_format or self.sentences is not None:
+            return self.given_format == "html"
+        return opens_with_tag(self.text) and not is_markdown_with_tags(self.text)
+
+    @cached_property
+    def _page(self) -> Page:
+        page = read_page(self.text, include_comments=False)
+        if page.problem and self.text.strip():
+            warn(page.warning(name_of(self), is_file=bool(self.source)))
+        return page
+
+    @cached_property
+    def _title(self) -> str:
+        # A spreadsheet reads a title such as 1984 as a number.
+        title = "" if is_missing(self.title) else strip_markup(str(self.title))
+        return " ".join(title.split())
+
+    @cached_property
+    def _prose(self) -> str:
+        text, title = strip_markup(self.main_text), self._title
+        if not title or text.startswith(f"{title}\n"):
+            return text
+        words = tokenize(title)
+        if tokenize(leading_text(text, len(title) + 20))[: len(words)] == words:
+            return text
+        return f"{title}\n{text}" if text else title
 
 
 class TextDocument(str, Document):  # type: ignore[misc]
     """Both a string and a Document, for a transformer that may expect either."""
 
-    def __new__(cls, text: str, document: Document | None = None) -> Self:
+    def __new__(cls, text: str, **known: Any) -> Self:
         return super().__new__(cls, text)
 
-    def __init__(self, text: str, document: Document) -> None:
-        vars(self).update(vars(document), text=text)
+    def __init__(self, text: str, **known: Any) -> None:
+        Document.__init__(self, text, format="text", **known)
 
 
-class TextInputMixin:
-    """Tell scikit-learn that X holds texts and is no numeric matrix."""
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()  # type: ignore[misc]
-        tags.input_tags.two_d_array = False
-        tags.input_tags.string = True
-        tags.input_tags.dict = True
-        return tags
+def placed(document: Document, place: str) -> Document:
+    """Tell a document where it stands in a call's input."""
+    if document.source or document._place == place:
+        return document
+    moved = object.__new__(Document)
+    vars(moved).update(vars(document), _place=place)
+    return moved
 
 
-class TextTransformer(  # type: ignore[call-arg]
-    TextInputMixin, TransformerMixin, VersionedEstimator, auto_wrap_output_keys=None
-):
-    """A transformer of texts whose output no DataFrame holds, so has no set_output."""
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__(auto_wrap_output_keys=None)
+def name_of(document: Document, field: str = "") -> str:
+    """What a message calls a document, or one of its fields."""
+    if document.source:
+        return (document.id or document.source) + (field and f": {field}")
+    return document._place + (field and f'["{field}"]')
 
 
-def as_documents(
-    X: Any, *, allow_sentences: bool = False, name: str = "X"
-) -> list[Document]:
-    """Read documents from any common container.
-
-    Parameters
-    ----------
-    X : iterable or DataFrame of shape (n_documents,)
-        Strings, or mappings with ``text`` and optionally ``lang``, ``entities`` (pairs
-        of name and category), ``title`` and ``date``, or a pandas or polars DataFrame
-        with those columns. Other keys are ignored.
-    allow_sentences : bool, default=False
-        Whether a text may be a list of sentences.
-    name : str, default="X"
-        What errors call the input.
-
-    Returns
-    -------
-    documents : list of Document
-        One for each row.
-
-    Examples
-    --------
-    >>> from sknlpsim.text import as_documents
-    >>> as_documents([{"text": "The port is shut.", "lang": "en-GB"}])
-    [Document('The port is shut.', lang='en')]
-    """
-    return [
-        as_document(row, f"{name}[{index}]", allow_sentences=allow_sentences)
-        for index, row in enumerate(read_rows(X, name, allow_sentences))
-    ]
+def title_of(document: Document) -> str:
+    """The title on one line and without markup; empty if there is none."""
+    return document._title
 
 
-def as_document(row: Any, where: str, *, allow_sentences: bool = False) -> Document:
-    """Read one row; `where` names it in errors."""
-    if isinstance(row, Document):
-        return row
-    known: dict[str, Any] = {}
-    text = row
-    expected = 'a string or a mapping with "text"'
-    if isinstance(row, Mapping):
-        if "text" not in row:
-            raise ValueError(
-                f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
-            )
-        known = {"title": row.get("title"), "date": row.get("date")}
-        if not is_missing(row.get("lang")):
-            known["lang"] = normalize_language(row["lang"], f'{where}["lang"]')
-        if not is_missing(row.get("entities")):
-            known["entities"] = as_entities(row["entities"], f'{where}["entities"]')
-        text, where, expected = row["text"], f'{where}["text"]', "a string"
-    if allow_sentences and is_collection(text):
-        sentences = [
-            _as_text(sentence, f"{where}[{index}]", "a string")
-            for index, sentence in enumerate(text)
-        ]
-        return Document("\n".join(sentences), sentences=sentences, **known)
-    return Document(_as_text(text, where, expected), **known)
+def prose_of(document: Document) -> str:
+    """The title, unless the text opens with it, and the words of the main text."""
+    return document._prose
 
 
-def as_entities(entities: Any, where: str) -> list[tuple[str, str]]:
-    """Read pairs of name and category; `where` names them in errors."""
-    if not is_collection(entities):
-        raise ValueError(
-            f"{where} is {reprlib.repr(entities)}; expected a list of "
-            "(name, category) pairs."
-        )
-    pairs = []
-    for index, entity in enumerate(entities):
-        pair = tuple(entity) if is_collection(entity) else ()
-        if len(pair) != 2 or not all(isinstance(part, str) for part in pair):
-            raise ValueError(
-                f"{where}[{index}] is {reprlib.repr(entity)}; expected a pair of "
-                "strings such as ('Angela Merkel', 'PER')."
-            )
-        pairs.append((str(pair[0]), str(pair[1])))
-    return pairs
+def heading_levels(document: Document) -> dict[str, int]:
+    """The level of each heading of a page, by its text."""
+    return document._page.levels
 
 
-def read_rows(
-    X: Any,
-    name: str = "X",
-    allow_sentences: bool = False,
-    fields: Iterable[str] = FIELDS,
-    needs_one_of: Iterable[str] = ("text",),
-) -> Iterable[Any]:
-    """Iterate over any container; a table's rows become mappings of its `fields`."""
-    if hasattr(X, "columns"):
-        if not any(field in X.columns for field in needs_one_of):
-            raise ValueError(
-                f'{name} has no "text" column; its columns are {list(X.columns)}.'
-            )
-        fields = [field for field in fields if field in X.columns]
-        rows = zip(*(X[field].to_list() for field in fields), strict=True)
-        return (dict(zip(fields, row, strict=True)) for row in rows)
-    if not is_collection(X) or sparse.issparse(X):
-        raise ValueError(
-            f"{name} is {reprlib.repr(X)}; expected a list of documents. "
-            "Put a single document in a list."
-        )
-    if isinstance(X, np.ndarray) and X.shape[1:] == (1,) and not allow_sentences:
-        return X[:, 0]
-    return X
-
-
-def _as_text(value: Any, where: str, expected: str) -> str:
-    if isinstance(value, str):
-        return str(value)
-    advice = ""
-    if is_missing(value):
-        advice = " Drop or fill missing rows."
-    elif isinstance(value, bytes):
-        advice = " Decode it first."
-    raise ValueError(f"{where} is {reprlib.repr(value)}; expected {expected}.{advice}")
+def language_in_corpus(document: Document, usual: str) -> str:
+    """A document's language, leaning to its corpus's where it is not given."""
+    return document.given_lang or likeliest_language(document._prose, usual)

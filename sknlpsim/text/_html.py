@@ -11,9 +11,10 @@ from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_not_empty, check_option, warn
 from sknlpsim._core.estimator import FitTransformMixin, ignores_global_output
 from sknlpsim._core.parallel import map_items
-from sknlpsim._storage import VersionedEstimator
-from sknlpsim.text._documents import TextInputMixin, as_documents
-from sknlpsim.text._pages import is_html, read_page
+from sknlpsim._stored import VersionedEstimator
+from sknlpsim.text._documents import name_of
+from sknlpsim.text._pages import read_page
+from sknlpsim.text._reading import TextInputMixin, as_documents
 
 
 # A vectorizer would read a DataFrame as one document: the name of its column.
@@ -90,8 +91,9 @@ class HTMLTextExtractor(
         texts : ndarray of str of shape (n_documents,)
             Plain texts.
         """
-        texts = np.array([document.text for document in as_documents(X)], dtype=object)
-        pages = [row for row, text in enumerate(texts) if is_html(text)]
+        documents = as_documents(X)
+        texts = np.array([document.text for document in documents], dtype=object)
+        pages = [row for row, doc in enumerate(documents) if doc.format == "html"]
         extracted = map_items(
             read_page,
             texts[pages].tolist(),
@@ -104,7 +106,7 @@ class HTMLTextExtractor(
         for row, page in zip(pages, extracted, strict=True):
             texts[row] = page.text
             if page.problem:
-                rows_by_problem[page.problem].append(f"X[{row}]")
+                rows_by_problem[page.problem].append(name_of(documents[row]))
         for problem, rows in rows_by_problem.items():
             warn(problem.format(", ".join(rows)))
         return texts

@@ -1,4 +1,4 @@
-"""Detect the language of a text, alone or among the others of its corpus."""
+"""The one rule that tells a text's language, alone or in a corpus."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,18 +11,23 @@ from sknlpsim.text._tokens import leading_text, stop_words, tokenize
 
 # More text costs time and no longer changes the answer.
 _DETECTION_CHARACTERS = 500
-_RELIABLE_CHARACTERS = 300
 # The detector is slow, and a few words of a long text mostly leave no doubt.
-_GLANCE_CHARACTERS, _DECISIVE_LEAD = 60, 15
+_LONG_CHARACTERS, _GLANCE_CHARACTERS, _DECISIVE_LEAD = 300, 60, 15
 _SAMPLE_TEXTS = 10
 # The detector holds all languages equally likely, so a headline passes for Pidgin.
 _WIDESPREAD = frozenset(
     "ar de en es fa fr hi id it ja ko nl pl pt ru sv tr uk vi zh".split()  # noqa: SIM905
 )
 _WIDESPREAD_HANDICAP, _LISTED_HANDICAP, _RARE_HANDICAP = 5, 9, 18
+_STRANGER_HANDICAP = 20  # For a language other than that of the text's corpus.
 _CANDIDATES = 12
-_SURELY_ENGLISH = 15  # Distinct function words; other languages share a handful.
-_CHARACTERS_PER_FUNCTION_WORD = 25
+# Two of these, and one word in a dozen, mark a text as English without the detector.
+_ONLY_ENGLISH = frozenset(
+    "the and it this that not very with they you my but are were have had our would "  # noqa: SIM905
+    "great good nice from there which been your when what about really just too "
+    "it's don't didn't only some their more food she his than could should love".split()
+)
+_WORDS_PER_SIGN = 12
 
 
 def detect_language(text: str) -> str:
@@ -47,44 +52,33 @@ def detect_language(text: str) -> str:
     >>> detect_language("El puerto seguirá cerrado hasta el lunes por la tormenta.")
     'es'
     """
+    return likeliest_language(text, UNDETERMINED)
+
+
+def likeliest_language(text: str, usual: str) -> str:
+    """Detect a text's language, leaning to its corpus's `usual` one if known."""
     sample = leading_text(text, _DETECTION_CHARACTERS)
     if not any(map(str.isalpha, sample)):
-        return UNDETERMINED
+        return usual
     words = sample.lower().split()
-    english = [word for word in words if word in ENGLISH_STOP_WORDS]
-    looks_english = len(english) * _CHARACTERS_PER_FUNCTION_WORD > len(sample)
-    if looks_english and len(set(english)) >= _SURELY_ENGLISH:
-        return "en"  # The detector would cost as much as cutting or summarizing it.
-    if len(sample) >= _RELIABLE_CHARACTERS:
-        # Words from all over the sample: its title may be in another language.
-        code, lead = _likeliest(" ".join(sample.split()[::8])[:_GLANCE_CHARACTERS])
-        if lead > _DECISIVE_LEAD and looks_english == (code == "en"):
-            return code
-    code, tokens = _likeliest(sample)[0], tokenize(sample)
-    n_english = sum(token in ENGLISH_STOP_WORDS for token in tokens)
-    # The detector takes "The fan is loud. It looks green." for Frisian.
-    if n_english > len(tokens) / 4 and n_english > sum(
-        token in stop_words(code) for token in tokens
-    ):
+    signs = [*filter(_ONLY_ENGLISH.__contains__, words)]
+    if len(signs) * _WORDS_PER_SIGN > len(words) and len(set(signs)) > 1:
         return "en"
-    return code
-
-
-def _likeliest(sample: str) -> tuple[str, float]:
-    """Give the detector's choice, and its lead over the next in nats."""
-    if sum(map(str.isupper, sample)) > sum(map(str.islower, sample)):
-        sample = sample.replace("İ", "i").lower()  # The detector has seen few capitals.
-    ranked = py3langid.rank(sample)[:_CANDIDATES]
-    scores = sorted((score - _handicap(code), code) for code, score in ranked)
-    return base_language(scores[-1][1]), scores[-1][0] - scores[-2][0]
-
-
-@cache
-def _handicap(code: str) -> float:
-    """The evidence, in nats, that a language needs to be preferred to English."""
-    if code in _WIDESPREAD:
-        return 0 if code == "en" else _WIDESPREAD_HANDICAP
-    return _LISTED_HANDICAP if stop_words(code) else _RARE_HANDICAP
+    if len(sample) >= _LONG_CHARACTERS:
+        # Words from all over the sample: its title may be in another language.
+        code, lead = _weigh(" ".join(words[::8])[:_GLANCE_CHARACTERS], usual)
+        if lead > _DECISIVE_LEAD and (len(signs) > 1) == (code == "en"):
+            return code
+    code, _ = _weigh(sample, usual)
+    if code in ("en", usual):
+        return code
+    tokens = tokenize(sample)
+    n_english = sum(map(ENGLISH_STOP_WORDS.__contains__, tokens))
+    # The detector takes "A fan is on." for Frisian.
+    is_english = n_english > len(tokens) / 4 and n_english > sum(
+        map(stop_words(code).__contains__, tokens)
+    )
+    return "en" if is_english else code
 
 
 def main_language(texts: Sequence[str]) -> str:
@@ -95,6 +89,27 @@ def main_language(texts: Sequence[str]) -> str:
     return detect_language(" ".join(leading_text(text, share) for text in spread))
 
 
-def language_in_corpus(text: str, main: str) -> str:
-    """Detect a text's language, or take its corpus's if it is too short to tell."""
-    return detect_language(text) if len(text) >= _RELIABLE_CHARACTERS else main
+def _weigh(sample: str, usual: str) -> tuple[str, float]:
+    """Give the detector's choice, and its lead over the next in nats."""
+    if sum(map(str.isupper, sample)) > sum(map(str.islower, sample)):
+        sample = sample.replace("İ", "i").lower()  # The detector has seen few capitals.
+    ranked = py3langid.rank(sample)
+    if ranked[0][1] == ranked[-1][1]:  # It knows no feature of "OK".
+        return "en" if usual == UNDETERMINED else usual, 0
+    expected = [pair for pair in ranked[_CANDIDATES:] if pair[0] in ("en", usual)]
+    scores = sorted(
+        (score - _handicap(code, usual), code)
+        for code, score in ranked[:_CANDIDATES] + expected
+    )
+    return base_language(scores[-1][1]), scores[-1][0] - scores[-2][0]
+
+
+@cache
+def _handicap(code: str, usual: str) -> float:
+    """The evidence, in nats, that a language needs to be preferred."""
+    if base_language(code) == usual:
+        return 0
+    in_corpus = _STRANGER_HANDICAP * (usual != UNDETERMINED)
+    if code in _WIDESPREAD:
+        return in_corpus + _WIDESPREAD_HANDICAP * (code != "en")
+    return in_corpus + (_LISTED_HANDICAP if stop_words(code) else _RARE_HANDICAP)

@@ -1,20 +1,30 @@
-"""Remove the markup that is left in text taken from feeds and pages."""
+"""The HTML tags that are known here, and the markup that is left in scraped text."""
 
 import html
 import re
 
 from sknlpsim._core.arrays import Span
 
+# In prose, only the elements that people use count: "List<String>" is no markup.
+_INLINE = "a|b|i|u|em|strong|span|font|small|su[bp]|img"
+BLOCKS = "p|div|br|hr|[uo]l|li|h[1-6]|blockquote|t[rd]"
+_PAGE_PARTS = (
+    "html|head|body|meta|link|title|script|style|main|article|section|header|nav|dl"
+    "|table|figure|center|pre"
+)
+
 # Each part stops at the next opening mark or within a bound, so the search is linear.
+TAG = re.compile(rf"<(?i:/?(?:{_INLINE}|{BLOCKS})(?:\s+[\w-]+=[^<>]*)?\s*/?>)")
+BLOCK_TAG = re.compile(rf"</?(?:{BLOCKS})\b[^<>]*>", re.IGNORECASE)
+_ANY_TAG = re.compile(r"</?[a-z][\w:-]*(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>", re.IGNORECASE)
+# Markup opens with a doctype or a known element, unlike "<3"; not just a comment.
+_OPENING_TAG = re.compile(
+    r"(?:[\s\ufeff]|<!--(?s:.)*?-->)*+<(?:!doctype\s|\?xml\s"
+    rf"|(?:{_INLINE}|{BLOCKS}|{_PAGE_PARTS})(?:\s[^<>]*)?/?>)",
+    re.IGNORECASE,
+)
 _HIDDEN = re.compile(
     r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->|<!\[CDATA\[|\]\]>", re.IGNORECASE
-)
-_BLOCK_TAG = re.compile(r"</?(?:p|br|div|li|tr|h[1-6])\b[^<>]*>", re.IGNORECASE)
-_TAG = re.compile(r"""</?[a-z][\w:-]*(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>""", re.IGNORECASE)
-# In prose, only the elements that people use: "List<String>" is no markup.
-TAG = re.compile(
-    r"<(?i:/?(?:br|p|div|span|a|b|i|u|em|strong|[uo]l|li|h[1-6]|img|font|small|su[bp]|hr"
-    r"|blockquote|t[rd])(?:\s+[\w-]+=[^<>]*)?\s*/?>)"
 )
 _EDGES = re.compile(rf"(?:\s|&nbsp;|{TAG.pattern})*+")
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,30};)")
@@ -23,11 +33,16 @@ _LINK = re.compile(r"\[([^][]*)\]\((?:https?:|/)[^()]*\)")
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.)[^\s<>]+")
 
 
+def opens_with_tag(text: str) -> bool:
+    """Whether a text opens as HTML does, and plain text does not."""
+    return _OPENING_TAG.match(text) is not None
+
+
 def strip_markup(text: str) -> str:
     """Drop tags, images and web addresses, and spell out character references."""
     text = _unescape(text)
     if "<" in text:
-        text = _TAG.sub("", _BLOCK_TAG.sub("\n", _HIDDEN.sub(" ", text)))
+        text = _ANY_TAG.sub("", BLOCK_TAG.sub("\n", _HIDDEN.sub(" ", text)))
     if "[" in text:
         text = _LINK.sub(r"\1", _IMAGE_OR_SHORTCODE.sub(" ", text))
     return _ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
@@ -36,7 +51,7 @@ def strip_markup(text: str) -> str:
 def as_written(text: str) -> str:
     """Read scraped prose as its writer meant it, without tags or references."""
     if "<" in text:
-        text = TAG.sub(lambda tag: " " if _BLOCK_TAG.match(tag[0]) else "", text)
+        text = TAG.sub(lambda tag: " " if BLOCK_TAG.match(tag[0]) else "", text)
     return _unescape(text)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from sknlpsim.text._markup import TAG
+from sknlpsim.text._markup import BLOCKS, TAG
 
 LINE_END = r"(?:\r\n|\r(?!\n)|[\n\x0b\x0c\x85\u2028])"
 
@@ -39,7 +39,7 @@ _PAIRED = [*'"“”„‟«»‹›‘‚‛`()（）[]{}<>「」『』《》',
 _LIST_NUMBER = re.compile(r"(\n[ \t]*\d{1,3})\.(?= )")
 _MARKS = re.compile(f"[{_END}]")
 _GOES_ON = re.compile(r" ?[,;]| [^\W\dA-Z]")
-_BREAKING_TAG = re.compile(r"<(?:(br)|/(?:p|div|li|tr|h\d))\b", re.IGNORECASE)
+_BREAKING_TAG = re.compile(rf"<(?:(br)|/(?!td)(?:{BLOCKS}))\b", re.IGNORECASE)
 
 
 def mask(text: str) -> str:

@@ -5,18 +5,13 @@ import warnings
 from typing import Any, NamedTuple
 
 from sknlpsim._core.checks import warn
-from sknlpsim.text._documents import Document
+from sknlpsim.text._markup import BLOCK_TAG, TAG, as_written
 
-# Markup opens with a doctype or a known element, unlike "<3"; not just a comment.
-_OPENING_TAG = re.compile(
-    r"(?:[\s\ufeff]|<!--(?s:.)*?-->)*+"
-    r"<(?:!doctype\s|\?xml\s|(?:html|head|body|meta|link|title|script"
-    r"|style|main|article|section|header|nav|div|span|p|h[1-6]|[uod]l|li|table"
-    r"|blockquote|figure|center|font|pre|a|b|i|em|strong|img|br)(?:\s[^<>]*)?/?>)",
-    re.IGNORECASE,
-)
 # The parser stops reading at a lone surrogate, and refuses control characters.
 _UNPARSABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+_LAYOUT = re.compile(r"<div|<li\b[^<>]*>\s*<a\b", re.IGNORECASE)  # As of a menu.
+_OTHER_MARKUP = re.compile("<[A-Za-z!?/]")
+_HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h\d))*+)", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"^ *- ", re.MULTILINE)
 _LISTS = "ul", "ol", "dl"
 _HEADINGS = tuple(f"h{level}" for level in range(1, 7))
@@ -42,10 +37,12 @@ class Page(NamedTuple):
     levels: dict[str, int]  # Of each heading, by its text.
     problem: str | None  # A warning, with a place for the page's name.
 
-
-def is_html(text: str) -> bool:
-    """Whether a text opens with a tag, which plain text does not."""
-    return _OPENING_TAG.match(text) is not None
+    def warning(self, name: str, *, is_file: bool) -> str:
+        """Word the problem; a file's name stands first, as in its other messages."""
+        problem = self.problem or ""
+        if is_file:
+            return f"{name}: {problem[0].lower()}{problem[1:].replace(' of {}', '')}"
+        return problem.format(name)
 
 
 def html_to_text(html: str, *, include_comments: bool = False) -> str:
@@ -75,25 +72,22 @@ def html_to_text(html: str, *, include_comments: bool = False) -> str:
     return page.text
 
 
-def is_page(document: Document) -> bool:
-    """Whether a document is HTML, by its file or else by its opening."""
-    return document._format == "html" if document._format else is_html(document.text)
-
-
-def plain_text(document: Document, where: str) -> str:
-    """Take a page's main text, or any other text as it is; `where` names it."""
-    return named_page(document.text, where).text if is_page(document) else document.text
-
-
-def named_page(html: str, where: str) -> Page:
-    """Read a page, and warn by its name of any loss."""
-    page = read_page(html, False)
-    if page.problem:
-        warn(page.problem.format(where))
-    return page
-
-
 def read_page(html: str, include_comments: bool) -> Page:
+    """Read a page, or a fragment that holds only prose and so has nothing to drop."""
+    html = _UNPARSABLE.sub("", html)
+    if _LAYOUT.search(html) or _OTHER_MARKUP.search(TAG.sub("", html)):
+        return _extracted(html, include_comments)
+    blocks = re.split(r"\n\s*\n", BLOCK_TAG.sub("\n\n", html))
+    text = "\n\n".join(filter(None, map(_one_line, blocks)))
+    levels = {_one_line(title): int(n) for n, title in _HEADING.findall(html)}
+    return Page(text, levels, None if text else _NO_TEXT)
+
+
+def _one_line(markup: str) -> str:
+    return " ".join(as_written(markup).split())
+
+
+def _extracted(html: str, include_comments: bool) -> Page:
     """Parse without lxml's limits on size, and let trafilatura choose the main text."""
     with warnings.catch_warnings():
         # Its downloader, which we never use, warns of missing proxy support.
@@ -105,7 +99,7 @@ def read_page(html: str, include_comments: bool) -> Page:
     parser = HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
     )
-    tree = etree.fromstring(_UNPARSABLE.sub("", html).encode() or b" ", parser)
+    tree = etree.fromstring(html.encode(), parser)
     if tree is None:
         return Page("", {}, _NO_TEXT)
     is_cut = any("depth" in error.message for error in parser.error_log)

@@ -20,6 +20,7 @@ _WINDOW_CHARACTERS = 2000
 # A sentence that ends this near the window's edge may turn out to go on.
 _MARGIN_CHARACTERS = 50
 
+_HEADLINE_CHARACTERS = 200
 _MAX_WORDS, _UNIT_WORDS = 100, 25
 # Thai and Lao part sentences by spaces, and also names and items, which are shorter.
 _THAI_SPACE = re.compile(
@@ -74,6 +75,16 @@ def sentence_spans(text: str, lang: str, *, split_lines: bool = False) -> list[S
             start = text.index(sentence[0], start)
             spans += _bounded_units(text, start, start + len(sentence))
     return spans
+
+
+def opening_of(text: str, lang: str) -> str:
+    """Take the first line, or as much of its first sentence as a headline holds."""
+    line = text.lstrip()[: _HEADLINE_CHARACTERS + 1].partition("\n")[0]
+    if len(line) > _HEADLINE_CHARACTERS:
+        line = line[: sentence_spans(line, lang)[0][1]]
+    if len(line) > _HEADLINE_CHARACTERS:
+        line = line[: _HEADLINE_CHARACTERS - 1].rsplit(" ", 1)[0] + "…"
+    return " ".join(line.split())
 
 
 def _sentence_ends(block: str, lang: str) -> Iterator[int]:

@@ -44,6 +44,16 @@ _COUNTED_WORD = regex.compile(
 
 def normalize_text(text: str) -> str:
     """Give one form to text that looks the same: NFKC, with plain apostrophes."""
+    return _composed(text).replace("’", "'")
+
+
+def single_spaced(text: str) -> str:
+    """Normalise a text whose words are shown again, and so keep their apostrophes."""
+    text = _composed(text)
+    return re.sub("  +", " ", text) if "  " in text else text
+
+
+def _composed(text: str) -> str:
     text = join_broken_words(text)
     if text.isascii():
         return text
@@ -51,7 +61,7 @@ def normalize_text(text: str) -> str:
         text = text.replace(character, "")
     # Replacing the two commonest cases first lets most texts pass the quick check.
     text = text.replace("\xa0", " ").replace("…", "...")
-    return unicodedata.normalize("NFKC", text).replace("’", "'")
+    return unicodedata.normalize("NFKC", text)
 
 
 def join_broken_words(text: str) -> str:

@@ -11,8 +11,9 @@ import openpyxl
 import polars as pl
 import pytest
 
-from sknlpsim.cli import _cluster, _sources, main
+from sknlpsim.cli import _cluster, main
 from sknlpsim.datasets import load_news
+from sknlpsim.io import _documents
 
 RECORDS = [
     {**item, "id": f"{i:03}", "date": f"2024-03-0{1 + i % 2} 10:00:00"}
@@ -228,7 +229,7 @@ def test_an_interrupt_gives_one_line(run, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_sources, "read_text", interrupt)
+    monkeypatch.setattr(_documents, "read_text", interrupt)
     assert "interrupted" in run("a.txt", "", status=130)
 
 

@@ -22,7 +22,7 @@ def test_a_shuffled_feed_is_read_by_date_a_batch_at_a_time(
     path.write_text("\n".join(json.dumps({"id": str(r), **feed[r]}) for r in rows))
 
     def counting(model, new, *rest):
-        held.append(len(new) + len(model._window["rows"]))
+        held.append(len(new) + len(model._feed["rows"]))
         return add(model, new, *rest)
 
     monkeypatch.setattr(StoryClusterer, "_add", counting)

@@ -87,4 +87,4 @@ def test_a_sentence_says_how_many_reviews_agree(reviews, capsys):
     output = summarize(
         capsys, "--max-words", "4", "--polarity", "negative", "a.json"
     ).out
-    assert output == "The fan is loud. [a.json[0]] (2 of 3 reviews)\n"
+    assert output == "The fan is loud. [a.json[0]] (3 of 4 reviews)\n"

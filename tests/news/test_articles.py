@@ -19,8 +19,7 @@ from sknlpsim.news._articles import read_articles
     ],
 )
 def test_a_title_counts_once_and_markup_not_at_all(title, text, expected):
-    [article], _ = read_articles([{"title": title, "text": text}])
-    assert article.text == expected
+    assert read_articles([{"title": title, "text": text}]).texts == [expected]
 
 
 @pytest.mark.parametrize("vectorizer", [CognateNEVectorizer(), SourceUnion()])

@@ -54,7 +54,7 @@ def test_likelihood_and_its_slope_follow_the_formula():
 def test_estimated_prior_is_the_most_likely_for_its_segments(y):
     segmenter = BayesSegmenter(prior="auto", n_segments=2).fit(X[:4], y)
     documents = as_documents(X[:4], allow_sentences=True)
-    counts = [Sentences(document, 0).stem_counts.toarray() for document in documents]
+    counts = [Sentences(document).stem_counts.toarray() for document in documents]
     cuts = [*map(find_boundaries, segmenter.predict(X[:4]) if y is None else y)]
     below, at, above = (
         sum(map(naive_likelihood, counts, cuts, [factor * segmenter.prior_] * 4))

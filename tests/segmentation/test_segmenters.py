@@ -201,7 +201,8 @@ def test_any_text_keeps_offsets_and_limit(fitted):
         assert_exact(
             segmenter.set_params(max_words=None).transform([sentences])[0], sentences
         )
-        text = ". ".join(sentences).replace("\ufeff", "")
+        # A text that opened with a tag would be a page.
+        text = ". ".join(["So", *sentences]).replace("\ufeff", "")
         segments = segmenter.set_params(max_words=max_words).transform([text])[0]
         assert_exact(segments, text)
         assert all(len(s.text.split()) <= (max_words or np.inf) for s in segments)

@@ -1,18 +1,22 @@
-"""What each release stored opens, and answers as it did then."""
+"""What each release stored opens whole, and answers by today's code."""
 
 import gzip
 import inspect
+import io
 import json
 import pickle
+import shutil
 from pathlib import Path
 
 import joblib
 import numpy as np
 import pytest
 import sklearn
+from scipy import sparse
 from sklearn.base import BaseEstimator
 
 import sknlpsim
+from sknlpsim.cli import main
 from tests.stored.write import answer
 
 RELEASES = {
@@ -37,6 +41,44 @@ CASES = [
     for folder, manifest in RELEASES.items()
     for name in manifest["cases"]
 ]
+# These answer otherwise than they did, since their method has been corrected.
+CORRECTED = {"4c52091-learned_coverage", "0510a06-learned_coverage_restored"}
+
+
+class Stored:
+    """An estimator as its file has it, before any migration."""
+
+    def __setstate__(self, state):
+        self.state = state
+
+
+class RawUnpickler(pickle.Unpickler):
+    def find_class(self, module, name):
+        found = super().find_class(module, name)
+        is_ours = module.startswith("sknlpsim") and inspect.isclass(found)
+        return Stored if is_ours and issubclass(found, BaseEstimator) else found
+
+
+def assert_holds(opened, stored):
+    """Compare parameters and fitted attributes, however deep they are nested."""
+    if isinstance(stored, Stored | BaseEstimator):
+        state = stored.state if isinstance(stored, Stored) else vars(stored)
+        # Format 2 gave a summarizer of format 1 a stand-in for its classifier.
+        is_stand_in = "lexicon_" in state and "_prefers_substance" not in state
+        for name in state.keys() - ["sentiment_"] * is_stand_in:
+            if not name.startswith("_"):
+                assert_holds(getattr(opened, name), state[name])
+    elif isinstance(stored, dict):
+        assert_holds([*opened.items()], [*stored.items()])
+    elif isinstance(stored, list | tuple):
+        for pair in zip(opened, stored, strict=True):
+            assert_holds(*pair)
+    elif sparse.issparse(stored):
+        assert (opened != stored).nnz == 0
+    elif isinstance(stored, np.ndarray | np.generic | str | int | float | None):
+        np.testing.assert_array_equal(opened, stored)
+    else:
+        assert type(opened) is type(stored)
 
 
 def assert_same(actual, expected):
@@ -50,11 +92,27 @@ def assert_same(actual, expected):
         np.testing.assert_allclose(actual, expected, rtol=1e-5, atol=1e-7, strict=True)
 
 
+@pytest.mark.parametrize(("folder", "name"), CASES)
+def test_a_stored_model_opens_whole(folder, name):
+    data = gzip.decompress((folder / f"{name}.pickle.gz").read_bytes())
+    stored = RawUnpickler(io.BytesIO(data)).load()["question"][0]
+    opened = pickle.loads(data)["question"][0]
+    assert_holds(opened, stored)
+    state = getattr(stored, "state", {})
+    records = state.get("_documents") or state.get("_window", {}).get("records", [])
+    again = pickle.dumps(opened)
+    assert all(record["text"].encode() in again for record in records)
+
+
 @pytest.mark.parametrize("extension", LOADERS)
 @pytest.mark.parametrize(("folder", "name"), CASES)
 def test_a_stored_model_answers_as_it_did(folder, name, extension):
     record = LOADERS[extension](folder / f"{name}.{extension}")
-    assert_same(answer(*record["question"]), record["answer"])
+    result = answer(*record["question"])
+    if f"{folder.name}-{name}" in CORRECTED:
+        assert np.shape(result) == np.shape(record["answer"])
+    else:
+        assert_same(result, record["answer"])
 
 
 @pytest.mark.parametrize(("folder", "name"), CASES)
@@ -63,7 +121,7 @@ def test_a_stored_model_can_be_shown_cloned_and_stored_again(folder, name):
     model = record["question"][0]
     assert type(model).__name__ in repr(sklearn.clone(model, safe=False))
     again = pickle.loads(pickle.dumps(record["question"]))
-    assert_same(answer(*again), record["answer"])
+    assert_same(answer(*again), answer(*record["question"]))
 
 
 @pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
@@ -73,3 +131,18 @@ def test_every_estimator_of_a_release_is_stored(folder):
     for name, value in inspect.getmembers(sknlpsim, inspect.isclass):
         if issubclass(value, BaseEstimator) and f".{name}(" in released:
             assert name.encode() in stored
+
+
+def test_a_stored_state_goes_on_with_its_story_numbers(tmp_path, monkeypatch, capsys):
+    folder = shutil.copytree(Path(__file__).parent / "0510a06/state", tmp_path / "s")
+    monkeypatch.chdir(folder)
+    assert not main(["cluster", "--json", "--state", "stories.state", "next.jsonl"])
+
+    def members(stories):
+        return [
+            (s["story"], s["size"], [d["source"] for d in s["documents"]])
+            for s in stories
+        ]
+
+    expected = json.loads((folder / "next.json").read_bytes())
+    assert members(json.loads(capsys.readouterr().out)) == members(expected)

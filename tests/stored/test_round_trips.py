@@ -13,7 +13,7 @@ import skops.io
 from sklearn.base import clone
 
 import sknlpsim
-from sknlpsim import _storage
+from sknlpsim import _stored
 from tests.contract import assert_same_rows
 from tests.estimators import apply, cases
 
@@ -72,7 +72,7 @@ def test_a_new_process_gives_the_same_results(results, way):
 @pytest.mark.parametrize("name", ["StoryClusterer", "TopicSegmenter", "MetricLearner"])
 def test_a_later_format_is_refused(name, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr(_storage, "FORMAT_VERSION", 99)
+        later.setattr(_stored, "FORMAT_VERSION", 99)
         stored = pickle.dumps(getattr(sknlpsim, name)())
     with pytest.raises(ValueError, match=f"{name} was stored in format 99.*Upgrade"):
         pickle.loads(stored)

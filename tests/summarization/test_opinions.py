@@ -86,8 +86,9 @@ def test_praise_is_of_something_and_has_no_reservation():
     assert set(lines(polarity="positive", max_words=14)) <= PRAISE
 
 
-def test_copies_of_a_review_count_once():
-    spam = ["The box is ugly.", "the box is UGLY"] * 20
+def test_copies_of_a_long_review_count_once():
+    review = "The box is ugly. It came on a Monday, and we opened it at once."
+    spam = [review, review.upper().replace(",", "")] * 20
     assert lines(REVIEWS + spam, max_words=9) == lines(REVIEWS + spam[:1], max_words=9)
 
 
@@ -130,11 +131,11 @@ def test_any_classifier_chooses_the_side():
 
 def test_support_is_on_the_same_side_about_the_same_thing():
     reviews = [
-        "The cord is too short. The sound is rich.",
+        "The cord is too short. The sound is rich. It came in May.",
         "The short cord is great.",
         "Sadly the cord is too short.",
         "The lid is loose. The cord is white.",
-        "the cord is TOO short - the sound is rich",
+        "the cord is TOO short - the sound is rich - it came in May",
         "It came in May. A far too short cord!",
     ]
     topics = [Topic(reviews, "cord"), Topic([])]

@@ -21,7 +21,8 @@ from sknlpsim.summarization import (
     Topic,
     sentence_dataset,
 )
-from sknlpsim.text._pages import html_to_text, is_html
+from sknlpsim.text import html_to_text
+from sknlpsim.text._markup import opens_with_tag
 from tests.contract import contract
 from tests.strategies import any_text
 from tests.summarization.selection.test_selection import RULES
@@ -252,7 +253,7 @@ def test_any_text_keeps_the_budget_and_exact_offsets(
         warnings.filterwarnings("ignore", "Found no text")
         [summary] = summarizer.fit_transform([topic])
     assert n_words("\n".join(s.edited for s in summary)) <= parameters["max_words"]
-    texts = [html_to_text(text) if is_html(text) else text for text in documents]
+    texts = [html_to_text(text) if opens_with_tag(text) else text for text in documents]
     for sentence in summary:
         assert texts[sentence.document][sentence.start : sentence.end] == sentence.text
         assert np.isfinite(sentence.score)

@@ -8,7 +8,7 @@ from sknlpsim.text._dates import parse_dates
 
 
 def days(*values, day_first=None):
-    dates, _ = parse_dates(values, "dates[{}]", day_first)
+    dates, _ = parse_dates(values, "dates[{}]".format, day_first)
     return dates.astype("datetime64[D]").astype(str).tolist()
 
 

@@ -14,7 +14,7 @@ from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse
 from sknlpsim._core.checks import check_count, check_number, check_option, warn
 from sknlpsim._core.estimator import FitTransformMixin, atomic, ignores_global_output
 from sknlpsim._core.parallel import map_batches
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._stored import VersionedEstimator
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._graph import (
     Edges,
@@ -24,7 +24,7 @@ from sknlpsim.news.affinity._graph import (
     mirrored,
 )
 from sknlpsim.news.affinity._rows import Rows, block_rows
-from sknlpsim.text._codes import UNDETERMINED, base_language
+from sknlpsim.text._codes import UNDETERMINED
 from sknlpsim.text._dates import as_days
 
 Result = TypeVar("Result")
@@ -216,12 +216,10 @@ class BaseAffinity(
 
     def _rows(self, X: Any) -> Rows:
         features, languages = self._validate(X, reset=False)
-        # A stored model may know a language by a code that is now an alias.
-        known = self.languages_.tolist()
-        code_of = {base_language(lang): code for code, lang in enumerate(known)}
-        code_of |= {lang: code for code, lang in enumerate(known)}
+        code_of = {lang: code for code, lang in enumerate(self.languages_.tolist())}
+        unseen = len(self.languages_)
         codes = np.array(
-            [code_of.get(lang, len(known)) for lang in languages.tolist()], int
+            [code_of.get(lang, unseen) for lang in languages.tolist()], int
         )
         is_fitted = np.array_equal(codes, self._fit_languages) and all(
             np.array_equal(getattr(features, part), getattr(self._fit_features, part))

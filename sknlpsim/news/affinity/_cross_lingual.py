@@ -8,6 +8,7 @@ from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_option
+from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import BaseAffinity, Candidates
 from sknlpsim.news.affinity._calibration import (
     Calibration,
@@ -159,7 +160,7 @@ class CrossLingualAffinity(BaseAffinity):
             scales=np.empty(0),
             days=rows.days,
             time_scale=self.time_scale,
-            chance_features=getattr(X, "_chance_features", 0),
+            chance_features=X.chance_features if isinstance(X, EntityMatrix) else 0,
         )
 
     def _scaled(self, rows: Rows, columns: IntArray | None, cosines: Array) -> _Block:

@@ -9,22 +9,23 @@ from sklearn.utils.validation import check_is_fitted
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_not_empty
 from sknlpsim._core.estimator import atomic
-from sknlpsim.news._articles import Article, dates_of, read_articles
+from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.text._documents import TextTransformer
+from sknlpsim.text._reading import TextTransformer
 
 
 class DocumentVectorizer(TextTransformer, ABC):
     """Read documents from any container, and describe them in an EntityMatrix."""
 
-    _day_first: bool | None = None  # Until a date shows how "03/04/2024" is meant.
+    n_jobs: int | None
+    verbose: int
 
     @abstractmethod
-    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
+    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
         """Check the parameters, learn the features and weigh them."""
 
     @abstractmethod
-    def _transform(self, documents: list[Article]) -> EntityMatrix:
+    def _transform(self, articles: Articles) -> EntityMatrix:
         """Weigh the fitted features."""
 
     @abstractmethod
@@ -68,9 +69,10 @@ class DocumentVectorizer(TextTransformer, ABC):
         features : EntityMatrix of shape (n_documents, n_features)
             As from :meth:`transform`.
         """
-        articles, self._day_first = read_articles(X, self._vector_columns())
+        articles = read_articles(X, self._vector_columns())
+        self._day_first = articles.day_first
         check_not_empty(articles)
-        return with_labels(self._fit_transform(articles, y), articles)
+        return with_labels(self._fit_transform(articles, y), articles, self.n_jobs)
 
     def transform(self, X: Any) -> EntityMatrix:
         """Weigh the fitted features of each document.
@@ -86,8 +88,8 @@ class DocumentVectorizer(TextTransformer, ABC):
             With the documents' languages and dates, and the categories of any names.
         """
         check_is_fitted(self)
-        articles, _ = read_articles(X, self._vector_columns(), self._day_first)
-        return with_labels(self._transform(articles), articles)
+        articles = read_articles(X, self._vector_columns(), self._day_first)
+        return with_labels(self._transform(articles), articles, self.n_jobs)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name each column.
@@ -106,13 +108,12 @@ class DocumentVectorizer(TextTransformer, ABC):
         return np.array(self._feature_names(), dtype=object)
 
 
-def with_labels(features: EntityMatrix, articles: list[Article]) -> EntityMatrix:
+def with_labels(
+    features: EntityMatrix, articles: Articles, n_jobs: int | None = None
+) -> EntityMatrix:
     """Give the rows their articles' languages and dates, where they have none."""
     if features.languages is None:
-        features.languages = np.array([article.lang for article in articles], str)
-    # Workers detected them on copies of the articles; do not detect again.
-    for article, lang in zip(articles, features.languages.tolist(), strict=True):
-        article.lang = lang
-    if features.dates is None and not np.isnat(dates := dates_of(articles)).all():
-        features.dates = dates
+        features.languages = np.array(articles.languages(n_jobs), str)
+    if features.dates is None and not np.isnat(articles.dates).all():
+        features.dates = articles.dates
     return features

@@ -18,10 +18,10 @@ def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatr
     A row's length includes the part that has no columns, which fills a last column.
     """
     factors = [
-        safe_divide(np.sqrt(weight), np.hypot(row_norms(block), block._unseen_norms))
+        safe_divide(np.sqrt(weight), np.hypot(row_norms(block), block.unseen_norms))
         for block, weight in zip(blocks, weights, strict=True)
     ]
-    unseen = [f * block._unseen_norms for f, block in zip(factors, blocks, strict=True)]
+    unseen = [f * block.unseen_norms for f, block in zip(factors, blocks, strict=True)]
     categories = _joined_categories(blocks)
     mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
     blocks.append(EntityMatrix(np.linalg.norm(unseen, axis=0)[:, None]))

@@ -1,34 +1,30 @@
 """Count the terms of a corpus, a batch of documents at a time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from math import ceil
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
+from sknlpsim._core.arrays import IntArray, Sparse, members_of
 from sknlpsim._core.numbering import grouped, numbered, pick
-from sknlpsim._core.parallel import count_workers, map_batches
-from sknlpsim.news._articles import Article, PlainArticle, as_plain, languages_of
+from sknlpsim._core.parallel import map_items
+from sknlpsim.news._articles import Articles
 from sknlpsim.news.features._name_terms import Reading, Terms, read_terms
 from sknlpsim.news.features._short_forms import short_forms
-from sknlpsim.text._characters import chunks_of
-from sknlpsim.text._tokens import normalize_text
-from sknlpsim.text.names._default_extractor import Mentions, find_names
-from sknlpsim.text.names._lower_case import WordCounts, Words
+from sknlpsim.text._documents import Entities, name_of
+from sknlpsim.text.names._lower_case import WordCounts
 from sknlpsim.text.names._ner import (
     CATEGORIES,
     PER,
-    Entities,
     category_of,
     extract_entities,
     names_among,
 )
+from sknlpsim.text.names._scan import Mentions, mentions_in
 
-# Large batches read each distinct name less often; bounded ones save memory.
-_MIN_BATCH, _MAX_BATCH, _MAX_CHARACTERS = 100, 10_000, 2**23
+Extractor = Callable[[str], Any]
 
 
 class TermCounts(NamedTuple):
@@ -36,7 +32,6 @@ class TermCounts(NamedTuple):
 
     counts: Sparse  # Documents by terms.
     terms: Terms
-    languages: Array
     lower_case: dict[str, WordCounts]  # By language.
     tagged: list[list[str] | None]  # Each document's names, if a tagger gave them.
 
@@ -47,96 +42,83 @@ class _Part(NamedTuple):
     terms: Terms
     row: IntArray
     term: IntArray
-    words: tuple[str, WordCounts] | None = None
 
 
 def count_terms(
-    documents: Sequence[Article],
-    extractor: Callable[[str], Any] | None,
+    articles: Articles,
+    extractor: Extractor | None,
     reading: Reading,
     n_jobs: int | None,
     verbose: int,
 ) -> TermCounts:
-    """Extract the entities of every document and count their terms."""
-    n_workers = count_workers(n_jobs)
-    n_batches = n_workers * ceil(len(documents) / (n_workers * _MAX_BATCH))
-    # A model is slow, so it gets small batches, which show its progress.
-    size = 0 if extractor is not None else ceil(len(documents) / max(n_batches, 1))
-    parts, languages, tagged = [], [], []
-    for batch in map_batches(
-        _read_batch,
-        as_plain(documents),
-        extractor,
-        reading,
-        batch_size=max(size, _MIN_BATCH),
-        n_jobs=n_jobs,
-        verbose=verbose,
-        description="Finding names",
-        chunks_per_worker=1,
-    ):
-        parts += batch[0]
-        languages += batch[1]
-        tagged += batch[2]
-    counts, terms = _merge(parts, len(documents), reading)
-    words = defaultdict(list)
-    for lang, counted in filter(None, (part.words for part in parts)):
-        words[lang].append(counted)
-    lower_case = {lang: WordCounts.total(counted) for lang, counted in words.items()}
-    return TermCounts(counts, terms, np.array(languages, str), lower_case, tagged)
+    """Count the terms of every article's entities, or else of its capitalised words."""
+    entities = _entities(articles, extractor, n_jobs, verbose)
+    untagged = np.flatnonzero([found is None for found in entities])
+    rest = articles if len(untagged) == len(articles) else articles.take(untagged)
+    found, words = [], defaultdict(list)
+    for rows, scan in rest.parts(n_jobs, verbose):
+        mentions = mentions_in(scan, reading.places)
+        mentions = mentions.take(rows[mentions.row] >= 0)
+        mentions = mentions._replace(row=untagged[rows[mentions.row]])
+        found.append((mentions, scan.lang, reading, False))
+        words[scan.lang].append(scan.lower_case.counts(rows >= 0))
+    if len(rest) < len(articles):
+        for lang, rows in grouped(articles.languages(n_jobs)):
+            found += _tagged(pick(entities, rows), rows, lang, reading)
+    parts = [*map_items(_read_part, found, n_jobs=n_jobs)]
+    return TermCounts(
+        *_merge(parts, len(articles), reading),
+        {lang: WordCounts.total(counts) for lang, counts in words.items()},
+        [None if own is None else names_among(own) for own in entities],
+    )
 
 
-def _read_batch(
-    documents: Sequence[PlainArticle],
-    first_row: int,
-    extractor: Callable[[str], Any] | None,
-    reading: Reading,
-) -> tuple[list[_Part], list[str], list[list[str] | None]]:
-    entities = [
-        extract_entities(text, extractor, f"X[{row}]")
-        if given is None and extractor is not None
-        else given
-        for row, (text, _, given) in enumerate(documents, start=first_row)
-    ]
-    texts, languages = [text for text, _, _ in documents], languages_of(documents)
-    kinds = [(lang, e is None) for lang, e in zip(languages, entities, strict=True)]
-    parts = []
-    for (lang, is_untagged), rows in grouped(kinds):
-        if is_untagged:
-            found = _read_texts(pick(texts, rows), lang, reading)
-        else:
-            found = _read_entities(pick(entities, rows), lang, reading)
-        parts += [part._replace(row=first_row + rows[part.row]) for part in found]
-    return parts, languages, [None if e is None else names_among(e) for e in entities]
+def _entities(
+    articles: Articles, extractor: Extractor | None, n_jobs: int | None, verbose: int
+) -> list[Entities | None]:
+    entities = [document.entities for document in articles.documents]
+    if extractor is not None:
+        rows = [row for row, given in enumerate(entities) if given is None]
+        found = map_items(
+            _extract,
+            [(articles.texts[row], name_of(articles.documents[row])) for row in rows],
+            extractor,
+            n_jobs=n_jobs,
+            verbose=verbose,
+            description="Finding names",
+        )
+        for row, own in zip(rows, found, strict=True):
+            entities[row] = own
+    return entities
 
 
-def _read_texts(texts: list[str], lang: str, reading: Reading) -> Iterator[_Part]:
-    for chunk in chunks_of(texts, _MAX_CHARACTERS):
-        normalized = [*map(normalize_text, texts[chunk])]
-        words = Words(normalized)
-        mentions = find_names(normalized, lang, words, reading.places)
-        terms, row, term = read_terms(mentions, lang, reading, is_tagged=False)
-        yield _Part(terms, chunk.start + row, term, (lang, words.counts()))
+def _extract(article: tuple[str, str], extractor: Extractor) -> Entities:
+    return extract_entities(article[0], extractor, article[1])
 
 
-def _read_entities(
-    entities: list[Entities], lang: str, reading: Reading
-) -> Iterator[_Part]:
+def _tagged(
+    entities: list[Entities | None], rows: IntArray, lang: str, reading: Reading
+) -> Iterator[tuple[Mentions, str, Reading, bool]]:
     found = [
         (name, row, CATEGORIES.index(category))
-        for row, of_row in enumerate(entities)
-        for name, label in of_row
+        for row, of_row in zip(rows.tolist(), entities, strict=True)
+        for name, label in of_row or ()
         if (category := category_of(label))
     ]
     # A tagger knows better than the list whether Jordan is a person.
     for is_person in False, True:
         if chosen := [m for m in found if (m[2] == PER) == is_person]:
-            names, rows, categories = zip(*chosen, strict=True)
-            is_guess = np.zeros(len(rows), bool)
+            names, own, categories = zip(*chosen, strict=True)
+            is_guess = np.zeros(len(names), bool)
             mentions = Mentions(
-                *numbered(names), np.array(rows), np.array(categories), is_guess
+                *numbered(names), np.array(own), np.array(categories), is_guess
             )
             how = reading._replace(places=reading.places and not is_person)
-            yield _Part(*read_terms(mentions, lang, how, is_tagged=True))
+            yield mentions, lang, how, True
+
+
+def _read_part(found: tuple[Mentions, str, Reading, bool]) -> _Part:
+    return _Part(*read_terms(*found[:3], is_tagged=found[3]))
 
 
 def _merge(parts: list[_Part], n_rows: int, reading: Reading) -> tuple[Sparse, Terms]:

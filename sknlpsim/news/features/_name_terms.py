@@ -15,9 +15,9 @@ from sknlpsim.news.features._corrections import Corrections, words_of
 from sknlpsim.text._characters import lengths_of
 from sknlpsim.text._tokens import normalize_text
 from sknlpsim.text.names._capitalized import is_acronym, non_name_words
-from sknlpsim.text.names._default_extractor import Mentions
 from sknlpsim.text.names._ner import CATEGORIES, LOC
 from sknlpsim.text.names._places import may_begin_place, place_named
+from sknlpsim.text.names._scan import Mentions
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
 # Two letters match too much across languages: initials, particles, "EU" and "UE".

@@ -176,7 +176,7 @@ def _ordinary_words(corpus: TermCounts, frequencies: IntArray) -> dict[str, list
         if lang in corpus.lower_case:
             words, word = numbered(_lowered(corpus.terms, of_lang))
             capitalized = np.bincount(word, frequencies[of_lang])
-            lower_case = corpus.lower_case[lang].in_lower_case(words)
+            lower_case = corpus.lower_case[lang].of(words)
             chosen = np.flatnonzero(lower_case >= _ORDINARY_RATIO * capitalized)
             ordinary[lang] = sorted(pick(words, chosen))
     return ordinary

@@ -11,7 +11,7 @@ from sklearn.utils import check_array
 from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.checks import check_number, check_option, warn
 from sknlpsim._core.numbering import numbered, pick
-from sknlpsim.news._articles import Article
+from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._corrections import Corrections
@@ -128,14 +128,14 @@ class CognateNEVectorizer(DocumentVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
+    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
         check_extractor(self.extractor)
         check_number(self.threshold, "threshold", high=1, above_low=True)
         check_option(self.unit, "unit", ("token", "name"))
         check_option(self.by_category, "by_category", (False, True))
         check_option(self.places, "places", (False, True))
         check_option(self.weighting, "weighting", WEIGHTINGS)
-        corpus = self._count(documents)
+        corpus = self._count(articles)
         self._vocabulary, columns = learn_vocabulary(
             corpus,
             by_word=self.unit == "token",
@@ -151,17 +151,17 @@ class CognateNEVectorizer(DocumentVectorizer):
             )
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
         self.idf_ = inverse_frequencies(
-            counts.getnnz(axis=0), len(documents), self.weighting
+            counts.getnnz(axis=0), len(articles), self.weighting
         )
-        self._mean_length = float(counts.sum()) / len(documents)
+        self._mean_length = float(counts.sum()) / len(articles)
         return self._weigh(counts, corpus)
 
-    def _transform(self, documents: list[Article]) -> EntityMatrix:
-        corpus = self._count(documents)
+    def _transform(self, articles: Articles) -> EntityMatrix:
+        corpus = self._count(articles)
         columns = term_columns(corpus.terms, self._vocabulary)
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
         weights = self._weigh(counts, corpus)
-        weights._unseen_norms = unseen_norms(
+        weights.unseen_norms = unseen_norms(
             corpus.counts[:, columns == UNSEEN],
             self.weighting,
             self.idf_,
@@ -191,18 +191,15 @@ class CognateNEVectorizer(DocumentVectorizer):
     def _feature_names(self) -> list[str]:
         return list(self.spellings_)
 
-    def _count(self, documents: list[Article]) -> TermCounts:
+    def _count(self, articles: Articles) -> TermCounts:
         corrections = Corrections(self.aliases, self.keep_apart)
         reading = Reading(self.unit == "token", self.places, corrections)
-        return count_terms(
-            documents, self.extractor, reading, self.n_jobs, self.verbose
-        )
+        return count_terms(articles, self.extractor, reading, self.n_jobs, self.verbose)
 
     def _weigh(self, counts: Sparse, corpus: TermCounts) -> EntityMatrix:
         weigh(counts, self.weighting, self.idf_, self._mean_length)
         return EntityMatrix(
             counts,
-            languages=corpus.languages,
             categories=self.categories_,
             mentions=corpus.tagged if any(corpus.tagged) else None,
         )

@@ -9,7 +9,7 @@ import regex
 from sknlpsim._core.arrays import IntArray
 from sknlpsim._core.checks import check_count, check_number
 from sknlpsim._core.numbering import ranges
-from sknlpsim.news._articles import Article
+from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
@@ -65,7 +65,6 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
     # Common n-grams carry the subject; the full IDF leaves little but the rare ones.
     _idf_power = 0.5
     _activity = "Counting n-grams"
-    _reads_pairs = False  # As in a model of the first format.
 
     def __init__(
         self,
@@ -80,10 +79,9 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
-        self._reads_pairs = True
-        features = super()._fit_transform(documents, y)
-        features._chance_features = _CHANCE_NGRAMS
+    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
+        features = super()._fit_transform(articles, y)
+        features.chance_features = _CHANCE_NGRAMS
         return features
 
     def _check_parameters(self) -> None:
@@ -97,7 +95,7 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
             leads = [*map(normalize_text, leads)]
         found = [_ngrams(skeleton(romanized(leads)), self.ngram_size)]
         for row, lead in enumerate(leads):
-            if self._reads_pairs and may_be_unspaced(lead):
+            if may_be_unspaced(lead):
                 pairs = _syllable_pairs(lead)
                 found.append((np.full(len(pairs), row), pairs))
         rows, codes = map(np.concatenate, zip(*found, strict=True))

@@ -11,7 +11,7 @@ from scipy import sparse
 from sknlpsim._core.arrays import IntArray, Sparse, column_frequencies
 from sknlpsim._core.numbering import count_codes, distinct, find
 from sknlpsim._core.parallel import map_batches
-from sknlpsim.news._articles import Article, PlainArticle, as_plain, languages_of
+from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._weighting import inverse_frequencies, unseen_norms, weigh
@@ -25,8 +25,6 @@ MAX_STRING_LENGTH = 8
 class ShortStringVectorizer(DocumentVectorizer):
     """Log-TF-IDF of short strings, counted as integers."""
 
-    n_jobs: int | None
-    verbose: int
     _idf_power = 1.0
     _activity: str
 
@@ -37,29 +35,28 @@ class ShortStringVectorizer(DocumentVectorizer):
     def _check_parameters(self) -> None:
         """Refuse a wrong parameter."""
 
-    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
+    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
         self._check_parameters()
-        batches = self._count(documents)
+        batches = self._count(articles)
         self._vocabulary = distinct(np.concatenate(batches.codes))
         counts = batches.on(self._vocabulary)
-        idf = inverse_frequencies(column_frequencies(counts), len(documents), "bm25")
+        idf = inverse_frequencies(column_frequencies(counts), len(articles), "bm25")
         self.idf_ = idf**self._idf_power
         weigh(counts, "log-tfidf", self.idf_)
-        return EntityMatrix(counts, languages=batches.languages)
+        return EntityMatrix(counts)
 
-    def _transform(self, documents: list[Article]) -> EntityMatrix:
-        batches = self._count(documents)
+    def _transform(self, articles: Articles) -> EntityMatrix:
+        batches = self._count(articles)
         seen = distinct(np.concatenate([self._vocabulary[:0], *batches.codes]))
         counts, columns = batches.on(seen), find(self._vocabulary, seen)
         is_known = columns >= 0
         known = counts[:, is_known]
         weights = EntityMatrix(
             (known.data, columns[is_known][known.indices], known.indptr),
-            (len(documents), len(self._vocabulary)),
-            languages=batches.languages,
+            (len(articles), len(self._vocabulary)),
         )
         weigh(weights, "log-tfidf", self.idf_)
-        weights._unseen_norms = unseen_norms(
+        weights.unseen_norms = unseen_norms(
             counts[:, ~is_known], "log-tfidf", self.idf_
         )
         return weights
@@ -68,11 +65,11 @@ class ShortStringVectorizer(DocumentVectorizer):
         strings = self._vocabulary.astype("<i8").view("S8")
         return [string.decode() for string in strings]
 
-    def _count(self, documents: list[Article]) -> "_Batches":
+    def _count(self, articles: Articles) -> "_Batches":
         batches = _Batches()
         for chunks in map_batches(
             _count_batch,
-            as_plain(documents),
+            articles.texts,
             self,
             batch_size=_BATCH_DOCUMENTS,
             n_jobs=self.n_jobs,
@@ -89,14 +86,12 @@ class _Batches:
 
     def __init__(self) -> None:
         self.codes: list[IntArray] = []  # Of each batch's columns.
-        self.languages: list[str] = []
         self._counts, self._columns = bytearray(), bytearray()
         self._row_ends, self._batch_ends = [0], [0]
 
-    def add(self, counts: Sparse, codes: IntArray, languages: list[str]) -> None:
+    def add(self, counts: Sparse, codes: IntArray) -> None:
         """Append the rows of a batch."""
         self.codes.append(codes)
-        self.languages += languages
         self._counts += counts.data.astype(np.float32).tobytes()
         self._columns += counts.indices.astype(np.int32).tobytes()
         self._row_ends += (counts.indptr[1:] + np.int64(self._row_ends[-1])).tolist()
@@ -110,15 +105,14 @@ class _Batches:
         ):
             columns[start:end] = np.searchsorted(vocabulary, codes)[columns[start:end]]
         parts = np.frombuffer(self._counts, np.float32), columns, self._row_ends
-        return sparse.csr_matrix(parts, (len(self.languages), len(vocabulary)))
+        return sparse.csr_matrix(parts, (len(self._row_ends) - 1, len(vocabulary)))
 
 
 def _count_batch(
-    documents: Sequence[PlainArticle], first_row: int, vectorizer: ShortStringVectorizer
-) -> list[tuple[Sparse, IntArray, list[str]]]:
+    texts: Sequence[str], first_row: int, vectorizer: ShortStringVectorizer
+) -> list[tuple[Sparse, IntArray]]:
     """Count long texts a few at a time: each feature found takes tens of bytes."""
-    texts, counted = [text for text, _, _ in documents], []
-    for chunk in chunks_of(texts, _MAX_CHARACTERS):
-        counts, codes = count_codes(*vectorizer._codes(texts[chunk]), len(texts[chunk]))
-        counted.append((counts, codes, languages_of(documents[chunk])))
-    return counted
+    return [
+        count_codes(*vectorizer._codes(texts[chunk]), len(texts[chunk]))
+        for chunk in chunks_of(texts, _MAX_CHARACTERS)
+    ]

@@ -1,16 +1,15 @@
 """Run any transformer, or a column of vectors, as a source of features."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone
 
 from sknlpsim._core.nesting import is_transformer, plain_output, steps_of
-from sknlpsim.news._articles import Article
+from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer, with_labels
-from sknlpsim.text._documents import TextDocument, TextInputMixin
+from sknlpsim.text._reading import TextInputMixin
 
 
 def is_source(source: Any) -> bool:
@@ -28,7 +27,7 @@ def vector_columns(source: Any) -> list[str]:
 
 def fit_source(
     source: Any,
-    articles: list[Article],
+    articles: Articles,
     y: Any,
     settings: dict[str, Any],
     *,
@@ -41,7 +40,7 @@ def fit_source(
     if unset := {k: v for k, v in settings.items() if v and k in own and not own[k]}:
         source.set_params(**unset)
 
-    def fit_transform(X: list[Any]) -> Any:
+    def fit_transform(X: Any) -> Any:
         if hasattr(source, "fit_transform"):
             return source.fit_transform(X, y)
         return source.fit(X, y).transform(X)
@@ -50,46 +49,26 @@ def fit_source(
 
 
 def apply_source(
-    source: Any, articles: list[Article], *, as_documents: bool = False
+    source: Any, articles: Articles, *, as_documents: bool = False
 ) -> EntityMatrix:
     """Describe articles by a fitted source."""
     if not isinstance(source, str):
         return _run(source.transform, source, articles, as_documents)
-    vectors = [article.vectors[source] for article in articles]
-    for row, vector in enumerate(vectors):
-        if len(vector) != len(vectors[0]):
-            index, _ = articles[row].position or (row, 0)
-            raise ValueError(
-                f"X[{index}][{source!r}] has {len(vector)} numbers, and the first "
-                f"article {len(vectors[0])}."
-            )
-    return with_labels(EntityMatrix(np.array(vectors)), articles)
+    return with_labels(EntityMatrix(articles.vectors(source)), articles)
 
 
 def _run(
-    method: Callable[[list[Any]], Any],
-    source: Any,
-    articles: list[Article],
-    as_documents: bool,
+    method: Callable[[Any], Any], source: Any, articles: Articles, as_documents: bool
 ) -> EntityMatrix:
-    def on(texts: list[str]) -> Any:
-        return method([*map(TextDocument, texts, articles)] if as_documents else texts)
-
+    first = steps_of(source)[0]
+    X: Articles | Sequence[str] = articles
+    if not isinstance(first, DocumentVectorizer):
+        takes_documents = as_documents or isinstance(first, TextInputMixin)
+        X = [*(articles if takes_documents else articles.texts)]
     with plain_output():
-        if isinstance(steps_of(source)[0], TextInputMixin):
-            features = method(articles)
-        else:
-            try:
-                features = on([article.text for article in articles])
-            except KeyError:
-                # A table of vectors by text knows only the texts as they were given.
-                features = on([article.given_text for article in articles])
+        features = method(X)
     if not isinstance(features, EntityMatrix):
         features = EntityMatrix(features)
-    positions = [article.position for article in articles if article.position]
-    if positions and len(articles) < features.shape[0] == positions[0][1]:
-        # A ready matrix still has the rows of the copies.
-        features = features[[index for index, _ in positions]]
     if features.shape[0] != len(articles):
         raise ValueError(
             f"A source gave {features.shape[0]} rows for {len(articles)} documents."

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 
 from sknlpsim._core.checks import check_number, check_option
-from sknlpsim.news._articles import Article
+from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._joining import join_sources
@@ -135,40 +135,38 @@ class SourceUnion(DocumentVectorizer):
             self.sources = {**sources, owner: changed}
         return self
 
-    def _fit_transform(self, documents: list[Article], y: Any) -> EntityMatrix:
+    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
         sources = self._sources()
         self._weights = _source_weights(self.weights, list(sources))
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         self.sources_, blocks, by_chance = {}, [], {}
         for name, source in sources.items():
-            self.sources_[name], features = fit_source(source, documents, y, settings)
+            self.sources_[name], features = fit_source(source, articles, y, settings)
             is_default = name in _DEFAULT_WEIGHTS and name not in (self.weights or {})
             if (
                 is_default
                 and isinstance(source, _BRIDGES)
                 and features.mentions is None
             ):
-                self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(documents)
+                self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(articles)
             blocks.append(features)
-            by_chance[name] = features._chance_features
+            by_chance[name] = features.chance_features
             del features
         ends = np.cumsum([block.shape[1] for block in blocks]).tolist()
         self.output_indices_ = dict(
             zip(sources, map(slice, [0, *ends], ends), strict=True)
         )
         joined = join_sources(blocks, [*self._weights.values()])
-        joined._chance_features = by_chance[max(sources, key=self._weights.__getitem__)]
+        joined.chance_features = by_chance[max(sources, key=self._weights.__getitem__)]
         return joined
 
-    def _transform(self, documents: list[Article]) -> EntityMatrix:
+    def _transform(self, articles: Articles) -> EntityMatrix:
         blocks = []
         for name, source in self.sources_.items():
             width = self.output_indices_[name].stop - self.output_indices_[name].start
             # Not every transformer takes an empty list.
             block = (
-                apply_source(source, documents)
-                if documents
-                else EntityMatrix((0, width))
+                apply_source(source, articles) if articles else EntityMatrix((0, width))
             )
             if block.shape[1] != width:
                 raise ValueError(
@@ -212,11 +210,11 @@ class SourceUnion(DocumentVectorizer):
         return dict(self.sources)
 
 
-def _caseless_share(documents: list[Article]) -> float:
+def _caseless_share(articles: Articles) -> float:
     """The chance that two documents are in the same language without capitals."""
-    counts = Counter(document.lang for document in documents)
+    counts = Counter(articles.languages())
     return sum(
-        (n / len(documents)) ** 2 for lang, n in counts.items() if is_caseless(lang)
+        (n / len(articles)) ** 2 for lang, n in counts.items() if is_caseless(lang)
     )
 
 

@@ -9,9 +9,8 @@ from sklearn.base import clone
 
 from sknlpsim._core.arrays import Array, IntArray, row_sums
 from sknlpsim._core.checks import is_collection
-from sknlpsim._core.numbering import pick
 from sknlpsim._core.parallel import map_items
-from sknlpsim.news._articles import Article, dates_of, read_articles
+from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news.affinity._rows import check_days
 from sknlpsim.news.features._sources import vector_columns
 from sknlpsim.news.stories._clusterer import StoryClusterer
@@ -119,7 +118,7 @@ def _cluster_slice(
     index: int, slices: list[Any], read: Callable[[Any], Any], model: Any
 ) -> _Slice:
     articles, days = _read(index, slices, read, model)
-    shared, rows = [], np.empty(0, int)
+    rows = np.empty(0, int)
     if articles and index:
         before, days_before = _read(index - 1, slices, read, model)
         if before and np.nanmedian(days_before) > np.nanmedian(days):
@@ -128,23 +127,21 @@ def _cluster_slice(
             )
         end = _end(days_before) if before else np.nan
         rows = np.flatnonzero(days_before >= end - model.window)
-        shared = pick(before, rows)
+        articles = before.take(rows) + articles
         del before
-    labels = clone(model).fit_predict(shared + articles) if articles else rows
+    labels = clone(model).fit_predict(articles) if articles else rows
     return _Slice(labels[len(rows) :], rows, labels[: len(rows)])
 
 
 def _read(
     index: int, slices: list[Any], read: Callable[[Any], Any], model: Any
-) -> tuple[list[Article], Array]:
+) -> tuple[Articles, Array]:
     where = f"slices[{index}], {slices[index]!r:.200}"
     try:
-        articles, _ = read_articles(
-            read(slices[index]), vector_columns(model.vectorizer)
-        )
+        articles = read_articles(read(slices[index]), vector_columns(model.vectorizer))
     except ValueError as error:
         raise ValueError(f"In {where}: {error}") from error
-    days = as_days(dates_of(articles))
+    days = as_days(articles.dates)
     if articles and np.isnan(days).all():
         raise ValueError(f"No article in {where}, has a date.")
     return articles, days

@@ -20,8 +20,8 @@ from sknlpsim._core.checks import (
 )
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.nesting import check_transformer
-from sknlpsim._storage import OLD_FORMULAS, VersionedEstimator
-from sknlpsim.news._articles import Article, dates_of, read_articles
+from sknlpsim._stored import VersionedEstimator
+from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
@@ -29,12 +29,8 @@ from sknlpsim.news.affinity._rows import COPY_SCALES, TIME_SCALE, check_days
 from sknlpsim.news.features._names import NO_NAMES_WARNING
 from sknlpsim.news.features._sources import apply_source, fit_source, vector_columns
 from sknlpsim.news.features._union import SourceUnion
-from sknlpsim.news.stories._batch import (
-    Batch,
-    join_batch,
-    next_window,
-    remove_boilerplate,
-)
+from sknlpsim.news.stories._batch import Batch, find_batch, with_window
+from sknlpsim.news.stories._boilerplate import find_boilerplate, without_boilerplate
 from sknlpsim.news.stories._copies import NO_COPY
 from sknlpsim.news.stories._descriptions import (
     add_coverage,
@@ -43,6 +39,7 @@ from sknlpsim.news.stories._descriptions import (
     story_names,
     with_rows,
 )
+from sknlpsim.news.stories._feed import cut_long_edges, empty_feed
 from sknlpsim.news.stories._linkage import (
     closeness_to_stories,
     edge_weights,
@@ -50,9 +47,9 @@ from sknlpsim.news.stories._linkage import (
     member_strengths,
 )
 from sknlpsim.news.stories._merging import agglomerate
-from sknlpsim.news.stories._window import cut_long_edges, empty_window
+from sknlpsim.news.stories._pieces import Pieces
 from sknlpsim.text._dates import as_days
-from sknlpsim.text._documents import TextInputMixin
+from sknlpsim.text._reading import TextInputMixin
 
 MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
 NEW_STORY = -1
@@ -233,21 +230,20 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             fitted article gets that article's story.
         """
         check_is_fitted(self)
-        articles, fitted = self._read_fitted(X), self._fitted
+        articles, feed = self._read_fitted(X), self._feed
         if not articles:
             return np.empty(0, int)
         graph = self.affinity_.transform(self._features(articles))
-        days = as_days(dates_of(articles))
-        days[np.isnan(days)] = self._window["now"]
-        cut_long_edges(graph, days, fitted["days"], self.window)
-        formula = OLD_FORMULAS.get(fitted.get("formula"), closeness_to_stories)
+        days = np.nan_to_num(as_days(articles.dates), nan=feed["now"])
+        cut_long_edges(graph, days, self.affinity_._fitted.days, self.window)
+        stories, labels = np.unique(feed["labels"], return_inverse=True)
         story, closeness = _row_maxima(
-            formula(graph, fitted["labels"], fitted["groups"])
+            closeness_to_stories(graph, labels, feed["groups"])
         )
         nearest, similarity = _row_maxima(graph)
-        story = np.where(similarity == 1, fitted["labels"][nearest], story)
+        story = np.where(similarity == 1, labels[nearest], story)
         belongs = (closeness >= self.threshold) | (similarity == 1)
-        return np.where(belongs, fitted["stories"][story], NEW_STORY)
+        return np.where(belongs, stories[story], NEW_STORY)
 
     def get_story_info(self) -> dict[str, Any]:
         """Describe every story, open or closed, in columns for a DataFrame.
@@ -268,7 +264,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         (6, ['de', 'en', 'es', 'fr', 'ru'])
         """
         check_is_fitted(self)
-        table = self._table
+        table = self._feed["stories"]
         return {
             "story": np.arange(self.n_clusters_),
             "size": np.bincount(self.labels_),
@@ -301,40 +297,49 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     def _start(self) -> None:
         self.labels_, self.duplicate_of_ = np.empty(0, int), np.empty(0, int)
         self.strengths_, self.n_clusters_ = np.empty(0), 0
-        self._window, self._table = empty_window(), with_rows(None, 0)
+        self._feed = empty_feed()
 
-    def _read_new(self, X: Any) -> list[Article]:
+    def _read_new(self, X: Any) -> Articles:
         check_count(self.n_clusters, "n_clusters", optional=True)
         check_number(self.threshold, "threshold", high=1, above_low=True)
         check_days(self.time_scale, "time_scale")
         check_days(self.window, "window")
         if not isinstance(self.vectorizer, str):
             check_transformer(self.vectorizer, "vectorizer")
-        X = _within_limit(X, len(self._window["rows"]))
+        X = _within_limit(X, len(self._feed["rows"]))
         columns = vector_columns(self.vectorizer)
-        articles, day_first = read_articles(X, columns, self._window["day_first"])
-        self._window = {**self._window, "day_first": day_first}
-        return articles
+        return read_articles(X, columns, self._feed["day_first"])
 
-    def _read_fitted(self, X: Any) -> list[Article]:
+    def _read_fitted(self, X: Any) -> Articles:
         columns = vector_columns(self.vectorizer_)
-        articles, _ = read_articles(X, columns, self._window["day_first"])
-        remove_boilerplate(articles, self._fitted["boilerplate"])
-        return articles
+        articles = read_articles(X, columns, self._feed["day_first"])
+        pieces, known = Pieces(articles.texts), self._feed["boilerplate"]
+        return articles.with_texts(without_boilerplate(pieces, known))
 
-    def _features(self, articles: list[Article]) -> EntityMatrix:
+    def _features(self, articles: Articles) -> EntityMatrix:
         return apply_source(self.vectorizer_, articles, as_documents=True)
 
-    def _add(self, new: list[Article], y: Any, threshold: float | None) -> Self:
+    def _add(self, new: Articles, y: Any, threshold: float | None) -> Self:
         """Cluster new articles together with those in the window."""
         max_gap = min(COPY_SCALES * (self.time_scale or np.inf), self.window or np.inf)
         columns = vector_columns(self.vectorizer)
-        batch = join_batch(self._window, new, y, len(self.labels_), columns, max_gap)
+        articles = read_articles(self._feed["records"], columns) + new
+        # Boilerplate goes first: two headlines over one footer look like copies.
+        boilerplate = find_boilerplate(pieces := Pieces(articles.texts))
+        articles = articles.with_texts(without_boilerplate(pieces, boilerplate))
+        del pieces
+        articles.parts(self.n_jobs, self.verbose)
+        batch = find_batch(self._feed, articles, y, len(self.labels_), max_gap)
+        self._feed = {
+            **self._feed,
+            "boilerplate": boilerplate,
+            "day_first": new.day_first,
+        }
         if self.window is not None and np.isnan(batch.now):
             warn("No article has a date yet, so window closes no story.")
         features, graph = self._compare(batch)
         open_stories, fixed = np.unique(
-            self.labels_[self._window["rows"]], return_inverse=True
+            self.labels_[self._feed["rows"]], return_inverse=True
         )
         labels = agglomerate(
             graph, fixed, threshold=threshold, n_clusters=self.n_clusters
@@ -345,7 +350,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self.labels_ = np.append(self.labels_, stories[labels[batch.original_of]])
         self.duplicate_of_ = np.append(self.duplicate_of_, batch.duplicate_of)
         self._describe(batch, features, graph, labels, stories)
-        self._window = next_window(self._window, batch, self.window)
+        self._feed = with_window(self._feed, batch, self.window or np.inf, columns)
         return self
 
     def _compare(self, batch: Batch) -> tuple[EntityMatrix, Sparse]:
@@ -369,7 +374,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             **settings,
         )
         graph = self.affinity_.fit_transform(features)
-        cut_long_edges(graph, batch.days, batch.days, self.window)
+        days = as_days(batch.originals.dates)
+        cut_long_edges(graph, days, days, self.window)
         return features, graph
 
     def _describe(
@@ -383,14 +389,10 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         """Keep what `predict` needs, and rewrite the rows of the stories that grew."""
         weights = edge_weights(graph)
         groups = measure_groups(weights, labels)
-        self._fitted: dict[str, Any] = {
-            "labels": labels,
-            "stories": stories,
-            "groups": groups,
-            "days": batch.days,
-            "boilerplate": batch.boilerplate,
-        }
-        grown = np.unique(labels[len(self._window["rows"]) :])
+        table = with_rows(self._feed["stories"], self.n_clusters_)
+        self._feed = {**self._feed, "labels": stories[labels], "groups": groups}
+        self._feed["stories"] = table
+        grown = np.unique(labels[len(self._feed["rows"]) :])
         changed = np.isin(labels, grown)
         strengths = np.append(self.strengths_, np.zeros(len(batch.new)))
         strengths[batch.rows[changed]] = member_strengths(weights, labels, groups)[
@@ -399,14 +401,13 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         is_copy = self.duplicate_of_ != NO_COPY
         self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
 
-        self._table = table = with_rows(self._table, self.n_clusters_)
-        add_coverage(table, self.labels_[-len(batch.new) :], batch)
+        add_coverage(table, self.labels_[-len(batch.new) :], batch.new)
         names = story_names(batch.originals, features, labels, grown)
         central = central_documents(graph, labels)[grown]
         for story, own_names, row in zip(stories[grown], names, central, strict=True):
             table["names"][story] = own_names
             table["central"][story] = batch.rows[row]
-            table["headline"][story] = headline_of(batch.originals[row])
+            table["headline"][story] = headline_of(batch.originals, row)
         self.story_names_, self.central_documents_ = table["names"], table["central"]
 
 

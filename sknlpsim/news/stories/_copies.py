@@ -1,22 +1,20 @@
 """Find reprints: articles whose leads share nearly all their runs of three words."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.numbering import distinct, pick, ranges
-from sknlpsim.news._articles import Article
+from sknlpsim.news._articles import Articles
 from sknlpsim.news.affinity._graph import keep_largest
-from sknlpsim.text._characters import hashed_words
-from sknlpsim.text._tokens import leading_text
+from sknlpsim.text._characters import Words
+from sknlpsim.text._documents import Document, title_of
 
 NO_COPY = -1
 
-_LEAD_CHARACTERS = 1500
+_LEAD_WORDS = 250
 # Outlets write their own titles, so a body of this length is compared without it.
 _MIN_BODY_CHARACTERS = 120
 _SKETCH_SIZE, _N_CANDIDATES = 16, 3
@@ -25,23 +23,20 @@ _SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.8, 0.3
 # In a headline, one other word is other news.
 _MIN_INEXACT_SHINGLES, _SHARE_OF_LONGER_HEADLINE = 12, 0.6
 _MIN_SHINGLES_BESIDE_DATA = 3
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
-_BATCH_ARTICLES = 500
+_MIXERS = np.array(
+    [0xD6E8FEB86659FD93, 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64
+)
 
 
 def find_originals(
-    articles: Sequence[Article], days: Array, max_gap: float, n_known: int
+    articles: Articles, days: Array, max_gap: float, n_known: int
 ) -> IntArray:
     """Index the first article of which each is a copy, or give `NO_COPY`.
 
     The first `n_known` are originals. Copies are at most `max_gap` days apart.
     """
     order = np.argsort(days, kind="stable")
-    shingles = [
-        found
-        for rows in gen_batches(len(order), _BATCH_ARTICLES)
-        for found in _shingles(pick(articles, order[rows]))
-    ]
+    shingles = pick(_shingles(articles), order)
     # By position in time, the earliest article with the same text.
     earliest, days = np.arange(len(order)), days[order]
     for later, earlier in zip(*_candidates(shingles), strict=True):
@@ -57,32 +52,44 @@ def find_originals(
     return np.where((originals == rows) | (rows < n_known), NO_COPY, originals)
 
 
-def _shingles(articles: Sequence[Article]) -> list[Array]:
-    """Hash each article's runs of three words, sorted; fewer words make one run."""
-    rows, words = hashed_words([*map(_lead, articles)])
-    hashes, n_words = words.copy(), np.bincount(rows, minlength=len(articles))
-    for step, mixer in enumerate(_MIXERS, start=1):
-        hashes[:-step] += mixer * words[step:] * (rows[step:] == rows[:-step])
-    n_runs = np.where(n_words, np.maximum(n_words - 2, 1), 0)
-    runs = ranges(np.cumsum(n_words) - n_words, n_runs)
-    cells = distinct(
-        rows[runs] << 32 | (hashes[runs] >> np.uint64(32)).astype(np.int64)
-    )
-    ends = np.searchsorted(cells >> 32, np.arange(len(articles) + 1)).tolist()
-    cells = cells.astype(np.uint32)
-    found = [cells[start:end] for start, end in pairwise(ends)]
-    for row, article in enumerate(articles):
-        # Beside entities or vectors, a word or two are only a placeholder.
-        has_data = article.entities or article.vectors
-        if has_data and len(found[row]) < _MIN_SHINGLES_BESIDE_DATA:
-            found[row] = cells[:0]
+def _shingles(articles: Articles) -> list[Array]:
+    """Hash each article's runs of three words, sorted."""
+    found = [np.empty(0, np.uint32)] * len(articles)
+    n_skipped = Words([*map(_own_title, articles.documents, articles.texts)]).n_words
+    for rows, scan in articles.parts():
+        skipped = np.minimum(n_skipped[rows], scan.n_words)
+        starts = np.cumsum(scan.n_words) - scan.n_words + skipped
+        sizes = np.minimum(scan.n_words - skipped, _LEAD_WORDS)
+        leads = _runs_of_three(scan.words[ranges(starts, sizes)], sizes)
+        for row, hashes in zip(rows.tolist(), leads, strict=True):
+            document = articles.documents[row]
+            # Beside entities or vectors, a word or two are only a placeholder.
+            has_data = document.entities or document.columns
+            if not has_data or len(hashes) >= _MIN_SHINGLES_BESIDE_DATA:
+                found[row] = hashes
     return found
 
 
-def _lead(article: Article) -> str:
-    body = article.text.removeprefix(f"{article.title}\n")
-    text = body if len(body) >= _MIN_BODY_CHARACTERS else article.text
-    return leading_text(text, _LEAD_CHARACTERS)
+def _runs_of_three(words: Array, sizes: IntArray) -> list[Array]:
+    """Hash the runs in each text's words; fewer than three make one run."""
+    rows, hashes = np.arange(len(sizes)).repeat(sizes), words * _MIXERS[0]
+    for step in 1, 2:
+        hashes[:-step] += _MIXERS[step] * words[step:] * (rows[step:] == rows[:-step])
+    runs = ranges(
+        np.cumsum(sizes) - sizes, np.where(sizes, np.maximum(sizes - 2, 1), 0)
+    )
+    cells = distinct(
+        rows[runs] << 32 | (hashes[runs] >> np.uint64(32)).astype(np.int64)
+    )
+    ends = np.searchsorted(cells >> 32, np.arange(len(sizes) + 1)).tolist()
+    cells = cells.astype(np.uint32)
+    return [cells[start:end] for start, end in pairwise(ends)]
+
+
+def _own_title(document: Document, text: str) -> str:
+    title = title_of(document)
+    has_body = len(text) > len(title) + _MIN_BODY_CHARACTERS
+    return title if has_body and text.startswith(f"{title}\n") else ""
 
 
 def _candidates(shingles: list[Array]) -> tuple[IntArray, IntArray]:

@@ -1,22 +1,19 @@
 """What a reader is told of each story."""
 
-from collections.abc import Sequence
 from typing import Any, TypedDict
 
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
-from sknlpsim._core.numbering import pick
-from sknlpsim.news._articles import Article, dates_of
+from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news.stories._batch import Batch
 from sknlpsim.news.stories._mentions import is_date_word, whole_names
 from sknlpsim.news.stories._names import top_names
 from sknlpsim.text._dates import NO_DATE
-from sknlpsim.text._sentences import sentence_spans
+from sknlpsim.text._documents import title_of
+from sknlpsim.text._sentences import opening_of
 from sknlpsim.text.names._ner import names_among
 
-_HEADLINE_CHARACTERS = 200
 _BACKGROUND_ARTICLES = 1000
 
 
@@ -46,13 +43,11 @@ def with_rows(table: StoryTable | None, n_stories: int) -> StoryTable:
     )
 
 
-def add_coverage(table: StoryTable, labels: IntArray, batch: Batch) -> None:
+def add_coverage(table: StoryTable, labels: IntArray, new: Articles) -> None:
     """Widen the stories' dates and languages by those of the new articles."""
-    dates = dates_of(batch.new)
-    np.fmin.at(table["first_date"], labels, dates)
-    np.fmax.at(table["last_date"], labels, dates)
-    languages = [batch.originals[index].lang for index in batch.original_of]
-    for story, lang in set(zip(labels.tolist(), languages, strict=True)):
+    np.fmin.at(table["first_date"], labels, new.dates)
+    np.fmax.at(table["last_date"], labels, new.dates)
+    for story, lang in set(zip(labels.tolist(), new.languages(), strict=True)):
         table["languages"][story] = sorted({*table["languages"][story], lang})
 
 
@@ -66,7 +61,7 @@ def central_documents(graph: Sparse, labels: IntArray) -> IntArray:
 
 
 def story_names(
-    articles: Sequence[Article],
+    articles: Articles,
     features: EntityMatrix,
     labels: IntArray,
     stories: IntArray,
@@ -76,33 +71,24 @@ def story_names(
     is_read = np.isin(labels, stories)
     is_read[:: len(labels) // _BACKGROUND_ARTICLES + 1] = True
     rows = np.flatnonzero(is_read)
-    articles, labels = pick(articles, rows), labels[rows]
-    languages = [article.lang for article in articles]
+    articles, labels = articles.take(rows), labels[rows]
+    languages = articles.languages()
     given = [None] * len(rows) if features.mentions is None else features.mentions[rows]
     mentions: list[Any] = [
-        names_among(a.entities) if names is None and a.entities is not None else names
-        for a, names in zip(articles, given, strict=True)
+        names_among(d.entities) if names is None and d.entities is not None else names
+        for d, names in zip(articles.documents, given, strict=True)
     ]
-    texts = [
-        a.text * (names is None) for a, names in zip(articles, mentions, strict=True)
-    ]
+    untagged = np.flatnonzero([names is None for names in mentions])
+    found = iter(whole_names(articles.take(untagged)))
     mentions = [
-        found if names is None else [n for n in names if not is_date_word(n, lang)]
-        for names, found, lang in zip(
-            mentions, whole_names(texts, languages), languages, strict=True
-        )
+        next(found) if own is None else [n for n in own if not is_date_word(n, lang)]
+        for own, lang in zip(mentions, languages, strict=True)
     ]
     members = members_of(labels)
     return top_names(mentions, languages, [members[story] for story in stories])
 
 
-def headline_of(article: Article) -> str:
-    """Take an article's title, or else the first sentence of its first line."""
-    if article.title:
-        return article.title
-    line = article.text.lstrip()[: _HEADLINE_CHARACTERS + 1].partition("\n")[0]
-    if len(line) > _HEADLINE_CHARACTERS:
-        line = line[: sentence_spans(line, article.lang)[0][1]]
-    if len(line) > _HEADLINE_CHARACTERS:
-        line = line[: _HEADLINE_CHARACTERS - 1].rsplit(" ", 1)[0] + "…"
-    return " ".join(line.split())
+def headline_of(articles: Articles, row: int) -> str:
+    """Take an article's title, or else its opening without boilerplate."""
+    title = title_of(articles.documents[row])
+    return title or opening_of(articles.texts[row], articles.languages()[row])

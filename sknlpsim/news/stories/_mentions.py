@@ -1,7 +1,6 @@
 """The whole names that articles hold, as they write them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
@@ -9,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 from babel import Locale, localedata
-from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import IntArray, Span
-from sknlpsim._core.numbering import grouped, pick
-from sknlpsim.text.names._capitalized import Runs, find_runs, is_acronym, non_name_words
-from sknlpsim.text.names._lower_case import WordCounts, Words
-from sknlpsim.text.names._places import caseless_places, place_named
+from sknlpsim._core.numbering import pick, run_starts
+from sknlpsim.news._articles import Articles, Part
+from sknlpsim.text.names._capitalized import is_acronym, non_name_words
+from sknlpsim.text.names._lower_case import WordCounts
+from sknlpsim.text.names._places import place_named
 
-_LEAD_CHARACTERS = 700
-_BATCH_LEADS = 5000
+_LEAD_CHARACTERS = 600
 _MAX_WORDS = 5
 _PARTICLES = {
     *(
@@ -42,28 +40,27 @@ _Use = tuple[str, bool, bool]
 
 
 class _Leads(NamedTuple):
-    """Some leads of one language, and the distinct ways in which runs stand in them."""
+    """The runs in some leads, and the distinct ways in which they stand there."""
 
-    rows: IntArray
-    texts: list[str]
-    lang: str
-    runs: Runs
+    part: Part
+    runs: IntArray
     uses: list[_Use]
     use: IntArray  # For each run.
 
 
-def whole_names(texts: Sequence[str], languages: Sequence[str]) -> list[list[str]]:
-    """Find the names in each lead, judging doubtful capitals by all the leads."""
-    leads = [*map(_lead, texts)]
-    groups = [*_read(leads, languages)]
+def whole_names(articles: Articles) -> list[list[str]]:
+    """Find the names in each lead, judging doubtful capitals by all the articles."""
+    found: list[list[str]] = [[] for _ in articles.texts]
+    if not (groups := [*map(_leads, articles.parts())]):
+        return found
     attested, ordinary = _judge_words(groups)
-    found: list[list[str]] = [[] for _ in leads]
     for group in groups:
-        parts = [_parts(use, group.lang, attested, ordinary) for use in group.uses]
-        for row, text, names in zip(
-            group.rows, group.texts, _joined(group, parts), strict=True
-        ):
-            found[row] = names + caseless_places(text, group.lang)
+        rows, scan = group.part
+        parts = [_parts(use, scan.lang, attested, ordinary) for use in group.uses]
+        _add_joined(group, parts, found)
+        places = scan.places.take(rows[scan.places.row] >= 0)
+        for row, place in zip(rows[places.row], places.spelling, strict=True):
+            found[row].append(places.spellings[place])
     return found
 
 
@@ -73,26 +70,15 @@ def is_date_word(word: str, lang: str) -> bool:
     return word in _calendar(lang, "days") or word in _calendar(lang, "months")
 
 
-def _lead(text: str) -> str:
-    if len(text) <= _LEAD_CHARACTERS:
-        return text
-    # Ending on a sentence cuts no name in two.
-    end = max(text.rfind(". ", 0, _LEAD_CHARACTERS) + 1, _LEAD_CHARACTERS // 2)
-    return text[:end].rsplit(" ", 1)[0]
-
-
-def _read(leads: list[str], languages: Sequence[str]) -> Iterator[_Leads]:
-    for lang, of_lang in grouped(languages):
-        for batch in gen_batches(len(of_lang), _BATCH_LEADS):
-            texts = pick(leads, of_lang[batch])
-            runs = find_runs(texts, lang)
-            ways = 4 * runs.spelling + 2 * runs.opens_sentence + runs.in_headline
-            ways, use = np.unique(ways, return_inverse=True)
-            opens, in_headline = (ways & 2 > 0).tolist(), (ways & 1 > 0).tolist()
-            uses = [
-                *zip(pick(runs.spellings, ways // 4), opens, in_headline, strict=True)
-            ]
-            yield _Leads(of_lang[batch], texts, lang, runs, uses, use)
+def _leads(part: Part) -> _Leads:
+    rows, scan = part
+    chosen = np.flatnonzero((scan.start < _LEAD_CHARACTERS) & (rows[scan.row] >= 0))
+    runs = scan.runs
+    ways = (4 * runs.spelling + 2 * runs.opens_sentence + runs.in_headline)[chosen]
+    ways, use = np.unique(ways, return_inverse=True)
+    opens, in_headline = (ways & 2 > 0).tolist(), (ways & 1 > 0).tolist()
+    uses = [*zip(pick(runs.spellings, ways // 4), opens, in_headline, strict=True)]
+    return _Leads(part, chosen, uses, use)
 
 
 def _judge_words(groups: list[_Leads]) -> tuple[set[str], set[str]]:
@@ -106,14 +92,15 @@ def _judge_words(groups: list[_Leads]) -> tuple[set[str], set[str]]:
             n_doubtful = len(words) if in_headline else opens
             doubtful.update(words[:n_doubtful])
             sure.append(words[n_doubtful:])
-        ends = np.searchsorted(group.runs.row, np.arange(len(group.rows) + 1)).tolist()
+        ends = [*run_starts(group.part.scan.row[group.runs]).tolist(), len(group.runs)]
         by_run = pick(sure, group.use)
         capitalized.update(
             chain.from_iterable({*chain(*by_run[a:b])} for a, b in pairwise(ends))
         )
-    lower_case = WordCounts.total(Words(group.texts).counts() for group in groups)
+    parts = [group.part for group in groups]
+    lower_case = WordCounts.total(s.lower_case.counts(rows >= 0) for rows, s in parts)
     words = [*doubtful]
-    counts = dict(zip(words, lower_case.in_lower_case(words).tolist(), strict=True))
+    counts = dict(zip(words, lower_case.of(words).tolist(), strict=True))
     attested = {w for w, count in counts.items() if capitalized.get(w, 0) > count}
     return attested, {word for word, count in counts.items() if count}
 
@@ -146,23 +133,24 @@ def _parts(use: _Use, lang: str, attested: set[str], ordinary: set[str]) -> list
     return spans
 
 
-def _joined(group: _Leads, parts: list[list[Span]]) -> list[list[str]]:
+def _add_joined(group: _Leads, parts: list[list[Span]], found: list[list[str]]) -> None:
     """Join the parts of such names as "Ursula von der Leyen" and "Bank of Japan"."""
-    text, runs = "\n".join(group.texts), group.runs
-    found: list[list[str]] = [[] for _ in group.texts]
-    previous_end = 0
-    for row, offset, spans in zip(
-        runs.row.tolist(), runs.start.tolist(), pick(parts, group.use), strict=True
+    (rows, scan), is_open = group.part, False
+    for row, gap, (run, _, _), spans in zip(
+        rows[scan.row[group.runs]].tolist(),
+        scan.gap[group.runs].tolist(),
+        pick(group.uses, group.use),
+        pick(parts, group.use),
+        strict=True,
     ):
         names = found[row]
         for start, end in spans:
-            gap = text[previous_end : offset + start]
-            name, previous_end = text[offset + start : offset + end], offset + end
-            if names and gap in _PARTICLES and _joins(names[-1], gap, group.lang):
-                names[-1] += gap + name
+            may_join = is_open and not start and gap in _PARTICLES
+            if may_join and _joins(names[-1], gap, scan.lang):
+                names[-1] += gap + run[:end]
             else:
-                names.append(name)
-    return found
+                names.append(run[start:end])
+        is_open = bool(spans) and spans[-1][1] == len(run)
 
 
 def _joins(name: str, gap: str, lang: str) -> bool:

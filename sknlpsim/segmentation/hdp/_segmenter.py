@@ -127,8 +127,7 @@ class C99HDPSegmenter(BaseSegmenter):
         corpus: list[Sentences],
         labels: list[IntArray] | None,
     ) -> None:
-        rows = list(enumerate(documents))
-        stems = map_items(_stems, rows, self, n_jobs=self.n_jobs)
+        stems = map_items(_stems, documents, self, n_jobs=self.n_jobs)
         self.vocabulary_, words = as_corpus(list(stems))
         n_chains = self.n_voters if self.vote == "runs" else 1
         chains = map_items(
@@ -165,5 +164,5 @@ class C99HDPSegmenter(BaseSegmenter):
         return elect(votes / len(self._models), self.threshold, self.n_segments)
 
 
-def _stems(row: tuple[int, Document], segmenter: C99HDPSegmenter) -> list[str]:
-    return [stem for stems in segmenter._split(*row).stems for stem in stems]
+def _stems(document: Document, segmenter: C99HDPSegmenter) -> list[str]:
+    return [stem for stems in segmenter._split(document).stems for stem in stems]

@@ -12,7 +12,7 @@ from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_count, check_not_empty
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.parallel import map_batches
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._stored import VersionedEstimator
 from sknlpsim.segmentation.hdp._topic_model import (
     as_corpus,
     check_sampler,
@@ -22,8 +22,9 @@ from sknlpsim.segmentation.hdp._topic_model import (
     sample_models,
 )
 from sknlpsim.text import Document, as_documents, content_stems
-from sknlpsim.text._documents import TextInputMixin
-from sknlpsim.text._language import language_in_corpus, main_language
+from sknlpsim.text._documents import language_in_corpus
+from sknlpsim.text._language import main_language
+from sknlpsim.text._reading import TextInputMixin
 
 _BATCH_TEXTS = 256
 
@@ -68,8 +69,8 @@ class HDPTopicVectorizer(
     n_iter_ : int
         The number of sweeps made: `max_iter`, or 0 for a corpus without words.
     lang_ : str
-        The main language of the corpus. Texts under 300 characters are read in it,
-        unless they give their own ``lang``.
+        The main language of the corpus. A text is read in it, unless it gives its own
+        ``lang`` or is clearly in another language.
 
     Examples
     --------
@@ -116,7 +117,7 @@ class HDPTopicVectorizer(
         check_sampler(self.max_iter, self.initial_topics)
         documents = as_documents(X)
         check_not_empty(documents)
-        self.lang_ = main_language([document.text for document in documents])
+        self.lang_ = main_language([document.main_text for document in documents])
         self.vocabulary_, corpus = as_corpus(_stems(documents, self.lang_))
         (seed,) = draw_seeds(self.random_state, 1)
         (self._model,), self.log_likelihoods_ = sample_models(
@@ -185,8 +186,7 @@ class HDPTopicVectorizer(
 
 def _stems(documents: Sequence[Document], main_lang: str) -> list[list[str]]:
     return [
-        content_stems(d.text, d.given_lang or language_in_corpus(d.text, main_lang))
-        for d in documents
+        content_stems(d.main_text, language_in_corpus(d, main_lang)) for d in documents
     ]
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sknlpsim.segmentation.passages import _costs as costs
-from sknlpsim.text._markdown import Block, looks_like_markdown, markdown_blocks
+from sknlpsim.text._documents import Document, heading_levels
+from sknlpsim.text._markdown import Block, markdown_blocks
 from sknlpsim.text._sentences import sentence_spans
 
 _VISIBLE = re.compile(r"\S")
@@ -27,15 +28,14 @@ class Outline(NamedTuple):
     paths: dict[int, tuple[str, ...]]  # The headings in force from an offset on.
 
 
-def outline_of(text: str, lang: str, format: str = "auto") -> Outline:
-    """Outline "text" or "markdown"."""
-    if format == "markdown" or (format == "auto" and looks_like_markdown(text)):
+def outline_of(document: Document) -> Outline:
+    """Outline a document's main text."""
+    text, lang = document.main_text, document.lang
+    if document.format == "text":
+        return Outline(_plain_cuts(text, lang), {})
+    if document.format == "markdown":
         return _block_outline(text, lang, markdown_blocks(text))
-    return Outline(_plain_cuts(text, lang), {})
-
-
-def page_outline(text: str, lang: str, levels: dict[str, int]) -> Outline:
-    """Outline a page's main text, given the levels of its headings."""
+    levels = heading_levels(document)
     blocks = (
         Block("heading", *line.span(), levels[line[0]], line[0])
         if line[0] in levels

@@ -16,12 +16,10 @@ from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim.segmentation.passages._agreement import word_agreement
 from sknlpsim.segmentation.passages._costs import cohesion_costs
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
-from sknlpsim.segmentation.passages._outline import Outline, outline_of, page_outline
+from sknlpsim.segmentation.passages._outline import Outline, outline_of
 from sknlpsim.segmentation.passages._pieces import Measure, trimmed_spans, words
-from sknlpsim.text._documents import Document, TextTransformer, as_documents
-from sknlpsim.text._language import detect_language
-from sknlpsim.text._markdown import is_markdown_with_tags
-from sknlpsim.text._pages import is_html, named_page
+from sknlpsim.text._documents import FORMATS, name_of
+from sknlpsim.text._reading import TextTransformer, as_documents
 
 _MEASURES: dict[str, Measure] = {"words": words, "characters": len}
 
@@ -134,11 +132,13 @@ class PassageSplitter(FitTransformMixin, TextTransformer):
         """
         limits, passages = self._limits(), []
         for index, document in enumerate(as_documents(X)):
-            text, outline = _read(document, self.format, f"X[{index}]")
+            if self.format != "auto":
+                document = document.replace(format=self.format)
+            text, outline = document.main_text, outline_of(document)
             try:
                 passages += _passages(text, index, outline, limits)
             except ValueError as error:
-                raise ValueError(f"X[{index}]: {error}") from error
+                raise ValueError(f"{name_of(document)}: {error}") from error
         return passages
 
     def transform(self, X: Any) -> Array:
@@ -181,7 +181,7 @@ class PassageSplitter(FitTransformMixin, TextTransformer):
         check_count(self.max_length, "max_length")
         check_count(self.min_length, "min_length", minimum=0)
         check_count(self.overlap, "overlap", minimum=0)
-        check_option(self.format, "format", ("auto", "text", "markdown", "html"))
+        check_option(self.format, "format", ("auto", *FORMATS))
         if callable(self.length):
             measure: Measure = partial(_checked, self.length)
         else:
@@ -211,17 +211,6 @@ def _checked(function: Callable[[str], Any], text: str) -> float:
             "tokens, pass lambda text: len(tokenizer.encode(text))."
         )
     return float(length)
-
-
-def _read(document: Document, format: str, where: str) -> tuple[str, Outline]:
-    """Take the text to cut, with its outline."""
-    text = document.text
-    is_page = format == "auto" and is_html(text) and not is_markdown_with_tags(text)
-    if (is_page or format == "html") and text.strip():
-        page = named_page(text, where)
-        lang = document.given_lang or detect_language(page.text)
-        return page.text, page_outline(page.text, lang, page.levels)
-    return text, outline_of(text, document.lang, format)
 
 
 def _passages(text: str, index: int, outline: Outline, limits: Limits) -> list[Passage]:

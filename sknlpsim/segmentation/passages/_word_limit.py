@@ -26,6 +26,7 @@ class Segment(NamedTuple):
 
     For a document given as a string, `text` is a string and the offsets count
     characters. For a list of sentences, `text` is a list and they count sentences.
+    For a web page they are into :func:`~sknlpsim.text.html_to_text` of it.
 
     Examples
     --------
@@ -77,7 +78,7 @@ def cut_passages(
     if sentences.spans is None:
         _check_sentences_fit(sentences, max_words)
         return [Segment(sentences.texts[start:end], start, end) for start, end in runs]
-    text, spans = sentences.document.text, sentences.spans
+    text, spans = sentences.document.main_text, sentences.spans
     pieces: list[tuple[Span, bool]] = []
     for first, stop in runs:
         start, end = spans[first][0], spans[stop - 1][1]
@@ -103,7 +104,7 @@ def cut_passages(
 def _structure_costs(sentences: Sentences) -> Array:
     if sentences.spans is None:
         return np.full(len(sentences), costs.SENTENCE)
-    cuts = outline_of(sentences.document.text, sentences.document.lang).cuts
+    cuts = outline_of(sentences.document).cuts
     return np.array([cuts.get(start, costs.CLAUSE) for start, _ in sentences.spans])
 
 

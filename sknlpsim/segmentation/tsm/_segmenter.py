@@ -148,8 +148,7 @@ class StructuredTopicSegmenter(BaseSegmenter):
         corpus: list[Sentences],
         labels: list[IntArray] | None,
     ) -> None:
-        rows = list(enumerate(documents))
-        stems = [*filter(any, map_items(_stems, rows, self, n_jobs=self.n_jobs))]
+        stems = [*filter(any, map_items(_stems, documents, self, n_jobs=self.n_jobs))]
         self.vocabulary_, numbered = as_corpus(stems)
         self._seeds = draw_seeds(self.random_state, self.n_chains)
         samples = map_items(
@@ -195,8 +194,8 @@ def as_corpus(documents: list[Stems]) -> tuple[dict[str, int], Corpus]:
     return terms, Corpus(words, offsets, np.cumsum([0, *map(len, documents)]))
 
 
-def _stems(row: tuple[int, Document], segmenter: StructuredTopicSegmenter) -> Stems:
-    return segmenter._split(*row).stems
+def _stems(document: Document, segmenter: StructuredTopicSegmenter) -> Stems:
+    return segmenter._split(document).stems
 
 
 def _digest(stems: Stems) -> str:

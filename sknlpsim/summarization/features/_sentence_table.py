@@ -21,22 +21,20 @@ from sknlpsim.summarization.features._measures import (
     token_sentiment,
 )
 from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.text._characters import Words
 from sknlpsim.text._tokens import normalize_text
-from sknlpsim.text.names._capitalized import capitalized_runs
+from sknlpsim.text.names._capitalized import capitalized_spans, opens_sentence
 
 _CONTEXT_WIDTH = 4
 
 
 def _named_entities(analysis: Analysis) -> Array:
     # Any word has a capital at the start of a sentence, and "I" has one anywhere.
-    counts = [
-        sum(
-            len(run) > 1 and (not opens or " " in run)
-            for run, opens in capitalized_runs(sentence.trimmed)
-        )
-        for sentence in analysis.sentences
-    ]
-    return counts / analysis.lengths
+    words = Words([sentence.trimmed for sentence in analysis.sentences])
+    first, before_space, last, end = capitalized_spans(words)
+    is_name = ~opens_sentence(words, first) | (before_space < last)
+    is_name &= end - words.start[first] > 1
+    return np.bincount(words.row[first], is_name, len(analysis)) / analysis.lengths
 
 
 def _edit_distance(analysis: Analysis) -> Array:

@@ -46,7 +46,7 @@ class TermHistory(NamedTuple):
 
 def term_codes(analysis: Analysis) -> Array:
     """Hash each term to 64 bits that mean the same in every topic."""
-    hashes = _hashes(list(analysis.stems))
+    hashes = hash_stems(list(analysis.stems))
     first, last = analysis.term_stems
     return hashes[first] << 32 | hashes[last] * analysis.is_pair
 
@@ -56,7 +56,7 @@ def topic_history(analysis: Analysis, references: list[str]) -> TermHistory:
     own = term_codes(analysis)
     in_references = []
     for reference in references:
-        hashes = _hashes(reference_stems(analysis, reference))
+        hashes = hash_stems(reference_stems(analysis, reference))
         pairs = hashes[:-1] << 32 | hashes[1:]
         in_references.append(np.unique(np.r_[hashes << 32, pairs]))
     codes, places = np.unique(
@@ -149,5 +149,6 @@ def term_features(analysis: Analysis, history: TermHistory) -> dict[str, Array]:
     }
 
 
-def _hashes(stems: list[str]) -> Array:
+def hash_stems(stems: list[str]) -> Array:
+    """Hash each stem to 32 bits."""
     return np.array([murmurhash3_32(s, positive=True) for s in stems], dtype=np.uint64)

@@ -85,7 +85,6 @@ class LearnedCoverageScorer(SentenceScorer):
     """
 
     target = "references"  # What sentence_dataset must make as its y.
-    _familiarity = 0.0  # A model of the first format trusts all that it learned.
 
     def __init__(self, *, length_exponent: float = 0.8, random_state: Any = 0) -> None:
         self.length_exponent = length_exponent
@@ -183,7 +182,7 @@ class LearnedCoverageScorer(SentenceScorer):
 
     def _trust(self, analysis: Analysis, history: TermHistory) -> float:
         """How much of the learned correction to apply: less on an unfamiliar topic."""
-        if not self._familiarity:
+        if not self._familiarity:  # Training topics that share no word set no bar.
             return 1.0
         share = familiarity(analysis, history) / self._familiarity
         by_focus = np.interp(_focus(analysis) / self._focus, _FOCUSED, _TRUST)

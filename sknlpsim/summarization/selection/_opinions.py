@@ -11,7 +11,7 @@ from sknlpsim.sentiment._judge import Lexicons, language_of, load_lexicons
 from sknlpsim.sentiment._language_file import matches
 from sknlpsim.summarization.features._measures import is_question, pronoun_share
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.text._documents import Document, TextDocument
+from sknlpsim.text._documents import TextDocument
 
 POLARITIES = (None, "positive", "negative", "query")
 
@@ -32,10 +32,7 @@ class Sides(NamedTuple):
 
 def classify(classifier: Any, analysis: Analysis) -> Sides:
     """Ask any classifier; each sentence is a string that also knows its language."""
-    texts = [
-        TextDocument(s.trimmed, Document(s.trimmed, lang=s.lang))
-        for s in analysis.sentences
-    ]
+    texts = [TextDocument(s.trimmed, lang=s.lang) for s in analysis.sentences]
     is_ours = isinstance(classifier, PolarityClassifier)
     if is_ours or (
         hasattr(classifier, "predict_proba") and hasattr(classifier, "classes_")

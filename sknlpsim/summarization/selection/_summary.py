@@ -11,6 +11,7 @@ from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._rules import Budget, Rule, select
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._editing import capitalize, fold_spaces
+from sknlpsim.summarization.topics._parsing import ParsedSentence
 from sknlpsim.text._markup import as_written
 from sknlpsim.text._tokens import count_words, first_words
 
@@ -133,16 +134,14 @@ def describe(
     analysis: Analysis, rows: Iterable[int], scores: Array, trim: bool
 ) -> list[ScoredSentence]:
     """Give some sentences with their scores and sources."""
-    described = []
-    for row in rows:
-        s = analysis.sentences[row]
-        edited = capitalize(s.trimmed) if trim else fold_spaces(as_written(s.text))
-        described.append(
-            ScoredSentence(
-                s.text, float(scores[row]), s.document, s.start, s.end, edited
-            )
-        )
-    return described
+    return [scored(analysis.sentences[row], scores[row], trim) for row in rows]
+
+
+def scored(sentence: ParsedSentence, score: float, trim: bool) -> ScoredSentence:
+    """Give a sentence its score, and its wording in a summary."""
+    text, document, start, end, *_ = sentence
+    edited = capitalize(sentence.trimmed) if trim else fold_spaces(as_written(text))
+    return ScoredSentence(text, float(score), document, start, end, edited)
 
 
 def _cut(sentence: ScoredSentence, max_words: int) -> ScoredSentence:

@@ -11,7 +11,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, unit_rows
-from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_sentences
+from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_documents
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import stem, stop_words
 from sknlpsim.text._codes import UNDETERMINED
@@ -23,6 +23,8 @@ _ENGLISH_FUNCTION_WORDS = ENGLISH_STOP_WORDS.union(
     {"s", "t", "d", "m", "ll", "re", "ve", "did", "does", "just"},
     {"don't", "doesn't", "didn't", "isn't", "wasn't", "can't", "won't"},
 )
+# Many people write the same few words; only a longer text that recurs is a copy.
+_MIN_COPY_TOKENS = 12
 
 
 class Analysis:
@@ -34,17 +36,27 @@ class Analysis:
 
     focus: Array | float = 1.0  # How much each sentence counts.
 
-    def __init__(self, topic: Topic, where: str, skip_copies: bool = False) -> None:
+    def __init__(self, topic: Topic, where: str) -> None:
         self.topic, self.where = topic, where
-        parsed, self.copies = parse_sentences(topic, where, skip_copies)
         self.sentences: list[ParsedSentence] = []
+        # The sentences of documents that repeat an earlier one, and their rows there.
+        self.copies: list[tuple[ParsedSentence, int]] = []
         words: dict[tuple[str, str], int] = defaultdict(count().__next__)
+        originals: dict[str, range] = {}
         token_words, n_tokens = [], []
-        for sentence in parsed:
-            if tokens := tokens_in(sentence.trimmed, sentence.lang):
-                self.sentences.append(sentence)
-                token_words += [words[sentence.lang, token] for token in tokens]
-                n_tokens.append(len(tokens))
+        for parsed in parse_documents(topic, where):
+            read = [(s, t) for s in parsed if (t := tokens_in(s.trimmed, s.lang))]
+            own = range(len(self), len(self) + len(read))
+            wording = [token for _, tokens in read for token in tokens]
+            is_long = len(wording) >= _MIN_COPY_TOKENS
+            rows = originals.setdefault(" ".join(wording), own) if is_long else own
+            for place, (sentence, tokens) in enumerate(read):
+                if rows is own:
+                    self.sentences.append(sentence)
+                    token_words += [words[sentence.lang, token] for token in tokens]
+                    n_tokens.append(len(tokens))
+                else:  # With other marks it may have split into more sentences.
+                    self.copies.append((sentence, rows[min(place, len(rows) - 1)]))
         self.words = list(words)
         self.documents = np.array([s.document for s in self.sentences], dtype=int)
         self.lengths = np.array([s.n_words for s in self.sentences], dtype=int)
@@ -67,17 +79,6 @@ class Analysis:
         other.topic.query = query
         vars(other).pop("in_query", None)
         return other
-
-    def with_copies(self) -> tuple["Analysis", IntArray]:
-        """The topic with its skipped copies, and each sentence's original row here."""
-        if not self.copies:
-            return self, np.arange(len(self))
-        whole = Analysis(self.topic, self.where)
-        originals = [self.copies.get(d, d) for d in whole.documents.tolist()]
-        places = np.arange(len(whole)) - whole.documents.searchsorted(whole.documents)
-        # A copy with other marks may split into more sentences.
-        lasts = self.documents.searchsorted(originals, "right") - 1
-        return whole, np.minimum(self.documents.searchsorted(originals) + places, lasts)
 
     def count(self, rows: IntArray, columns: IntArray, n_columns: int) -> Sparse:
         """Count how often each column occurs in each sentence."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from sknlpsim.summarization.topics._editing import fold_spaces, remove_discourse_phrases
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import as_documents, sentence_spans
-from sknlpsim.text._language import language_in_corpus, main_language
+from sknlpsim.text._documents import language_in_corpus
+from sknlpsim.text._language import main_language
 from sknlpsim.text._markup import as_written, without_edge_tags
-from sknlpsim.text._pages import plain_text
-from sknlpsim.text._tokens import count_words, tokenize
+from sknlpsim.text._tokens import count_words
 
 
 class ParsedSentence(NamedTuple):
@@ -25,34 +25,13 @@ class ParsedSentence(NamedTuple):
     n_words: int
 
 
-def parse_sentences(
-    topic: Topic, where: str, skip_copies: bool
-) -> tuple[list[ParsedSentence], dict[int, int]]:
-    """Give each sentence that has a word, and the original of each skipped copy."""
-    documents = as_documents(topic.documents)
-    texts = [
-        plain_text(document, f"{where}.documents[{index}]")
-        for index, document in enumerate(documents)
-    ]
-    main = topic.lang or main_language(texts)
-    copies = find_copies(texts) if skip_copies else {}
-    sentences: list[ParsedSentence] = []
-    for index, (document, text) in enumerate(zip(documents, texts, strict=True)):
-        if index not in copies:
-            lang = document.given_lang or topic.lang or language_in_corpus(text, main)
-            sentences += _document_sentences(text, index, lang, topic.split_lines)
-    return sentences, copies
-
-
-def find_copies(texts: list[str]) -> dict[int, int]:
-    """Map each text that repeats an earlier one, but for case and marks, to it."""
-    firsts: dict[str, int] = {}
-    return {
-        index: first
-        for index, text in enumerate(texts)
-        if (words := " ".join(tokenize(as_written(text))))
-        and (first := firsts.setdefault(words, index)) != index
-    }
+def parse_documents(topic: Topic, where: str) -> Iterator[list[ParsedSentence]]:
+    """Yield, for each document, its sentences that have a word."""
+    documents = as_documents(topic.documents, name=f"{where}.documents")
+    usual = topic.lang or main_language([doc.main_text for doc in documents])
+    for index, document in enumerate(documents):
+        lang = document.given_lang or topic.lang or language_in_corpus(document, usual)
+        yield [*_document_sentences(document.main_text, index, lang, topic.split_lines)]
 
 
 def _document_sentences(

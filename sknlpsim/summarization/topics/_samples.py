@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_not_empty, is_collection
 from sknlpsim._core.estimator import atomic
-from sknlpsim._storage import VersionedEstimator
+from sknlpsim._stored import VersionedEstimator
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._topic import Topic
 

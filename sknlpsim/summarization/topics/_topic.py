@@ -7,7 +7,7 @@ from typing import Any
 
 from sknlpsim._core.checks import check_option, is_collection, is_missing
 from sknlpsim.text._codes import normalize_language
-from sknlpsim.text._documents import as_documents
+from sknlpsim.text._reading import as_documents
 
 
 @dataclass(eq=False, repr=False)
@@ -24,8 +24,8 @@ class Topic:
     query : str, default=""
         The question or some keywords. Without one the summary is general.
     lang : str, default=None
-        The language of the documents that state none. None detects it: for each long
-        document, and once for the short ones together.
+        The language of the documents that state none. None detects it for each,
+        leaning to the language of the others.
     split_lines : bool, default=True
         Whether every line end closes a sentence. Pass False for text that is wrapped
         at a fixed width.

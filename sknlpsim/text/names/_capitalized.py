@@ -1,8 +1,6 @@
-"""Find the runs of capitalised words in texts of one language."""
+"""Find the runs of capitalised words among the words of some texts."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -10,19 +8,17 @@ import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.numbering import numbered, pick, where_true
-from sknlpsim.text._characters import code_points, lengths_of, rows_at
+from sknlpsim._core.numbering import find, numbered
+from sknlpsim.text._characters import Words, among, word_hashes
 from sknlpsim.text._tokens import stop_words
 from sknlpsim.text.names._places import place_named
 
-# Latin, Greek, Cyrillic and Armenian, with their extensions, all lie below this.
-_END_OF_CASED_SCRIPTS = 0x2000
-_ELISION = re.compile(r"^(?:[LD]|Dell|All|Nell|Dall|Sull|Un|Qu)['’]")
+_ELIDED = frozenset(["l", "d", "dell", "all", "nell", "dall", "sull", "un", "qu"])
 _SENTENCE_ENDS = ".!?:…\n\r"
 _OPENING_MARKS = " \t\xa0\"'“”‘’„«»()[]¿¡—–-"
 _LOOKBACK = 8
 MAX_ACRONYM_LETTERS = 6
-_MIN_HEADLINE_WORDS = 3
+_MIN_HEADLINE_SPACES, _LONG_WORD = 3, 4
 # The broad English stop list holds "mark", "new" and "young", which begin names.
 _ENGLISH_NON_NAMES = ENGLISH_STOP_WORDS - {"bill", "may", "mill", "will"} | {
     *["according", "did", "does", "dr", "just", "mr", "mrs", "ms", "today", "yesterday"]
@@ -38,16 +34,18 @@ class Runs(NamedTuple):
 
     spellings: list[str]  # The distinct runs.
     spelling: IntArray
-    row: IntArray
-    start: IntArray  # In the texts joined by line ends.
+    word: IntArray  # The index of its first word.
     opens_sentence: Array  # Then its first capital says nothing.
     in_headline: Array  # Then none of them does: the line is in title case.
 
 
-def capitalized_runs(text: str) -> list[tuple[str, bool]]:
-    """Find each run of capitalised words, and whether it opens a sentence."""
-    runs, starts = _split(text)
-    return list(zip(runs, _opens_sentence(text, starts).tolist(), strict=True))
+class Spans(NamedTuple):
+    """Runs as they stand; each array has an entry for each."""
+
+    first: IntArray  # Indices of words.
+    before_space: IntArray  # The word before its first space, or its last word.
+    last: IntArray
+    end: IntArray  # An offset, after the last dot of "U.S."
 
 
 def non_name_words(lang: str) -> frozenset[str]:
@@ -60,104 +58,92 @@ def is_acronym(word: str) -> bool:
     return word.isupper() and 1 < len(word) <= MAX_ACRONYM_LETTERS
 
 
-def find_runs(texts: Sequence[str], lang: str, places: bool = True) -> Runs:
+def capitalized_spans(words: Words) -> Spans:
+    """Join capitalised words across a space, hyphen or apostrophe, and initials."""
+    at = np.flatnonzero(words.is_capitalized)
+    start, end = words.start[at], words.end[at]
+    mark, touches = words.codes[end], np.append(start[1:] == end[:-1] + 1, False)
+    is_initial = (end - start <= 2) & (mark == ord("."))
+    is_dotted = touches[: len(at)] & is_initial & np.roll(is_initial, -1)
+    goes_on = touches[: len(at)] & among(mark, " -'’") & ~np.roll(is_dotted, -1)
+    goes_on |= is_dotted
+    last = np.flatnonzero(~goes_on)
+    first = np.append(0, last + 1)[:-1]
+    breaks = np.flatnonzero(~goes_on | (mark == ord(" ")))
+    before_space = breaks[np.searchsorted(breaks, first)]
+    return Spans(at[first], at[before_space], at[last], end[last] + is_dotted[first])
+
+
+def opens_sentence(words: Words, chosen: IntArray) -> Array:
+    """Look back from some words, past spaces and opening marks, for a sentence end."""
+    places, unsettled = words.start[chosen] - 1, np.arange(len(chosen))
+    for _ in range(_LOOKBACK - 1):
+        unsettled = unsettled[among(words.codes[places[unsettled]], _OPENING_MARKS)]
+        places[unsettled] -= 1
+    return among(words.codes[places], _SENTENCE_ENDS + _OPENING_MARKS)
+
+
+def find_runs(words: Words, lang: str) -> Runs:
     """Find the runs of capitalised words that may be names."""
-    text = "\n".join(texts)
-    runs, starts = _split(text)
-    lines, ends = text.split("\n"), starts + lengths_of(runs)
-    line, opens = rows_at(starts, lines), _opens_sentence(text, starts)
-    names, name = numbered(runs)
+    first, before_space, last, end = capitalized_spans(words)
+    opens = opens_sentence(words, first)
     if lang in ("fr", "it", "ca"):
-        names = [_ELISION.sub("", run) for run in names]
-    ignored = stop_words(lang)
-    is_listed = np.array([n.partition(" ")[0].lower() in ignored for n in names], bool)
-    doubtful, stays = np.flatnonzero(is_listed[name]), np.ones(len(runs), bool)
-    shouts = where_true(str.isupper, lines)[line[doubtful]]
-    ways, way = np.unique(2 * name[doubtful] + shouts, return_inverse=True)
-    stays[doubtful] = np.array(
-        [_begins_name(names[w // 2], lang, w % 2, places) for w in ways.tolist()], bool
-    )[way]
-    may_ask = np.array([n.startswith(("May ", "Will ")) for n in names], bool)
-    for run in np.flatnonzero((may_ask & is_listed)[name]):
-        stays[run] &= not _QUESTION.match(text, ends[run])
-    forms, form = np.unique(2 * name + stays, return_inverse=True)
-    spellings, spelling = numbered(
-        [
-            run if whole else run.partition(" ")[2].lstrip()
-            for run, whole in zip(
-                pick(names, forms // 2), (forms % 2).tolist(), strict=True
-            )
-        ]
+        is_elided = (first < before_space) & among(words.codes[words.end[first]], "'’")
+        first = first + (is_elided & _is_in(words.hash[first], _ELIDED))
+    loses = (first == before_space) & _is_in(words.hash[first], stop_words(lang))
+    # Most are "The" alone; only a phrase or an acronym can be a name.
+    may_stay = (first < last) | words.is_capital_at(words.start[first] + 1)
+    doubtful = np.flatnonzero(loses & may_stay)
+    loses[doubtful] = [
+        not _begins_name(words.text, *span, lang)
+        for span in zip(
+            words.start[first[doubtful]].tolist(), end[doubtful].tolist(), strict=True
+        )
+    ]
+    kept = np.flatnonzero(first + loses <= last)
+    first = (first + loses)[kept]
+    spellings, spelling = numbered(words.between(words.start[first], end[kept]))
+    return Runs(
+        spellings, spelling, first, (opens & ~loses)[kept], _in_headline(words, first)
     )
-    spelling = spelling[form]
-    lengths = lengths_of(spellings)[spelling]
-    columns = (
-        spelling,
-        rows_at(starts, texts),
-        ends - lengths,
-        opens & stays,
-        _are_title_case(lines)[line],
-    )
-    return Runs(spellings, *(column[lengths > 0] for column in columns))
 
 
-def _split(text: str) -> tuple[list[str], IntArray]:
-    """List the runs and their starts."""
-    parts = _run_pattern().split(text)
-    return parts[1::2], np.cumsum(lengths_of(parts))[:-1:2]
+def _is_in(hashes: Array, listed: frozenset[str]) -> Array:
+    return find(_sorted_hashes(listed), hashes) >= 0
 
 
-def _begins_name(run: str, lang: str, shouts: bool, places: bool) -> bool:
+@cache
+def _sorted_hashes(listed: frozenset[str]) -> Array:
+    return np.sort(word_hashes([*listed]))
+
+
+def _begins_name(text: str, start: int, end: int, lang: str) -> bool:
     """Whether a run keeps its first word, though that is spelled as a stop word."""
-    first, _, rest = run.partition(" ")
-    if is_acronym(first) and not shouts and not rest.isupper():
+    first, _, rest = text[start:end].partition(" ")
+    if is_acronym(first) and not rest.isupper() and not _is_shouted(text, start):
         return True
+    if not rest or (first in ("May", "Will") and _QUESTION.match(text, end)):
+        return False
     is_word = first.lower() in non_name_words(lang)
-    return bool(rest and (not is_word or (places and place_named(run, lang))))
+    return not is_word or place_named(text[start:end], lang) is not None
 
 
-def _are_title_case(lines: list[str]) -> Array:
-    found = ~where_true(_lower_case_long_word().search, lines)
-    n_spaces = [line.count(" ") for line in pick(lines, np.flatnonzero(found))]
-    found[found] = np.array(n_spaces) >= _MIN_HEADLINE_WORDS
-    return found
+def _is_shouted(text: str, place: int, reach: int = 200) -> bool:
+    """Whether the line around a place is in capitals."""
+    before = text[max(place - reach, 0) : place].rpartition("\n")[2]
+    return (before + text[place : place + reach].partition("\n")[0]).isupper()
 
 
-def _opens_sentence(text: str, starts: IntArray) -> Array:
-    """Look back from each start, past spaces and opening marks, for a sentence end."""
-    codes = code_points("\n" * _LOOKBACK + text)
-    before = codes[starts[:, None] + np.arange(_LOOKBACK)[::-1]]
-    is_mark = _among(_OPENING_MARKS).take(before, mode="clip")
-    nearest = before[np.arange(len(starts)), is_mark.argmin(axis=1)]
-    return _among(_SENTENCE_ENDS + _OPENING_MARKS).take(nearest, mode="clip")
+def _in_headline(words: Words, chosen: IntArray) -> Array:
+    """Whether some words stand in a line of several, with no long one in lower case."""
+    bounds = np.searchsorted(words.start, np.flatnonzero(words.codes == ord("\n")))
+    line = np.searchsorted(bounds, chosen, "right")
+    bounds = np.append(0, bounds)
 
+    def count_by_line(indices: IntArray) -> IntArray:
+        return np.diff(np.searchsorted(indices, bounds))
 
-@cache
-def _among(characters: str) -> Array:
-    """Make a table by code point, whose last entry is False."""
-    return np.bincount(code_points(characters), minlength=ord(max(characters)) + 2) > 0
-
-
-def _letters(*categories: str) -> str:
-    """Spell out a class of letters: `re` scans several times faster than `regex`."""
-    characters = map(chr, range(_END_OF_CASED_SCRIPTS))
-    return "".join(c for c in characters if unicodedata.category(c) in categories)
-
-
-@cache
-def _lower_case_long_word() -> re.Pattern[str]:
-    small = _letters("Ll")
-    return re.compile(
-        rf"[{small}](?<![^\W\d_].)(?<![{_letters('Mn')}'’.-].)[{small}]{{3}}"
-    )
-
-
-@cache
-def _run_pattern() -> re.Pattern[str]:
-    capital, cased = _letters("Lu", "Lt"), _letters("Lu", "Lt", "Ll", "Mn")
-    # A capital starts a word unless a cased letter precedes it, as in "iPhone".
-    word = rf"[{capital}](?<![{cased}].)[{cased}0-9]*+"
-    dotted = rf"(?<=[{capital}])\.(?:[{capital}]{{1,2}}\.)+"  # The rest of "U.S."
-    return re.compile(
-        rf"({word}(?:(?<![{cased}]{{3}}){dotted}|(?:(?: ++|[-'’]){word})*))"
-    )
+    long = np.flatnonzero(words.is_lower & (words.end - words.start >= _LONG_WORD))
+    long = long[~among(words.codes[words.start[long] - 1], "'’.-")]
+    spaces = count_by_line(np.flatnonzero(words.codes[words.end] == ord(" ")))
+    return ((count_by_line(long) == 0) & (spaces >= _MIN_HEADLINE_SPACES))[line]

@@ -7,10 +7,7 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.numbering import distinct, find, run_starts
-from sknlpsim.text._characters import hashed_tokens
-
-# A cell is a word's hash above these bits, and the row that holds it in them.
-_ROW_BITS = np.uint64(16)
+from sknlpsim.text._characters import Words, word_hashes
 
 
 class WordCounts(NamedTuple):
@@ -26,42 +23,29 @@ class WordCounts(NamedTuple):
         hashes, word = np.unique(hashes, return_inverse=True)
         return cls(hashes, np.bincount(word, counts).astype(int))
 
-    def in_lower_case(self, words: Sequence[str]) -> IntArray:
-        """Count the texts that hold each of these words in lower case."""
-        found = find(self.hashes, _lower_case_hashes(words))
-        return np.append(self.counts, 0)[found]
+    def of(self, words: Sequence[str]) -> IntArray:
+        """Count the texts that hold each of these words."""
+        return np.append(self.counts, 0)[find(self.hashes, word_hashes(words))]
 
 
-class Words:
-    """Whatever each of up to 65,536 texts has between its spaces."""
+class LowerCaseWords:
+    """The words that each of some texts writes in lower case."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        rows, hashes = hashed_tokens(texts)
-        self._cells = distinct(_as_cells(hashes >> _ROW_BITS, rows))
+    def __init__(self, words: Words) -> None:
+        self._cells = distinct(_cells(words, np.flatnonzero(words.is_lower)))
 
-    def in_lower_case(
-        self, words: Sequence[str], word: IntArray, row: IntArray
-    ) -> Array:
-        """Whether each row holds its word, an index into `words`, in lower case."""
-        return find(self._cells, _as_cells(_lower_case_hashes(words)[word], row)) >= 0
+    def holds(self, words: Words, chosen: IntArray) -> Array:
+        """Whether the text of each chosen word also has it in lower case."""
+        return find(self._cells, _cells(words, chosen)) >= 0
 
-    def counts(self) -> WordCounts:
-        """Count the texts that hold each word."""
-        hashes = self._cells >> _ROW_BITS
+    def counts(self, is_counted: Array) -> WordCounts:
+        """Count, among some of the texts, those that hold each word."""
+        cells = self._cells[is_counted[self._cells.astype(np.uint32)]]
+        hashes = (cells >> np.uint64(32)).astype(np.uint32)
         starts = run_starts(hashes)
         return WordCounts(hashes[starts], np.diff(starts, append=len(hashes)))
 
 
-def _as_cells(hashes: Array, rows: IntArray) -> Array:
-    return hashes << _ROW_BITS | rows.astype(np.uint64)
-
-
-def _lower_case_hashes(words: Sequence[str]) -> Array:
-    """Give 0 for a phrase, and for a word of a script without lower case."""
-    lowered = [word.lower() for word in words]
-    rows, found = hashed_tokens(
-        [w if w.islower() and " " not in w else "" for w in lowered]
-    )
-    hashes = np.zeros(len(words), np.uint64)
-    hashes[rows] = found >> _ROW_BITS
-    return hashes
+def _cells(words: Words, chosen: IntArray) -> Array:
+    hashes, rows = words.hash[chosen], words.row[chosen]
+    return hashes.astype(np.uint64) << np.uint64(32) | rows.astype(np.uint64)

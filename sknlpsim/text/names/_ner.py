@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from sknlpsim.text._documents import as_entities
+from sknlpsim.text._documents import Entities
+from sknlpsim.text._reading import as_entities
 
 CATEGORIES = ("PER", "ORG", "LOC", "MISC")
 PER, ORG, LOC, MISC = range(len(CATEGORIES))
@@ -22,8 +23,6 @@ _CATEGORY_OF = {
 }
 # What a BERT-sized model reads at once, in any script; it would truncate the rest.
 _WINDOW_CHARACTERS = 500
-
-Entities = list[tuple[str, str]]
 
 
 @lru_cache

@@ -7,6 +7,8 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import groupby
+from operator import itemgetter
 from unicodedata import normalize
 
 import regex
@@ -33,8 +35,11 @@ _PREFIX_LENGTH = 3
 
 def place_named(name: str, lang: str) -> str | None:
     """Return the English name of the place that `name` stands for, if any."""
-    if name.isalpha() and name[:_MIN_STEM_LENGTH].lower() not in _prefixes(lang):
-        return None
+    first, _, rest = name.partition(" ")
+    if first.isalpha():
+        opening = _opening(first, rest) if rest else first[:_MIN_STEM_LENGTH].lower()
+        if opening not in _prefixes(lang) and (not rest or rest[0].isalpha()):
+            return None
     return _look_up(name, lang)
 
 
@@ -45,7 +50,7 @@ def may_begin_place(first: str, second: str, lang: str) -> bool:
 
 def _opening(first: str, second: str) -> str:
     """Inflection can move an accent to or from a word's first letter."""
-    return f"{first[:_PREFIX_LENGTH]} {normalize('NFD', second)[0]}".lower()
+    return f"{first[:_PREFIX_LENGTH]} {normalize('NFD', second[0])[0]}".lower()
 
 
 @lru_cache(maxsize=2**16)
@@ -118,12 +123,16 @@ def _caseless_pattern(lang: str) -> re.Pattern[str] | None:
     if not is_caseless(lang):
         return None
     names = [name for name in _place_names(lang) if not _CASED_LETTER.search(name)]
-    # Branching on the first character saves trying every name at every position.
-    endings = defaultdict(list)
-    for name in sorted(names, key=len, reverse=True):
-        endings[re.escape(name[0])].append(re.escape(name[1:]))
-    branches = [f"{first}(?:{'|'.join(rest)})" for first, rest in endings.items()]
-    return re.compile("|".join(branches))
+    return re.compile(_as_tree(sorted(names)))
+
+
+def _as_tree(names: list[str]) -> str:
+    """Branch at each character, to save trying every name; the longest match wins."""
+    branches = [
+        re.escape(first) + _as_tree([name[1:] for name in group])
+        for first, group in groupby(filter(None, names), itemgetter(0))
+    ]
+    return f"(?:{'|'.join(branches)}){'?' * ('' in names)}" if branches else ""
 
 
 @cache

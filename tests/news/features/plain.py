@@ -7,8 +7,12 @@ from collections import Counter
 from anyascii import anyascii
 
 from sknlpsim.text._tokens import normalize_text, stop_words
-from sknlpsim.text.names._capitalized import _run_pattern, is_acronym, non_name_words
+from sknlpsim.text.names._capitalized import is_acronym, non_name_words
 from sknlpsim.text.names._places import caseless_places, place_named
+
+WORD = r"[A-ZА-Я]\w*"
+INITIALS = r"(?:[A-Z]\w?\.){2,}"
+RUN = re.compile(rf"(?<!\w)(?:{INITIALS}|{WORD}(?:[ '-](?!{INITIALS}){WORD})*)")
 
 
 def skeleton(text):
@@ -38,9 +42,9 @@ def ngrams(text, size):
 
 def runs(text, lang):
     """Yield each run, whether it opens a sentence, and whether it is in a headline."""
-    for line in text.split("\n"):
-        is_prose = re.search(r"(?<![^\W\d_])(?<!['’.-])[a-zа-я]{4}", line)
-        for run in _run_pattern().finditer(line):
+    for line in re.sub(" +", " ", text).split("\n"):
+        is_prose = re.search(r"(?<![^\W\d_])(?<!['’.-])[a-zа-я]\w{3}", line)
+        for run in RUN.finditer(line):
             before = line[max(0, run.start() - 8) : run.start()].rstrip(" \"()-'")
             name, opens = run[0], before[-1:] in ".!?:"
             first, _, rest = name.partition(" ")
@@ -56,7 +60,7 @@ def runs(text, lang):
             if not stays:
                 name, opens = rest.lstrip(), False
             if name:
-                yield name, opens, line.count(" ") >= 3 and not is_prose
+                yield name, opens, len(re.findall(r"\w ", line)) >= 3 and not is_prose
 
 
 def mentions(text, lang):
@@ -65,7 +69,7 @@ def mentions(text, lang):
     for name, opens, in_headline in runs(text, lang):
         if is_acronym(name) or (" " in name and not in_headline):
             found.append((name, False))
-        elif " " in name or not (opens and name.lower() in text.split()):
+        elif not name.isalnum() or not (opens and name.lower() in text.split()):
             found.append((name, True))
     categories = {}
     for name, _ in found:

@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 from sknlpsim import NumberVectorizer, SkeletonNgramVectorizer
 from sknlpsim._core.numbering import count_codes, find, numbered
 from sknlpsim.news.stories._pieces import key_of
-from sknlpsim.text._characters import hashed_tokens, hashed_words, letter_sums
+from sknlpsim.text._characters import Words, letter_sums
 from sknlpsim.text._tokens import leading_text, normalize_text, tokenize
-from sknlpsim.text.names._default_extractor import find_names
-from sknlpsim.text.names._lower_case import Words
 from sknlpsim.text.names._ner import CATEGORIES
+from sknlpsim.text.names._scan import mentions_in, scan_texts
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 from tests.news.features import plain
 from tests.strategies import any_text
@@ -27,7 +26,7 @@ prose = st.lists(st.sampled_from(WORDS.split(" ")), max_size=30).map(" ".join)
 
 @given(st.lists(prose, max_size=5), st.sampled_from(["en", "ru", "zh"]))
 def test_mentions(texts, lang):
-    found = find_names(texts, lang, Words(texts), True)
+    found = mentions_in(scan_texts(texts, lang), True)
     by_row = [[] for _ in texts]
     for spelling, row, category, is_guess in zip(*found[1:], strict=True):
         by_row[row].append((found.spellings[spelling], CATEGORIES[category], is_guess))
@@ -52,21 +51,21 @@ def test_ngram_counts(size):
         )
 
 
-@pytest.mark.parametrize(
-    ("hashed", "split"), [(hashed_tokens, str.split), (hashed_words, tokenize)]
-)
-def test_equal_hashes_are_equal_words(hashed, split):
+def test_equal_hashes_are_equal_words():
     texts = ["Ada met ada, 12 dad.", "", " Путин  met\nAda"] * 3000 + ["x" * 300]
-    rows, hashes = hashed(texts)
-    assert rows.tolist() == [row for row, text in enumerate(texts) for _ in split(text)]
-    words = [word for text in texts for word in split(text)]
-    assert numbered(hashes.tolist())[1].tolist() == numbered(words)[1].tolist()
+    found = Words(texts)
+    assert found.row.tolist() == [
+        row for row, text in enumerate(texts) for _ in tokenize(text)
+    ]
+    words = [word for text in texts for word in tokenize(text)]
+    assert numbered(found.hash.tolist())[1].tolist() == numbered(words)[1].tolist()
 
 
 @given(st.lists(prose, max_size=5))
 def test_words_in_lower_case(texts):
     holders = Counter(word for text in texts for word in set(text.split()))
-    found = Words(texts).counts().in_lower_case(["The", "Byron", "New York", "德国"])
+    counts = scan_texts(texts, "en").lower_case.counts(np.ones(len(texts), bool))
+    found = counts.of(["The", "Byron", "New York", "德国"])
     assert found.tolist() == [holders["the"], holders["byron"], 0, 0]
 
 

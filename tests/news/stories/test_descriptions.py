@@ -6,6 +6,7 @@ from scipy import sparse
 
 from sknlpsim import CognateNEVectorizer, StoryClusterer
 from sknlpsim.datasets import load_news
+from sknlpsim.news._articles import read_articles
 from sknlpsim.news.stories._descriptions import central_documents
 from sknlpsim.news.stories._mentions import whole_names
 from sknlpsim.news.stories._names import top_names
@@ -48,11 +49,13 @@ def test_every_name_is_in_an_article_of_its_story():
         (["Brandt left.", "They miss Brandt."], "en", ["Brandt"]),
         (["Chairman Livia Brandt left.", "a chairman left"], "en", ["Livia Brandt"]),
         (["Why Ciba Shares Keep Rising", "They like Ciba a lot."], "en", ["Ciba"]),
+        (["The U.S. thanked Ana  O’Neil."], "en", ["U.S.", "Ana O’Neil"]),
         (["德国的港口关闭了。"], "zh", ["德国"]),
     ],
 )
 def test_the_names_of_a_text(texts, lang, names):
-    assert whole_names(texts, [lang] * len(texts))[0] == names
+    articles = read_articles([{"text": text, "lang": lang} for text in texts])
+    assert whole_names(articles)[0] == names
 
 
 def test_a_short_form_counts_for_the_full_name_and_is_not_repeated():

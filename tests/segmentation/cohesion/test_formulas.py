@@ -22,12 +22,12 @@ from sknlpsim.segmentation.cohesion._priors import (
     vector_costs,
     word_costs,
 )
-from sknlpsim.text._documents import as_documents
+from sknlpsim.text._reading import as_documents
 
 
 def sentences(*texts):
     [document] = as_documents([{"text": texts, "lang": "en"}], allow_sentences=True)
-    return Sentences(document, 0)
+    return Sentences(document)
 
 
 # Each sentence has one stop word and two stems.

@@ -88,7 +88,7 @@ def test_validation_reports_the_untrained_error():
 
 def test_gaps_know_how_near_the_untrained_cut_is():
     (document,) = as_documents([STORM + BREAD], allow_sentences=True)
-    measures = gap_features(Sentences(document, 0), None).measures
+    measures = gap_features(Sentences(document), None).measures
     assert np.log(measures["cut_within_1"]) == pytest.approx([-2, -1, 0, -1, -2])
 
 

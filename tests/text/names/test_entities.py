@@ -3,16 +3,15 @@ import os
 import pytest
 
 from sknlpsim import CognateNEVectorizer
-from sknlpsim.text.names._default_extractor import find_names
-from sknlpsim.text.names._lower_case import Words
 from sknlpsim.text.names._ner import category_of, extract_entities
+from sknlpsim.text.names._scan import mentions_in, scan_texts
 
 SENTENCE = "On 3 May, Angela Merkel met the board of Siemens in Munich."
 
 
 def found(text, lang="en", extractor=None):
     if extractor is None:
-        mentions = find_names([text], lang, Words([text]), True)
+        mentions = mentions_in(scan_texts([text], lang), True)
         return [(mentions.spellings[index],) for index in mentions.spelling]
     return extract_entities(text, extractor, "X[0]")
 

@@ -1,4 +1,4 @@
-"""Find the files that the command line names, and open each in its format."""
+"""Find the files in a folder, and open each in its format."""
 
 import gzip
 import os
@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
 from sknlpsim._core.checks import warn
-from sknlpsim.cli import _tables
-from sknlpsim.cli._tables import Row
+from sknlpsim.io import _tables
+from sknlpsim.io._tables import Row
 
 STANDARD_INPUT = "-"
 _EXTENSIONS = {
@@ -27,8 +27,7 @@ _EXTENSIONS = {
     "parquet": [".parquet"],
     "xlsx": [".xlsx", ".xlsm", ".xls", ".ods"],
 }
-FORMATS = tuple(_EXTENSIONS)
-WHOLE_TEXTS = ("text", "markdown", "html")
+FILE_FORMATS = tuple(_EXTENSIONS)
 
 
 def files_in(folder: str) -> Iterator[Path]:

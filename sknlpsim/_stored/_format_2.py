@@ -1,0 +1,94 @@
+"""From format 2, of release 0.2, to format 3.
+
+What release 0.2 opened from format 1 and stored again lacks some attributes.
+"""
+
+from copy import copy
+
+import numpy as np
+
+from sknlpsim._core.arrays import safe_divide
+from sknlpsim._stored import State
+from sknlpsim.news._articles import read_articles
+from sknlpsim.news.stories._descriptions import headline_of
+from sknlpsim.news.stories._linkage import (
+    edge_weights,
+    measure_groups,
+    member_strengths,
+)
+from sknlpsim.sentiment import PolarityClassifier
+from sknlpsim.summarization.features._term_table import hash_stems
+from sknlpsim.summarization.topics._analysis import function_words
+from sknlpsim.text import stem
+from sknlpsim.text._codes import base_language
+from sknlpsim.text._documents import Document
+
+
+def _freeze(state: State) -> State:
+    given = {name: state[name] for name in ("entities", "sentences", "title", "date")}
+    return vars(Document(state["text"], lang=state["given_lang"], **given))
+
+
+def _rename_languages(state: State) -> State:
+    """Format 1 knew some languages by codes that are now aliases."""
+    if "languages_" in state:
+        known = state["languages_"].tolist()
+        renamed = [a if (b := base_language(a)) in known else b for a in known]
+        state["languages_"] = np.array(renamed)
+    return state
+
+
+def _gather_feed(state: State) -> State:
+    if "labels_" not in state:
+        return state
+    window, fitted, table = (state.pop(key) for key in ("_window", "_fitted", "_table"))
+    labels, groups = fitted["labels"], fitted["groups"]
+    if groups is None:
+        affinity = copy(state["affinity_"]).set_params(n_jobs=None, verbose=0)
+        weights = edge_weights(affinity._graph(affinity._fitted))
+        groups = measure_groups(weights, labels)
+        state["strengths_"] = member_strengths(weights, labels, groups)
+    if table["headline"] is None:
+        leads = read_articles([window["records"][row] for row in table["central"]])
+        table["headline"] = [headline_of(leads, row) for row in range(len(leads))]
+    state["_feed"] = window | {
+        "boilerplate": fitted["boilerplate"],
+        "stories": table,
+        "labels": fitted["stories"][labels],
+        "groups": groups,
+    }
+    return state
+
+
+def _add_familiarity(state: State) -> State:
+    if "regressor_" in state and "_focus" not in state:
+        # For each content word of a topic, the share of the other topics that hold it.
+        codes, (holders, uses, *_) = state["_codes"], state["_totals"].T
+        ignored = hash_stems(stem([*function_words("en")], "en")) << 32
+        uses = uses * (codes.astype(np.uint32) == 0) * ~np.isin(codes, ignored)
+        share = safe_divide(uses @ (holders - 1), uses.sum() * (state["n_topics_"] - 1))
+        # Its topics' focus is lost, so take the lowest, which distrusts no topic.
+        state |= {"_familiarity": float(share), "_focus": 0.2}
+    return state
+
+
+def _add_sentiment(state: State) -> State:
+    if not state.pop("_prefers_substance", False) and "scorer_" in state:
+        # The stored words stand in for a lexicon whose file may be gone.
+        is_default = isinstance(state["lexicon"], str) and state["lexicon"] == "vader"
+        words = None if is_default else state["lexicon_"] or None
+        state["sentiment_"] = PolarityClassifier(lexicon=words).fit([""])
+    return state
+
+
+MIGRATIONS = {
+    "BaseAffinity": _rename_languages,
+    "Document": _freeze,
+    "DocumentVectorizer": lambda state: {"_day_first": None} | state,
+    "LearnedCoverageScorer": _add_familiarity,
+    "OpinionSummarizer": _add_sentiment,
+    "SkeletonNgramVectorizer": lambda state: {
+        name: value for name, value in state.items() if name != "_reads_pairs"
+    },
+    "StoryClusterer": _gather_feed,
+}

@@ -1,0 +1,86 @@
+"""The options that every command shares, and the documents that they name."""
+
+import argparse
+import codecs
+from collections.abc import Callable, Iterator, Sequence
+
+from sknlpsim.cli._terminal import progress
+from sknlpsim.io import iter_documents
+from sknlpsim.text import Document
+
+_FORMATS = "text markdown html csv tsv json jsonl parquet xlsx".split()  # noqa: SIM905
+# A command that takes another field, such as "title", gets an option for it too.
+_COMMON_FIELDS = ("text", "id", "lang")
+_OPTIONS = ["format", "encoding", "lang"]
+_OPTIONS += [f"{f}_column" for f in (*_COMMON_FIELDS, "title", "date", "entities")]
+
+
+def add_shared_options(
+    parser: argparse.ArgumentParser, fields: tuple[str, ...]
+) -> None:
+    """Add the options for input and output."""
+    group = parser.add_argument_group("input")
+    group.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help='texts, pages, tables or JSON, folders of them, or "-" for a pipe',
+    )
+    group.add_argument(
+        "--format", choices=_FORMATS, help="their format (default: by extension)"
+    )
+    for field in _COMMON_FIELDS + fields:
+        group.add_argument(
+            f"--{field}-column", metavar="NAME", help=f"default: {field}, in any case"
+        )
+    group.add_argument(
+        "--lang", help="language of documents that state none (default: detected)"
+    )
+    group.add_argument(
+        "--encoding",
+        default="utf-8",
+        type=_encoding,
+        help="encoding of the files, such as cp1252 or utf-16 (default: utf-8)",
+    )
+    output = parser.add_argument_group("output").add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print JSON")
+    output.add_argument(
+        "--csv", action="store_true", help="print CSV, for a spreadsheet"
+    )
+
+
+def read_input(
+    arguments: argparse.Namespace,
+    sample: Callable[[], list[Document]] | None = None,
+    columns: Sequence[str] = (),
+) -> Iterator[Document]:
+    """Read the files, or with --sample the command's sample."""
+    try:
+        Document("", lang=arguments.lang)
+    except ValueError as error:
+        raise ValueError(f"--{error}") from None
+    if sample and arguments.sample == bool(arguments.files):
+        raise ValueError("name some files, or pass --sample, but not both.")
+    if sample and arguments.sample:
+        yield from (d.replace(lang=d.given_lang or arguments.lang) for d in sample())
+        return
+    options = {name: getattr(arguments, name, False) for name in _OPTIONS}
+    documents = iter_documents(*arguments.files, **options, columns=columns)
+    document = None
+    for document in progress(documents, "Reading"):
+        yield document
+    if document is None:
+        raise ValueError("found no documents; name a file or folder that holds some.")
+
+
+def name_of(document: Document) -> str:
+    """What the output calls a document."""
+    return document.id or document.source or ""
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"unknown encoding {name!r}") from None
+    return codecs.lookup(name).name

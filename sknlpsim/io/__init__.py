@@ -1,0 +1,7 @@
+"""Read files and folders into documents."""
+
+from sknlpsim._stored import use_public_paths
+from sknlpsim.io._documents import iter_documents, read_documents
+
+__all__ = ["iter_documents", "read_documents"]
+use_public_paths(__name__)

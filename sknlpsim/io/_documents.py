@@ -1,0 +1,227 @@
+"""Turn the rows and texts of files into documents that know where they came from."""
+
+import ast
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from sknlpsim._core.checks import check_option, is_missing, warn
+from sknlpsim.io._files import (
+    FILE_FORMATS,
+    STANDARD_INPUT,
+    files_in,
+    format_of,
+    read_rows,
+    read_text,
+)
+from sknlpsim.io._tables import Row, column_key, no_such_column
+from sknlpsim.text._documents import FORMATS, Document
+from sknlpsim.text._reading import as_document
+
+Column = str | Literal[False] | None
+
+_FIELDS = ("text", "id", "lang", "title", "date", "entities")
+_LOOKS_LIKE = {
+    "jsonl": re.compile(r'\s*\{\s*"'),
+    "json": re.compile(r'\s*\[\s*[{"]'),
+    "csv": re.compile(r'(?i)(?=.*[,;\t])(?:.*[,;\t])?"?text"?(?:[,;\t]|\n)'),
+}
+
+
+class _Options(NamedTuple):
+    format: str | None = None
+    encoding: str = "utf-8"
+    lang: str | None = None
+    text_column: str | None = None
+    id_column: Column = None
+    lang_column: Column = None
+    title_column: Column = None
+    date_column: Column = None
+    entities_column: Column = None
+    columns: Sequence[str] = ()
+
+
+def read_documents(
+    *paths: str | os.PathLike[str],
+    format: str | None = None,
+    encoding: str = "utf-8",
+    lang: str | None = None,
+    text_column: str | None = None,
+    id_column: Column = None,
+    lang_column: Column = None,
+    title_column: Column = None,
+    date_column: Column = None,
+    entities_column: Column = None,
+    columns: Sequence[str] = (),
+) -> list[Document]:
+    """Read texts, pages, tables and JSON, as the command line does.
+
+    A text or a page is one document, and so is each row or record. Rows without a text
+    or a title are left out, with a warning.
+
+    Parameters
+    ----------
+    *paths : str or path
+        Files, which may be packed with gzip; folders of them; or "-" for a pipe.
+    format : str, default=None
+        "text", "markdown", "html", "csv", "tsv", "json", "jsonl", "parquet" or "xlsx".
+        None goes by each file's extension.
+    encoding : str, default="utf-8"
+        That of the files.
+    lang : str, default=None
+        The language of the documents that state none. None detects it.
+    text_column, id_column, lang_column : str, default=None
+        The columns of these fields. None is "text", "id" and "lang", in any case.
+    title_column, date_column, entities_column : str or False, default=None
+        Likewise; False leaves the field out.
+    columns : sequence of str, default=()
+        Other columns to keep, in each document's `columns`.
+
+    Returns
+    -------
+    documents : list of Document
+        In order. Each has its file and line as `source`, by which errors name it.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> from sknlpsim.io import read_documents
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "reviews.csv")
+    ...     _ = path.write_text("Review,Stars\\nThe lid leaks.,2\\n")
+    ...     [review] = read_documents(path, text_column="review", columns=["stars"])
+    >>> review.text, review.columns
+    ('The lid leaks.', {'stars': '2'})
+    """
+    given = locals()
+    return [*iter_documents(*paths, **{name: given[name] for name in _Options._fields})]
+
+
+def iter_documents(
+    *paths: str | os.PathLike[str], **options: Any
+) -> Iterator[Document]:
+    """Read files a document at a time, for more than memory holds.
+
+    Parameters
+    ----------
+    *paths, **options
+        As for :func:`read_documents`.
+
+    Yields
+    ------
+    document : Document
+        In order.
+
+    Examples
+    --------
+    >>> from sknlpsim.io import iter_documents
+    >>> n_articles = sum(1 for _ in iter_documents("archive/"))  # doctest: +SKIP
+    """
+    chosen = _Options(**options)
+    check_option(chosen.format, "format", (None, *FILE_FORMATS))
+    names = [os.fspath(path) for path in paths]
+    for name in names:
+        if name != STANDARD_INPUT and not Path(name).exists():
+            raise ValueError(f"{name}: no such file or folder.")
+    for name in names:
+        if name == STANDARD_INPUT or not Path(name).is_dir():
+            yield from _read_file(Path(name), chosen)
+            continue
+        for path in files_in(name):
+            try:
+                documents = list(_read_file(path, chosen))
+            except (ValueError, OSError) as error:
+                warn(f"skipped a file: {error}")
+            else:
+                yield from documents
+
+
+def _read_file(path: Path, options: _Options) -> Iterator[Document]:
+    format = options.format or format_of(path)
+    if format not in FORMATS:
+        yield from _read_table(path, format, options)
+        return
+    if options.columns:
+        raise ValueError(
+            f"{path} is one text, so has no column {options.columns[0]!r}."
+        )
+    text, is_sure = (
+        read_text(path, options.encoding),
+        options.format or format != "text",
+    )
+    looks = [f for f, rule in _LOOKS_LIKE.items() if rule.match(text[:1000])]
+    if looks and not is_sure:
+        warn(f"read {path} as one text; if it holds records, pass --format {looks[0]}.")
+    yield Document(
+        text, lang=options.lang, source=str(path), format=format if is_sure else None
+    )
+
+
+def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document]:
+    named = {field: getattr(options, f"{field}_column") for field in _FIELDS}
+    keys = {f: column_key(name or f) for f, name in named.items() if name is not False}
+    # A feed of headlines has only titles.
+    wanted = [named["text"]] if named["text"] else ["text", *{"title"} & keys.keys()]
+    used = [*keys.values(), *map(column_key, options.columns)]
+    rows = read_rows(path, format, options.encoding, wanted, used)
+    required = [*filter(None, named.values()), *options.columns]
+    blank, n_blank = "", 0
+    for where, cells in _requiring(rows, wanted, required, format):
+        record = {field: cells.get(key) for field, key in keys.items()}
+        if is_missing(record["text"]) and is_missing(record.get("title")):
+            blank, n_blank = blank or where, n_blank + 1
+        else:
+            others = {name: cells.get(column_key(name)) for name in options.columns}
+            yield _document(record, others, where, options.lang)
+    if n_blank:
+        rows_skipped = "1 row" if n_blank == 1 else f"{n_blank:,} rows"
+        warn(f"skipped {rows_skipped} without text, the first at {blank}.")
+
+
+def _requiring(
+    rows: Iterable[Row], any_of: list[str], all_of: list[str], format: str
+) -> Iterator[Row]:
+    """Refuse a missing column: at once in a table, and in JSON if no record has it."""
+    present: dict[str, Any] = {}
+    first = None
+
+    def check(where: str) -> None:
+        absent = [name for name in all_of if column_key(name) not in present]
+        if not any(column_key(name) in present for name in any_of):
+            absent.insert(0, any_of[0])
+        if absent:
+            raise no_such_column(f"{where}: record", absent[0], sorted(present))
+
+    for where, cells in rows:
+        present.update(dict.fromkeys(cells))
+        if first is None and "json" not in format:
+            check(where)
+        first = first or where
+        yield where, cells
+    if first:
+        check(first)
+
+
+def _document(
+    record: dict[str, Any], others: dict[str, Any], where: str, lang: str | None
+) -> Document:
+    if isinstance(record.get("entities"), str):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            record["entities"] = ast.literal_eval(record["entities"])
+    typed = {field: _as_typed(record.get(field)) for field in ("text", "title", "id")}
+    read = as_document(record | typed, f"{where}: record")
+    return read.replace(
+        lang=read.given_lang or lang,
+        source=where,
+        columns={name: _as_typed(cell) for name, cell in others.items()},
+    )
+
+
+def _as_typed(cell: Any) -> Any:
+    """Write a cell as it was typed, unless it holds several: a workbook's 7 is 7.0."""
+    if is_missing(cell) or isinstance(cell, list | dict):
+        return "" if is_missing(cell) else cell
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

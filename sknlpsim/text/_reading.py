@@ -1,0 +1,166 @@
+"""Turn whatever container users pass as X into documents."""
+
+import reprlib
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import TransformerMixin
+from sklearn.utils import Tags
+
+from sknlpsim._core.checks import is_collection, is_missing
+from sknlpsim._stored import VersionedEstimator
+from sknlpsim.text._codes import normalize_language
+from sknlpsim.text._documents import Document, Entities, placed
+
+_FIELDS = ("text", "lang", "entities", "title", "date", "id")
+
+
+class TextInputMixin:
+    """Tell scikit-learn that X holds texts and is no numeric matrix."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.two_d_array = False
+        tags.input_tags.string = True
+        tags.input_tags.dict = True
+        return tags
+
+
+class TextTransformer(  # type: ignore[call-arg]
+    TextInputMixin, TransformerMixin, VersionedEstimator, auto_wrap_output_keys=None
+):
+    """A transformer of texts whose output no DataFrame holds, so has no set_output."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__(auto_wrap_output_keys=None)
+
+
+def as_documents(
+    X: Any, *, allow_sentences: bool = False, name: str = "X"
+) -> list[Document]:
+    """Read documents from any common container.
+
+    Parameters
+    ----------
+    X : iterable or DataFrame of shape (n_documents,)
+        Strings or documents; or mappings with ``text`` and optionally ``lang``,
+        ``entities`` (pairs of name and category), ``title``, ``date`` and ``id``; or a
+        pandas or polars DataFrame with those columns. Other keys are ignored.
+    allow_sentences : bool, default=False
+        Whether a text may be a list of sentences.
+    name : str, default="X"
+        What errors call the input.
+
+    Returns
+    -------
+    documents : list of Document
+        One for each row.
+
+    Examples
+    --------
+    >>> from sknlpsim.text import as_documents
+    >>> as_documents([{"text": "The port is shut.", "lang": "en-GB"}])
+    [Document('The port is shut.', lang='en')]
+    """
+    return [
+        as_document(row, f"{name}[{index}]", allow_sentences=allow_sentences)
+        for index, row in enumerate(_rows(X, name, ["text"], allow_sentences))
+    ]
+
+
+def as_titled_documents(X: Any, columns: Collection[str]) -> list[Document]:
+    """Read documents with other `columns`; these or a title can stand for the text."""
+    documents = []
+    for index, row in enumerate(_rows(X, "X", ["text", "title", *columns], False)):
+        if isinstance(row, Mapping) and is_missing(row.get("text")):
+            has_more = row and (columns or not is_missing(row.get("title")))
+            row = {**row, "text": ""} if has_more else row
+        documents.append(as_document(row, f"X[{index}]", columns=columns))
+    return documents
+
+
+def as_document(
+    row: Any,
+    where: str,
+    *,
+    allow_sentences: bool = False,
+    columns: Collection[str] = (),
+) -> Document:
+    """Read one row, and keep those `columns` that it has; `where` names it."""
+    if isinstance(row, Document):
+        return placed(row, where)
+    known: dict[str, Any] = {}
+    text, field, expected = row, where, 'a string or a mapping with "text"'
+    if isinstance(row, Mapping):
+        if "text" not in row:
+            raise ValueError(
+                f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
+            )
+        known = {"title": row.get("title"), "date": row.get("date")}
+        known["columns"] = {name: row[name] for name in columns if name in row}
+        if not is_missing(row.get("id")):
+            known["id"] = str(row["id"])
+        if not is_missing(row.get("lang")):
+            known["lang"] = normalize_language(row["lang"], f'{where}["lang"]')
+        if not is_missing(row.get("entities")):
+            known["entities"] = as_entities(row["entities"], f'{where}["entities"]')
+        text, field, expected = row["text"], f'{where}["text"]', "a string"
+    if allow_sentences and is_collection(text):
+        known["sentences"] = [
+            _as_text(sentence, f"{field}[{index}]", "a string")
+            for index, sentence in enumerate(text)
+        ]
+        text = "\n".join(known["sentences"])
+    return placed(Document(_as_text(text, field, expected), **known), where)
+
+
+def as_entities(entities: Any, where: str) -> Entities:
+    """Read pairs of name and category; `where` names them in errors."""
+    if not is_collection(entities):
+        raise ValueError(
+            f"{where} is {reprlib.repr(entities)}; expected a list of "
+            "(name, category) pairs."
+        )
+    pairs = []
+    for index, entity in enumerate(entities):
+        pair = tuple(entity) if is_collection(entity) else ()
+        if len(pair) != 2 or not all(isinstance(part, str) for part in pair):
+            raise ValueError(
+                f"{where}[{index}] is {reprlib.repr(entity)}; expected a pair of "
+                "strings such as ('Angela Merkel', 'PER')."
+            )
+        pairs.append((str(pair[0]), str(pair[1])))
+    return pairs
+
+
+def _rows(X: Any, name: str, needed: list[str], allow_sentences: bool) -> Iterable[Any]:
+    """Iterate over any container; a table must have one of the `needed` columns."""
+    if hasattr(X, "columns") and not isinstance(X, Document):
+        if not any(field in X.columns for field in needed):
+            raise ValueError(
+                f'{name} has no "text" column; its columns are {list(X.columns)}.'
+            )
+        fields = [field for field in {*_FIELDS, *needed} if field in X.columns]
+        rows = zip(*(X[field].to_list() for field in fields), strict=True)
+        return (dict(zip(fields, row, strict=True)) for row in rows)
+    if not is_collection(X) or sparse.issparse(X):
+        raise ValueError(
+            f"{name} is {reprlib.repr(X)}; expected a list of documents. "
+            "Put a single document in a list."
+        )
+    if isinstance(X, np.ndarray) and X.shape[1:] == (1,) and not allow_sentences:
+        return X[:, 0]
+    return X
+
+
+def _as_text(value: Any, where: str, expected: str) -> str:
+    if isinstance(value, str):
+        return str(value)
+    advice = ""
+    if is_missing(value):
+        advice = " Drop or fill missing rows."
+    elif isinstance(value, bytes):
+        advice = " Decode it first."
+    raise ValueError(f"{where} is {reprlib.repr(value)}; expected {expected}.{advice}")
