@@ -49,7 +49,8 @@ def ignores_global_output(when: Callable[[Any], bool]) -> Callable[[Wrapped], Wr
 
 def rereadable(X: Any) -> Any:
     """Keep the items of what can be read only once, such as a generator."""
-    return list(X) if is_collection(X) and not hasattr(X, "__getitem__") else X
+    has_size = hasattr(X, "__len__") or hasattr(X, "__getitem__")
+    return list(X) if is_collection(X) and not has_size else X
 
 
 class FitTransformMixin:

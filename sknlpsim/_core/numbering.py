@@ -76,11 +76,6 @@ def count_codes(
     firsts = run_starts(cells)
     counts, cells = np.diff(firsts, append=len(cells)), cells[firsts]
     starts = run_starts(cells >> row_bits)
-    parts = (
-        counts.astype(np.float32),
-        cells & (2**row_bits - 1),
-        np.append(starts, len(cells)),
-    )
-    return sparse.csc_matrix(parts, (n_rows, len(starts))).tocsr(), cells[
-        starts
-    ] >> row_bits
+    rows, ends = cells & (2**row_bits - 1), np.append(starts, len(cells))
+    shape, columns = (n_rows, len(starts)), cells[starts] >> row_bits
+    return sparse.csc_matrix((counts, rows, ends), shape, np.float32).tocsr(), columns

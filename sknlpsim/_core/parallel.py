@@ -80,6 +80,12 @@ def map_batches(
     return results
 
 
+def workers(estimator: Any, description: str) -> dict[str, Any]:
+    """Give the options with which an estimator spreads its work and shows progress."""
+    options = {"n_jobs": estimator.n_jobs, "verbose": estimator.verbose}
+    return options | {"description": description}
+
+
 def count_workers(n_jobs: int | None) -> int:
     """Tell how many processes would share the work."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):

@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn import config_context
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.ensemble import VotingClassifier
 from sklearn.pipeline import make_pipeline
@@ -20,6 +19,7 @@ from sknlpsim._core.labelled_rows import (
     encode_labels,
     read_matrix,
 )
+from sknlpsim._core.nesting import plain_output
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metric_learning._clusters import why_unlearnable
 from sknlpsim.metric_learning._learner import MetricLearner
@@ -109,7 +109,7 @@ class PosteriorEmbedding(
             classifier = _default_classifier(X, labels)
         else:
             classifier = clone(self.classifier)
-        with config_context(transform_output="default"):
+        with plain_output():
             self.classifier_ = classifier.fit(X, classes[labels])
         self.classes_ = np.asarray(getattr(self.classifier_, "classes_", classes))
         self._n_features_out = len(self.classes_)
@@ -134,7 +134,7 @@ class PosteriorEmbedding(
         shape = X.shape[0], len(self.classes_)
         check_array_size("The output", shape, "Transform the rows in batches.")
         mapped = np.empty(shape, X.dtype)
-        with config_context(transform_output="default"):
+        with plain_output():
             for rows in gen_batches(X.shape[0], BATCH_ROWS):
                 mapped[rows] = self.classifier_.predict_proba(X[rows])
         return np.sqrt(mapped, out=mapped)

@@ -1,22 +1,19 @@
 """An affinity matrix ordered by story."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from sknlpsim.plot._axes import axes_or_new
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from sknlpsim.plot._axes import Axes, axes_or_new
 
 # More rows than a screen has pixels show nothing more.
 _MAX_DOCUMENTS = 5_000
 
 
 def plot_affinity(
-    affinity: Any, labels: Any, *, languages: Any = None, ax: "Axes | None" = None
-) -> "Axes":
+    affinity: Any, labels: Any, *, languages: Any = None, ax: Axes | None = None
+) -> Axes:
     """Draw a similarity matrix with its documents ordered by story.
 
     Parameters
@@ -81,7 +78,7 @@ def plot_affinity(
     return ax
 
 
-def _mark_languages(ax: "Axes", languages: Any, margin: float) -> None:
+def _mark_languages(ax: Axes, languages: Any, margin: float) -> None:
     for index, lang in enumerate(np.unique(languages)):
         rows, color = np.flatnonzero(languages == lang), f"C{index + 1}"
         ax.bar(rows, margin, 1, -margin, align="edge", color=color, label=lang)

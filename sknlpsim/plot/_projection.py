@@ -1,6 +1,6 @@
 """Rows in two dimensions, before and after a learned metric."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -9,10 +9,7 @@ from sklearn.utils import check_array
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.labelled_rows import UNLABELLED, encode_labels
-from sknlpsim.plot._axes import axes_or_new
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from sknlpsim.plot._axes import Axes, axes_or_new
 
 # Each cloud fits in a square of side 1, and their centres are this far apart.
 _SPACING = 1.2
@@ -21,9 +18,7 @@ _MARKERS = "os^Dv"
 _MAX_LEGEND_ENTRIES = 20
 
 
-def plot_projection(
-    estimator: Any, X: Any, y: Any, *, ax: "Axes | None" = None
-) -> "Axes":
+def plot_projection(estimator: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
     """Draw rows on their two principal axes, before and after a transformer.
 
     The two clouds stand side by side, each scaled as a whole to the same size.

@@ -1,27 +1,24 @@
 """A picture of what C99 sees in a document."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import IntArray
 from sknlpsim.metrics._segmentation import number_segments
-from sknlpsim.plot._axes import axes_or_new
+from sknlpsim.plot._axes import Axes, axes_or_new
 from sknlpsim.segmentation import C99Segmenter
 from sknlpsim.segmentation._labels import check_label_count
-from sknlpsim.segmentation._sentences import find_boundaries
+from sknlpsim.segmentation._sentences import Sentences, find_boundaries
 from sknlpsim.segmentation._vectors import vectorize
 from sknlpsim.segmentation.c99._divisive import rank_matrix
 from sknlpsim.text._reading import as_document
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 
 def plot_rank_matrix(
-    segmenter: C99Segmenter, document: Any, y: Any = None, *, ax: "Axes | None" = None
-) -> "Axes":
+    segmenter: C99Segmenter, document: Any, y: Any = None, *, ax: Axes | None = None
+) -> Axes:
     """Draw C99's rank matrix, where a topic is a dark square on the diagonal.
 
     The segments found are outlined above the diagonal, and the true ones below it.
@@ -54,18 +51,16 @@ def plot_rank_matrix(
     if not isinstance(segmenter, C99Segmenter):
         raise ValueError(f"segmenter must be a C99Segmenter; got {segmenter!r}.")
     check_is_fitted(segmenter)
-    sentences = segmenter._split(
-        as_document(document, "document", allow_sentences=True)
-    )
+    document = as_document(document, "document", allow_sentences=True)
+    sentences = Sentences(document, split_lines=segmenter.split_lines)
     if not (n := len(sentences)):
         raise ValueError("document has no sentences, so there is nothing to draw.")
     labels = None if y is None else number_segments(y, "y")
     if labels is not None:
         check_label_count(labels, n, "y", "document")
-    ranks = rank_matrix(
-        vectorize(segmenter.vectorizer_, sentences), segmenter.mask_size
-    )
     found = _staircase(segmenter._segment(sentences), n)
+    vectors = vectorize(segmenter.vectorizer_, sentences)
+    ranks = rank_matrix(vectors, segmenter.mask_size)
 
     ax = axes_or_new(ax)
     image = ax.imshow(ranks, cmap="Greys", vmin=0, vmax=1, extent=(0, n, n, 0))

@@ -1,15 +1,12 @@
 """Stories over time."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from sknlpsim._core.checks import check_count
-from sknlpsim.plot._axes import axes_or_new
+from sknlpsim.plot._axes import Axes, axes_or_new
 from sknlpsim.text._dates import parse_dates
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _NAMES_IN_LABEL = 3
 _LARGEST_MARKER = 200
@@ -21,8 +18,8 @@ def plot_stories(
     *,
     names: Any = None,
     max_stories: int = 20,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Draw a line for each of the largest stories, with a dot for each day's articles.
 
     Parameters

@@ -1,14 +1,11 @@
 """The scores of a topic's sentences, and which of them a summary took."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from sknlpsim.plot._axes import axes_or_new
+from sknlpsim.plot._axes import Axes, axes_or_new
 from sknlpsim.summarization.topics._topic import as_topics
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # Beyond these, labels would run into each other.
 _MAX_NAMED_SENTENCES = 8
@@ -17,8 +14,8 @@ _LABEL_CHARACTERS = 70
 
 
 def plot_sentence_scores(
-    summarizer: Any, topic: Any, *, ax: "Axes | None" = None
-) -> "Axes":
+    summarizer: Any, topic: Any, *, ax: Axes | None = None
+) -> Axes:
     """Draw each sentence's score, and mark the sentences of the summary.
 
     Every other document is shaded. A high score without a mark was passed over because
@@ -80,7 +77,7 @@ def plot_sentence_scores(
     return ax
 
 
-def _shade_documents(ax: "Axes", documents: list[int]) -> None:
+def _shade_documents(ax: Axes, documents: list[int]) -> None:
     _, starts, sizes = np.unique(documents, return_index=True, return_counts=True)
     if len(starts) <= _MAX_SHADED_DOCUMENTS:
         for number, (start, size) in enumerate(zip(starts, sizes, strict=True)):

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_not_empty, check_option
 from sknlpsim._core.estimator import FitTransformMixin, atomic
-from sknlpsim._core.parallel import map_items
+from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.metrics._segmentation import pk
 from sknlpsim.segmentation._labels import read_labels
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
@@ -57,19 +57,19 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         check_count(self.max_words, "max_words", optional=True)
         check_option(self.split_lines, "split_lines", [False, True])
         self._check_parameters()
-        documents = as_documents(X, allow_sentences=True)
+        documents, labels = as_documents(X, allow_sentences=True), None
         check_not_empty(documents)
+        corpus = [Sentences(one, split_lines=self.split_lines) for one in documents]
         vectorizer = getattr(self, "vectorizer", None)
-        # Splitting is left to the workers of `predict` unless it is needed here.
-        corpus, labels = [], None
-        if y is not None or vectorizer is not None:
-            corpus = [*map(self._split, documents)]
+        # Splitting is left to the workers unless it is needed here.
+        for sentences in corpus if y is not None or vectorizer is not None else ():
+            self._check_length(sentences)
         if y is not None:
             labels = read_labels(y, [len(sentences) for sentences in corpus])
         self.vectorizer_ = (
             None if vectorizer is None else fit_vectorizer(vectorizer, corpus, labels)
         )
-        self._learn(documents, corpus, labels)
+        self._learn(corpus, labels)
         return self
 
     def predict(self, X: Any) -> Array:
@@ -162,18 +162,12 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
         """Segment two or more sentences; `vectors` are those of a vectorizer."""
 
-    def _learn(
-        self,
-        documents: list[Document],
-        corpus: list[Sentences],
-        labels: list[IntArray] | None,
-    ) -> None:
-        """Fit more than the vectorizer; `corpus` is filled where there are labels."""
+    def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
+        """Fit more than the vectorizer."""
 
-    def _split(self, document: Document) -> Sentences:
-        sentences = Sentences(document, split_lines=self.split_lines)
-        self._check_length(sentences)
-        return sentences
+    def _gather(self, attribute: str, corpus: list[Sentences]) -> list[Any]:
+        """Let the workers compute one attribute of each document's sentences."""
+        return [*map_items(_attribute, corpus, attribute, self, n_jobs=self.n_jobs)]
 
     def _vectors(self, sentences: Sentences) -> Matrix | None:
         if self.vectorizer_ is None:
@@ -181,6 +175,7 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         return vectorize(self.vectorizer_, sentences)
 
     def _segment(self, sentences: Sentences) -> IntArray:
+        self._check_length(sentences)
         if self.n_segments is not None and 0 < len(sentences) < self.n_segments:
             raise ValueError(
                 f"{sentences.where} has {len(sentences)} sentence(s), too few for "
@@ -197,22 +192,21 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
 
     def _map(self, function: Callable[..., Any], X: Any) -> Array:
         check_is_fitted(self)
-        results = map_items(
-            function,
-            as_documents(X, allow_sentences=True),
-            self,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose,
-            description="Segmenting",
-        )
+        documents = as_documents(X, allow_sentences=True)
+        results = map_items(function, documents, self, **workers(self, "Segmenting"))
         return np.fromiter(results, dtype=object)
 
 
+def _attribute(sentences: Sentences, name: str, segmenter: BaseSegmenter) -> Any:
+    segmenter._check_length(sentences)
+    return getattr(sentences, name)
+
+
 def _labels(document: Document, segmenter: BaseSegmenter) -> IntArray:
-    sentences = segmenter._split(document)
+    sentences = Sentences(document, split_lines=segmenter.split_lines)
     return label_sentences(segmenter._segment(sentences), len(sentences))
 
 
 def _passages(document: Document, segmenter: BaseSegmenter) -> list[Segment]:
-    sentences = segmenter._split(document)
+    sentences = Sentences(document, split_lines=segmenter.split_lines)
     return cut_passages(segmenter._segment(sentences), sentences, segmenter.max_words)

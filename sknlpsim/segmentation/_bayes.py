@@ -9,7 +9,7 @@ from scipy.special import digamma, gammaln
 from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse, membership, row_sums
 from sknlpsim._core.checks import check_number, check_option
 from sknlpsim._core.compile import kernel
-from sknlpsim._core.parallel import map_items
+from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import (
     check_search_size,
@@ -19,7 +19,6 @@ from sknlpsim.segmentation._search import (
     search,
 )
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
-from sknlpsim.text import Document
 
 MIN_PRIOR, MAX_PRIOR = 1e-6, 1e3
 
@@ -107,16 +106,11 @@ class BayesSegmenter(BaseSegmenter):
     def _check_length(self, sentences: Sentences) -> None:
         check_search_size(sentences, self.n_segments, "BayesSegmenter", "prior")
 
-    def _learn(
-        self,
-        documents: list[Document],
-        corpus: list[Sentences],
-        labels: list[IntArray] | None,
-    ) -> None:
+    def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
         if self.prior != "auto":
             self.prior_ = float(self.prior)
             return
-        counts = list(map_items(_stem_counts, documents, self, n_jobs=self.n_jobs))
+        counts = self._gather("stem_counts", corpus)
         if labels is None:
             self.prior_ = self._alternate(counts)
         else:
@@ -131,9 +125,7 @@ class BayesSegmenter(BaseSegmenter):
                 counts,
                 prior,
                 self.n_segments,
-                n_jobs=self.n_jobs,
-                verbose=self.verbose,
-                description="Estimating the prior",
+                **workers(self, "Estimating the prior"),
             )
             prior, likelihood = best_prior(tally(counts, list(labels)), prior)
             if likelihood <= best + _LEAST_GAIN:
@@ -223,10 +215,6 @@ def _fill_costs(
             costs[last, last - start] = by_total[total] - reward
         for place in range(offsets[first], offsets[last + 1]):
             seen[words[place]] = 0
-
-
-def _stem_counts(document: Document, segmenter: BayesSegmenter) -> Sparse:
-    return segmenter._split(document).stem_counts
 
 
 def _labels(counts: Sparse, prior: float, n_segments: int | None) -> IntArray:

@@ -6,23 +6,33 @@ from itertools import chain
 import numpy as np
 
 from sknlpsim._core.arrays import IntArray, Span, Sparse, count_columns
+from sknlpsim._core.numbering import numbered
 from sknlpsim.text import Document, sentence_spans, stem, stop_words
 from sknlpsim.text._documents import name_of
 from sknlpsim.text._tokens import tokens_in
 
 
 class Sentences:
-    """The sentences of a document, with their words counted on demand."""
+    """The sentences of a document, split and counted when a worker first asks."""
 
     def __init__(self, document: Document, *, split_lines: bool = False) -> None:
         self.document, self.where = document, name_of(document)
-        self.spans: list[Span] | None = None
-        if document.sentences is None:
-            text = document.main_text
-            self.spans = sentence_spans(text, document.lang, split_lines=split_lines)
-            self.texts = [text[start:end] for start, end in self.spans]
-        else:
-            self.texts = document.sentences
+        self.split_lines = split_lines
+
+    @cached_property
+    def spans(self) -> list[Span] | None:
+        """Their offsets in the main text, unless the user gave a list of them."""
+        if self.document.sentences is not None:
+            return None
+        text, lang = self.document.main_text, self.document.lang
+        return sentence_spans(text, lang, split_lines=self.split_lines)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The sentences themselves."""
+        if self.spans is None:
+            return self.document.sentences or []
+        return [self.document.main_text[start:end] for start, end in self.spans]
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -59,10 +69,9 @@ def count_terms(rows: list[list[str]]) -> Sparse:
 
 def number_terms(rows: list[list[str]]) -> tuple[dict[str, int], IntArray, IntArray]:
     """Return the terms' numbers, all rows as one run of numbers, and row offsets."""
-    terms = list(chain.from_iterable(rows))
-    numbers = {term: number for number, term in enumerate(dict.fromkeys(terms))}
-    run = np.fromiter(map(numbers.__getitem__, terms), np.int32, len(terms))
-    return numbers, run, np.cumsum([0, *map(len, rows)])
+    terms, run = numbered([*chain.from_iterable(rows)])
+    numbers = {term: number for number, term in enumerate(terms)}
+    return numbers, run.astype(np.int32), np.cumsum([0, *map(len, rows)])
 
 
 def label_sentences(boundaries: IntArray, n_sentences: int) -> IntArray:

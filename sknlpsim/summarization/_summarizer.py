@@ -21,7 +21,7 @@ from sknlpsim._core.checks import (
     check_option,
 )
 from sknlpsim._core.estimator import FitTransformMixin, atomic
-from sknlpsim._core.parallel import map_items
+from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._classifier import PolarityClassifier
@@ -38,6 +38,7 @@ from sknlpsim.summarization.selection._opinions import (
     lexicons_of,
     prefer_substance,
     side_focus,
+    supporters,
 )
 from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
 from sknlpsim.summarization.selection._summary import (
@@ -48,7 +49,6 @@ from sknlpsim.summarization.selection._summary import (
     scored,
     write_summary,
 )
-from sknlpsim.summarization.selection._support import supporters
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import ObjectInputMixin
 from sknlpsim.summarization.topics._topic import Topic, as_topics
@@ -323,9 +323,7 @@ class OpinionSummarizer(
             _on_analysis,
             list(enumerate(as_topics(X))),
             method,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose,
-            description="Summaries",
+            **workers(self, "Summaries"),
         )
 
     def _summary(

@@ -26,11 +26,6 @@ def code_points(text: str) -> IntArray:
     return np.array([text]).view(np.uint32)[: len(text)]
 
 
-def folded_codes(text: str) -> IntArray:
-    """Give each letter, digit or mark its lower-case code, and all else 0."""
-    return _table(_folded).take(code_points(text), mode="clip")
-
-
 def lengths_of(texts: Sequence[Sequence[object]]) -> IntArray:
     """Measure each text, or each list."""
     return np.fromiter(map(len, texts), np.intp, len(texts))
@@ -57,18 +52,18 @@ def among(codes: IntArray, characters: str) -> Array:
 class Words:
     """The runs of letters and digits in some texts; each array has an entry for each.
 
-    Offsets are into `text`. In a script without spaces a word is a character, hashed
-    together with the next.
+    Offsets are into `text`. A hash is of a word's first `max_letters`, in lower case.
+    In a script without spaces a word is a character, hashed together with the next.
     """
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], max_letters: int = 1000) -> None:
         # The last line end also serves as what stands before the first word.
         self.text = "\n".join(texts) + "\n"
         self.codes = code_points(self.text)
         self.offsets = np.append(0, np.cumsum(lengths_of(texts) + 1))
         found = [
-            _words(self.codes, *self.offsets[[chunk.start, chunk.stop]])
-            for chunk in chunks_of(texts)
+            _words(self.codes, self.offsets[c.start], self.offsets[c.stop], max_letters)
+            for c in chunks_of(texts)
         ]
         self.start, self.end, self.hash = map(np.concatenate, zip(*found, strict=True))
         self.n_words = np.diff(np.searchsorted(self.start, self.offsets))
@@ -80,9 +75,10 @@ class Words:
         """Cut out some stretches of the text."""
         return [*map(self.text.__getitem__, map(slice, starts.tolist(), ends.tolist()))]
 
-    def is_capital_at(self, offsets: IntArray) -> Array:
-        """Whether a capital letter stands at each offset."""
-        return _table(_case).take(self.codes[offsets], mode="clip") == _CAPITAL
+    def has_lower_case(self, chosen: IntArray) -> Array:
+        """Whether the second or the last letter of each chosen word is a small one."""
+        letters = self.codes[[self.start[chosen] + 1, self.end[chosen] - 1]]
+        return (_table(_case).take(letters, mode="clip") == _LOWER).any(axis=0)
 
 
 def word_hashes(strings: Sequence[str]) -> Array:
@@ -97,16 +93,16 @@ def letter_sums(texts: Sequence[str]) -> Array:
     """Hash the letters of each text, whatever their case and order; none give 0."""
     sums = [np.empty(0, np.uint64)]
     for chunk in chunks_of(texts):
-        codes, sizes = (
-            code_points("\n".join(texts[chunk]) + "\n"),
-            lengths_of(texts[chunk]) + 1,
-        )
+        codes = code_points("\n".join(texts[chunk]) + "\n")
+        sizes = lengths_of(texts[chunk]) + 1
         weights = _letter_weights().take(codes, mode="clip")
         sums.append(np.add.reduceat(weights, np.cumsum(sizes) - sizes))
     return np.concatenate(sums)
 
 
-def _words(codes: IntArray, start: int, end: int) -> tuple[IntArray, IntArray, Array]:
+def _words(
+    codes: IntArray, start: int, end: int, max_letters: int
+) -> tuple[Array, ...]:
     """Give the starts, ends and hashes of the words in a stretch that a space ends."""
     folded = _table(_folded).take(codes[start:end], mode="clip")
     kinds = _kinds().take(folded)
@@ -115,22 +111,20 @@ def _words(codes: IntArray, start: int, end: int) -> tuple[IntArray, IntArray, A
     edges = np.flatnonzero(is_edge | is_single)
     opening = np.flatnonzero(kinds[edges])
     starts, ends = edges[opening], edges[opening + 1]
-    hashes = _hash_from(starts, folded)
-    if is_single.any():
-        following = folded[ends] * (is_single[starts] & is_single[ends])
-        hashes += following * np.uint64(_BASE**2 % 2**64)
+    is_pair = is_single[starts] & is_single[ends]
+    hashes = _hashes(folded, starts, np.minimum(ends + is_pair, starts + max_letters))
     return start + starts, start + ends, (hashes >> np.uint64(32)).astype(np.uint32)
 
 
-def _hash_from(starts: IntArray, codes: IntArray) -> Array:
-    """Hash the codes from each start to the next; the zeros between add nothing."""
+def _hashes(codes: IntArray, starts: IntArray, ends: IntArray) -> Array:
+    """Hash the codes of each span."""
     powers = np.full(len(codes), _BASE, np.uint64)
     np.multiply.accumulate(powers, out=powers)
     # A word's sum comes with the power of its start, which this undoes.
     undo = powers[::-1][starts] * np.uint64(pow(_BASE, -len(codes), 2**64))
     powers *= codes
     sums = np.cumsum(powers, out=powers)
-    return np.diff(np.append(sums[starts - 1] * (starts > 0), sums[-1:])) * undo
+    return (sums[ends - 1] - sums[starts - 1] * (starts > 0)) * undo
 
 
 def _folded(character: str) -> int:

@@ -1,26 +1,25 @@
 """HTMLTextExtractor."""
 
 from collections import defaultdict
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.base import TransformerMixin
-from sklearn.utils import Tags
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import check_not_empty, check_option, warn
-from sknlpsim._core.estimator import FitTransformMixin, ignores_global_output
-from sknlpsim._core.parallel import map_items
+from sknlpsim._core.checks import check_option, warn
+from sknlpsim._core.estimator import ignores_global_output
+from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.text._documents import name_of
 from sknlpsim.text._pages import read_page
-from sknlpsim.text._reading import TextInputMixin, as_documents
+from sknlpsim.text._reading import TextInputMixin, TextsToTextsMixin, as_documents
 
 
 # A vectorizer would read a DataFrame as one document: the name of its column.
 @ignores_global_output(lambda extractor: True)
 class HTMLTextExtractor(
-    TextInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
+    TextsToTextsMixin, TextInputMixin, TransformerMixin, VersionedEstimator
 ):
     """Reduce web pages to their main text, and pass plain text through unchanged.
 
@@ -59,24 +58,8 @@ class HTMLTextExtractor(
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the parameters and the input.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            Pages or plain texts.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : HTMLTextExtractor
-            The transformer.
-        """
+    def _check_parameters(self) -> None:
         check_option(self.include_comments, "include_comments", [False, True])
-        check_not_empty(as_documents(X))
-        return self
 
     def transform(self, X: Any) -> Array:
         """Extract the text of each page, and warn of pages that have none.
@@ -98,9 +81,7 @@ class HTMLTextExtractor(
             read_page,
             texts[pages].tolist(),
             self.include_comments,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose,
-            description="Pages",
+            **workers(self, "Pages"),
         )
         rows_by_problem = defaultdict(list)
         for row, page in zip(pages, extracted, strict=True):
@@ -110,23 +91,3 @@ class HTMLTextExtractor(
         for problem, rows in rows_by_problem.items():
             warn(problem.format(", ".join(rows)))
         return texts
-
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Name the one output column.
-
-        Parameters
-        ----------
-        input_features : None
-            Ignored.
-
-        Returns
-        -------
-        names : ndarray of str of shape (1,)
-            ``["text"]``, the column that every text estimator reads.
-        """
-        return np.array(["text"], dtype=object)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.requires_fit = False
-        return tags

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 
 import py3langid
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -12,7 +13,7 @@ from sknlpsim.text._tokens import leading_text, stop_words, tokenize
 # More text costs time and no longer changes the answer.
 _DETECTION_CHARACTERS = 500
 # The detector is slow, and a few words of a long text mostly leave no doubt.
-_LONG_CHARACTERS, _GLANCE_CHARACTERS, _DECISIVE_LEAD = 300, 60, 15
+_LONG_CHARACTERS, _GLANCES, _DECISIVE_LEAD = 300, (9, 4), 15
 _SAMPLE_TEXTS = 10
 # The detector holds all languages equally likely, so a headline passes for Pidgin.
 _WIDESPREAD = frozenset(
@@ -20,7 +21,6 @@ _WIDESPREAD = frozenset(
 )
 _WIDESPREAD_HANDICAP, _LISTED_HANDICAP, _RARE_HANDICAP = 5, 9, 18
 _STRANGER_HANDICAP = 20  # For a language other than that of the text's corpus.
-_CANDIDATES = 12
 # Two of these, and one word in a dozen, mark a text as English without the detector.
 _ONLY_ENGLISH = frozenset(
     "the and it this that not very with they you my but are were have had our would "  # noqa: SIM905
@@ -64,9 +64,9 @@ def likeliest_language(text: str, usual: str) -> str:
     signs = [*filter(_ONLY_ENGLISH.__contains__, words)]
     if len(signs) * _WORDS_PER_SIGN > len(words) and len(set(signs)) > 1:
         return "en"
-    if len(sample) >= _LONG_CHARACTERS:
-        # Words from all over the sample: its title may be in another language.
-        code, lead = _weigh(" ".join(words[::8])[:_GLANCE_CHARACTERS], usual)
+    # Words from all over a long sample: its title may be in another language.
+    for step in _GLANCES if len(sample) >= _LONG_CHARACTERS else ():
+        code, lead = _weigh(" ".join(words[::step])[: len(sample) // step], usual)
         if lead > _DECISIVE_LEAD and (len(signs) > 1) == (code == "en"):
             return code
     code, _ = _weigh(sample, usual)
@@ -96,11 +96,10 @@ def _weigh(sample: str, usual: str) -> tuple[str, float]:
     ranked = py3langid.rank(sample)
     if ranked[0][1] == ranked[-1][1]:  # It knows no feature of "OK".
         return "en" if usual == UNDETERMINED else usual, 0
-    expected = [pair for pair in ranked[_CANDIDATES:] if pair[0] in ("en", usual)]
-    scores = sorted(
-        (score - _handicap(code, usual), code)
-        for code, score in ranked[:_CANDIDATES] + expected
-    )
+    # No handicap can lift a language that is further behind.
+    floor = ranked[0][1] - _handicap(ranked[0][0], usual) - _DECISIVE_LEAD
+    near = [*takewhile(lambda pair: pair[1] >= floor, ranked), ("", floor - 1)]
+    scores = sorted((score - _handicap(code, usual), code) for code, score in near)
     return base_language(scores[-1][1]), scores[-1][0] - scores[-2][0]
 
 

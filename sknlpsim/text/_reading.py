@@ -2,14 +2,16 @@
 
 import reprlib
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from sknlpsim._core.checks import is_collection, is_missing
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import check_not_empty, is_collection, is_missing
+from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import Document, Entities, placed
@@ -35,6 +37,53 @@ class TextTransformer(  # type: ignore[call-arg]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__(auto_wrap_output_keys=None)
+
+
+class TextsToTextsMixin(FitTransformMixin):
+    """A transformer that learns nothing, and gives one column of texts."""
+
+    def _check_parameters(self) -> object:
+        """Refuse a wrong parameter."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the parameters and the input.
+
+        Parameters
+        ----------
+        X : documents of shape (n_documents,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : object
+            The transformer.
+        """
+        self._check_parameters()
+        check_not_empty(as_documents(X))
+        return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Name the one output column.
+
+        Parameters
+        ----------
+        input_features : None
+            Ignored.
+
+        Returns
+        -------
+        names : ndarray of str of shape (1,)
+            ``["text"]``, the column that every text estimator reads.
+        """
+        return np.array(["text"], dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.requires_fit = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
 
 
 def as_documents(
@@ -99,7 +148,7 @@ def as_document(
                 f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
             )
         known = {"title": row.get("title"), "date": row.get("date")}
-        known["columns"] = {name: row[name] for name in columns if name in row}
+        known["columns"] = columns and {c: row[c] for c in columns if c in row}
         if not is_missing(row.get("id")):
             known["id"] = str(row["id"])
         if not is_missing(row.get("lang")):

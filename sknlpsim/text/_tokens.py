@@ -26,8 +26,12 @@ _UNSPACED_RUN = regex.compile(rf"(?V1)([[{UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+
 _UNSPACED_BLOCKS = re.compile("[\u0e00-\u11ff\u1780-\u19ff\u2e80-\U0010ffff]")
 # What a cut can change at the end of a text, such as a broken word, lies this near.
 _MARGIN = 20
-# Soft hyphens and joiners sit inside words without showing.
-_INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"
+# Soft hyphens and joiners sit inside words without showing. With the last two replaced,
+# most texts pass Unicode's quick check.
+_REPLACED = dict.fromkeys("\u00ad\u200c\u200d\u2060\ufeff", "") | {
+    "\xa0": " ",
+    "…": "...",
+}
 _BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u00ad\u2010]\r?\n[ \t]*(?=\p{Ll})")
 
 # The English list was partly gathered from web pages.
@@ -57,10 +61,9 @@ def _composed(text: str) -> str:
     text = join_broken_words(text)
     if text.isascii():
         return text
-    for character in _INVISIBLE:
-        text = text.replace(character, "")
-    # Replacing the two commonest cases first lets most texts pass the quick check.
-    text = text.replace("\xa0", " ").replace("…", "...")
+    for character, plain in _REPLACED.items():
+        if character in text:
+            text = text.replace(character, plain)
     return unicodedata.normalize("NFKC", text)
 
 

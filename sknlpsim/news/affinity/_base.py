@@ -17,7 +17,6 @@ from sknlpsim._core.parallel import map_batches
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._graph import (
-    Edges,
     as_graph,
     largest_in_rows,
     links_to_first_row,
@@ -285,11 +284,7 @@ class BaseAffinity(
         columns, values = (
             np.vstack(p).ravel() for p in zip(nothing, *blocks, strict=True)
         )
-        edges: Edges = (
-            np.arange(shape[0], dtype=np.int32).repeat(count),
-            columns,
-            values,
-        )
+        edges = np.arange(shape[0], dtype=np.int32).repeat(count), columns, values
         if rows.own is not None:
             first_row = self._similarities(rows[:1])[0]
             edges = mirrored(edges, links_to_first_row(edges, first_row))

@@ -15,7 +15,7 @@ _MIN_FEATURES = 40
 _PRIOR_PAIRS = 50
 # Languages that share almost nothing have almost no noise to be judged by.
 _MAX_GAIN = 5.0
-_SAMPLE_DOCUMENTS, _MIN_SAMPLE_OF_LANGUAGE = 2000, 30
+_SAMPLE_DOCUMENTS, _MIN_SAMPLE_OF_LANGUAGE = 1000, 50
 _LOCAL_NEIGHBORS = 3
 # Without it, the best match of a document that matches nothing would look strong.
 _MIN_LOCAL_SCALE = 0.05

@@ -28,7 +28,7 @@ from sknlpsim.news.affinity._shortlist import shortlist_products
 _PRIOR_DOCUMENTS = 10
 # BLAS beats a sparse product on the columns that this share of the documents hold.
 _DENSE_SHARE = 0.08
-_STRIPS, _MIN_STRIP = 4, 500
+_STRIPS, _MIN_STRIP = 6, 400
 
 
 class Means(TypedDict):
@@ -136,10 +136,8 @@ def _as_cosines(
     j, dtype = slice(None) if columns is None else columns, products.dtype
     products *= left["to_unit"][:, None].astype(dtype)
     products *= right["to_unit"][j].astype(dtype)
-    along, centred_along = (
-        left["along_means"].astype(dtype),
-        right["centred_along_means"],
-    )
+    along = left["along_means"].astype(dtype)
+    centred_along = right["centred_along_means"]
     if columns is None:
         products -= along.take(right["languages"], axis=1)
         products -= centred_along.T.astype(dtype, order="C")[left["languages"]]

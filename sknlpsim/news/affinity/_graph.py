@@ -39,11 +39,8 @@ def links_to_first_row(edges: Edges, first_row: Array) -> Edges:
     order = np.argsort(-first_row, kind="stable")
     members = order[np.unique(components[order], return_index=True)[1]]
     members = members[components[members] != components[0]]
-    return (
-        np.zeros(len(members), rows.dtype),
-        members.astype(rows.dtype),
-        first_row[members],
-    )
+    members = members.astype(rows.dtype)
+    return np.zeros_like(members), members, first_row[members]
 
 
 def mirrored(*parts: Edges) -> Edges:

@@ -96,10 +96,8 @@ class NESMAffinity(BaseAffinity):
     def _shares(self, row: Rows, column: int) -> tuple[IntArray, Array]:
         left, right = self._weighted(row), self._weighted(self._fitted[[column]])
         shared = left.features.multiply(right.features).tocoo()
-        categories, weights = (
-            self._model["categories"][shared.col],
-            self._model["weights"],
-        )
+        categories = self._model["categories"][shared.col]
+        weights = self._model["weights"]
         totals = np.bincount(categories, shared.data, len(weights))
         maxima = self._model["maxima"][:, left.languages[0], right.languages[0]]
         factors = weights / np.maximum(totals, maxima)

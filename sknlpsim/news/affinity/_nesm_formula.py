@@ -91,10 +91,7 @@ def _most_shared(left: Sparse, right: Sparse) -> float:
     """Find the largest product of a row of `left` and another row of `right`."""
     is_same = left is right
     # No product passes the product of the two norms, so the long rows settle it early.
-    (left, left_norms), (right, right_norms) = (
-        _longest_first(left),
-        _longest_first(right),
-    )
+    (left, left_norms), (right, right_norms) = map(_longest_first, (left, right))
     best, start = 0.0, 0
     while start < len(left_norms):
         first = start if is_same else 0

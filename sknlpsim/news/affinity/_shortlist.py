@@ -37,9 +37,7 @@ def build_index(features: Sparse) -> Index:
     """Index each document by its weightiest rare features."""
     frequencies = column_frequencies(features)
     # A feature of one document leads to no other.
-    rarity = np.log1p(features.shape[0] * safe_divide(1, frequencies)) * (
-        frequencies > 1
-    )
+    rarity = np.log1p(safe_divide(features.shape[0], frequencies)) * (frequencies > 1)
     top = [
         _top_features(features[rows], rarity)
         for rows in gen_batches(features.shape[0], _BATCH_ROWS)
@@ -119,10 +117,8 @@ def _vote(
                 place = count
                 while place and vote > best[place - 1]:
                     if place < count:
-                        best[place], columns[row, place] = (
-                            best[place - 1],
-                            columns[row, place - 1],
-                        )
+                        best[place] = best[place - 1]
+                        columns[row, place] = columns[row, place - 1]
                     place -= 1
                 if place < count:
                     best[place], columns[row, place] = vote, document

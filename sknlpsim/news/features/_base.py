@@ -8,13 +8,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_not_empty
-from sknlpsim._core.estimator import atomic
+from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.text._reading import TextTransformer
 
 
-class DocumentVectorizer(TextTransformer, ABC):
+class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):
     """Read documents from any container, and describe them in an EntityMatrix."""
 
     n_jobs: int | None
@@ -55,20 +55,7 @@ class DocumentVectorizer(TextTransformer, ABC):
         self.fit_transform(X, y)
         return self
 
-    @atomic
-    def fit_transform(self, X: Any, y: Any = None) -> EntityMatrix:
-        """Learn the features of a corpus and weigh them, reading it once.
-
-        Parameters
-        ----------
-        X, y : iterable of shape (n_documents,)
-            As for :meth:`fit`.
-
-        Returns
-        -------
-        features : EntityMatrix of shape (n_documents, n_features)
-            As from :meth:`transform`.
-        """
+    def _fit_and_transform(self, X: Any, y: Any) -> EntityMatrix:
         articles = read_articles(X, self._vector_columns())
         self._day_first = articles.day_first
         check_not_empty(articles)

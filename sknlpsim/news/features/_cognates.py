@@ -20,7 +20,7 @@ from sklearn.utils import gen_batches
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_number
 from sknlpsim._core.numbering import distinct, find, ranges
-from sknlpsim._core.parallel import map_batches
+from sknlpsim._core.parallel import map_items
 
 _BLOCK_PAIRS = 2**21
 # Looking up a piece, or checking a candidate, costs about this many scanned pairs.
@@ -88,15 +88,10 @@ def similar_pairs(
 ) -> IntArray:
     """Join the names, through the first `max_sharing` that hold each piece."""
     bands = _bands(names)
+    n_jobs, shared = n_jobs if len(names) > _MIN_SHARED_NAMES else 1, (bands, threshold)
     pairs = _collect(
-        map_batches(
-            _pairs_of_bands,
-            [*bands.values()],
-            bands,
-            threshold,
-            max_sharing,
-            batch_size=1,
-            n_jobs=n_jobs if len(names) > _MIN_SHARED_NAMES else 1,
+        map_items(
+            _pairs_of_band, [*bands.values()], *shared, max_sharing, n_jobs=n_jobs
         )
     )
     pairs.sort(axis=1)
@@ -185,8 +180,8 @@ def _collect(blocks: Iterable[IntArray]) -> IntArray:
     return np.concatenate(kept)
 
 
-def _pairs_of_bands(long_bands: list[_Band], first: int, *others: Any) -> IntArray:
-    return _collect(_join(long_bands, *others))
+def _pairs_of_band(long: _Band, *others: Any) -> IntArray:
+    return _collect(_join([long], *others))
 
 
 def _join(
@@ -309,9 +304,7 @@ def group_cognates(
     leads = np.ones(len(keys), bool)
     for key in np.unique(earlier):
         if leads[key] or key < n_fixed:
-            leads[
-                followers.indices[followers.indptr[key] : followers.indptr[key + 1]]
-            ] = False
+            leads[followers.indices[slice(*followers.indptr[key : key + 2])]] = False
     leads[:n_fixed] = True
     rows, columns = np.append(earlier, later), np.append(later, earlier)
     follows = ~leads[rows] & leads[columns]

@@ -11,9 +11,9 @@ from sknlpsim._core.arrays import IntArray, Sparse, members_of
 from sknlpsim._core.numbering import grouped, numbered, pick
 from sknlpsim._core.parallel import map_items
 from sknlpsim.news._articles import Articles
-from sknlpsim.news.features._name_terms import Reading, Terms, read_terms
-from sknlpsim.news.features._short_forms import short_forms
+from sknlpsim.news.features._name_terms import Reading, Terms, read_terms, short_forms
 from sknlpsim.text._documents import Entities, name_of
+from sknlpsim.text._tokens import normalize_text
 from sknlpsim.text.names._lower_case import WordCounts
 from sknlpsim.text.names._ner import (
     CATEGORIES,
@@ -100,7 +100,7 @@ def _tagged(
     entities: list[Entities | None], rows: IntArray, lang: str, reading: Reading
 ) -> Iterator[tuple[Mentions, str, Reading, bool]]:
     found = [
-        (name, row, CATEGORIES.index(category))
+        (normalize_text(name), row, CATEGORIES.index(category))
         for row, of_row in zip(rows.tolist(), entities, strict=True)
         for name, label in of_row or ()
         if (category := category_of(label))

@@ -3,7 +3,8 @@
 Each distinct name is read once, and each distinct word; mentions only index them.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ MIN_LETTERS = 3
 # Edit distance is quadratic, and anything longer is no name but a heading or a hash.
 _COMPARED_CHARACTERS = 200
 _MAX_PLACE_WORDS = 4
+_MAX_WORDS = 5
 
 
 class Terms(NamedTuple):
@@ -53,12 +55,11 @@ class Reading(NamedTuple):
 def spelling_keys(spellings: Sequence[str]) -> list[str]:
     """Give what is compared of each spelling, or "" if it is too short or a number."""
     lines = romanized([spelling[:_COMPARED_CHARACTERS] for spelling in spellings])
-    return [
-        key if len(letters) >= MIN_LETTERS and letters.islower() else ""
-        for letters, key in zip(
-            as_strings(lines), as_strings(skeleton(lines)), strict=True
-        )
-    ]
+    keys, padded = np.array(as_strings(skeleton(lines)), object), lines.splitlines()
+    keys[
+        (lengths_of(padded) < MIN_LETTERS + 2) | ~where_true(bytes.islower, padded)
+    ] = ""
+    return keys.tolist()
 
 
 def read_terms(
@@ -66,17 +67,15 @@ def read_terms(
 ) -> tuple[Terms, IntArray, IntArray]:
     """Return the distinct terms, and the row and the term of each occurrence."""
     by_name = [
-        words if len(words) == 1 else _units(words, lang, reading)
-        for words in map(words_of, mentions.spellings)
+        (name,) if name.isalpha() else _units(words_of(name), lang, reading)
+        for name in mentions.spellings
     ]
     units, unit = numbered([*chain.from_iterable(by_name)])
     keys, labels, is_place = _identify(units, lang, reading)
 
     sizes = lengths_of(by_name)
-    starts, sizes = (
-        (np.cumsum(sizes) - sizes)[mentions.spelling],
-        sizes[mentions.spelling],
-    )
+    starts = (np.cumsum(sizes) - sizes)[mentions.spelling]
+    sizes = sizes[mentions.spelling]
     mention, unit = np.arange(len(sizes)).repeat(sizes), unit[ranges(starts, sizes)]
     is_guess, is_known = mentions.is_guess[mention], labels.astype(bool)[unit]
     is_filler = _are_fillers(units, unit, is_guess, lang)
@@ -128,11 +127,7 @@ def _identify(
     units: list[str], lang: str, reading: Reading
 ) -> tuple[Array, Array, Array]:
     """Give each unit its key, its label if it is known, and whether it is a place."""
-    places = (
-        [place_named(u, lang) or "" for u in units]
-        if reading.places
-        else [""] * len(units)
-    )
+    places = [(reading.places and place_named(unit, lang)) or "" for unit in units]
     labels = np.array(places, object)
     is_place = labels.astype(bool)
     if corrected := reading.corrections.spellings:
@@ -152,3 +147,30 @@ def _are_fillers(units: list[str], unit: IntArray, is_guess: Array, lang: str) -
     shouts = np.zeros_like(is_stop)
     shouts[is_stop] = where_true(is_acronym, pick(units, np.flatnonzero(is_stop)))
     return is_stop[unit] & (is_guess | ~shouts[unit])
+
+
+def short_forms(keys: Mapping[str, int]) -> dict[str, str]:
+    """Link the mentions of one entity, given how often each name occurs.
+
+    "merkel", "angela merkel" and "chancellor angela merkel" are linked, since each
+    ending is always preceded by the same word. All map to the commonest full name.
+    """
+    preceding = defaultdict(set)
+    for key in keys:
+        words = key.split(" ")[-_MAX_WORDS:]
+        for start in range(1, len(words)):
+            preceding[" ".join(words[start:])].add(words[start - 1])
+    longer = {
+        ending: f"{min(words)} {ending}"
+        for ending, words in preceding.items()
+        if len(words) == 1
+    }
+    linked: dict[str, str] = {}
+    for ending in longer.keys() - longer.values():
+        chain = [ending]
+        while chain[-1] in longer:
+            chain.append(longer[chain[-1]])
+        full_names = [key for key in chain if " " in key and key in keys]
+        if full_names:
+            linked |= dict.fromkeys(chain, max(full_names, key=keys.__getitem__))
+    return {short: full for short, full in sorted(linked.items()) if short != full}

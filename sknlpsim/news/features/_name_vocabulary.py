@@ -11,8 +11,7 @@ from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.numbering import grouped, numbered, pick, where_true
 from sknlpsim.news.features._cognates import group_cognates, nearest_cognates
 from sknlpsim.news.features._name_counts import TermCounts
-from sknlpsim.news.features._name_terms import Terms, spelling_keys
-from sknlpsim.news.features._short_forms import short_forms
+from sknlpsim.news.features._name_terms import Terms, short_forms, spelling_keys
 from sknlpsim.text.names._ner import CATEGORIES
 
 # A word is ordinary once it is in lower case this often for each capitalised use.
@@ -141,9 +140,8 @@ def _ranked(
 
 
 def _scopes(terms: Terms, by_category: bool) -> Array:
-    return np.array(CATEGORIES if by_category else [""] * len(CATEGORIES))[
-        terms.category
-    ]
+    scopes = CATEGORIES if by_category else [""] * len(CATEGORIES)
+    return np.array(scopes)[terms.category]
 
 
 def _names_by_scope(
@@ -189,7 +187,6 @@ def _full_names(
     keys: dict[str, Counter[str]] = defaultdict(Counter)
     scopes = _scopes(terms, by_category)
     for term in np.flatnonzero(~terms.label.astype(bool)):
-        keys[f"{terms.lang[term]} {scopes[term]}"][terms.key[term]] += int(
-            frequencies[term]
-        )
+        counts = keys[f"{terms.lang[term]} {scopes[term]}"]
+        counts[terms.key[term]] += int(frequencies[term])
     return {where: short_forms(counts) for where, counts in keys.items()}

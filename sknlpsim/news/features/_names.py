@@ -198,11 +198,10 @@ class CognateNEVectorizer(DocumentVectorizer):
 
     def _weigh(self, counts: Sparse, corpus: TermCounts) -> EntityMatrix:
         weigh(counts, self.weighting, self.idf_, self._mean_length)
-        return EntityMatrix(
-            counts,
-            categories=self.categories_,
-            mentions=corpus.tagged if any(corpus.tagged) else None,
-        )
+        mentions = corpus.tagged if any(corpus.tagged) else None
+        features = EntityMatrix(counts, mentions=mentions)
+        features.categories = self.categories_
+        return features
 
 
 def _describe(

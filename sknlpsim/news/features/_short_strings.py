@@ -10,7 +10,7 @@ from scipy import sparse
 
 from sknlpsim._core.arrays import IntArray, Sparse, column_frequencies
 from sknlpsim._core.numbering import count_codes, distinct, find
-from sknlpsim._core.parallel import map_batches
+from sknlpsim._core.parallel import map_batches, workers
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer
@@ -72,9 +72,7 @@ class ShortStringVectorizer(DocumentVectorizer):
             articles.texts,
             self,
             batch_size=_BATCH_DOCUMENTS,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose,
-            description=self._activity,
+            **workers(self, self._activity),
         ):
             for chunk in chunks:
                 batches.add(*chunk)

@@ -143,11 +143,8 @@ class SourceUnion(DocumentVectorizer):
         for name, source in sources.items():
             self.sources_[name], features = fit_source(source, articles, y, settings)
             is_default = name in _DEFAULT_WEIGHTS and name not in (self.weights or {})
-            if (
-                is_default
-                and isinstance(source, _BRIDGES)
-                and features.mentions is None
-            ):
+            is_bridge = isinstance(source, _BRIDGES) and features.mentions is None
+            if is_default and is_bridge:
                 self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(articles)
             blocks.append(features)
             by_chance[name] = features.chance_features
@@ -165,9 +162,8 @@ class SourceUnion(DocumentVectorizer):
         for name, source in self.sources_.items():
             width = self.output_indices_[name].stop - self.output_indices_[name].start
             # Not every transformer takes an empty list.
-            block = (
-                apply_source(source, articles) if articles else EntityMatrix((0, width))
-            )
+            block = EntityMatrix((0, width))
+            block = apply_source(source, articles) if articles else block
             if block.shape[1] != width:
                 raise ValueError(
                     f"The source {name!r} gave {block.shape[1]} columns, and {width} "

@@ -17,7 +17,7 @@ from sknlpsim.text._tokens import normalize_text, tokenize
 _MIN_ENDING_WORDS, _MAX_ENDING_WORDS, _MIN_ENDING_HOLDERS = 4, 40, 3
 
 _SAMPLE_HOLDERS = 6
-_JUDGED_CHARACTERS = 1500
+_JUDGED_CHARACTERS = 1000
 # An article has a subject of its own if it has this many words that the shared part
 # lacks, and they are this share of that part. Less is a masthead on a reprint.
 _MIN_OWN_WORDS, _MIN_OWN_SHARE = 3, 1 / 6
@@ -151,17 +151,22 @@ def _are_unrelated(
     long_words: Callable[[str], set[str]],
 ) -> bool:
     """Compare the holders of a piece by those of their pieces that are much rarer."""
-    subjects = []
-    for pieces in holders:
+    subjects: list[set[str]] = []
+    needed = max(2, len(holders) / 2)
+    for index, pieces in enumerate(holders):
+        if len(subjects) + len(holders) - index < needed:
+            return False
         own = " ".join([p for key, p in pieces.items() if 2 * counts[key] <= count])
+        if len(own_words := long_words(own)) < _MIN_OWN_WORDS:
+            continue
         shared = " ".join([p for key, p in pieces.items() if 2 * counts[key] > count])
-        own_words, shared_words = long_words(own), long_words(shared)
+        shared_words = long_words(shared)
         novel = own_words - shared_words
         enough = max(_MIN_OWN_WORDS, _MIN_OWN_SHARE * len(shared_words))
         # A reprint's new title repeats its text, and a byline is all capitals.
         if len(novel) > 2 * len(own_words - novel) and _suffice(novel, own, enough):
             subjects.append(own_words)
-    if len(subjects) < max(2, len(holders) / 2):
+    if len(subjects) < needed:
         return False
     overlaps = [len(a & b) / min(len(a), len(b)) for a, b in combinations(subjects, 2)]
     return median(overlaps) < _MAX_UNRELATED_OVERLAP

@@ -29,7 +29,6 @@ from sknlpsim.news.affinity._rows import COPY_SCALES, TIME_SCALE, check_days
 from sknlpsim.news.features._names import NO_NAMES_WARNING
 from sknlpsim.news.features._sources import apply_source, fit_source, vector_columns
 from sknlpsim.news.features._union import SourceUnion
-from sknlpsim.news.stories._batch import Batch, find_batch, with_window
 from sknlpsim.news.stories._boilerplate import find_boilerplate, without_boilerplate
 from sknlpsim.news.stories._copies import NO_COPY
 from sknlpsim.news.stories._descriptions import (
@@ -39,7 +38,13 @@ from sknlpsim.news.stories._descriptions import (
     story_names,
     with_rows,
 )
-from sknlpsim.news.stories._feed import cut_long_edges, empty_feed
+from sknlpsim.news.stories._feed import (
+    Batch,
+    cut_long_edges,
+    empty_feed,
+    find_batch,
+    with_window,
+)
 from sknlpsim.news.stories._linkage import (
     closeness_to_stories,
     edge_weights,

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.numbering import distinct, pick, ranges
+from sknlpsim._core.numbering import distinct, find, pick, ranges
 from sknlpsim.news._articles import Articles
 from sknlpsim.news.affinity._graph import keep_largest
 from sknlpsim.text._characters import Words
@@ -106,7 +106,7 @@ def _candidates(shingles: list[Array]) -> tuple[IntArray, IntArray]:
 
 
 def _are_copies(left: Array, right: Array) -> bool:
-    shared = len(np.intersect1d(left, right, assume_unique=True))
+    shared = int((find(right, left) >= 0).sum())
     shorter, longer = sorted([len(left), len(right)])
     if shorter < _MIN_INEXACT_SHINGLES:
         return shared == shorter >= _SHARE_OF_LONGER_HEADLINE * longer

@@ -61,10 +61,7 @@ def central_documents(graph: Sparse, labels: IntArray) -> IntArray:
 
 
 def story_names(
-    articles: Articles,
-    features: EntityMatrix,
-    labels: IntArray,
-    stories: IntArray,
+    articles: Articles, features: EntityMatrix, labels: IntArray, stories: IntArray
 ) -> list[list[str]]:
     """Name some stories, by a tagger's names where there are any."""
     # Of the other stories, a sample is enough to tell which names are common.

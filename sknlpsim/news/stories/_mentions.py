@@ -1,8 +1,9 @@
 """The whole names that articles hold, as they write them."""
 
-from collections import Counter
+import re
+from collections import defaultdict
 from functools import cache
-from itertools import chain, groupby, pairwise
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from babel import Locale, localedata
 
 from sknlpsim._core.arrays import IntArray, Span
-from sknlpsim._core.numbering import pick, run_starts
+from sknlpsim._core.numbering import distinct, pick
 from sknlpsim.news._articles import Articles, Part
 from sknlpsim.text.names._capitalized import is_acronym, non_name_words
 from sknlpsim.text.names._lower_case import WordCounts
@@ -18,18 +19,9 @@ from sknlpsim.text.names._places import place_named
 
 _LEAD_CHARACTERS = 600
 _MAX_WORDS = 5
-_PARTICLES = {
-    *(
-        f" {word}{article} "
-        for word in ("van", "von")
-        for article in ("", " de", " den", " der")
-    ),
-    *(
-        f" {word} "
-        for word in ("bin", "ibn", "da", "de", "di", "du", "de la", "del", "dos")
-    ),
-    *(" al-", " el-", " of "),
-}
+_PARTICLE = re.compile(
+    r" (?:(?:v[ao]n(?: de[nr]?)?|bin|ibn|d[aeiu]|de la|del|dos|of) |[ae]l-)"
+)
 _TAKE_OF = (
     *("Bank", "Church", "Council", "Court", "Department", "Gulf", "House", "Institute"),
     *("Isle", "Ministry", "Museum", "Republic", "Secretary", "Strait", "University"),
@@ -83,20 +75,17 @@ def _leads(part: Part) -> _Leads:
 
 def _judge_words(groups: list[_Leads]) -> tuple[set[str], set[str]]:
     """Find which doubtful words are mostly sure names, and which have a lower case."""
-    capitalized: Counter[str] = Counter()
+    capitalized: dict[str, int] = defaultdict(int)
     doubtful = set()
     for group in groups:
-        sure = []
-        for run, opens, in_headline in group.uses:
+        rows, n_uses = group.part.scan.row[group.runs], len(group.uses)
+        n_holders = np.bincount(distinct(rows * n_uses + group.use) % n_uses).tolist()
+        for (run, opens, in_headline), n in zip(group.uses, n_holders, strict=True):
             words = run.split()
             n_doubtful = len(words) if in_headline else opens
             doubtful.update(words[:n_doubtful])
-            sure.append(words[n_doubtful:])
-        ends = [*run_starts(group.part.scan.row[group.runs]).tolist(), len(group.runs)]
-        by_run = pick(sure, group.use)
-        capitalized.update(
-            chain.from_iterable({*chain(*by_run[a:b])} for a, b in pairwise(ends))
-        )
+            for word in words[n_doubtful:]:
+                capitalized[word] += n
     parts = [group.part for group in groups]
     lower_case = WordCounts.total(s.lower_case.counts(rows >= 0) for rows, s in parts)
     words = [*doubtful]
@@ -108,18 +97,21 @@ def _judge_words(groups: list[_Leads]) -> tuple[set[str], set[str]]:
 def _parts(use: _Use, lang: str, attested: set[str], ordinary: set[str]) -> list[Span]:
     """List the spans of a run that are names."""
     run, opens, in_headline = use
-    words = run.split(" ")
     days, months = _calendar(lang, "days"), _calendar(lang, "months")
-    lowered = run.lower().split(" ")
-    is_name = [bool(word) and word not in days for word in lowered]
+    words, lowered = run.split(" "), run.lower().split(" ")
+    is_sure = not (opens or in_headline or lowered[0] in months)
+    if is_sure and days.isdisjoint(lowered) and len(words) <= _MAX_WORDS:
+        return [(0, len(run))] * (len(run) > 1)
+    is_name = [word not in days for word in lowered]
     # The first of two or three words is a given name, unless it is known as a word.
     is_given_name = not in_headline and 1 < len(words) <= 3
     for i, word in enumerate(words if in_headline else words[:opens]):
         if word not in attested and not place_named(word, lang):
             is_ordinary = word in ordinary or lowered[i] in non_name_words(lang)
             is_name[i] &= not is_ordinary and (is_given_name or is_acronym(word))
-    is_whole = all(is_name) and lowered[0] not in months and len(words) <= _MAX_WORDS
-    if (is_whole and len(run) > 1) or place_named(run, lang):
+    if len(words) == 1 and not is_name[0]:
+        return []
+    if place_named(run, lang):
         return [(0, len(run))]
     spans, start = [], 0
     for keep, group in groupby(zip(is_name, words, strict=True), itemgetter(0)):
@@ -145,7 +137,7 @@ def _add_joined(group: _Leads, parts: list[list[Span]], found: list[list[str]]) 
     ):
         names = found[row]
         for start, end in spans:
-            may_join = is_open and not start and gap in _PARTICLES
+            may_join = is_open and not start and gap and _PARTICLE.fullmatch(gap)
             if may_join and _joins(names[-1], gap, scan.lang):
                 names[-1] += gap + run[:end]
             else:

@@ -25,11 +25,7 @@ _BATCH_EDGES = 2**14  # A linkage makes many arrays of this length.
 
 
 def agglomerate(
-    graph: Sparse,
-    fixed: IntArray,
-    *,
-    threshold: float | None,
-    n_clusters: int | None,
+    graph: Sparse, fixed: IntArray, *, threshold: float | None, n_clusters: int | None
 ) -> IntArray:
     """Merge the closest groups while they pass `threshold`, then down to `n_clusters`.
 

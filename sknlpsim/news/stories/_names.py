@@ -1,18 +1,18 @@
 """Choose the names that tell a story from the others."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress, islice
+from itertools import chain, compress
 from math import log1p
 
-from sknlpsim._core.numbering import grouped, numbered, pick
-from sknlpsim.news.features._corrections import words_of
+from sknlpsim._core.numbering import grouped, pick
 from sknlpsim.text.names._places import place_named
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
 _NAMES_PER_STORY = 5
-# Inflections and other languages change a word's ending.
-_COMPARED_LETTERS = 5
+# Inflections and other languages change a word's ending, so five letters count.
+_ENDINGS = re.compile(rb"(?<=\w{5})\w+| s(?= )")
 # From this size on, a name in one article alone says nothing of the story.
 _MIN_ARTICLES_TO_AGREE = 4
 # A key holds what a name's spellings share, word by word; a place is one word.
@@ -26,15 +26,13 @@ def top_names(
 ) -> list[list[str]]:
     """Name each story, given as its rows, by what its own articles mention."""
     keys = _keys(mentions, languages)
-    forms = {key: _with_short_forms(key) for key in {*chain(*keys)}}
-    used = [[*chain.from_iterable(map(forms.__getitem__, row))] for row in keys]
+    used = [*map(_with_short_forms, keys)]
     holders = Counter(chain.from_iterable(map(set, used)))
     rarity = {key: log1p(len(keys) / count) for key, count in holders.items()}
     named = []
     for rows in map(list, stories):
-        own_keys, own_names = (
-            [*chain(*(of[r] for r in rows))] for of in (keys, mentions)
-        )
+        own_keys = [key for row in rows for key in keys[row]]
+        own_names = [name for row in rows for name in mentions[row]]
         chosen = _top(own_keys, [used[row] for row in rows], rarity)
         named.append([_spelling(key, own_keys, own_names) for key in chosen])
     return named
@@ -43,16 +41,8 @@ def top_names(
 def _keys(mentions: Sequence[list[str]], languages: Sequence[str]) -> list[list[str]]:
     """Give each mention its key, which is empty if it has no letter or digit."""
     names = [*{*chain(*mentions)}]
-    by_name = [*map(words_of, names)]
-    words, word = numbered([*chain(*by_name)])
-    reduced = [
-        key[:_COMPARED_LETTERS] for key in as_strings(skeleton(romanized(words)))
-    ]
-    in_order = iter(pick(reduced, word))
-    spelled = {
-        name: _BETWEEN.join(filter(None, islice(in_order, len(of_name))))
-        for name, of_name in zip(names, by_name, strict=True)
-    }
+    reduced = as_strings(_ENDINGS.sub(b"", skeleton(romanized(names))))
+    spelled = dict(zip(names, (k.replace(" ", _BETWEEN) for k in reduced), strict=True))
     key_of = {
         lang: {
             n: place_named(n, lang) or spelled[n]
@@ -66,20 +56,21 @@ def _keys(mentions: Sequence[list[str]], languages: Sequence[str]) -> list[list[
     ]
 
 
-def _with_short_forms(key: str) -> list[str]:
+def _with_short_forms(keys: list[str]) -> list[str]:
     """Count "Angela Merkel" for "Merkel" too."""
-    forms = []
-    while key:
-        forms.append(key)
-        key = key.partition(_BETWEEN)[2]
+    forms = list(keys)
+    while keys := [key.partition(_BETWEEN)[2] for key in keys if _BETWEEN in key]:
+        forms += keys
     return forms
 
 
 def _top(
     keys: list[str], articles: list[list[str]], rarity: dict[str, float]
 ) -> list[str]:
-    holders = Counter(chain.from_iterable(map(set, articles)))
     uses, left = Counter(chain(*articles)), [*filter(None, dict.fromkeys(keys))]
+    holders = (
+        Counter(chain(*map(set, articles))) if articles[1:] else dict.fromkeys(uses, 1)
+    )
     if len(articles) >= _MIN_ARTICLES_TO_AGREE:
         left = [key for key in left if holders[key] > 1] or left
     # A name that several of the articles use tells more than one's favourite.
@@ -99,7 +90,7 @@ def _nests(key: str, words: set[str]) -> bool:
     return own <= words or words <= own
 
 
-def _full_form(key: str, keys: list[str], holders: Counter[str]) -> str:
+def _full_form(key: str, keys: list[str], holders: dict[str, int]) -> str:
     """Complete a single word, if half of the articles that use it do."""
     if _BETWEEN in key:
         return key

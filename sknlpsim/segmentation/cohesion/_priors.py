@@ -20,10 +20,7 @@ from sknlpsim._core.arrays import (
 )
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries, empty_band
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
-from sknlpsim.segmentation.cohesion._costs import (
-    add_scatter_costs,
-    add_word_costs,
-)
+from sknlpsim.segmentation.cohesion._costs import add_scatter_costs, add_word_costs
 
 # The constants were chosen together on the corpora of benchmarks/segmentation.py.
 # The priors weigh as much as this many sentences, or less in a very short document.

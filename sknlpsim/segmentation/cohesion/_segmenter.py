@@ -7,7 +7,7 @@ import numpy as np
 from sknlpsim._core.arrays import IntArray, Matrix
 from sknlpsim._core.checks import check_number, check_option
 from sknlpsim._core.nesting import check_transformer
-from sknlpsim._core.parallel import map_items
+from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import (
     check_search_size,
@@ -24,7 +24,6 @@ from sknlpsim.segmentation.cohesion._boundary_model import (
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, gap_features
 from sknlpsim.segmentation.cohesion._priors import untrained_costs
 from sknlpsim.segmentation.cohesion._validation import fit_validated_model
-from sknlpsim.text import Document
 
 
 class TopicSegmenter(BaseSegmenter):
@@ -118,12 +117,7 @@ class TopicSegmenter(BaseSegmenter):
     def _check_length(self, sentences: Sentences) -> None:
         check_search_size(sentences, self.n_segments, "TopicSegmenter", "penalty")
 
-    def _learn(
-        self,
-        documents: list[Document],
-        corpus: list[Sentences],
-        labels: list[IntArray] | None,
-    ) -> None:
+    def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
         self._model = None
         self.validation_pk_: dict[str, float] = {}
         if labels is None or not self.learn_boundaries:
@@ -138,9 +132,7 @@ class TopicSegmenter(BaseSegmenter):
             _describe,
             [sentences for sentences in corpus if len(sentences) > 1],
             self,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose,
-            description="Describing gaps",
+            **workers(self, "Describing gaps"),
         )
         features, untrained = map(list, zip(*described, strict=True))
         if self.learn_boundaries == "auto":

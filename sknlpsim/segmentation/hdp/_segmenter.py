@@ -1,5 +1,6 @@
 """C99 over the topics of a hierarchical Dirichlet process, with voting."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,6 @@ from sknlpsim.segmentation.hdp._topic_model import (
     draw_seeds,
     sample_models,
 )
-from sknlpsim.text import Document
 
 
 class C99HDPSegmenter(BaseSegmenter):
@@ -121,14 +121,9 @@ class C99HDPSegmenter(BaseSegmenter):
     def _check_length(self, sentences: Sentences) -> None:
         check_length(sentences)
 
-    def _learn(
-        self,
-        documents: list[Document],
-        corpus: list[Sentences],
-        labels: list[IntArray] | None,
-    ) -> None:
-        stems = map_items(_stems, documents, self, n_jobs=self.n_jobs)
-        self.vocabulary_, words = as_corpus(list(stems))
+    def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
+        stems = [[*chain(*rows)] for rows in self._gather("stems", corpus)]
+        self.vocabulary_, words = as_corpus(stems)
         n_chains = self.n_voters if self.vote == "runs" else 1
         chains = map_items(
             sample_models,
@@ -143,11 +138,8 @@ class C99HDPSegmenter(BaseSegmenter):
             description="Sampling chains",
         )
         self._models = [model for models, _ in chains for model in models]
-        if (
-            self.vote == "sweeps"
-            and len(words.words)
-            and len(self._models) < self.n_voters
-        ):
+        are_too_few = self.vote == "sweeps" and len(self._models) < self.n_voters
+        if are_too_few and len(words.words):
             warn(
                 f"Only {len(self._models)} of n_voters={self.n_voters} vote: voters "
                 f"come from the last quarter of max_iter={self.max_iter} sweeps. Raise "
@@ -162,7 +154,3 @@ class C99HDPSegmenter(BaseSegmenter):
             topics = count_topics(word_counts, model).astype(float)
             votes[c99_boundaries(topics, self.mask_size, self.n_segments)] += 1
         return elect(votes / len(self._models), self.threshold, self.n_segments)
-
-
-def _stems(document: Document, segmenter: C99HDPSegmenter) -> list[str]:
-    return [stem for stems in segmenter._split(document).stems for stem in stems]

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_count, check_not_empty
 from sknlpsim._core.estimator import FitTransformMixin, atomic
-from sknlpsim._core.parallel import map_batches
+from sknlpsim._core.parallel import map_batches, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.segmentation.hdp._topic_model import (
     as_corpus,
@@ -146,9 +146,7 @@ class HDPTopicVectorizer(
             as_documents(X),
             self,
             batch_size=_BATCH_TEXTS,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose,
-            description="Counting topics",
+            **workers(self, "Counting topics"),
         )
         return np.vstack([np.empty((0, self.n_topics_), np.int64), *batches])
 

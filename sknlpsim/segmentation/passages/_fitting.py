@@ -50,11 +50,7 @@ def fit_passages(
     for _ in range(_MAX_SEARCHES):
         firsts = _search(pieces, room, limits.shortest - overhead, limits.overlap)
         lasts = np.append(firsts[1:], len(pieces.starts)) - 1
-        found = list(
-            zip(
-                pieces.starts[firsts].tolist(), pieces.ends[lasts].tolist(), strict=True
-            )
-        )
+        found = np.column_stack([pieces.starts[firsts], pieces.ends[lasts]]).tolist()
         measured = np.array([length(*span) for span in found])
         estimated = np.add.reduceat(pieces.lengths, firsts)
         spaces = np.add.reduceat(pieces.gaps, firsts) - pieces.gaps[firsts]
@@ -66,19 +62,15 @@ def fit_passages(
             lengths=pieces.lengths * factors.repeat(lasts - firsts + 1)
         )
     found = [
-        part for span in found for part in _halved(text, *span, length, limits.longest)
+        part for a, b in found for part in _halved(text, a, b, length, limits.longest)
     ]
     sentences = pieces.starts[pieces.costs < costs.CLAUSE].tolist()
     headings = set(pieces.starts[pieces.costs < 0].tolist())
     passages = [(*found[0], found[0][0])]
     for start, end in found[1:]:
-        before = passages[-1][:2]
-        overlaps = limits.overlap and start not in headings
-        first = (
-            _overlap(text, before, (start, end), sentences, limits)
-            if overlaps
-            else start
-        )
+        first = start
+        if limits.overlap and start not in headings:
+            first = _overlap(text, passages[-1][:2], (start, end), sentences, limits)
         passages.append((first, end, start))
     return passages
 
@@ -129,9 +121,8 @@ def _halved(
         middle = starts[len(starts) // 2]
     elif (moved := between_characters(text, middle, end)) < end:
         middle = moved
-    yield from _halved(
-        text, start, start + len(text[start:middle].rstrip()), length, longest
-    )
+    before = start + len(text[start:middle].rstrip())
+    yield from _halved(text, start, before, length, longest)
     yield from _halved(text, middle, end, length, longest)
 
 

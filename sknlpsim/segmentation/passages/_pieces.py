@@ -78,11 +78,8 @@ def _words(
     for first, last in trimmed_spans(text, word_starts(text, start, end), end):
         if previous is not None:
             ends_clause = text.endswith(_CLAUSE_ENDS, 0, previous)
-            cost = (
-                costs.CLAUSE
-                if ends_clause or "\n" in text[previous:first]
-                else costs.WORD
-            )
+            ends_clause |= "\n" in text[previous:first]
+            cost = costs.CLAUSE if ends_clause else costs.WORD
         yield first, last, cost
         previous = last
 
@@ -91,22 +88,19 @@ def _parts(
     text: str, start: int, end: int, cost: float, density: float | None, longest: float
 ) -> list[tuple[int, int, float, float]]:
     """Keep a word whole if it fits; `density` is the length of one character."""
+
+    def length(a: int, b: int) -> float:
+        return 1 if density is None else density * (b - a)
+
     if density is None:
         step = _CHARACTERS_PER_WORD if end - start >= _ENDLESS_WORD else end - start
     elif density * (end - start) <= longest:
         step = end - start
     else:
         step = ceil(longest / density / 8)
-    if step >= end - start:
-        return [(start, end, cost, 1 if density is None else density * (end - start))]
     cuts = {between_characters(text, at, end) for at in range(start + step, end, step)}
     return [
-        (
-            a,
-            b,
-            costs.CHARACTER if a > start else cost,
-            1 if density is None else density * (b - a),
-        )
+        (a, b, costs.CHARACTER if a > start else cost, length(a, b))
         for a, b in pairwise(sorted({start, *cuts, end}))
     ]
 

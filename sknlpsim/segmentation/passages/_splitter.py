@@ -5,21 +5,19 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import partial
 from numbers import Real
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import Tags
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import check_count, check_not_empty, check_option
-from sknlpsim._core.estimator import FitTransformMixin
+from sknlpsim._core.checks import check_count, check_option
 from sknlpsim.segmentation.passages._agreement import word_agreement
 from sknlpsim.segmentation.passages._costs import cohesion_costs
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
 from sknlpsim.segmentation.passages._outline import Outline, outline_of
 from sknlpsim.segmentation.passages._pieces import Measure, trimmed_spans, words
 from sknlpsim.text._documents import FORMATS, name_of
-from sknlpsim.text._reading import TextTransformer, as_documents
+from sknlpsim.text._reading import TextsToTextsMixin, TextTransformer, as_documents
 
 _MEASURES: dict[str, Measure] = {"words": words, "characters": len}
 
@@ -44,7 +42,7 @@ class Passage(NamedTuple):
     headings: tuple[str, ...]
 
 
-class PassageSplitter(FitTransformMixin, TextTransformer):
+class PassageSplitter(TextsToTextsMixin, TextTransformer):
     """Cut documents into passages of bounded length, for search or a language model.
 
     One exact search weighs all cuts. It prefers a heading to a paragraph, a line, a
@@ -98,25 +96,6 @@ class PassageSplitter(FitTransformMixin, TextTransformer):
         self.length = length
         self.format = format
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the parameters and the input.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : PassageSplitter
-            The splitter.
-        """
-        self._limits()
-        check_not_empty(as_documents(X))
-        return self
-
     def split(self, X: Any) -> list[Passage]:
         """Cut each document, and say where each passage stands.
 
@@ -130,7 +109,7 @@ class PassageSplitter(FitTransformMixin, TextTransformer):
         passages : list of Passage of shape (n_passages,)
             In order. They hold every character but the space between them.
         """
-        limits, passages = self._limits(), []
+        limits, passages = self._check_parameters(), []
         for index, document in enumerate(as_documents(X)):
             if self.format != "auto":
                 document = document.replace(format=self.format)
@@ -156,28 +135,7 @@ class PassageSplitter(FitTransformMixin, TextTransformer):
         """
         return np.array([passage.text for passage in self.split(X)], dtype=object)
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Name the one output column.
-
-        Parameters
-        ----------
-        input_features : None
-            Ignored.
-
-        Returns
-        -------
-        names : ndarray of str of shape (1,)
-            ``["text"]``.
-        """
-        return np.array(["text"], dtype=object)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.requires_fit = False
-        tags.transformer_tags.preserves_dtype = []
-        return tags
-
-    def _limits(self) -> Limits:
+    def _check_parameters(self) -> Limits:
         check_count(self.max_length, "max_length")
         check_count(self.min_length, "min_length", minimum=0)
         check_count(self.overlap, "overlap", minimum=0)

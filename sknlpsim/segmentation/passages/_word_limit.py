@@ -58,11 +58,9 @@ def limit_words(
     agreement -= agreement.min()  # Embeddings agree with each other everywhere.
     cut_costs = _structure_costs(sentences) + cohesion_costs(sentences.texts, agreement)
     cut_costs += costs.MOST_SAVED  # Inside one topic, cut no more often than needed.
+    starts = ends - lengths
     added = [
-        run.start
-        + cheapest_cuts(ends[run] - lengths[run], ends[run], cut_costs[run], max_words)[
-            1:
-        ]
+        run.start + cheapest_cuts(starts[run], ends[run], cut_costs[run], max_words)[1:]
         for run in too_long
     ]
     return np.sort(np.concatenate([boundaries, *added]))
@@ -80,18 +78,13 @@ def cut_passages(
         return [Segment(sentences.texts[start:end], start, end) for start, end in runs]
     text, spans = sentences.document.main_text, sentences.spans
     pieces: list[tuple[Span, bool]] = []
+    limit = max_words or np.inf
     for first, stop in runs:
         start, end = spans[first][0], spans[stop - 1][1]
-        is_long = stop - first == 1 and count_words(text[start:end]) > (
-            max_words or np.inf
-        )
+        is_long = stop - first == 1 and count_words(text[start:end]) > limit
         # Units of unpunctuated text that are all too long are cut as one.
-        if (
-            is_long
-            and pieces
-            and pieces[-1][1]
-            and _RUNS_ON.fullmatch(text, pieces[-1][0][1] - 1, start)
-        ):
+        follows_long = is_long and pieces and pieces[-1][1]
+        if follows_long and _RUNS_ON.fullmatch(text, pieces[-1][0][1] - 1, start):
             start = pieces.pop()[0][0]
         pieces.append(((start, end), is_long))
     return [

@@ -21,7 +21,6 @@ from sknlpsim.segmentation.tsm._chain import (
     sample_document,
 )
 from sknlpsim.segmentation.tsm._moves import Corpus
-from sknlpsim.text import Document
 
 MAX_SENTENCES = 5000
 # The Stirling numbers for this many stems take 80 MB.
@@ -142,13 +141,8 @@ class StructuredTopicSegmenter(BaseSegmenter):
             f"{limit:,}. Use TopicSegmenter, which takes whole books."
         )
 
-    def _learn(
-        self,
-        documents: list[Document],
-        corpus: list[Sentences],
-        labels: list[IntArray] | None,
-    ) -> None:
-        stems = [*filter(any, map_items(_stems, documents, self, n_jobs=self.n_jobs))]
+    def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
+        stems = [*filter(any, self._gather("stems", corpus))]
         self.vocabulary_, numbered = as_corpus(stems)
         self._seeds = draw_seeds(self.random_state, self.n_chains)
         samples = map_items(
@@ -192,10 +186,6 @@ def as_corpus(documents: list[Stems]) -> tuple[dict[str, int], Corpus]:
     """Number the stems of the documents; return the numbers and the corpus."""
     terms, words, offsets = number_terms([*chain.from_iterable(documents)])
     return terms, Corpus(words, offsets, np.cumsum([0, *map(len, documents)]))
-
-
-def _stems(document: Document, segmenter: StructuredTopicSegmenter) -> Stems:
-    return segmenter._split(document).stems
 
 
 def _digest(stems: Stems) -> str:

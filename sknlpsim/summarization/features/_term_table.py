@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.utils import murmurhash3_32
 
 from sknlpsim._core.arrays import Array, as_shares, safe_divide
+from sknlpsim._core.numbering import find
 from sknlpsim.summarization.features._measures import (
     holds_any,
     is_question,
@@ -38,10 +39,10 @@ class TermHistory(NamedTuple):
 
     def of(self, codes: Array) -> Array:
         """Look up the totals of some terms; zeros for those never seen."""
-        if not len(self.codes):
-            return np.zeros((len(codes), self.totals.shape[1]))
-        places = np.searchsorted(self.codes, codes).clip(max=len(self.codes) - 1)
-        return self.totals[places] * (self.codes[places] == codes)[:, None]
+        places = find(self.codes, codes)
+        totals = np.zeros((len(codes), self.totals.shape[1]))
+        totals[places >= 0] = self.totals[places[places >= 0]]
+        return totals
 
 
 def term_codes(analysis: Analysis) -> Array:
@@ -98,9 +99,8 @@ def term_features(analysis: Analysis, history: TermHistory) -> dict[str, Array]:
     shares = counts / len(analysis)
     matches = query_matches(analysis)
     near = holders @ as_shares(spread(analysis, matches**2, _NEAR))
-    best_match = (holders @ sparse.diags(safe_divide(matches, matches.max()))).max(
-        axis=1
-    )
+    scaled = sparse.diags(safe_divide(matches, matches.max()))
+    best_match = (holders @ scaled).max(axis=1)
 
     seen, usual_share, used, used_if_seen = history.of(term_codes(analysis)).T
     n_topics = max(history.n_topics, 1)

@@ -7,9 +7,12 @@ from scipy.special import xlogy
 
 from sknlpsim._core.arrays import Array, row_sums, safe_divide
 from sknlpsim._core.checks import check_count, check_number
-from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import Sentence, group_by_topic
+from sknlpsim.summarization.topics._samples import (
+    Sentence,
+    SentenceScorer,
+    group_by_topic,
+)
 
 
 def is_signature(

@@ -11,9 +11,8 @@ from sknlpsim.summarization.features._measures import (
     term_weights,
     weight_density,
 )
-from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import Sentence
+from sknlpsim.summarization.topics._samples import Sentence, SentenceScorer
 
 # Anecdotes and questions answer less than statements do.
 _PERSONAL_SENTENCE = 0.75

@@ -22,10 +22,10 @@ from sknlpsim.summarization.features._term_table import (
     term_features,
     topic_history,
 )
-from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.scorers._coverage import coverage_scores
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import (
+    SentenceScorer,
     as_sentences,
     group_by_topic,
     training_sentences,

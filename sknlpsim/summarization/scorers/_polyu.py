@@ -15,9 +15,8 @@ from sknlpsim.summarization.features._measures import (
     token_means,
     token_sentiment,
 )
-from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import Sentence
+from sknlpsim.summarization.topics._samples import Sentence, SentenceScorer
 
 _DEFAULT_WEIGHTS = {
     "centroid": 1.0,

@@ -12,9 +12,8 @@ from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_count
 from sknlpsim._core.estimator import atomic
 from sknlpsim.summarization.features._transformer import SentenceFeatures
-from sknlpsim.summarization.scorers._base import SentenceScorer
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import training_sentences
+from sknlpsim.summarization.topics._samples import SentenceScorer, training_sentences
 
 
 class OpinionSentenceRegressor(RegressorMixin, SentenceScorer):

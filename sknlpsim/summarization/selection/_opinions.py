@@ -1,11 +1,11 @@
-"""Which side each sentence takes, and whether it says anything."""
+"""Which side each sentence takes, whether it says anything, and who says the same."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, unit_rows
 from sknlpsim.sentiment._classifier import CLASSES, PolarityClassifier, check_labels
 from sknlpsim.sentiment._judge import Lexicons, language_of, load_lexicons
 from sknlpsim.sentiment._language_file import matches
@@ -21,6 +21,9 @@ _OTHER_SIDE = 0.1
 # the length: a verdict is short, where an anecdote is long and speaks of "I".
 _SURE, _SHARED, _LENGTH = 2.0, 0.15, -0.4
 _PERSONAL = 0.7
+_MIN_COSINE = 0.25
+# "Great" and "excellent" say the same, so the judging words count less than the thing.
+_JUDGEMENT_WEIGHT = 0.5
 
 
 class Sides(NamedTuple):
@@ -39,10 +42,8 @@ def classify(classifier: Any, analysis: Analysis) -> Sides:
     ):
         probabilities = np.asarray(classifier.predict_proba(texts))
         classes = np.asarray(getattr(classifier, "classes_", CLASSES))
-        labels, confidence = (
-            classes[probabilities.argmax(axis=1)],
-            probabilities.max(axis=1),
-        )
+        labels = classes[probabilities.argmax(axis=1)]
+        confidence = probabilities.max(axis=1)
     else:
         labels, confidence = np.asarray(classifier.predict(texts)), np.ones(len(texts))
     if labels.shape != (len(texts),):
@@ -109,3 +110,26 @@ def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> 
     # Where the query names a subject, relevance to it comes first.
     ranks = merits * factors**0.5 if analysis.in_query.any() else merits**0.5 * factors
     return np.where(is_usable, ranks, -np.inf)
+
+
+def supporters(
+    analysis: Analysis, labels: Array, rows: list[int]
+) -> list[tuple[IntArray, Array]]:
+    """For each row, the others on its side that name its things, with their cosines."""
+    named, _ = things(analysis)
+    content = analysis.content_counts.sign()
+    # The root of the IDF: what many mention is what many can agree on.
+    weights = sparse.diags(np.sqrt(analysis.idf))
+    vectors = unit_rows(
+        (_JUDGEMENT_WEIGHT * content + (1 - _JUDGEMENT_WEIGHT) * named) @ weights
+    )
+    found = []
+    for row in rows:
+        cosines = (vectors @ vectors[row].T).toarray().ravel()
+        shares_thing = (named @ named[row].T).toarray().ravel() > 0
+        agrees = (cosines >= _MIN_COSINE) & (labels == labels[row])
+        agrees &= shares_thing | (named[row].nnz == 0)
+        agrees[row] = False
+        others = np.flatnonzero(agrees)
+        found.append((others[np.argsort(-cosines[others], kind="stable")], cosines))
+    return found

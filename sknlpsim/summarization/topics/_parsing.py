@@ -45,20 +45,8 @@ def _document_sentences(
         sentence = text[start:end]
         trimmed = trim(as_written(sentence))
         if any(map(str.isalnum, trimmed)):
-            opens = (
-                previous_end is None
-                or text.count("\n", previous_end, start)
-                + text.count("<br", previous_end, start)
-                >= paragraph_line_ends
-            )
-            yield ParsedSentence(
-                sentence,
-                document,
-                start,
-                end,
-                opens,
-                lang,
-                trimmed,
-                count_words(trimmed),
-            )
+            n_line_ends = sum(text.count(s, previous_end, start) for s in ("\n", "<br"))
+            opens = previous_end is None or n_line_ends >= paragraph_line_ends
+            place, n_words = (document, start, end, opens), count_words(trimmed)
+            yield ParsedSentence(sentence, *place, lang, trimmed, n_words)
             previous_end = end

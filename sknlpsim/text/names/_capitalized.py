@@ -34,7 +34,8 @@ class Runs(NamedTuple):
 
     spellings: list[str]  # The distinct runs.
     spelling: IntArray
-    word: IntArray  # The index of its first word.
+    first: IntArray  # Indices of words.
+    last: IntArray
     opens_sentence: Array  # Then its first capital says nothing.
     in_headline: Array  # Then none of them does: the line is in title case.
 
@@ -92,7 +93,7 @@ def find_runs(words: Words, lang: str) -> Runs:
         first = first + (is_elided & _is_in(words.hash[first], _ELIDED))
     loses = (first == before_space) & _is_in(words.hash[first], stop_words(lang))
     # Most are "The" alone; only a phrase or an acronym can be a name.
-    may_stay = (first < last) | words.is_capital_at(words.start[first] + 1)
+    may_stay = (first < last) | ~words.has_lower_case(first)
     doubtful = np.flatnonzero(loses & may_stay)
     loses[doubtful] = [
         not _begins_name(words.text, *span, lang)
@@ -103,9 +104,8 @@ def find_runs(words: Words, lang: str) -> Runs:
     kept = np.flatnonzero(first + loses <= last)
     first = (first + loses)[kept]
     spellings, spelling = numbered(words.between(words.start[first], end[kept]))
-    return Runs(
-        spellings, spelling, first, (opens & ~loses)[kept], _in_headline(words, first)
-    )
+    opens, in_headline = (opens & ~loses)[kept], _in_headline(words, first)
+    return Runs(spellings, spelling, first, last[kept], opens, in_headline)
 
 
 def _is_in(hashes: Array, listed: frozenset[str]) -> Array:

@@ -35,22 +35,27 @@ _PREFIX_LENGTH = 3
 
 def place_named(name: str, lang: str) -> str | None:
     """Return the English name of the place that `name` stands for, if any."""
+    if name.isalpha() and name[:_MIN_STEM_LENGTH].lower() not in _prefixes(lang):
+        return None
     first, _, rest = name.partition(" ")
-    if first.isalpha():
-        opening = _opening(first, rest) if rest else first[:_MIN_STEM_LENGTH].lower()
-        if opening not in _prefixes(lang) and (not rest or rest[0].isalpha()):
-            return None
+    if (
+        first.isalpha()
+        and rest[:1].isalpha()
+        and not may_begin_place(first, rest, lang)
+    ):
+        return None
     return _look_up(name, lang)
 
 
 def may_begin_place(first: str, second: str, lang: str) -> bool:
     """Rule out most pairs of words as the start of a place, without stemming them."""
-    return _opening(first, second) in _prefixes(lang)
+    initials = _openings(lang).get(first[:_PREFIX_LENGTH].lower())
+    return initials is not None and _initial(second) in initials
 
 
-def _opening(first: str, second: str) -> str:
+def _initial(word: str) -> str:
     """Inflection can move an accent to or from a word's first letter."""
-    return f"{first[:_PREFIX_LENGTH]} {normalize('NFD', second[0])[0]}".lower()
+    return normalize("NFD", word[0])[0].lower()
 
 
 @lru_cache(maxsize=2**16)
@@ -91,11 +96,18 @@ def _words(name: str) -> tuple[str, ...]:
 
 @cache
 def _prefixes(lang: str) -> frozenset[str]:
-    """How the names of one word begin, and those of several, however inflected."""
-    return frozenset(
-        _opening(first, rest[0]) if rest else first[:_MIN_STEM_LENGTH]
-        for first, *rest in [*_lookups(lang)[0], *_lookups("en")[0]]
-    )
+    """How the names of one word begin, however inflected."""
+    names = [*_lookups(lang)[0], *_lookups("en")[0]]
+    return frozenset(first[:_MIN_STEM_LENGTH] for first, *rest in names if not rest)
+
+
+@cache
+def _openings(lang: str) -> dict[str, set[str]]:
+    """For those of several, by the start of the first word, the next one's initials."""
+    openings: dict[str, set[str]] = defaultdict(set)
+    for first, *rest in [*_lookups(lang)[0], *_lookups("en")[0]]:
+        openings[first[:_PREFIX_LENGTH]].update(map(_initial, rest[:1]))
+    return {start: initials for start, initials in openings.items() if initials}
 
 
 @cache

@@ -46,10 +46,10 @@ class Scan(NamedTuple):
     n_words: IntArray  # Of each text.
     lower_case: LowerCaseWords
     runs: Runs
-    row: IntArray  # For each run, its text,
-    start: IntArray  # its offset there,
-    gap: Array  # what stands between it and the one before, if that is short,
-    is_common: Array  # and whether its text has its first word in lower case too.
+    row: IntArray  # For each run: its text, its offset there,
+    start: IntArray
+    gap: Array  # and what stands between it and the one before, if that is short.
+    names: Mentions  # The runs that are names.
     places: Mentions  # Those that no capital marks.
 
 
@@ -58,8 +58,8 @@ def scan_texts(texts: Sequence[str], lang: str) -> Scan:
     texts = [*map(single_spaced, texts)]
     words = Words(texts)
     runs, lower_case = find_runs(words, lang), LowerCaseWords(words)
-    start, row = words.start[runs.word], words.row[runs.word]
-    after = np.roll(start + lengths_of(runs.spellings)[runs.spelling], 1)
+    start, row = words.start[runs.first], words.row[runs.first]
+    after = np.roll(words.end[runs.last], 1)
     near = np.flatnonzero((start > after + 2) & (start <= after + _MAX_GAP))
     gap = np.full(len(start), "", object)
     gap[near] = words.between(after[near], start[near])
@@ -72,41 +72,39 @@ def scan_texts(texts: Sequence[str], lang: str) -> Scan:
         row=row,
         start=start - words.offsets[row],
         gap=gap,
-        is_common=lower_case.holds(words, runs.word),
+        names=_names(words, runs, lower_case),
         places=_places(texts, lang),
     )
 
 
 def mentions_in(scan: Scan, places: bool) -> Mentions:
-    """Take the runs that are names, and guess their categories."""
-    names, name, _, opens, in_headline = scan.runs
-    n_spaces = np.array([spelling.count(" ") for spelling in names], int)
-    is_phrase = n_spaces[name] > 0
-    is_guess = ~where_true(is_acronym, names)[name] & (in_headline | ~is_phrase)
-    is_plain = where_true(str.isalnum, names)[name]
-    kept = ~(is_guess & is_plain & opens & scan.is_common)
-    name, row = name[kept], scan.row[kept]
-    categories = _categories(names, n_spaces, name, row)
-    found = Mentions(names, name, row, categories, is_guess[kept])
+    """Take the names that a scan found, with or without the unmarked places."""
     if not places:
-        return found
-    more = scan.places._replace(spelling=scan.places.spelling + len(names))
-    return Mentions(names + more.spellings, *map(np.append, found[1:], more[1:]))
+        return scan.names
+    spellings, spelling, *columns = scan.places
+    columns = [spelling + len(scan.names.spellings), *columns]
+    joined = map(np.append, scan.names[1:], columns)
+    return Mentions(scan.names.spellings + spellings, *joined)
 
 
-def _categories(
-    names: list[str], n_spaces: IntArray, name: IntArray, row: IntArray
-) -> IntArray:
+def _names(words: Words, runs: Runs, lower_case: LowerCaseWords) -> Mentions:
     """An acronym is ORG. Two or three words are PER, and so is their last one alone."""
-    last_words = [spelling.rpartition(" ")[2] for spelling in names]
-    shouts = where_true(str.isupper, last_words)
+    first, last, row = runs.first, runs.last, words.row[runs.first]
+    n_spaces = np.array([name.count(" ") for name in runs.spellings], int)[
+        runs.spelling
+    ]
+    shouts = ~words.has_lower_case(last)
+    is_short = words.end[last] - words.start[last] <= MAX_ACRONYM_LETTERS
+    is_guess = ~where_true(is_acronym, runs.spellings)[runs.spelling]
+    is_guess &= runs.in_headline | (n_spaces == 0)
+    is_common = is_guess & runs.opens_sentence & (first == last)
+    is_common[is_common] = lower_case.holds(words, first[is_common])
     is_person = ~shouts & (n_spaces > 0) & (n_spaces < _MAX_PERSON_WORDS)
-    is_short = lengths_of(last_words) <= MAX_ACRONYM_LETTERS
-    categories = np.select([shouts & is_short, is_person], [ORG, PER], MISC)[name]
-    last = numbered(names + last_words)[1][len(names) :]
-    in_row = 2 * len(names) * row
-    surnames = (in_row + last[name])[categories == PER]
-    return np.where(np.isin(in_row + name, surnames, kind="sort"), PER, categories)
+    surname = row << 32 | words.hash[last]
+    is_person |= (n_spaces == 0) & np.isin(surname, surname[is_person], kind="sort")
+    category = np.select([shouts & is_short, is_person], [ORG, PER], MISC)
+    found = Mentions(runs.spellings, runs.spelling, row, category, is_guess)
+    return found.take(~is_common)
 
 
 def _places(texts: Sequence[str], lang: str) -> Mentions:

@@ -74,9 +74,12 @@ def mentions(text, lang):
     categories = {}
     for name, _ in found:
         last = name.split()[-1]
+        last = re.findall(r"\w+", last)[-1]
         if last.isupper() and len(last) <= 6:
             categories[name] = "ORG"
         elif not last.isupper() and 0 < name.count(" ") < 3:
-            categories[name] = categories[last] = "PER"
+            categories[name] = "PER"
+            alone = (n for n, _ in found if " " not in n and n.split("-")[-1] == last)
+            categories |= dict.fromkeys(alone, "PER")
     named = [(name, categories.get(name, "MISC"), guess) for name, guess in found]
     return named + [(place, "LOC", True) for place in caseless_places(text, lang)]
