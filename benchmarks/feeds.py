@@ -165,7 +165,7 @@ def growth():
 
 
 def names():
-    """Stories with a name that none of their articles holds, letter for letter."""
+    """Stories with a name that none of their articles holds, but for white space."""
 
     def rows():
         for name, news in (three_feeds() | seven_sets()).items():
@@ -174,7 +174,8 @@ def names():
                 np.array(news.texts, object),
             )
             own = [
-                " ".join(texts[model.labels_ == s]) for s in range(model.n_clusters_)
+                " ".join(" ".join(texts[model.labels_ == s]).split())
+                for s in range(model.n_clusters_)
             ]
             foreign = sum(
                 any(name not in text for name in of_story)

@@ -9,7 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.compile import kernel
+from sknlpsim.text._characters import Words, chunks_of
 
 HEADING = -3.0
 TITLE = 0.1  # Before a line of plain text that looks like one.
@@ -28,7 +30,11 @@ WORD = 42.0
 AFTER_HEADING = 200.0
 CHARACTER = 400.0
 
-_COHESION = 1.0
+BLOCK_PIECES = 3
+# A word is known by its first letters, which serves for stemming; shorter ones are
+# mostly function words, unless they are ideographs.
+_MIN_LETTERS, _STEM_LETTERS = 4, 5
+_FIRST_IDEOGRAPH = 0x2E80
 _DEPENDENCE = 0.3
 # English words that point back to the sentence before.
 _POINTS_BACK = re.compile(
@@ -43,4 +49,48 @@ def cohesion_costs(texts: list[str], agreement: Array) -> Array:
         before.endswith(":") or _POINTS_BACK.match(text) is not None
         for before, text in pairwise(texts)
     ]
-    return np.append(0, _COHESION * agreement + _DEPENDENCE * np.array(depends))
+    return np.append(0, agreement + _DEPENDENCE * np.array(depends))
+
+
+def word_agreement(text: str, starts: list[int]) -> Array:
+    """At each start but the first, the TF-IDF cosine of the pieces on either side."""
+    pieces = [text[start:end] for start, end in pairwise([*starts, len(text)])]
+    found = [_stems(pieces[chunk]) for chunk in chunks_of(pieces)]
+    hashes, sizes = map(np.concatenate, zip(*found, strict=True))
+    stems, terms = np.unique(hashes, return_inverse=True)
+    return _block_cosines(terms, np.append(0, np.cumsum(sizes)), len(stems))
+
+
+def _stems(pieces: list[str]) -> tuple[Array, IntArray]:
+    """Hash the long words of some pieces, and count those of each."""
+    words = Words(pieces, max_letters=_STEM_LETTERS)
+    kept = words.end - words.start >= _MIN_LETTERS
+    kept |= words.codes[words.start] >= _FIRST_IDEOGRAPH
+    return words.hash[kept], np.bincount(words.row[kept], minlength=len(pieces))
+
+
+@kernel
+def _block_cosines(terms: IntArray, offsets: IntArray, n_terms: int) -> Array:
+    n = len(offsets) - 1
+    weights = np.zeros(n_terms)
+    for term in terms:
+        weights[term] += 1
+    weights = np.log1p(n / np.maximum(weights, 1)) ** 2
+    cosines, before, after = np.zeros(n - 1), np.zeros(n_terms), np.zeros(n_terms)
+    for gap in range(1, n):
+        left = terms[offsets[max(gap - BLOCK_PIECES, 0)] : offsets[gap]]
+        right = terms[offsets[gap] : offsets[min(gap + BLOCK_PIECES, n)]]
+        for term in left:
+            before[term] += weights[term]
+        product = left_square = right_square = 0.0
+        for term in right:
+            after[term] += weights[term]
+            product += before[term]
+        for term in left:
+            left_square += before[term]
+        for term in right:
+            right_square += after[term]
+        before[left], after[right] = 0, 0
+        if product:
+            cosines[gap - 1] = product / np.sqrt(left_square * right_square)
+    return cosines

@@ -11,8 +11,7 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_count, check_option
-from sknlpsim.segmentation.passages._agreement import word_agreement
-from sknlpsim.segmentation.passages._costs import cohesion_costs
+from sknlpsim.segmentation.passages._costs import cohesion_costs, word_agreement
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
 from sknlpsim.segmentation.passages._outline import Outline, outline_of
 from sknlpsim.segmentation.passages._pieces import Measure, trimmed_spans, words

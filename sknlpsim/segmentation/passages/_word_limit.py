@@ -10,8 +10,7 @@ from sknlpsim._core.arrays import Array, IntArray, Matrix, Span, unit_rows
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.segmentation.passages import _costs as costs
-from sknlpsim.segmentation.passages._agreement import BLOCK_PIECES
-from sknlpsim.segmentation.passages._costs import cohesion_costs
+from sknlpsim.segmentation.passages._costs import BLOCK_PIECES, cohesion_costs
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
 from sknlpsim.segmentation.passages._outline import outline_of
 from sknlpsim.segmentation.passages._pieces import words

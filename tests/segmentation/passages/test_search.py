@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from sknlpsim.segmentation.passages._agreement import word_agreement
+from sknlpsim.segmentation.passages._costs import word_agreement
 from sknlpsim.segmentation.passages._search import cheapest_cuts
 
 
