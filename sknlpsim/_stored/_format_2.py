@@ -3,7 +3,9 @@
 What release 0.2 opened from format 1 and stored again lacks some attributes.
 """
 
+from collections import Counter
 from copy import copy
+from itertools import chain
 
 import numpy as np
 
@@ -20,6 +22,7 @@ from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization.features._term_table import hash_stems
 from sknlpsim.summarization.topics._analysis import function_words
 from sknlpsim.text import stem
+from sknlpsim.text._characters import word_hashes
 from sknlpsim.text._codes import base_language
 from sknlpsim.text._documents import Document
 
@@ -38,6 +41,28 @@ def _rename_languages(state: State) -> State:
     return state
 
 
+def _weigh_cases(state: State) -> State:
+    if vocabulary := state.get("_vocabulary"):
+        vocabulary["cases"] = {
+            lang: {
+                "hashes": np.sort(word_hashes(words)),
+                "balances": np.ones(len(words)),
+            }
+            for lang, words in vocabulary.pop("ordinary").items()
+        }
+    return state
+
+
+def _add_background(state: State) -> State:
+    return state | {"_background": None} if "idf_" in state else state
+
+
+def _drop_offsets(state: State) -> State:
+    for name in ("offsets", "chance_features"):
+        state.get("_calibration", {}).pop(name, None)
+    return state
+
+
 def _gather_feed(state: State) -> State:
     if "labels_" not in state:
         return state
@@ -51,8 +76,22 @@ def _gather_feed(state: State) -> State:
     if table["headline"] is None:
         leads = read_articles([window["records"][row] for row in table["central"]])
         table["headline"] = [headline_of(leads, row) for row in range(len(leads))]
+    window["records"] = [{"date": None} | record for record in window["records"]]
+    now, n_stories = window.pop("now"), state["n_clusters_"]
+    state["merged_into_"] = np.arange(n_stories)
+    table |= {
+        "merged_into": state["merged_into_"],
+        "added": np.zeros(n_stories, int),
+        "n_earlier": n_stories,
+    }
+    # A language that has left the window must still have a rank.
+    languages = Counter(chain(*table["languages"]))
+    languages.update(record["lang"] for record in window["records"])
     state["_feed"] = window | {
+        "analysis": None,
+        "clock": {"now": now, "settled": now, "arrivals": window["days"][-30:]},
         "boilerplate": fitted["boilerplate"],
+        "languages": dict(languages),
         "stories": table,
         "labels": fitted["stories"][labels],
         "groups": groups,
@@ -83,8 +122,10 @@ def _add_sentiment(state: State) -> State:
 
 MIGRATIONS = {
     "BaseAffinity": _rename_languages,
+    "CognateNEVectorizer": _weigh_cases,
+    "CrossLingualAffinity": _drop_offsets,
     "Document": _freeze,
-    "DocumentVectorizer": lambda state: {"_day_first": None} | state,
+    "DocumentVectorizer": lambda state: {"_day_first": None} | _add_background(state),
     "LearnedCoverageScorer": _add_familiarity,
     "OpinionSummarizer": _add_sentiment,
     "SkeletonNgramVectorizer": lambda state: {

@@ -1,16 +1,25 @@
 """A sparse matrix that knows its rows' languages and its columns' categories."""
 
 import reprlib
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array
+from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.checks import is_collection
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._dates import parse_dates
 from sknlpsim.text.names._ner import category_of
+
+
+class Background(TypedDict):
+    """Articles beside a matrix's own, imagined or remembered, summed by language."""
+
+    languages: Array  # Sorted.
+    sums: Sparse  # Languages by columns: the sum of those articles' rows at length 1.
+    sizes: Array  # Languages by sources: how many articles they are.
+    source: IntArray  # Of each column.
 
 
 class EntityMatrix(sparse.csr_matrix):
@@ -41,8 +50,9 @@ class EntityMatrix(sparse.csr_matrix):
     ----------
     unseen_norms : float or ndarray of shape (n_documents,)
         Each row's length in features that its vectorizer's `fit` never saw.
-    chance_features : int
-        How many features two unrelated rows may share by chance; 0 if that is unknown.
+    background : dict or None
+        What its vectorizer knows of other text in each language.
+        :class:`CrossLingualAffinity` counts it in the languages' means.
 
     Examples
     --------
@@ -57,7 +67,7 @@ class EntityMatrix(sparse.csr_matrix):
     dates: Array | None = None
     mentions: Array | None = None
     unseen_norms: Array | float = 0.0
-    chance_features: int = 0
+    background: Background | None = None
 
     def __init__(
         self,
@@ -101,7 +111,28 @@ class EntityMatrix(sparse.csr_matrix):
         for name in ("languages", "dates", "mentions"):
             setattr(self, name, _take(getattr(other, name), rows))
         self.categories = _take(other.categories, columns)
-        self.chance_features = other.chance_features
+        self.background = other.background
+        is_whole = isinstance(columns, slice) and columns == slice(None)
+        if other.background is not None and not is_whole:
+            chosen = np.arange(other.shape[1])[columns].ravel()
+            self.background = other.background | {
+                "sums": other.background["sums"][:, chosen],
+                "source": other.background["source"][chosen],
+            }
+
+
+def stacked(earlier: Sparse, later: EntityMatrix) -> EntityMatrix:
+    """Put rows above a matrix, which keeps what it knows of its columns."""
+    if not earlier.shape[0]:
+        return later
+    rows = EntityMatrix(sparse.vstack([earlier, later], "csr"))
+    rows.categories, rows.background = later.categories, later.background
+    n_earlier = earlier.shape[0]
+    if later.mentions is not None:
+        rows.mentions = np.append(np.full(n_earlier, None), later.mentions)
+    if np.any(later.unseen_norms):
+        rows.unseen_norms = np.append(np.zeros(n_earlier), later.unseen_norms)
+    return rows
 
 
 def _take(labels: Array | None, index: Any) -> Array | None:

@@ -27,8 +27,8 @@ from sknlpsim.text._codes import UNDETERMINED
 from sknlpsim.text._dates import as_days
 
 Result = TypeVar("Result")
-# A block of rows, the columns among which their neighbours are, and their similarities.
-Candidates = tuple[Rows, IntArray | None, Array]
+# Some rows' own columns, those among which their neighbours are, and the similarities.
+Candidates = tuple[IntArray | None, IntArray | None, Array]
 
 MAX_DENSE_CELLS = 30_000**2  # 7.2 GB.
 MAX_GRAPH_EDGES = 100_000_000  # About 8 GB while they are mirrored and sorted.
@@ -71,7 +71,7 @@ class BaseAffinity(
 
     def _candidates(self, rows: Rows) -> Candidates:
         """Compare rows with those among which their neighbours are; None is all."""
-        return rows, None, self._similarities(rows)
+        return rows.own, None, self._similarities(rows)
 
     @property
     def _fitted(self) -> Rows:
@@ -109,10 +109,13 @@ class BaseAffinity(
         candidates = self._fit(X)
         if candidates is None or self.n_neighbors is None:
             return self.transform(X)
-        blocks = (_nearest(*block, self.n_neighbors) for block in candidates)
+        blocks = (nearest(*block, self.n_neighbors) for block in candidates)
         return self._graph(self._fitted, blocks)
 
     def _fit(self, X: Any) -> Iterator[Candidates] | None:
+        return self._learn(self._keep(X), X)
+
+    def _keep(self, X: Any) -> Rows:
         check_option(self.output, "output", ("similarity", "distance"))
         check_count(self.n_neighbors, "n_neighbors", optional=True)
         features, languages = self._validate(X, reset=True)
@@ -120,7 +123,7 @@ class BaseAffinity(
         self.n_samples_fit_ = self._n_features_out = len(languages)
         self.languages_, self._fit_languages = np.unique(languages, return_inverse=True)
         self._fit_features, self._fit_days = features, _days(X, len(languages))
-        return self._learn(self._fitted, X)
+        return self._fitted
 
     def transform(self, X: Any) -> Matrix:
         """Compare documents with the fitted ones.
@@ -314,11 +317,11 @@ def _dense_block(rows: Rows, first_row: int, affinity: BaseAffinity) -> Array:
 def _neighbor_block(
     rows: Rows, first_row: int, affinity: BaseAffinity
 ) -> tuple[IntArray, Array]:
-    return _nearest(*affinity._candidates(rows), affinity.n_neighbors or 0)
+    return nearest(*affinity._candidates(rows), affinity.n_neighbors or 0)
 
 
-def _nearest(
-    rows: Rows, columns: IntArray | None, values: Array, n_neighbors: int
+def nearest(
+    own: IntArray | None, columns: IntArray | None, values: Array, n_neighbors: int
 ) -> tuple[IntArray, Array]:
     """Choose each row's neighbours; a fitted document is always one of its own."""
     if columns is None:
@@ -326,10 +329,8 @@ def _nearest(
             np.arange(values.shape[1], dtype=np.int32), values.shape
         )
     ranks = values
-    if rows.own is not None:
-        ranks = np.where(
-            columns == rows.own[:, None].astype(columns.dtype), np.inf, values
-        )
+    if own is not None:
+        ranks = np.where(columns == own[:, None].astype(columns.dtype), np.inf, values)
     chosen = largest_in_rows(ranks, n_neighbors + 1)
     return np.take_along_axis(columns, chosen, 1), np.take_along_axis(values, chosen, 1)
 

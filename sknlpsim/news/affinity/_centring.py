@@ -21,6 +21,8 @@ from sknlpsim._core.arrays import (
     safe_divide,
     unit_rows,
 )
+from sknlpsim._core.numbering import find
+from sknlpsim.news._matrix import Background
 from sknlpsim.news.affinity._rows import Rows
 from sknlpsim.news.affinity._shortlist import shortlist_products
 
@@ -91,26 +93,11 @@ def own_cosines(fitted: Centred) -> Array:
     return cosines
 
 
-def centre(rows: Rows, *, for_shortlists: bool) -> Centred:
-    """Measure the fitted documents against their languages' means."""
-    means = _language_means(rows.features, rows.languages)
-    return _centred(rows.features, means, _centring_terms(rows, means), for_shortlists)
-
-
-def centred_sample(fitted: Centred, chosen: IntArray) -> Centred:
-    """Keep some of the fitted documents."""
-    terms = _take(fitted["terms"], chosen)
-    return _centred(fitted["features"][chosen], fitted["means"], terms, False)
-
-
-def by_pair(table: Array, left: IntArray, right: IntArray) -> Array:
-    """Look up each of `left` with all of `right`, or with its own row of `right`."""
-    return table[:, right][left] if right.ndim == 1 else table[left[:, None], right]
-
-
-def _centred(
-    features: Sparse, means: Means, terms: CentringTerms, for_shortlists: bool
+def centre(
+    rows: Rows, names: Array, background: Background | None, *, for_shortlists: bool
 ) -> Centred:
+    """Measure the fitted documents against the means of the languages in `names`."""
+    features, means = rows.features, _language_means(rows, names, background)
     is_dense = np.zeros(features.shape[1], bool)
     dense = np.empty((features.shape[0], 0), features.dtype)
     if not for_shortlists:
@@ -119,10 +106,15 @@ def _centred(
     return Centred(
         features=features,
         means=means,
-        terms=terms,
+        terms=_centring_terms(rows, means),
         is_dense=is_dense,
         dense_features=dense,
     )
+
+
+def by_pair(table: Array, left: IntArray, right: IntArray) -> Array:
+    """Look up each of `left` with all of `right`, or with its own row of `right`."""
+    return table[:, right][left] if right.ndim == 1 else table[left[:, None], right]
 
 
 def _take(terms: Any, rows: IntArray | slice) -> Any:
@@ -165,13 +157,23 @@ def _rare_part(features: Sparse, is_dense: Array) -> Sparse:
     return rare
 
 
-def _language_means(features: Sparse, languages: IntArray) -> Means:
-    """Average the unit rows of each language, shrunk towards zero."""
-    to_unit = safe_divide(1, row_norms(features))
-    sizes = np.bincount(languages, to_unit > 0) + _PRIOR_DOCUMENTS
-    shares = (to_unit / sizes[languages]).astype(features.dtype)
-    averaging = membership(languages, len(sizes) + 1, shares).T.tocsr()
-    columns = (averaging @ features).T.tocsr()
+def _language_means(rows: Rows, names: Array, background: Background | None) -> Means:
+    """Average the unit rows of each language with those of its background."""
+    features, languages = rows.features, rows.languages
+    to_unit = safe_divide(1, row_norms(features)).astype(features.dtype)
+    sums = membership(languages, len(names) + 1, to_unit).T.tocsr() @ features
+    sizes = (
+        np.bincount(languages, to_unit > 0, len(names) + 1)[:, None] + _PRIOR_DOCUMENTS
+    )
+    source = np.zeros(features.shape[1], int)
+    if background is not None:
+        found = np.append(find(background["languages"], names), -1)
+        select = membership(found.clip(0), len(background["languages"]), found >= 0)
+        sums, source = sums + select @ background["sums"], background["source"]
+        sizes = sizes + select @ background["sizes"]
+    cells = sums.tocoo()
+    cells.data /= sizes[cells.row, source[cells.col]]
+    columns = cells.T.tocsr()
     return Means(columns=columns, products=(columns.T @ columns).toarray())
 
 

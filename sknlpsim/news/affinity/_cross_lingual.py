@@ -12,18 +12,16 @@ from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import BaseAffinity, Candidates
 from sknlpsim.news.affinity._calibration import (
     Calibration,
-    calibrate_cosines,
-    calibration_sample,
-    chance_cosines,
+    best_matches,
+    calibrate,
     cross_lingual_similarity,
-    language_pair_statistics,
+    language_gains,
     local_scales,
     relative_to_best,
 )
 from sknlpsim.news.affinity._centring import (
     centre,
     centred_cosines,
-    centred_sample,
     own_cosines,
     shared_products,
 )
@@ -43,10 +41,10 @@ _CELLS_PER_SHORTLIST = 4000
 _CACHED_ROWS = 128
 
 
-class _Block(NamedTuple):
+class Block(NamedTuple):
     """Some fitted rows, compared with all or with their shortlists."""
 
-    scales: Array
+    best: Array
     columns: IntArray | None
     calibrated: Array
 
@@ -57,10 +55,11 @@ class CrossLingualAffinity(BaseAffinity):
     For AgglomerativeClustering and the silhouette, ask for ``output="distance"``: given
     a similarity they return nonsense without an error.
 
-    Each unit row loses its language's mean; the cosines of each pair of languages are
-    brought to one level of noise; and each is judged against the two documents' best
-    matches. Sparse features stay sparse. A language that `fit` did not see is compared
-    as it is.
+    Each unit row loses its language's mean; a cosine across languages is raised by
+    what translation loses; and each is judged against the two documents' best matches.
+    With this library's vectorizers the means start from ordinary text, so a few
+    documents are enough. Sparse features stay sparse. A language that `fit` did not see
+    is compared as it is.
 
     Parameters
     ----------
@@ -121,61 +120,56 @@ class CrossLingualAffinity(BaseAffinity):
         self.verbose = verbose
 
     def _learn(self, rows: Rows, X: Any) -> Iterator[Candidates] | None:
+        self._measure(rows, X)
+        is_kept = self.approximate or fits_in_memory(len(rows))
+        blocks = [
+            block if is_kept else block._replace(calibrated=np.empty(0))
+            for block in self._compare_fitted(0)
+        ]
+        best = np.vstack([block.best for block in blocks])
+        self._calibration["scales"] = local_scales(best)
+        return self._judged(blocks) if is_kept else None
+
+    def _measure(self, rows: Rows, X: Any) -> None:
+        """Learn all but the documents' scales."""
         check_days(self.time_scale, "time_scale")
         check_option(self.approximate, "approximate", (False, True))
         if self.approximate and self.n_neighbors is None:
             raise ValueError("approximate=True needs n_neighbors.")
-        self._centred = centre(rows, for_shortlists=self.approximate)
-        self._index = build_index(rows.features) if self.approximate else None
-        cosines = None
-        if not self.approximate and fits_in_memory(len(rows)):
-            cosines = own_cosines(self._centred)
-        self._calibration = self._calibrate_languages(rows, cosines, X)
-        if cosines is None:
-            blocks = [*self._map_blocks(_scale_block, rows, "Calibrating")]
-        else:
-            blocks = [
-                self._scaled(rows[batch], None, cosines[batch])
-                for batch in gen_batches(len(rows), _CACHED_ROWS)
-            ]
-        self._calibration["scales"] = np.concatenate([block.scales for block in blocks])
-        if cosines is None and not self.approximate:
-            return None
-        return self._judged(rows, blocks)
-
-    def _calibrate_languages(
-        self, rows: Rows, cosines: Array | None, X: Any
-    ) -> Calibration:
-        chosen = calibration_sample(rows.languages, np.diff(rows.features.indptr) > 0)
-        if cosines is None:
-            sample = own_cosines(centred_sample(self._centred, chosen))
-        else:
-            sample = cosines[chosen].take(chosen, axis=1)
-        offsets, gains = language_pair_statistics(
-            sample, rows.languages[chosen], len(self.languages_)
+        background = X.background if isinstance(X, EntityMatrix) else None
+        self._centred = centre(
+            rows, self.languages_, background, for_shortlists=self.approximate
         )
-        return Calibration(
-            offsets=offsets,
-            gains=gains,
+        self._index = build_index(rows.features) if self.approximate else None
+        self._calibration = Calibration(
+            gains=language_gains(self._centred["means"]),
             scales=np.empty(0),
             days=rows.days,
             time_scale=self.time_scale,
-            chance_features=X.chance_features if isinstance(X, EntityMatrix) else 0,
         )
 
-    def _scaled(self, rows: Rows, columns: IntArray | None, cosines: Array) -> _Block:
-        """Calibrate cosines in place, and find how close each row's best are."""
-        calibrate_cosines(cosines, rows, self._centred, self._calibration, columns)
-        scales = local_scales(cosines, chance_cosines(rows, self._calibration))
-        return _Block(scales, columns, cosines)
+    def _compare_fitted(self, start: int) -> Iterator[Block]:
+        """Compare the fitted rows from `start` on with all, or their shortlists."""
+        rows = self._fitted[start:] if start else self._fitted
+        if start or self.approximate or not fits_in_memory(len(rows)):
+            yield from self._map_blocks(_compare_block, rows, "Comparing")
+            return
+        cosines = own_cosines(self._centred)
+        for batch in gen_batches(len(rows), _CACHED_ROWS):
+            yield self._calibrated(rows[batch], None, cosines[batch])
 
-    def _judged(self, rows: Rows, blocks: list[_Block]) -> Iterator[Candidates]:
-        start, fitted = 0, self._calibration["scales"]
-        for scales, columns, calibrated in blocks:
-            of_columns = fitted if columns is None else fitted[columns]
-            values = relative_to_best(calibrated, scales, of_columns)
-            yield rows[start : start + len(scales)], columns, values
-            start += len(scales)
+    def _calibrated(
+        self, rows: Rows, columns: IntArray | None, cosines: Array
+    ) -> Block:
+        calibrate(cosines, rows, self._centred, self._calibration, columns)
+        return Block(best_matches(cosines), columns, cosines)
+
+    def _judged(self, blocks: list[Block]) -> Iterator[Candidates]:
+        start, scales = 0, self._calibration["scales"]
+        for _, columns, calibrated in blocks:
+            own = np.arange(start, start := start + len(calibrated))
+            ends = scales[own, None], scales if columns is None else scales[columns]
+            yield own, columns, relative_to_best(calibrated, *ends)
 
     def _uses_shortlists(self) -> bool:
         return self.approximate
@@ -188,7 +182,7 @@ class CrossLingualAffinity(BaseAffinity):
 
     def _candidates(self, rows: Rows) -> Candidates:
         columns, fitted = self._shortlist(rows), (self._centred, self._calibration)
-        return rows, columns, cross_lingual_similarity(rows, *fitted, columns)
+        return rows.own, columns, cross_lingual_similarity(rows, *fitted, columns)
 
     def _shortlist(self, rows: Rows) -> IntArray | None:
         if not self._index:
@@ -204,10 +198,7 @@ class CrossLingualAffinity(BaseAffinity):
         return features[counts], similarity * products[counts] / products[counts].sum()
 
 
-def _scale_block(rows: Rows, first_row: int, affinity: CrossLingualAffinity) -> _Block:
+def _compare_block(rows: Rows, first_row: int, affinity: CrossLingualAffinity) -> Block:
     columns = affinity._shortlist(rows)
-    block = affinity._scaled(
-        rows, columns, centred_cosines(rows, affinity._centred, columns)
-    )
-    # Whole rows are too many to keep.
-    return block._replace(calibrated=np.empty(0)) if columns is None else block
+    cosines = centred_cosines(rows, affinity._centred, columns)
+    return affinity._calibrated(rows, columns, cosines)

@@ -1,17 +1,26 @@
 """What the vectorizers of news share."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._core.arrays import Array
+from sknlpsim._core.arrays import Array, Sparse
 from sknlpsim._core.checks import check_not_empty
 from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.text._reading import TextTransformer
+
+
+class Window(NamedTuple):
+    """The earlier articles of a feed that new ones are compared with."""
+
+    features: Sparse  # As the source last gave them, or with their rows rescaled.
+    languages: list[str]
+    read: Callable[[], Articles]  # For a source that can only learn from scratch.
 
 
 class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):
@@ -27,6 +36,13 @@ class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):
     @abstractmethod
     def _transform(self, articles: Articles) -> EntityMatrix:
         """Weigh the fitted features."""
+
+    @abstractmethod
+    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
+        """Learn from more articles, and weigh the window's and then these.
+
+        It replaces attributes and changes none in place. `y` covers both.
+        """
 
     @abstractmethod
     def _feature_names(self) -> list[str]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide
-from sknlpsim._core.numbering import ranges
-from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim._core.arrays import Array, IntArray, membership, row_norms, safe_divide
+from sknlpsim._core.numbering import find, ranges
+from sknlpsim.news._matrix import Background, EntityMatrix
 
 _BATCH_ROWS = 500
 
@@ -24,6 +25,7 @@ def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatr
     unseen = [f * block.unseen_norms for f, block in zip(factors, blocks, strict=True)]
     categories = _joined_categories(blocks)
     mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
+    background = _joined_background(blocks, weights)
     blocks.append(EntityMatrix(np.linalg.norm(unseen, axis=0)[:, None]))
     factors.append(np.ones(len(factors[0])))
 
@@ -44,6 +46,7 @@ def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatr
         (data, indices, ends.sum(axis=0)), (ends.shape[1] - 1, offsets[-1])
     )
     joined.categories, joined.mentions = categories, mentions
+    joined.background = background
     return joined
 
 
@@ -55,6 +58,35 @@ def _interleaved(ends: IntArray) -> Iterator[tuple[int, slice, slice, IntArray]]
         for source, own in enumerate(ends):
             rows, cells = slice(first, last), slice(own[first], own[last])
             yield source, rows, cells, ranges(starts[source, rows], sizes[source, rows])
+
+
+def _joined_background(
+    blocks: list[EntityMatrix], weights: list[float]
+) -> Background | None:
+    known = [block.background for block in blocks if block.background is not None]
+    if not known:
+        return None
+    languages = np.unique(np.concatenate([own["languages"] for own in known]))
+    # The first source, of no articles, is that of the columns without a background.
+    sizes, sums, sources = [np.zeros((len(languages), 1))], [], []
+    for block, weight in zip(
+        [*blocks, EntityMatrix((0, 1))], [*weights, 0], strict=True
+    ):
+        if (own := block.background) is None:
+            sums.append(sparse.csr_matrix((len(languages), block.shape[1]), dtype="f4"))
+            sources.append(np.zeros(block.shape[1], np.int16))
+            continue
+        widen = membership(find(languages, own["languages"]), len(languages)).T.tocsr()
+        scale = np.sqrt(safe_divide(weight, sum(weights)))
+        sums.append((scale * widen @ own["sums"]).astype(np.float32))
+        sources.append(own["source"] + sum(part.shape[1] for part in sizes))
+        sizes.append(widen @ own["sizes"])
+    return Background(
+        languages=languages,
+        sums=sparse.hstack(sums, "csr"),
+        sizes=np.hstack(sizes),
+        source=np.concatenate(sources),
+    )
 
 
 def _joined_categories(blocks: list[EntityMatrix]) -> Array | None:

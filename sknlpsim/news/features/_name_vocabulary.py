@@ -8,10 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
-from sknlpsim._core.numbering import grouped, numbered, pick, where_true
+from sknlpsim._core.numbering import find, grouped, numbered, pick
 from sknlpsim.news.features._cognates import group_cognates, nearest_cognates
+from sknlpsim.news.features._frequencies import REMEMBERED_FEATURES
 from sknlpsim.news.features._name_counts import TermCounts
 from sknlpsim.news.features._name_terms import Terms, short_forms, spelling_keys
+from sknlpsim.text._characters import word_hashes
 from sknlpsim.text.names._ner import CATEGORIES
 
 # A word is ordinary once it is in lower case this often for each capitalised use.
@@ -28,6 +30,13 @@ class _Names(NamedTuple):
     key: Array
 
 
+class Cases(TypedDict):
+    """How a language's words were written."""
+
+    hashes: Array  # Sorted.
+    balances: Array  # Uses in lower case, less those with a capital; names are below 0.
+
+
 class Vocabulary(TypedDict):
     """Plain data, so that every serialiser takes it.
 
@@ -36,64 +45,118 @@ class Vocabulary(TypedDict):
 
     by_category: bool
     threshold: float
-    ordinary: dict[str, list[str]]  # By language, words that are no names.
+    cases: dict[str, Cases]  # By language.
     full_names: dict[str, dict[str, str]]  # By language and scope.
     columns: dict[str, dict[str, int]]  # By scope, the column of each seen identity.
     leaders: dict[str, dict[str, str]]  # By scope, the key of each leading identity.
 
 
-def learn_vocabulary(
-    corpus: TermCounts,
-    *,
-    by_word: bool,
-    by_category: bool,
-    threshold: float,
-    n_jobs: int | None,
-) -> tuple[Vocabulary, IntArray]:
-    """Give each entity of the corpus a column; also return the column of each term."""
-    terms, frequencies = corpus.terms, corpus.counts.getnnz(axis=0)
-    vocabulary = Vocabulary(
+def empty_vocabulary(by_category: bool, threshold: float) -> Vocabulary:
+    """The vocabulary before the first article."""
+    return Vocabulary(
         by_category=by_category,
         threshold=threshold,
-        ordinary=_ordinary_words(corpus, frequencies),
-        full_names={} if by_word else _full_names(terms, frequencies, by_category),
+        cases={},
+        full_names={},
         columns={},
         leaders={},
     )
-    columns, n_columns = np.full(len(frequencies), NO_NAME), 0
+
+
+def extend_vocabulary(
+    known: Vocabulary,
+    n_columns: int,
+    corpus: TermCounts,
+    by_word: bool,
+    n_jobs: int | None,
+) -> tuple[Vocabulary, IntArray]:
+    """Give each new entity a column after the known ones; also return each term's."""
+    terms, frequencies = corpus.terms, corpus.counts.getnnz(axis=0)
+    vocabulary: Vocabulary = {
+        **known,
+        "cases": known["cases"] | _cases(corpus, frequencies, known["cases"]),
+        "full_names": {} if by_word else _full_names(terms, frequencies, known),
+        "columns": {scope: dict(own) for scope, own in known["columns"].items()},
+        "leaders": {scope: dict(own) for scope, own in known["leaders"].items()},
+    }
+    columns = np.full(len(frequencies), NO_NAME)
     for scope, names in _names_by_scope(terms, vocabulary):
-        identities, keys, rank = _ranked(names, frequencies[names.term])
-        n_known = sum(identity[0] == _KNOWN for identity in identities)
-        leader_of = group_cognates(keys, n_known, threshold, n_jobs)
-        leaders, column = np.unique(leader_of, return_inverse=True)
-        vocabulary["leaders"][scope] = dict(
-            zip(pick(identities, leaders), pick(keys, leaders), strict=True)
+        found = _find_columns(terms, names, scope, known)
+        new = _Names(*(field[found < 0] for field in names))
+        if len(new.term):
+            identities, keys, rank = _ranked(new, frequencies[new.term])
+            n_known = sum(identity[0] == _KNOWN for identity in identities)
+            leader_of = group_cognates(keys, n_known, known["threshold"], n_jobs)
+            leaders, column = np.unique(leader_of, return_inverse=True)
+            vocabulary["leaders"].setdefault(scope, {}).update(
+                zip(pick(identities, leaders), pick(keys, leaders), strict=True)
+            )
+            found[found < 0] = n_columns + column[rank]
+            n_columns += len(leaders)
+        vocabulary["columns"].setdefault(scope, {}).update(
+            zip(names.identity.tolist(), found.tolist(), strict=True)
         )
-        vocabulary["columns"][scope] = dict(
-            zip(identities, (n_columns + column).tolist(), strict=True)
-        )
-        columns[names.term] = n_columns + column[rank]
-        n_columns += len(leaders)
+        columns[names.term] = found
     return vocabulary, columns
+
+
+def shrunk_vocabulary(known: Vocabulary, kept: IntArray, fading: float) -> Vocabulary:
+    """Keep some columns, which close up, and the words whose case is surest."""
+    place_of = {column: place for place, column in enumerate(kept.tolist())}
+    columns = {
+        scope: {name: place_of[old] for name, old in own.items() if old in place_of}
+        for scope, own in known["columns"].items()
+    }
+    cases = {}
+    for lang, own in known["cases"].items():
+        order = np.argsort(-np.abs(own["balances"]), kind="stable")
+        surest = np.sort(order[:REMEMBERED_FEATURES])
+        cases[lang] = Cases(
+            hashes=own["hashes"][surest], balances=fading * own["balances"][surest]
+        )
+    return {
+        **known,
+        "cases": cases,
+        "columns": columns,
+        "leaders": {
+            scope: {name: key for name, key in own.items() if name in columns[scope]}
+            for scope, own in known["leaders"].items()
+        },
+        "full_names": {
+            where: {
+                short: full
+                for short, full in own.items()
+                if full in columns.get(where.partition(" ")[2], ())
+            }
+            for where, own in known["full_names"].items()
+        },
+    }
 
 
 def term_columns(terms: Terms, vocabulary: Vocabulary) -> IntArray:
     """Find each term's column: its own, its nearest cognate's, or a negative one."""
     columns = np.full(len(terms.key), NO_NAME)
     for scope, names in _names_by_scope(terms, vocabulary):
-        seen = vocabulary["columns"].get(scope, {})
-        found = np.array([seen.get(name, NO_NAME) for name in names.identity.tolist()])
-        is_known = terms.label[names.term].astype(bool)
-        # The model may be older than a name's entry in the list of places.
-        unlisted = is_known & (found == NO_NAME)
-        as_written = spelling_keys(terms.spelling[names.term[unlisted]].tolist())
-        found[unlisted] = [seen.get(key, NO_NAME) for key in as_written]
-        for known in False, True:
-            unseen = (found == NO_NAME) & (is_known == known) & names.key.astype(bool)
-            if unseen.any():
-                found[unseen] = _nearest(names.key[unseen], known, scope, vocabulary)
-        columns[names.term] = found
+        columns[names.term] = _find_columns(terms, names, scope, vocabulary)
     return columns
+
+
+def _find_columns(
+    terms: Terms, names: _Names, scope: str, vocabulary: Vocabulary
+) -> IntArray:
+    if not (seen := vocabulary["columns"].get(scope)):
+        return np.full(len(names.term), UNSEEN)
+    found = np.array([seen.get(name, NO_NAME) for name in names.identity.tolist()])
+    is_known = terms.label[names.term].astype(bool)
+    # The model may be older than a name's entry in the list of places.
+    unlisted = is_known & (found == NO_NAME)
+    as_written = spelling_keys(terms.spelling[names.term[unlisted]].tolist())
+    found[unlisted] = [seen.get(key, NO_NAME) for key in as_written]
+    for known in False, True:
+        unseen = (found == NO_NAME) & (is_known == known) & names.key.astype(bool)
+        if unseen.any():
+            found[unseen] = _nearest(names.key[unseen], known, scope, vocabulary)
+    return found
 
 
 def _nearest(
@@ -151,8 +214,9 @@ def _names_by_scope(
     is_known, is_name = terms.label.astype(bool), np.ones(len(keys), bool)
     for lang, of_lang in grouped(terms.lang.tolist()):
         guesses = of_lang[terms.is_guess[of_lang]]
-        is_ordinary = set(vocabulary["ordinary"].get(lang, ())).__contains__
-        is_name[guesses] = ~where_true(is_ordinary, _lowered(terms, guesses))
+        if (cases := vocabulary["cases"].get(lang)) is not None:
+            found = find(cases["hashes"], word_hashes(terms.spelling[guesses].tolist()))
+            is_name[guesses] = np.append(cases["balances"], -1)[found] < 0
         for term in of_lang[~is_known[of_lang]] if vocabulary["full_names"] else ():
             full_names = vocabulary["full_names"].get(f"{lang} {scopes[term]}", {})
             keys[term] = full_names.get(keys[term], keys[term])
@@ -163,30 +227,34 @@ def _names_by_scope(
         yield scope, _Names(chosen, identities[chosen], keys[chosen])
 
 
-def _lowered(terms: Terms, chosen: IntArray) -> list[str]:
-    return [*map(str.lower, terms.spelling[chosen].tolist())]
-
-
-def _ordinary_words(corpus: TermCounts, frequencies: IntArray) -> dict[str, list[str]]:
-    """Find the capitalised words that the corpus often writes in lower case."""
-    ordinary = {}
-    for lang, of_lang in grouped(corpus.terms.lang.tolist()):
-        if lang in corpus.lower_case:
-            words, word = numbered(_lowered(corpus.terms, of_lang))
-            capitalized = np.bincount(word, frequencies[of_lang])
-            lower_case = corpus.lower_case[lang].of(words)
-            chosen = np.flatnonzero(lower_case >= _ORDINARY_RATIO * capitalized)
-            ordinary[lang] = sorted(pick(words, chosen))
-    return ordinary
+def _cases(
+    corpus: TermCounts, frequencies: IntArray, known: dict[str, Cases]
+) -> dict[str, Cases]:
+    """Add the corpus's uses of words to the balances of its languages."""
+    cases = {}
+    for lang, lower_case in corpus.lower_case.items():
+        own = np.flatnonzero(corpus.terms.lang == lang)
+        hashes = [lower_case.hashes, word_hashes(corpus.terms.spelling[own].tolist())]
+        uses = [lower_case.counts, -_ORDINARY_RATIO * frequencies[own]]
+        if lang in known:
+            hashes.append(known[lang]["hashes"])
+            uses.append(known[lang]["balances"])
+        words, word = np.unique(np.concatenate(hashes), return_inverse=True)
+        balances = np.bincount(word, np.concatenate(uses)).astype(np.float32)
+        cases[lang] = Cases(hashes=words, balances=balances)
+    return cases
 
 
 def _full_names(
-    terms: Terms, frequencies: IntArray, by_category: bool
+    terms: Terms, frequencies: IntArray, known: Vocabulary
 ) -> dict[str, dict[str, str]]:
     """Link the short and full forms of names inside each language."""
     keys: dict[str, Counter[str]] = defaultdict(Counter)
-    scopes = _scopes(terms, by_category)
+    scopes = _scopes(terms, known["by_category"])
     for term in np.flatnonzero(~terms.label.astype(bool)):
         counts = keys[f"{terms.lang[term]} {scopes[term]}"]
         counts[terms.key[term]] += int(frequencies[term])
-    return {where: short_forms(counts) for where, counts in keys.items()}
+    return known["full_names"] | {
+        where: known["full_names"].get(where, {}) | short_forms(counts)
+        for where, counts in keys.items()
+    }

@@ -12,16 +12,26 @@ from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.checks import check_number, check_option, warn
 from sknlpsim._core.numbering import numbered, pick
 from sknlpsim.news._articles import Articles
-from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news.features._base import DocumentVectorizer
+from sknlpsim.news._matrix import Background, EntityMatrix, stacked
+from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._corrections import Corrections
+from sknlpsim.news.features._frequencies import (
+    Frequencies,
+    fading,
+    learn_weights,
+    moved_frequencies,
+    moved_rows,
+    no_frequencies,
+    remembered_columns,
+)
 from sknlpsim.news.features._name_counts import TermCounts, count_terms
 from sknlpsim.news.features._name_terms import MIN_LETTERS, Reading
 from sknlpsim.news.features._name_vocabulary import (
-    NO_NAME,
     UNSEEN,
-    learn_vocabulary,
+    empty_vocabulary,
+    extend_vocabulary,
     merge_columns,
+    shrunk_vocabulary,
     term_columns,
 )
 from sknlpsim.news.features._weighting import (
@@ -63,7 +73,8 @@ class CognateNEVectorizer(DocumentVectorizer):
         category that its mentions have most often.
     weighting : {"log-tfidf", "tfidf", "tf", "binary", "bm25"}, default="log-tfidf"
         "tfidf" is ``tf * ln(N / df)``. "log-tfidf" is ``1 + ln(tf)`` times BM25's
-        inverse frequency, which is never zero.
+        inverse frequency among the documents and 700 imagined ones without it,
+        so that a name which all of a few documents hold still counts.
     places : bool, default=True
         Whether to know countries and cities by name. False, as in the NESM paper, joins
         them by spelling like any name, and keeps the categories that they were given.
@@ -103,6 +114,8 @@ class CognateNEVectorizer(DocumentVectorizer):
     ['Putin', 'Путина']
     """
 
+    _background: Background | None
+
     def __init__(
         self,
         *,
@@ -135,32 +148,65 @@ class CognateNEVectorizer(DocumentVectorizer):
         check_option(self.by_category, "by_category", (False, True))
         check_option(self.places, "places", (False, True))
         check_option(self.weighting, "weighting", WEIGHTINGS)
-        corpus = self._count(articles)
-        self._vocabulary, columns = learn_vocabulary(
-            corpus,
-            by_word=self.unit == "token",
-            by_category=bool(self.by_category),
-            threshold=float(self.threshold),
-            n_jobs=self.n_jobs,
+        self._vocabulary = empty_vocabulary(
+            bool(self.by_category), float(self.threshold)
         )
-        self.spellings_, self.categories_ = _describe(corpus, columns, self.by_category)
+        self.spellings_: dict[str, list[str]] = {}
+        self.categories_ = np.array(CATEGORIES)[:0]
+        counts, corpus = self._extend(articles)
         if not self.spellings_:
             warn(
                 f"{NO_NAMES_WARNING} of {MIN_LETTERS} letters or more, so the matrix "
                 "has no columns. Pass an extractor, or use SkeletonNgramVectorizer."
             )
-        counts = merge_columns(corpus.counts, columns, len(self.spellings_))
-        self.idf_ = inverse_frequencies(
-            counts.getnnz(axis=0), len(articles), self.weighting
-        )
         self._mean_length = float(counts.sum()) / len(articles)
-        return self._weigh(counts, corpus)
+        if self.weighting == "log-tfidf":
+            self._learn(counts, articles, no_frequencies(counts.shape[1]))
+        else:
+            holders, self._background = counts.getnnz(axis=0), None
+            self.idf_ = inverse_frequencies(holders, len(articles), self.weighting)
+            weigh(counts, self.weighting, self.idf_, self._mean_length)
+        return self._labelled(counts, corpus)
+
+    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
+        if self.weighting != "log-tfidf":  # The published ones know one corpus only.
+            return self._fit_transform(window.read() + articles, y)
+        known, old_idf = self._frequencies, self.idf_
+        kept = remembered_columns(known, window.features)
+        self._vocabulary = shrunk_vocabulary(
+            self._vocabulary, kept, fading(known, window.features)
+        )
+        self.spellings_ = dict(pick([*self.spellings_.items()], kept))
+        self.categories_ = self.categories_[kept]
+        counts, corpus = self._extend(articles)
+        move = window.features, kept, np.arange(len(kept))
+        self._learn(counts, articles, moved_frequencies(known, *move, counts.shape[1]))
+        features = self._labelled(counts, corpus)
+        return stacked(moved_rows(*move, old_idf, self.idf_), features)
+
+    def _extend(self, articles: Articles) -> tuple[Sparse, TermCounts]:
+        """Add the articles' names to the vocabulary, and count them."""
+        corpus, by_word = self._count(articles), self.unit == "token"
+        self._vocabulary, columns = extend_vocabulary(
+            self._vocabulary, len(self.spellings_), corpus, by_word, self.n_jobs
+        )
+        self.spellings_, categories = _describe(
+            corpus, columns, self.spellings_, self.by_category
+        )
+        self.categories_ = np.append(self.categories_, categories)
+        return merge_columns(corpus.counts, columns, len(self.spellings_)), corpus
+
+    def _learn(self, counts: Sparse, articles: Articles, known: Frequencies) -> None:
+        self._frequencies, self.idf_, self._background = learn_weights(
+            counts, articles.languages(self.n_jobs), known
+        )
 
     def _transform(self, articles: Articles) -> EntityMatrix:
         corpus = self._count(articles)
         columns = term_columns(corpus.terms, self._vocabulary)
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
-        weights = self._weigh(counts, corpus)
+        weigh(counts, self.weighting, self.idf_, self._mean_length)
+        weights = self._labelled(counts, corpus)
         weights.unseen_norms = unseen_norms(
             corpus.counts[:, columns == UNSEEN],
             self.weighting,
@@ -196,22 +242,27 @@ class CognateNEVectorizer(DocumentVectorizer):
         reading = Reading(self.unit == "token", self.places, corrections)
         return count_terms(articles, self.extractor, reading, self.n_jobs, self.verbose)
 
-    def _weigh(self, counts: Sparse, corpus: TermCounts) -> EntityMatrix:
-        weigh(counts, self.weighting, self.idf_, self._mean_length)
+    def _labelled(self, weights: Sparse, corpus: TermCounts) -> EntityMatrix:
         mentions = corpus.tagged if any(corpus.tagged) else None
-        features = EntityMatrix(counts, mentions=mentions)
-        features.categories = self.categories_
+        features = EntityMatrix(weights, mentions=mentions)
+        features.categories, features.background = self.categories_, self._background
         return features
 
 
 def _describe(
-    corpus: TermCounts, columns: IntArray, by_category: bool
+    corpus: TermCounts,
+    columns: IntArray,
+    known: dict[str, list[str]],
+    by_category: bool,
 ) -> tuple[dict[str, list[str]], Array]:
-    """Find each column's name, spellings and category, by its mentions' votes."""
-    named, n_columns = np.flatnonzero(columns >= 0), columns.max(initial=NO_NAME) + 1
-    terms, columns = corpus.terms.take(named), columns[named]
-    mentions = np.ravel(corpus.counts.sum(axis=0))[named]
-    categories = np.zeros((n_columns, len(CATEGORIES)))
+    """Add each column's spellings; name the new columns, and give their categories."""
+    named = np.flatnonzero(columns >= 0)
+    terms, mentions = (
+        corpus.terms.take(named),
+        np.ravel(corpus.counts.sum(axis=0))[named],
+    )
+    used, columns = np.unique(columns[named], return_inverse=True)
+    categories = np.zeros((len(used), len(CATEGORIES)))
     np.add.at(categories, (columns, terms.category), mentions)
     winners = np.array(CATEGORIES)[categories.argmax(axis=1)]
     spellings = _ranked_spellings(terms.spelling.tolist(), columns, mentions)
@@ -220,13 +271,16 @@ def _describe(
     names[columns[is_known]] = terms.label[is_known]
     if by_category:
         names += " (" + winners.astype(object) + ")"
-    described: dict[str, list[str]] = {}
-    for column, (name, ranked) in enumerate(
-        zip(names.tolist(), spellings, strict=True)
-    ):
+    described, old_names = dict(known), [*known]
+    for column, name, ranked in zip(used.tolist(), names, spellings, strict=True):
+        if column < len(known):
+            name = old_names[column]
+            ranked = [*dict.fromkeys(known[name] + ranked)]
         # One spelling can be two entities: a place in one language and not in another.
-        described[f"{name} #{column}" if name in described else name] = ranked
-    return described, winners
+        while column >= len(known) and name in described:
+            name = f"{name} #{column}"
+        described[name] = ranked
+    return described, winners[used >= len(known)]
 
 
 def _ranked_spellings(

@@ -1,16 +1,16 @@
 """Character n-grams that look alike across languages."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import regex
 
-from sknlpsim._core.arrays import IntArray
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_count, check_number
-from sknlpsim._core.numbering import ranges
-from sknlpsim.news._articles import Articles
-from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim._core.numbering import find, ranges
+from sknlpsim.news.features._frequencies import Ordinary
+from sknlpsim.news.features._ordinary import ordinary_text, without_dates
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
@@ -23,8 +23,6 @@ from sknlpsim.text._tokens import (
 )
 from sknlpsim.text.names._skeleton import romanized, skeleton
 
-# About two words, which is much of a headline and nothing of an article.
-_CHANCE_NGRAMS = 14
 _SYLLABLE_PAIR = regex.compile(rf"(?V1)[[{UNSPACED}\p{{Hangul}}]--\p{{P}}]{{2}}")
 
 
@@ -35,7 +33,8 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
     and doubled ones collapsed, so "philosophy", "filosofía" and "философия" share most
     of their n-grams. Chinese, Japanese, Korean and Thai also give their own pairs of
     characters. The weight is ``1 + ln(tf)`` times the root of the inverse document
-    frequency.
+    frequency, which starts from that of ordinary text in each language. Dates are left
+    out, since a date is no subject.
 
     Parameters
     ----------
@@ -79,10 +78,13 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
-        features = super()._fit_transform(articles, y)
-        features.chance_features = _CHANCE_NGRAMS
-        return features
+    def _prior(self) -> Callable[[str], Ordinary]:
+        def ordinary_of(lang: str) -> Ordinary:
+            codes, rates, coverage = _ordinary_ngrams(lang, self.ngram_size)
+            columns = find(self._vocabulary, codes)
+            return Ordinary(columns[columns >= 0], rates[columns >= 0], coverage)
+
+        return ordinary_of
 
     def _check_parameters(self) -> None:
         check_count(self.ngram_size, "ngram_size")
@@ -93,13 +95,27 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
         leads = [leading_text(text, self.max_characters) for text in texts]
         if self.max_characters is None:
             leads = [*map(normalize_text, leads)]
-        found = [_ngrams(skeleton(romanized(leads)), self.ngram_size)]
-        for row, lead in enumerate(leads):
-            if may_be_unspaced(lead):
-                pairs = _syllable_pairs(lead)
-                found.append((np.full(len(pairs), row), pairs))
-        rows, codes = map(np.concatenate, zip(*found, strict=True))
-        return rows, codes
+        return _features([*map(without_dates, leads)], self.ngram_size)
+
+
+@lru_cache(maxsize=128)
+def _ordinary_ngrams(lang: str, size: int) -> tuple[IntArray, Array, float]:
+    """List the n-grams of ordinary text, their rates, and how much text they cover."""
+    text = normalize_text(ordinary_text(lang))
+    codes, counts = np.unique(_features([text], size)[1], return_counts=True)
+    total = max(counts.sum(), 1)
+    # By Good and Turing, what occurs once tells how much has not occurred yet.
+    return codes, counts / total, counts[counts > 1].sum() / total
+
+
+def _features(texts: Sequence[str], size: int) -> tuple[IntArray, IntArray]:
+    found = [_ngrams(skeleton(romanized(texts)), size)]
+    for row, text in enumerate(texts):
+        if may_be_unspaced(text):
+            pairs = _syllable_pairs(text)
+            found.append((np.full(len(pairs), row), pairs))
+    rows, codes = map(np.concatenate, zip(*found, strict=True))
+    return rows, codes
 
 
 def _ngrams(lines: bytes, size: int) -> tuple[IntArray, IntArray]:

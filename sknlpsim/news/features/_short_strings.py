@@ -1,20 +1,29 @@
 """What the vectorizers of n-grams and of numbers share."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import IntArray, Sparse, column_frequencies
+from sknlpsim._core.arrays import IntArray, Sparse
 from sknlpsim._core.numbering import count_codes, distinct, find
 from sknlpsim._core.parallel import map_batches, workers
 from sknlpsim.news._articles import Articles
-from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news.features._base import DocumentVectorizer
-from sknlpsim.news.features._weighting import inverse_frequencies, unseen_norms, weigh
+from sknlpsim.news._matrix import EntityMatrix, stacked
+from sknlpsim.news.features._base import DocumentVectorizer, Window
+from sknlpsim.news.features._frequencies import (
+    Frequencies,
+    Ordinary,
+    learn_weights,
+    moved_frequencies,
+    moved_rows,
+    no_frequencies,
+    remembered_columns,
+)
+from sknlpsim.news.features._weighting import unseen_norms, weigh
 from sknlpsim.text._characters import chunks_of
 
 _BATCH_DOCUMENTS, _MAX_CHARACTERS = 250, 2**20
@@ -35,15 +44,42 @@ class ShortStringVectorizer(DocumentVectorizer):
     def _check_parameters(self) -> None:
         """Refuse a wrong parameter."""
 
+    def _prior(self) -> Callable[[str], Ordinary] | None:
+        """Give what finds the columns in a language's ordinary text, if any occur."""
+        return None
+
     def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
         self._check_parameters()
         batches = self._count(articles)
         self._vocabulary = distinct(np.concatenate(batches.codes))
+        return self._learn(batches, articles, no_frequencies(len(self._vocabulary)))
+
+    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
+        batches, known, old_idf = self._count(articles), self._frequencies, self.idf_
+        kept = remembered_columns(known, window.features)
+        codes = self._vocabulary[kept]
+        self._vocabulary = distinct(np.concatenate([codes, *batches.codes]))
+        move = window.features, kept, np.searchsorted(self._vocabulary, codes)
+        known = moved_frequencies(known, *move, len(self._vocabulary))
+        features = self._learn(batches, articles, known)
+        return stacked(moved_rows(*move, old_idf, self.idf_), features)
+
+    def _learn(
+        self, batches: "_Batches", articles: Articles, known: Frequencies
+    ) -> EntityMatrix:
         counts = batches.on(self._vocabulary)
-        idf = inverse_frequencies(column_frequencies(counts), len(articles), "bm25")
-        self.idf_ = idf**self._idf_power
-        weigh(counts, "log-tfidf", self.idf_)
-        return EntityMatrix(counts)
+        self._frequencies, self.idf_, self._background = learn_weights(
+            counts,
+            articles.languages(self.n_jobs),
+            known,
+            self._prior(),
+            self._idf_power,
+        )
+        return self._labelled(EntityMatrix(counts))
+
+    def _labelled(self, weights: EntityMatrix) -> EntityMatrix:
+        weights.background = self._background
+        return weights
 
     def _transform(self, articles: Articles) -> EntityMatrix:
         batches = self._count(articles)
@@ -59,7 +95,7 @@ class ShortStringVectorizer(DocumentVectorizer):
         weights.unseen_norms = unseen_norms(
             counts[:, ~is_known], "log-tfidf", self.idf_
         )
-        return weights
+        return self._labelled(weights)
 
     def _feature_names(self) -> list[str]:
         strings = self._vocabulary.astype("<i8").view("S8")

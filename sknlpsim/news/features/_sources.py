@@ -1,15 +1,22 @@
 """Run any transformer, or a column of vectors, as a source of features."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any
 
 from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from sknlpsim._core.nesting import is_transformer, plain_output, steps_of
 from sknlpsim.news._articles import Articles
-from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news.features._base import DocumentVectorizer, with_labels
+from sknlpsim.news._matrix import EntityMatrix, stacked
+from sknlpsim.news.features._base import DocumentVectorizer, Window, with_labels
 from sknlpsim.text._reading import TextInputMixin
+
+Settings = dict[str, Any]  # n_jobs and verbose.
+Fitted = tuple[Any, EntityMatrix]  # A source, and the rows that it learned from.
 
 
 def is_source(source: Any) -> bool:
@@ -29,10 +36,10 @@ def fit_source(
     source: Any,
     articles: Articles,
     y: Any,
-    settings: dict[str, Any],
+    settings: Settings,
     *,
     as_documents: bool = False,
-) -> tuple[Any, EntityMatrix]:
+) -> Fitted:
     """Fit a clone, which takes those `settings` that it has but leaves unset."""
     if isinstance(source, str):
         return source, apply_source(source, articles)
@@ -46,6 +53,49 @@ def fit_source(
         return source.fit(X, y).transform(X)
 
     return source, _run(fit_transform, source, articles, as_documents)
+
+
+def update_source(
+    source: Any,
+    fitted: Any,
+    window: Window,
+    articles: Articles,
+    y: Any,
+    settings: Settings,
+    *,
+    as_documents: bool = False,
+) -> Fitted:
+    """Describe the window and then more articles, reading as few as the source allows.
+
+    The rows may lack their languages and dates. `fitted` stays as it is.
+    """
+    if isinstance(fitted, DocumentVectorizer):
+        fitted = copy(fitted)
+        for name, value in settings.items():
+            setattr(fitted, name, getattr(source, name) or value)
+        return fitted, fitted._update(articles, y, window)
+    if _learns(source):
+        articles = window.read() + articles
+        return fit_source(source, articles, y, settings, as_documents=as_documents)
+    if not articles:  # Not every transformer takes an empty list.
+        return fitted, EntityMatrix(window.features)
+    features = apply_source(fitted, articles, as_documents=as_documents)
+    if features.shape[1] != window.features.shape[1]:
+        raise ValueError(
+            f"X has vectors of {features.shape[1]} numbers, and the earlier articles "
+            f"of {window.features.shape[1]}."
+        )
+    return fitted, stacked(window.features, features)
+
+
+def _learns(source: Any) -> bool:
+    if isinstance(source, str | FrozenEstimator | None):
+        return False
+    if isinstance(source, Pipeline):
+        return any(_learns(step) for _, step in source.steps)
+    if not hasattr(source, "__sklearn_tags__"):
+        return True
+    return get_tags(source).requires_fit
 
 
 def apply_source(

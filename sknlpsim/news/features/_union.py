@@ -1,7 +1,7 @@
 """SourceUnion."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, Self
 
@@ -11,15 +11,18 @@ from sklearn.base import clone
 from sknlpsim._core.checks import check_number, check_option
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news.features._base import DocumentVectorizer
+from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._joining import join_sources
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
 from sknlpsim.news.features._sources import (
+    Fitted,
+    Settings,
     apply_source,
     fit_source,
     is_source,
+    update_source,
     vector_columns,
 )
 from sknlpsim.text.names._places import is_caseless
@@ -136,26 +139,42 @@ class SourceUnion(DocumentVectorizer):
         return self
 
     def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
+        return self._learn(
+            lambda name, source, settings: fit_source(source, articles, y, settings),
+            articles.languages(self.n_jobs),
+        )
+
+    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
+        fitted, indices = self.sources_, self.output_indices_
+
+        def update(name: str, source: Any, settings: Settings) -> Fitted:
+            own = window._replace(features=window.features[:, indices[name]])
+            return update_source(source, fitted[name], own, articles, y, settings)
+
+        return self._learn(update, window.languages + articles.languages(self.n_jobs))
+
+    def _learn(
+        self,
+        learn: Callable[[str, Any, Settings], Fitted],
+        languages: list[str],
+    ) -> EntityMatrix:
         sources = self._sources()
         self._weights = _source_weights(self.weights, list(sources))
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
-        self.sources_, blocks, by_chance = {}, [], {}
+        self.sources_, blocks = {}, []
         for name, source in sources.items():
-            self.sources_[name], features = fit_source(source, articles, y, settings)
+            self.sources_[name], features = learn(name, source, settings)
             is_default = name in _DEFAULT_WEIGHTS and name not in (self.weights or {})
             is_bridge = isinstance(source, _BRIDGES) and features.mentions is None
             if is_default and is_bridge:
-                self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(articles)
+                self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(languages)
             blocks.append(features)
-            by_chance[name] = features.chance_features
             del features
         ends = np.cumsum([block.shape[1] for block in blocks]).tolist()
         self.output_indices_ = dict(
             zip(sources, map(slice, [0, *ends], ends), strict=True)
         )
-        joined = join_sources(blocks, [*self._weights.values()])
-        joined.chance_features = by_chance[max(sources, key=self._weights.__getitem__)]
-        return joined
+        return join_sources(blocks, [*self._weights.values()])
 
     def _transform(self, articles: Articles) -> EntityMatrix:
         blocks = []
@@ -206,11 +225,11 @@ class SourceUnion(DocumentVectorizer):
         return dict(self.sources)
 
 
-def _caseless_share(articles: Articles) -> float:
+def _caseless_share(languages: list[str]) -> float:
     """The chance that two documents are in the same language without capitals."""
-    counts = Counter(articles.languages())
+    counts = Counter(languages)
     return sum(
-        (n / len(articles)) ** 2 for lang, n in counts.items() if is_caseless(lang)
+        (n / len(languages)) ** 2 for lang, n in counts.items() if is_caseless(lang)
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from functools import cache, lru_cache
-from itertools import chain, combinations
+from itertools import chain, combinations, filterfalse
 from statistics import median
 from typing import TypedDict
 
@@ -16,6 +16,7 @@ from sknlpsim.text._tokens import normalize_text, tokenize
 
 _MIN_ENDING_WORDS, _MAX_ENDING_WORDS, _MIN_ENDING_HOLDERS = 4, 40, 3
 
+_REMEMBERED_PIECES = 2_000
 _SAMPLE_HOLDERS = 6
 _JUDGED_CHARACTERS = 1000
 # An article has a subject of its own if it has this many words that the shared part
@@ -67,6 +68,18 @@ def find_boilerplate(pieces: Pieces) -> Boilerplate:
     return Boilerplate(
         pieces=sorted(found),
         openings={key: n for key, n in openings.items() if n and key in found},
+    )
+
+
+def remembered(known: Boilerplate, found: Boilerplate) -> Boilerplate:
+    """Add what was found now, and of the rest keep what was found last."""
+    is_found = set(found["pieces"]).__contains__
+    earlier = [*filterfalse(is_found, known["pieces"])][-_REMEMBERED_PIECES:]
+    openings = {
+        key: known["openings"][key] for key in earlier if key in known["openings"]
+    }
+    return Boilerplate(
+        pieces=earlier + found["pieces"], openings=openings | found["openings"]
     )
 
 

@@ -1,6 +1,7 @@
 """StoryClusterer."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sized
 from itertools import islice
 from typing import Any, Self
@@ -25,21 +26,35 @@ from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
+from sknlpsim.news.affinity._links import Links, fit_links, no_links, similarity_graph
 from sknlpsim.news.affinity._rows import COPY_SCALES, TIME_SCALE, check_days
+from sknlpsim.news.features._base import Window
 from sknlpsim.news.features._names import NO_NAMES_WARNING
-from sknlpsim.news.features._sources import apply_source, fit_source, vector_columns
+from sknlpsim.news.features._sources import (
+    Settings,
+    apply_source,
+    fit_source,
+    update_source,
+    vector_columns,
+)
 from sknlpsim.news.features._union import SourceUnion
-from sknlpsim.news.stories._boilerplate import find_boilerplate, without_boilerplate
+from sknlpsim.news.stories._clock import advanced
 from sknlpsim.news.stories._copies import NO_COPY
 from sknlpsim.news.stories._descriptions import (
+    absorb,
     add_coverage,
     central_documents,
     headline_of,
+    names_in,
+    ranked_languages,
+    statuses,
     story_names,
     with_rows,
 )
 from sknlpsim.news.stories._feed import (
     Batch,
+    Feed,
+    cleaned,
     cut_long_edges,
     empty_feed,
     find_batch,
@@ -52,7 +67,6 @@ from sknlpsim.news.stories._linkage import (
     member_strengths,
 )
 from sknlpsim.news.stories._merging import agglomerate
-from sknlpsim.news.stories._pieces import Pieces
 from sknlpsim.text._dates import as_days
 from sknlpsim.text._reading import TextInputMixin
 
@@ -73,7 +87,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     Parameters
     ----------
     n_clusters : int, default=None
-        The number of stories, if it is known. For `partial_fit` it is an upper bound.
+        The number of stories, if it is known. For `partial_fit` it is an upper bound,
+        and stories do not merge.
     threshold : float in (0, 1], default=0.42
         A closeness of two groups of articles: they need this much to merge. 0.2
         gives broad subjects and 0.6 single events. `fit` ignores it if `n_clusters`
@@ -87,6 +102,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     vectorizer : transformer or str, default=None
         Any transformer of texts, a Pipeline or a frozen one too, or the name of a
         column of vectors. None is ``SourceUnion()``: names, n-grams and numbers.
+        `partial_fit` continues with the vectorizer of the first call.
     n_jobs : int, default=None
         Processes that read and compare articles. None is 1 and -1 is all cores.
     verbose : int, default=0
@@ -95,10 +111,13 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     Attributes
     ----------
     labels_ : ndarray of shape (n_documents,)
-        The story of every article seen, over all calls of `partial_fit`. Stories are
-        numbered from 0 in order of appearance.
+        The story that each article joined when it came, over all calls of
+        `partial_fit`. Stories are numbered from 0 in order of appearance.
+    merged_into_ : ndarray of shape (n_stories,)
+        For each story, the older one that it is now part of, or itself. So
+        ``merged_into_[labels_]`` are today's stories.
     n_clusters_ : int
-        The number of stories.
+        The number of stories, with those that have merged into others.
     duplicate_of_ : ndarray of shape (n_documents,)
         The first article of which each is a copy or near copy, or -1. A copy shares
         that article's story, and counts in no statistic.
@@ -108,7 +127,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     story_names_ : list of list of str
         Up to five names for each story, the best first, as its articles write them.
     central_documents_ : ndarray of shape (n_stories,)
-        For each story, the index of the article that is closest to its others.
+        For each story, the index of the article that is closest to its others, among
+        those in the feed's commonest language that the story has.
     vectorizer_ : transformer
         The fitted vectorizer.
     affinity_ : CrossLingualAffinity
@@ -124,6 +144,9 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     >>> stories.predict(["The ferry Marlena is back in Tarvik, Solheim said."])
     array([0])
     """
+
+    affinity_: CrossLingualAffinity
+    _feed: Feed
 
     def __init__(
         self,
@@ -182,9 +205,10 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Add articles to the stories so far, or start new ones with them.
 
-        An earlier article never changes its story. The model keeps the texts within
-        `window`, and each call reads them again, since new articles change what is
-        rare. An article that comes after its story has closed starts a new one.
+        An earlier article never changes its label; when two stories turn out to be
+        one, `merged_into_` says so. Only the new articles are analysed, and compared
+        with those within `window`. An article that comes after its story has closed
+        starts a new one.
 
         Parameters
         ----------
@@ -203,7 +227,11 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         articles = self._read_new(X)
         if not len(self.labels_):
             check_not_empty(articles)
-        return self._add(articles, y, self.threshold) if articles else self
+        if articles:
+            return self._add(articles, y, self.threshold)
+        table = with_rows(self._feed["stories"], self.n_clusters_)
+        self._feed = self._feed | {"stories": table}
+        return self
 
     def fit_predict(self, X: Any, y: Any = None) -> IntArray:
         """Find the stories of a corpus, and return `labels_`.
@@ -239,7 +267,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         if not articles:
             return np.empty(0, int)
         graph = self.affinity_.transform(self._features(articles))
-        days = np.nan_to_num(as_days(articles.dates), nan=feed["now"])
+        days = np.nan_to_num(as_days(articles.dates), nan=feed["clock"]["now"])
         cut_long_edges(graph, days, self.affinity_._fitted.days, self.window)
         stories, labels = np.unique(feed["labels"], return_inverse=True)
         story, closeness = _row_maxima(
@@ -256,9 +284,12 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         Returns
         -------
         info : dict of str to array-like of shape (n_stories,)
-            ``story``, its label; ``size``, with copies; ``names``; ``headline``, that
-            of its central article; ``languages``; and ``first_date`` and ``last_date``,
-            in UTC, or NaT without dates.
+            ``story``, its label; ``size``, with copies and the stories that it has
+            absorbed; ``names``; ``headline``, that of its central article;
+            ``languages``; ``first_date`` and ``last_date``, in UTC, or NaT without
+            dates; ``merged_into``; ``added``, its articles from the latest call; and
+            ``status``, which is "new", "growing" or "quiet" by that call, or "closed".
+            A story that is now part of another is closed, and has size 0.
 
         Examples
         --------
@@ -269,16 +300,22 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         (6, ['de', 'en', 'es', 'fr', 'ru'])
         """
         check_is_fitted(self)
-        table = self._feed["stories"]
+        feed, table = self._feed, self._feed["stories"]
+        is_old = feed["clock"]["now"] - feed["days"] > (self.window or np.inf)
         return {
             "story": np.arange(self.n_clusters_),
-            "size": np.bincount(self.labels_),
+            "size": np.bincount(
+                self.merged_into_[self.labels_], minlength=self.n_clusters_
+            ),
             "names": [*map(list, table["names"])],
             "headline": list(table["headline"]),
             "languages": [*map(list, table["languages"])],
             # polars reads no datetime64 in seconds.
             "first_date": table["first_date"].astype("datetime64[us]"),
             "last_date": table["last_date"].astype("datetime64[us]"),
+            "merged_into": self.merged_into_.copy(),
+            "added": table["added"].copy(),
+            "status": statuses(table, self._stories_of(feed["rows"][~is_old])),
         }
 
     def pairwise_distances(self, X: Any) -> Array:
@@ -302,7 +339,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     def _start(self) -> None:
         self.labels_, self.duplicate_of_ = np.empty(0, int), np.empty(0, int)
         self.strengths_, self.n_clusters_ = np.empty(0), 0
-        self._feed = empty_feed()
+        self.merged_into_, self._feed = np.empty(0, int), empty_feed()
 
     def _read_new(self, X: Any) -> Articles:
         check_count(self.n_clusters, "n_clusters", optional=True)
@@ -318,57 +355,77 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     def _read_fitted(self, X: Any) -> Articles:
         columns = vector_columns(self.vectorizer_)
         articles = read_articles(X, columns, self._feed["day_first"])
-        pieces, known = Pieces(articles.texts), self._feed["boilerplate"]
-        return articles.with_texts(without_boilerplate(pieces, known))
+        return cleaned(articles, self._feed["boilerplate"])
 
     def _features(self, articles: Articles) -> EntityMatrix:
         return apply_source(self.vectorizer_, articles, as_documents=True)
 
+    @property
+    def _settings(self) -> Settings:
+        return {"n_jobs": self.n_jobs, "verbose": self.verbose}
+
     def _add(self, new: Articles, y: Any, threshold: float | None) -> Self:
         """Cluster new articles together with those in the window."""
-        max_gap = min(COPY_SCALES * (self.time_scale or np.inf), self.window or np.inf)
-        columns = vector_columns(self.vectorizer)
-        articles = read_articles(self._feed["records"], columns) + new
-        # Boilerplate goes first: two headlines over one footer look like copies.
-        boilerplate = find_boilerplate(pieces := Pieces(articles.texts))
-        articles = articles.with_texts(without_boilerplate(pieces, boilerplate))
-        del pieces
-        articles.parts(self.n_jobs, self.verbose)
-        batch = find_batch(self._feed, articles, y, len(self.labels_), max_gap)
-        self._feed = {
-            **self._feed,
-            "boilerplate": boilerplate,
-            "day_first": new.day_first,
-        }
-        if self.window is not None and np.isnan(batch.now):
+        window = self.window or np.inf
+        batch = find_batch(
+            self._feed,
+            new,
+            y,
+            columns=vector_columns(self.vectorizer),
+            n_seen=len(self.labels_),
+            max_gap=min(COPY_SCALES * (self.time_scale or np.inf), window),
+            settings=self._settings,
+        )
+        self._feed = feed = batch.feed
+        feed["clock"] = advanced(feed["clock"], as_days(new.dates))
+        feed["languages"] = dict(
+            Counter(feed["languages"]) + Counter(batch.new.languages())
+        )
+        if self.window is not None and np.isnan(feed["clock"]["now"]):
             warn("No article has a date yet, so window closes no story.")
-        features, graph = self._compare(batch)
-        open_stories, fixed = np.unique(
-            self.labels_[self._feed["rows"]], return_inverse=True
+        features = self._vectorize(batch)
+        links, graph = self._compare(batch, features)
+        known = feed["analysis"]["names"] if feed["analysis"] else []
+        tagged = (
+            [None] * len(batch.rows) if features.mentions is None else features.mentions
         )
-        labels = agglomerate(
-            graph, fixed, threshold=threshold, n_clusters=self.n_clusters
-        )
-        n_new = labels.max() + 1 - len(open_stories)
-        stories = np.append(open_stories, self.n_clusters_ + np.arange(n_new))
-        self.n_clusters_ += int(n_new)
-        self.labels_ = np.append(self.labels_, stories[labels[batch.original_of]])
-        self.duplicate_of_ = np.append(self.duplicate_of_, batch.duplicate_of)
-        self._describe(batch, features, graph, labels, stories)
-        self._feed = with_window(self._feed, batch, self.window or np.inf, columns)
+        names = known + names_in(batch.unread, [*tagged[len(known) :]], known)
+        labels, changed = self._assign(batch, graph, threshold)
+        self._measure(batch, graph, labels, changed)
+        self._describe(batch, graph, labels, changed, names)
+        self._feed = with_window(feed, batch, links, names, window)
         return self
 
-    def _compare(self, batch: Batch) -> tuple[EntityMatrix, Sparse]:
-        """Fit the vectorizer and the affinity on the originals."""
-        vectorizer = SourceUnion() if self.vectorizer is None else self.vectorizer
-        settings: dict[str, Any] = {"n_jobs": self.n_jobs, "verbose": self.verbose}
+    def _vectorize(self, batch: Batch) -> EntityMatrix:
+        """Describe the originals; the vectorizer learns from those that are new."""
+        source = SourceUnion() if self.vectorizer is None else self.vectorizer
+        analysis, arguments = (
+            self._feed["analysis"],
+            (batch.unread, batch.y, self._settings),
+        )
         with warnings.catch_warnings():
             # The other sources carry a corpus without names.
             warnings.filterwarnings("ignore", NO_NAMES_WARNING)
-            self.vectorizer_, features = fit_source(
-                vectorizer, batch.originals, batch.y, settings, as_documents=True
+            if analysis is None:
+                self.vectorizer_, features = fit_source(
+                    source, *arguments, as_documents=True
+                )
+                return features
+            n_read = len(analysis["places"])
+            window = Window(
+                self.affinity_._fit_features[analysis["places"]],
+                batch.languages[:n_read],
+                lambda: batch.originals(np.arange(n_read)),
             )
-        n_rows, n_columns = features.shape
+            self.vectorizer_, features = update_source(
+                source, self.vectorizer_, window, *arguments, as_documents=True
+            )
+        features.languages, features.dates = np.array(batch.languages), batch.dates
+        return features
+
+    def _compare(self, batch: Batch, features: EntityMatrix) -> tuple[Links, Sparse]:
+        """Link the new originals with their nearest, and judge all links anew."""
+        (n_rows, n_columns), analysis = features.shape, self._feed["analysis"]
         # An index of rare features finds nothing among dense vectors.
         is_dense = features.nnz > n_rows * n_columns / 2
         limit = MAX_EXACT_DOCUMENTS if is_dense else _MAX_EXACT_DOCUMENTS
@@ -376,43 +433,80 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             n_neighbors=_N_NEIGHBORS,
             approximate=n_rows > limit,
             time_scale=self.time_scale,
-            **settings,
+            **self._settings,
         )
-        graph = self.affinity_.fit_transform(features)
-        days = as_days(batch.originals.dates)
+        links = fit_links(
+            self.affinity_, features, analysis["links"] if analysis else no_links()
+        )
+        graph, days = similarity_graph(self.affinity_, links), as_days(batch.dates)
         cut_long_edges(graph, days, days, self.window)
-        return features, graph
+        return links, graph
+
+    def _assign(
+        self, batch: Batch, graph: Sparse, threshold: float | None
+    ) -> tuple[IntArray, IntArray]:
+        """Number the originals' groups; also list those that grew or merged."""
+        feed = self._feed
+        open_stories, fixed = np.unique(
+            self._stories_of(feed["rows"]), return_inverse=True
+        )
+        labels = agglomerate(
+            graph, fixed, threshold=threshold, n_clusters=self.n_clusters
+        )
+        group_of = labels[np.unique(fixed, return_index=True)[1]]
+        oldest = open_stories[np.unique(group_of, return_index=True)[1]]
+        n_stories = self.n_clusters_ + int(labels.max()) + 1 - len(oldest)
+        stories = np.append(oldest, np.arange(self.n_clusters_, n_stories))
+        self.n_clusters_, feed["labels"] = n_stories, stories[labels]
+        self.labels_ = np.append(self.labels_, feed["labels"][batch.original_of])
+        self.duplicate_of_ = np.append(self.duplicate_of_, batch.duplicate_of)
+
+        table = feed["stories"] = with_rows(feed["stories"], n_stories)
+        is_absorbed = stories[group_of] != open_stories
+        absorb(table, open_stories[is_absorbed], stories[group_of[is_absorbed]])
+        add_coverage(table, self.labels_[-len(batch.new) :], batch.new)
+        self.merged_into_ = table["merged_into"]
+        return labels, np.union1d(labels[len(fixed) :], group_of[is_absorbed])
+
+    def _stories_of(self, rows: IntArray) -> IntArray:
+        return self.merged_into_[self.labels_[rows]]
+
+    def _measure(
+        self, batch: Batch, graph: Sparse, labels: IntArray, changed: IntArray
+    ) -> None:
+        """Keep what `predict` needs, and renew the strengths in the changed groups."""
+        weights, rows = edge_weights(graph), np.isin(labels, changed)
+        groups = self._feed["groups"] = measure_groups(weights, labels)
+        strengths = np.append(self.strengths_, np.zeros(len(batch.new)))
+        strengths[batch.rows[rows]] = member_strengths(weights, labels, groups)[rows]
+        is_copy = self.duplicate_of_ != NO_COPY
+        self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
 
     def _describe(
         self,
         batch: Batch,
-        features: EntityMatrix,
         graph: Sparse,
         labels: IntArray,
-        stories: IntArray,
+        changed: IntArray,
+        names: list[list[str]],
     ) -> None:
-        """Keep what `predict` needs, and rewrite the rows of the stories that grew."""
-        weights = edge_weights(graph)
-        groups = measure_groups(weights, labels)
-        table = with_rows(self._feed["stories"], self.n_clusters_)
-        self._feed = {**self._feed, "labels": stories[labels], "groups": groups}
-        self._feed["stories"] = table
-        grown = np.unique(labels[len(self._feed["rows"]) :])
-        changed = np.isin(labels, grown)
-        strengths = np.append(self.strengths_, np.zeros(len(batch.new)))
-        strengths[batch.rows[changed]] = member_strengths(weights, labels, groups)[
-            changed
+        """Name the changed groups, in the feed's commonest language that each has."""
+        table, stories = self._feed["stories"], self._feed["labels"]
+        rank_of = ranked_languages(self._feed["languages"])
+        ranks = np.array([rank_of[lang] for lang in batch.languages])
+        central = np.sort(central_documents(graph, labels, ranks)[changed])
+        # If the window has lost that language, what was written in it stays.
+        best = [
+            min(rank_of[x] for x in table["languages"][s]) for s in stories[central]
         ]
-        is_copy = self.duplicate_of_ != NO_COPY
-        self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
-
-        add_coverage(table, self.labels_[-len(batch.new) :], batch.new)
-        names = story_names(batch.originals, features, labels, grown)
-        central = central_documents(graph, labels)[grown]
-        for story, own_names, row in zip(stories[grown], names, central, strict=True):
-            table["names"][story] = own_names
-            table["central"][story] = batch.rows[row]
-            table["headline"][story] = headline_of(batch.originals, row)
+        is_new = stories[central] >= table["n_earlier"]
+        central = central[is_new | (ranks[central] == best)]
+        named = story_names(names, batch.languages, labels, central)
+        articles = batch.originals(central)
+        for index, story in enumerate(stories[central]):
+            table["names"][story] = named[index]
+            table["central"][story] = batch.rows[central[index]]
+            table["headline"][story] = headline_of(articles, index)
         self.story_names_, self.central_documents_ = table["names"], table["central"]
 
 

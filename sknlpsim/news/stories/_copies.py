@@ -1,14 +1,16 @@
 """Find reprints: articles whose leads share nearly all their runs of three words."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.numbering import distinct, find, pick, ranges
+from sknlpsim._core.numbering import distinct, find, pick, ranges, where_true
 from sknlpsim.news._articles import Articles
 from sknlpsim.news.affinity._graph import keep_largest
+from sknlpsim.news.stories._facts import tell_other_facts
 from sknlpsim.text._characters import Words
 from sknlpsim.text._documents import Document, title_of
 
@@ -29,20 +31,31 @@ _MIXERS = np.array(
 
 
 def find_originals(
-    articles: Articles, days: Array, max_gap: float, n_known: int
+    shingles: list[Array],
+    read: Callable[[IntArray], Articles],
+    days: Array,
+    max_gap: float,
+    n_known: int,
 ) -> IntArray:
     """Index the first article of which each is a copy, or give `NO_COPY`.
 
-    The first `n_known` are originals. Copies are at most `max_gap` days apart.
+    The first `n_known` are originals. Copies are at most `max_gap` days apart. `read`
+    gives some of the articles, whose words decide where the shingles are in doubt.
     """
     order = np.argsort(days, kind="stable")
-    shingles = pick(_shingles(articles), order)
+    pairs = order[_candidates(pick(shingles, order))]
+    pairs = pairs[pairs.max(axis=1) >= n_known]
+    pairs = pairs[where_true(lambda pair: _overlap(*pick(shingles, pair)), pairs)]
+    doubted = distinct(pairs.ravel())
+    articles = read(doubted)
+    bodies = map(_body, articles.documents, articles.texts)
+    body_of = dict(zip(doubted.tolist(), bodies, strict=True))
     # By position in time, the earliest article with the same text.
     earliest, days = np.arange(len(order)), days[order]
-    for later, earlier in zip(*_candidates(shingles), strict=True):
-        is_open = earliest[later] == later and max(order[[later, earlier]]) >= n_known
+    for pair, (later, earlier) in zip(pairs, np.argsort(order)[pairs], strict=True):
         is_late = days[later] - days[earliest[earlier]] > max_gap
-        if is_open and not is_late and _are_copies(shingles[later], shingles[earlier]):
+        is_open = earliest[later] == later and not is_late
+        if is_open and not tell_other_facts(body_of[pair[0]], body_of[pair[1]]):
             earliest[later] = earliest[earlier]
     first = np.full(len(order), len(order))
     np.minimum.at(first, earliest, order)
@@ -52,7 +65,7 @@ def find_originals(
     return np.where((originals == rows) | (rows < n_known), NO_COPY, originals)
 
 
-def _shingles(articles: Articles) -> list[Array]:
+def shingles_of(articles: Articles) -> list[Array]:
     """Hash each article's runs of three words, sorted."""
     found = [np.empty(0, np.uint32)] * len(articles)
     n_skipped = Words([*map(_own_title, articles.documents, articles.texts)]).n_words
@@ -86,13 +99,17 @@ def _runs_of_three(words: Array, sizes: IntArray) -> list[Array]:
     return [cells[start:end] for start, end in pairwise(ends)]
 
 
+def _body(document: Document, text: str) -> str:
+    return text[len(_own_title(document, text)) :]
+
+
 def _own_title(document: Document, text: str) -> str:
     title = title_of(document)
     has_body = len(text) > len(title) + _MIN_BODY_CHARACTERS
     return title if has_body and text.startswith(f"{title}\n") else ""
 
 
-def _candidates(shingles: list[Array]) -> tuple[IntArray, IntArray]:
+def _candidates(shingles: list[Array]) -> IntArray:
     """Pair each article with those that last held most of its lowest hashes."""
     sketches = [hashes[:_SKETCH_SIZE] for hashes in shingles]
     rows = np.arange(len(sketches)).repeat([len(sketch) for sketch in sketches])
@@ -102,10 +119,10 @@ def _candidates(shingles: list[Array]) -> tuple[IntArray, IntArray]:
     pairs = rows[repeats + 1], rows[repeats]
     votes = sparse.csr_matrix((np.ones(len(repeats)), pairs), (len(sketches),) * 2)
     best = keep_largest(votes, _N_CANDIDATES).tocoo()
-    return best.row, best.col
+    return np.column_stack([best.row, best.col])
 
 
-def _are_copies(left: Array, right: Array) -> bool:
+def _overlap(left: Array, right: Array) -> bool:
     shared = int((find(right, left) >= 0).sum())
     shorter, longer = sorted([len(left), len(right)])
     if shorter < _MIN_INEXACT_SHINGLES:

@@ -6,17 +6,34 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.labelled_rows import joined_labels
-from sknlpsim.news._articles import Articles, vector_of
-from sknlpsim.news.stories._boilerplate import Boilerplate
-from sknlpsim.news.stories._copies import NO_COPY, find_originals
+from sknlpsim._core.numbering import pick
+from sknlpsim.news._articles import Articles, read_articles, vector_of
+from sknlpsim.news.affinity._links import Links, links_among
+from sknlpsim.news.stories._boilerplate import (
+    Boilerplate,
+    find_boilerplate,
+    remembered,
+    without_boilerplate,
+)
+from sknlpsim.news.stories._clock import Clock, stopped_clock
+from sknlpsim.news.stories._copies import NO_COPY, find_originals, shingles_of
 from sknlpsim.news.stories._descriptions import StoryTable, with_rows
 from sknlpsim.news.stories._linkage import Groups
+from sknlpsim.news.stories._pieces import Pieces
 from sknlpsim.text._dates import as_days
 from sknlpsim.text._documents import title_of
 
-# The feed's time is read off its latest arrivals, and not off the highest date, so
-# that one mistyped year does not close every story.
-_MIN_ARRIVALS, _CLOCK_QUANTILE = 30, 0.9
+# A small batch looks this far back for the lines that recur.
+_MIN_RECENT_ARTICLES = 200
+
+
+class Analysis(TypedDict):
+    """What was found in each of the window's articles when it came."""
+
+    places: IntArray  # Among the rows of the fitted affinity, which has its features.
+    links: Links
+    shingles: list[Array]
+    names: list[list[str]]
 
 
 class Feed(TypedDict):
@@ -27,10 +44,12 @@ class Feed(TypedDict):
     rows: IntArray  # Among all the articles that the model has seen.
     days: Array  # For an article without a date, the feed's time when it came.
     y: list[Any] | None
+    analysis: Analysis | None  # If None, the next batch begins with the window.
     # What the articles so far have shown.
-    now: float  # NaN until a date is seen.
+    clock: Clock
     day_first: bool | None
     boilerplate: Boilerplate
+    languages: dict[str, int]
     stories: StoryTable
     # For `predict`: the story of each article of the affinity, and the stories' edges.
     labels: IntArray
@@ -44,21 +63,15 @@ def empty_feed() -> Feed:
         rows=np.empty(0, int),
         days=np.empty(0),
         y=None,
-        now=np.nan,
+        analysis=None,
+        clock=stopped_clock(),
         day_first=None,
         boilerplate=Boilerplate(pieces=[], openings={}),
+        languages={},
         stories=with_rows(None, 0),
         labels=np.empty(0, int),
         groups=Groups(size=np.empty(0), inner=np.empty(0), outer=np.empty(0)),
     )
-
-
-def feed_time(days: Array, n_new: int, before: float) -> float:
-    """Tell the day that a feed has reached, from its dates in order of arrival."""
-    if np.isnan(days[len(days) - n_new :]).all():
-        return before
-    latest = days[-max(n_new, _MIN_ARRIVALS) :]
-    return float(np.nanquantile(latest, _CLOCK_QUANTILE, method="lower"))
 
 
 def cut_long_edges(
@@ -71,7 +84,123 @@ def cut_long_edges(
         graph.eliminate_zeros()
 
 
-def as_records(articles: Articles, columns: list[str]) -> list[dict[str, Any]]:
+def cleaned(articles: Articles, boilerplate: Boilerplate) -> Articles:
+    """Remove what is known to be boilerplate."""
+    return articles.with_texts(without_boilerplate(Pieces(articles.texts), boilerplate))
+
+
+class Batch(NamedTuple):
+    """The articles of one call, and all that they are compared with.
+
+    The "originals" are those of the window, then the new ones.
+    """
+
+    feed: Feed
+    columns: list[str]  # Of vectors.
+    new: Articles
+    original_of: IntArray  # For each new article, its original's index, or its own.
+    duplicate_of: IntArray  # The same among all articles seen, or NO_COPY.
+    unread: Articles  # The last of the originals: those that are yet to be analysed.
+    rows: IntArray  # For each original, its index among all articles seen.
+    dates: Array
+    languages: list[str]
+    shingles: list[Array]
+    y: Array | None
+
+    def originals(self, chosen: IntArray) -> Articles:
+        """Give some originals, in rising order; those of the window are read again."""
+        n_read = len(self.rows) - len(self.unread)
+        return _read(self.feed, self.columns, self.unread, n_read, chosen)
+
+
+def find_batch(
+    feed: Feed,
+    new: Articles,
+    y: Any,
+    *,
+    columns: list[str],
+    n_seen: int,
+    max_gap: float,
+    settings: dict[str, Any],
+) -> Batch:
+    """Clean new articles, and set aside the copies among them."""
+    n_kept, analysis = len(feed["rows"]), feed["analysis"]
+    if y is not None and len(y) != len(new):
+        raise ValueError(f"y has {len(y)} labels, but X has {len(new)} documents.")
+    y = joined_labels([feed["y"], y], [n_kept, len(new)]) if n_kept else y
+    n_read = n_kept if analysis else 0
+    unread = read_articles(feed["records"][n_read:], columns) + new
+    # Boilerplate goes first: two headlines over one footer look like copies.
+    recent = feed["records"][:n_read][-max(len(new), _MIN_RECENT_ARTICLES) :]
+    pieces = Pieces(read_articles(recent).texts + unread.texts)
+    boilerplate = remembered(feed["boilerplate"], find_boilerplate(pieces))
+    unread = unread.with_texts(without_boilerplate(pieces, boilerplate)[len(recent) :])
+    del pieces
+    feed = feed | {"boilerplate": boilerplate, "day_first": new.day_first}
+
+    unread.parts(**settings)
+    shingles = (analysis["shingles"] if analysis else []) + shingles_of(unread)
+    kept_dates = [record["date"] for record in feed["records"]]
+    dates = np.append(np.array(kept_dates, new.dates.dtype), new.dates)
+    copy_of = find_originals(
+        shingles,
+        lambda chosen: _read(feed, columns, unread, n_read, chosen),
+        as_days(dates),
+        max_gap,
+        n_kept,
+    )
+    chosen = np.flatnonzero(copy_of == NO_COPY)
+    rows = np.append(feed["rows"], n_seen + np.arange(len(new)))
+    first = np.where(copy_of == NO_COPY, np.arange(len(rows)), copy_of)
+    originals = unread.take(chosen[n_read:] - n_read)
+    return Batch(
+        feed=feed,
+        columns=columns,
+        new=unread.take(np.arange(n_kept - n_read, len(unread))),
+        original_of=np.searchsorted(chosen, first[n_kept:]),
+        duplicate_of=np.where(copy_of == NO_COPY, NO_COPY, rows[first])[n_kept:],
+        unread=originals,
+        rows=rows[chosen],
+        dates=dates[chosen],
+        languages=[r["lang"] for r in feed["records"][:n_read]] + originals.languages(),
+        shingles=pick(shingles, chosen),
+        y=None if y is None else np.asarray(y)[chosen],
+    )
+
+
+def with_window(
+    feed: Feed, batch: Batch, links: Links, names: list[list[str]], length: float
+) -> Feed:
+    """Keep the originals that are at most `length` days behind the feed."""
+    n_kept, clock = len(feed["days"]), feed["clock"]
+    days = np.append(feed["days"], as_days(batch.dates[n_kept:]))
+    days[np.isnan(days)] = clock["now"]
+    keep = np.flatnonzero(~(clock["settled"] - days > length))
+    added = _as_records(batch.originals(keep[keep >= n_kept]), batch.columns)
+    return feed | {
+        "records": pick(feed["records"], keep[keep < n_kept]) + added,
+        "rows": batch.rows[keep],
+        "days": days[keep],
+        "y": None if batch.y is None else batch.y[keep].tolist(),
+        "analysis": Analysis(
+            places=keep,
+            links=links_among(links, keep),
+            shingles=pick(batch.shingles, keep),
+            names=pick(names, keep),
+        ),
+    }
+
+
+def _read(
+    feed: Feed, columns: list[str], unread: Articles, n_read: int, chosen: IntArray
+) -> Articles:
+    later = unread.take(chosen[chosen >= n_read] - n_read)
+    if not (records := pick(feed["records"], chosen[chosen < n_read])):
+        return later
+    return cleaned(read_articles(records, columns), feed["boilerplate"]) + later
+
+
+def _as_records(articles: Articles, columns: list[str]) -> list[dict[str, Any]]:
     """Write articles as `read_articles` reads them."""
     return [
         {
@@ -89,54 +218,3 @@ def as_records(articles: Articles, columns: list[str]) -> list[dict[str, Any]]:
             strict=True,
         )
     ]
-
-
-class Batch(NamedTuple):
-    """The articles of one call."""
-
-    new: Articles
-    original_of: IntArray  # For each new article, its original's index, or its own.
-    duplicate_of: IntArray  # The same among all articles seen, or NO_COPY.
-    originals: Articles  # Those of the window, then the new ones.
-    rows: IntArray  # Their indices among all articles seen.
-    y: Array | None
-    now: float
-
-
-def find_batch(
-    feed: Feed, articles: Articles, y: Any, n_seen: int, max_gap: float
-) -> Batch:
-    """Set aside the copies among the window's articles and the new ones after them."""
-    n_kept, days = len(feed["rows"]), as_days(articles.dates)
-    n_new = len(articles) - n_kept
-    if y is not None and len(y) != n_new:
-        raise ValueError(f"y has {len(y)} labels, but X has {n_new} documents.")
-    y = joined_labels([feed["y"], y], [n_kept, n_new]) if n_kept else y
-    copy_of = find_originals(articles, days, max_gap, n_kept)
-    chosen = np.flatnonzero(copy_of == NO_COPY)
-    rows = np.append(feed["rows"], n_seen + np.arange(n_new))
-    first = np.where(copy_of == NO_COPY, np.arange(len(articles)), copy_of)
-    return Batch(
-        new=articles.take(np.arange(n_kept, len(articles))),
-        original_of=np.searchsorted(chosen, first[n_kept:]),
-        duplicate_of=np.where(copy_of == NO_COPY, NO_COPY, rows[first])[n_kept:],
-        originals=articles.take(chosen),
-        rows=rows[chosen],
-        y=None if y is None else np.asarray(y)[chosen],
-        now=feed_time(days, n_new, feed["now"]),
-    )
-
-
-def with_window(feed: Feed, batch: Batch, length: float, columns: list[str]) -> Feed:
-    """Keep the originals that are at most `length` days behind the feed."""
-    days = np.append(feed["days"], as_days(batch.originals.dates)[len(feed["days"]) :])
-    days[np.isnan(days)] = batch.now
-    keep = np.flatnonzero(~(batch.now - days > length))
-    return {
-        **feed,
-        "records": as_records(batch.originals.take(keep), columns),
-        "rows": batch.rows[keep],
-        "days": days[keep],
-        "y": None if batch.y is None else batch.y[keep].tolist(),
-        "now": batch.now,
-    }

@@ -8,18 +8,18 @@ from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_sums
 
 # An edge weighs its similarity to this power, so that many weak ones are no strong one.
 _SHARPNESS = 4
-# The graph holds few of a large group's pairs, which makes it look looser than it is.
-_MIN_COHESION = 0.04
 # A little over a half, so that loose stories reach a little further than tight ones.
-_COHESION_POWER = 0.55
+_COHESION_POWER = 0.58
+# One imaginary pair of this weight makes small groups harder to join.
+_IMAGINED_PAIR = 0.85
 # What counts beside a group's outer edges, so that its only one is not everything.
-_LEAK_PER_ARTICLE, _LEAK_OF_INNER = 0.6, 0.2
-# Among a handful of articles every edge looks like chance, so imagine more of them.
-_PRIOR_ARTICLES = 150
+_LEAK_PER_ARTICLE, _LEAK_OF_INNER = 0.2, 0.38
+# A batch is a sample of all news, so the story that fills it is not large by that.
+_PRIOR_ARTICLES = 2_000
 # A share counts for half when this many pairs of articles stand behind it.
-_PRIOR_PAIRS = 3
+_PRIOR_PAIRS = 5
 # The values that give broad subjects, stories and single events, and their thresholds.
-_SCALE = [0, 0.1, 0.195, 0.35, 1], [0, 0.2, 0.42, 0.6, 1]
+_SCALE = [0, 0.14, 0.25, 0.37, 1], [0, 0.2, 0.42, 0.6, 1]
 
 
 class Groups(TypedDict):
@@ -111,10 +111,9 @@ def _alone(outer: Array) -> Groups:
 
 
 def _cohesion(groups: Groups) -> Array:
-    """One imaginary pair of weight 1 makes small groups harder to join."""
     size = groups["size"]
-    mean = (groups["inner"] + 1) / (size * (size - 1) + 1)
-    return size * np.maximum(mean, _MIN_COHESION) ** _COHESION_POWER
+    mean = (groups["inner"] + _IMAGINED_PAIR) / (size * (size - 1) + 1)
+    return size * mean**_COHESION_POWER
 
 
 def _share_above_chance(

@@ -1,9 +1,9 @@
 """The whole names that articles hold, as they write them."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -40,12 +40,12 @@ class _Leads(NamedTuple):
     use: IntArray  # For each run.
 
 
-def whole_names(articles: Articles) -> list[list[str]]:
-    """Find the names in each lead, judging doubtful capitals by all the articles."""
+def whole_names(articles: Articles, known: list[list[str]]) -> list[list[str]]:
+    """Find the names in each lead; all of them, and `known` names, settle doubts."""
     found: list[list[str]] = [[] for _ in articles.texts]
     if not (groups := [*map(_leads, articles.parts())]):
         return found
-    attested, ordinary = _judge_words(groups)
+    attested, ordinary = _judge_words(groups, known)
     for group in groups:
         rows, scan = group.part
         parts = [_parts(use, scan.lang, attested, ordinary) for use in group.uses]
@@ -73,9 +73,11 @@ def _leads(part: Part) -> _Leads:
     return _Leads(part, chosen, uses, use)
 
 
-def _judge_words(groups: list[_Leads]) -> tuple[set[str], set[str]]:
+def _judge_words(
+    groups: list[_Leads], known: list[list[str]]
+) -> tuple[set[str], set[str]]:
     """Find which doubtful words are mostly sure names, and which have a lower case."""
-    capitalized: dict[str, int] = defaultdict(int)
+    capitalized: Counter[str] = Counter(" ".join(chain(*known)).split())
     doubtful = set()
     for group in groups:
         rows, n_uses = group.part.scan.row[group.runs], len(group.uses)

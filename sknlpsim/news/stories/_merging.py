@@ -29,13 +29,14 @@ def agglomerate(
 ) -> IntArray:
     """Merge the closest groups while they pass `threshold`, then down to `n_clusters`.
 
-    `fixed` labels the first rows from 0 up. Their groups only grow, and keep their
-    labels; new groups are numbered after them, in order of appearance.
+    `fixed` labels the first rows from 0 up. Their groups never split, and with
+    `n_clusters` never merge. Groups are numbered in that order, then by appearance.
     """
     n_fixed = fixed.max(initial=-1) + 1
     labels = np.append(fixed, n_fixed + np.arange(graph.shape[0] - len(fixed)))
     if threshold is not None:
-        forest = _Forest(edge_weights(graph), labels, n_fixed, story_link)
+        n_apart = 0 if n_clusters is None else n_fixed
+        forest = _Forest(edge_weights(graph), labels, n_apart, story_link)
         labels = _merge_above(forest, threshold)
     if n_clusters is not None:
         forest = _Forest(graph, labels, n_fixed, average_link)

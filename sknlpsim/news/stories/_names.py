@@ -22,17 +22,19 @@ _BETWEEN = "|"
 def top_names(
     mentions: Sequence[list[str]],
     languages: Sequence[str],
-    stories: Iterable[Iterable[int]],
+    stories: Iterable[tuple[list[int], str]],
 ) -> list[list[str]]:
-    """Name each story, given as its rows, by what its own articles mention."""
+    """Name each story, given as its rows and a language, by what they mention."""
     keys = _keys(mentions, languages)
     used = [*map(_with_short_forms, keys)]
     holders = Counter(chain.from_iterable(map(set, used)))
     rarity = {key: log1p(len(keys) / count) for key, count in holders.items()}
     named = []
-    for rows in map(list, stories):
-        own_keys = [key for row in rows for key in keys[row]]
-        own_names = [name for row in rows for name in mentions[row]]
+    for rows, lang in stories:
+        # All the articles vote, on the names that those in this language write.
+        writers = [row for row in rows if languages[row] == lang and keys[row]] or rows
+        own_keys = [key for row in writers for key in keys[row]]
+        own_names = [name for row in writers for name in mentions[row]]
         chosen = _top(own_keys, [used[row] for row in rows], rarity)
         named.append([_spelling(key, own_keys, own_names) for key in chosen])
     return named

@@ -51,3 +51,8 @@ class Pieces:
 def key_of(piece: str) -> str:
     """Reduce a piece to what stays when an outlet repeats it."""
     return " ".join(_DIGITS.sub("0", piece).lower().split()).strip(_EDGE_MARKS)
+
+
+def split_pieces(text: str) -> list[str]:
+    """Give the pieces of one text, without what divides them."""
+    return _PIECE_END.split(text)[::2]

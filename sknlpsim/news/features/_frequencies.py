@@ -1,0 +1,199 @@
+"""How common each feature is: in ordinary text, and in the articles so far.
+
+The statistics begin as those of some imaginary articles, and real ones add to them. So
+what three articles share stays rare, and what three thousand share does not.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+from scipy import sparse
+
+from sknlpsim._core.arrays import (
+    Array,
+    IntArray,
+    Sparse,
+    column_frequencies,
+    members_of,
+    membership,
+    row_norms,
+    row_sums,
+    safe_divide,
+)
+from sknlpsim._core.numbering import find
+from sknlpsim.news._matrix import Background, EntityMatrix
+from sknlpsim.news.features._weighting import inverse_frequencies, weigh
+
+_PRIOR_ARTICLES = 700
+# Real text has nearly all the n-grams of ordinary text, and codes or made-up words two
+# thirds. Between these shares the prior goes from unfit to trusted.
+_UNFIT, _FIT = 0.75, 0.9
+_JUDGED_ARTICLES = 200
+# Beside the window, a feed remembers as much as this many articles and features.
+_REMEMBERED_ARTICLES, REMEMBERED_FEATURES = 5_000, 50_000
+
+
+class Frequencies(TypedDict):
+    """Sums over the articles so far, in which the older ones count for less."""
+
+    holders: Array  # For each column, the articles that hold it.
+    languages: Array  # Sorted; the rest has a row for each.
+    unit_sums: Sparse  # Of the rows at length 1, less the factor of each column.
+    totals: Array  # In the order of `_Totals`.
+
+
+class _Totals(NamedTuple):
+    n_articles: Array
+    length: Array  # Occurrences of features.
+    length_per_norm: Array
+    ordinary_length: Array  # The occurrences that ordinary text would explain.
+
+
+class Ordinary(NamedTuple):
+    """The columns that occur in a language's ordinary text."""
+
+    columns: IntArray
+    rates: Array  # Per occurrence of any feature.
+    coverage: float  # The share of more such text that its features would make up.
+
+
+def no_frequencies(n_columns: int = 0) -> Frequencies:
+    """The sums before the first article."""
+    return Frequencies(
+        holders=np.zeros(n_columns),
+        languages=np.empty(0, str),
+        unit_sums=sparse.csr_matrix((0, n_columns), dtype=np.float32),
+        totals=np.empty((0, len(_Totals._fields))),
+    )
+
+
+def learn_weights(
+    counts: Sparse,
+    languages: Sequence[str],
+    known: Frequencies,
+    ordinary_of: Callable[[str], Ordinary] | None = None,
+    power: float = 1,
+) -> tuple[Frequencies, Array, Background]:
+    """Add articles to the sums, and replace their counts by log-TF-IDF in place.
+
+    Return the sums, the columns' factors, and what was known before these articles.
+    Without `ordinary_of`, ordinary text holds none of the features.
+    """
+    names = np.union1d(known["languages"], languages)
+    codes = np.searchsorted(names, languages)
+    widen = membership(find(names, known["languages"]), len(names)).T.tocsr()
+    earlier_totals = widen @ known["totals"]
+    totals, lengths = _Totals(*earlier_totals.T.copy()), row_sums(counts)
+    totals.n_articles[:] += np.bincount(codes, minlength=len(names))
+    totals.length[:] += np.bincount(codes, lengths, len(names))
+
+    n_imagined = np.full(len(names), float(_PRIOR_ARTICLES))
+    expected = sparse.csr_matrix((len(names), counts.shape[1]))
+    if ordinary_of is not None:
+        ordinary = [*map(ordinary_of, names.tolist())]
+        for code, rows in enumerate(members_of(codes)):
+            share = _ordinary_share(counts[rows[:_JUDGED_ARTICLES]], ordinary[code])
+            totals.ordinary_length[code] += share * lengths[rows].sum()
+        fit = safe_divide(totals.ordinary_length, totals.length)
+        n_imagined *= np.interp(fit, [_UNFIT, _FIT], [0, 1])
+        expected = _expected_counts(ordinary, totals, counts.shape[1])
+    chances = -(
+        -expected
+    ).expm1()  # That an article holds the feature, by Poisson's law.
+
+    holders = known["holders"] + column_frequencies(counts)
+    imagined = n_imagined * totals.n_articles / totals.n_articles.sum()
+    n_articles = totals.n_articles.sum() + imagined.sum()
+    idf = inverse_frequencies(holders + imagined @ chances, n_articles, "bm25") ** power
+    weigh(counts, "log-tfidf", idf)
+
+    to_unit = safe_divide(1, row_norms(counts))
+    totals.length_per_norm[:] += np.bincount(codes, lengths * to_unit, len(names))
+    chances.data *= 1 + np.log(expected.data / chances.data)
+    prior_scales = n_imagined * safe_divide(totals.length_per_norm, totals.length)
+    earlier_sums = widen @ known["unit_sums"]
+    background = Background(
+        languages=names,
+        sums=_scaled(sparse.diags(prior_scales) @ chances + earlier_sums, idf),
+        sizes=(n_imagined + _Totals(*earlier_totals.T).n_articles)[:, None],
+        source=np.zeros(len(idf), np.int16),
+    )
+    sums = (
+        membership(codes, len(names), to_unit.astype(counts.dtype)).T.tocsr() @ counts
+    )
+    frequencies = Frequencies(
+        holders=holders,
+        languages=names,
+        unit_sums=(earlier_sums + _scaled(sums, 1 / idf)).astype(np.float32),
+        totals=np.column_stack(totals),
+    )
+    return frequencies, idf, background
+
+
+def remembered_columns(known: Frequencies, window: Sparse) -> IntArray:
+    """Choose the columns to keep: those of the window, and the commonest others."""
+    is_kept = column_frequencies(window) > 0
+    others = np.flatnonzero(~is_kept)
+    order = np.argsort(-known["holders"][others], kind="stable")
+    is_kept[others[order[:REMEMBERED_FEATURES]]] = True
+    return np.flatnonzero(is_kept)
+
+
+def fading(known: Frequencies, window: Sparse) -> float:
+    """Tell how much the articles so far still count; their weight is bounded."""
+    n_articles = _Totals(*known["totals"].T).n_articles.sum()
+    return min(1, (window.shape[0] + _REMEMBERED_ARTICLES) / max(n_articles, 1))
+
+
+def moved_frequencies(
+    known: Frequencies, window: Sparse, kept: IntArray, places: IntArray, n_columns: int
+) -> Frequencies:
+    """Fade the sums, and move the `kept` columns to their new `places`."""
+    factor, holders = fading(known, window), np.zeros(n_columns)
+    holders[places] = factor * known["holders"][kept]
+    sums = known["unit_sums"][:, kept]
+    parts = factor * sums.data, places[sums.indices], sums.indptr
+    return Frequencies(
+        holders=holders,
+        languages=known["languages"],
+        unit_sums=sparse.csr_matrix(parts, (sums.shape[0], n_columns)),
+        totals=factor * known["totals"],
+    )
+
+
+def moved_rows(
+    window: Sparse, kept: IntArray, places: IntArray, old_idf: Array, idf: Array
+) -> EntityMatrix:
+    """Move the window's rows likewise, and weigh them by today's factors."""
+    columns = np.zeros(window.shape[1], window.indices.dtype)
+    ratios = np.zeros(window.shape[1], window.dtype)
+    columns[kept], ratios[kept] = places, idf[places] / old_idf[kept]
+    parts = window.data * ratios[window.indices], columns[window.indices], window.indptr
+    return EntityMatrix(parts, (window.shape[0], len(idf)))
+
+
+def _ordinary_share(counts: Sparse, ordinary: Ordinary) -> float:
+    is_ordinary = np.zeros(counts.shape[1], bool)
+    is_ordinary[ordinary.columns] = True
+    held = counts.data[is_ordinary[counts.indices]].sum()
+    return float(safe_divide(held, counts.data.sum() * ordinary.coverage))
+
+
+def _expected_counts(
+    ordinary: list[Ordinary], totals: _Totals, n_columns: int
+) -> Sparse:
+    """Count the features in an ordinary article of each language's usual length."""
+    lengths = np.maximum(safe_divide(totals.length, totals.n_articles), 1)
+    parts = (
+        np.concatenate([o.rates * n for o, n in zip(ordinary, lengths, strict=True)]),
+        np.concatenate([o.columns for o in ordinary]),
+        np.cumsum([0, *(len(o.columns) for o in ordinary)]),
+    )
+    return sparse.csr_matrix(parts, (len(ordinary), n_columns))
+
+
+def _scaled(matrix: Sparse, factors: Array) -> Sparse:
+    matrix = sparse.csr_matrix(matrix, dtype=np.float32)
+    matrix.data *= factors[matrix.indices]
+    return matrix
