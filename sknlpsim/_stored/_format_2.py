@@ -14,6 +14,7 @@ from sknlpsim._stored import State
 from sknlpsim.news._articles import read_articles
 from sknlpsim.news.stories._descriptions import headline_of
 from sknlpsim.news.stories._linkage import (
+    count_others,
     edge_weights,
     measure_groups,
     member_strengths,
@@ -57,9 +58,19 @@ def _add_background(state: State) -> State:
     return state | {"_background": None} if "idf_" in state else state
 
 
-def _drop_offsets(state: State) -> State:
-    for name in ("offsets", "chance_features"):
-        state.get("_calibration", {}).pop(name, None)
+def _add_ordinary_means(state: State) -> State:
+    """Each row has lost all of its language's mean, and knew no ordinary text."""
+    if "_centred" not in state:
+        return state
+    means, terms = state["_centred"]["means"], state["_centred"]["terms"]
+    n_means = len(means["products"])
+    means["columns"].resize(means["columns"].shape[0], 2 * n_means)
+    means["products"] = np.pad(means["products"], (0, n_means))
+    for name in ("along_means", "centred_along_means"):
+        terms[name] = np.pad(terms[name], [(0, 0), (0, n_means)])
+    terms["blend"] = np.tile([1.0, 0.0], (len(terms["languages"]), 1))
+    del state["_calibration"]["offsets"]
+    state["_calibration"].pop("chance_features", None)
     return state
 
 
@@ -68,11 +79,13 @@ def _gather_feed(state: State) -> State:
         return state
     window, fitted, table = (state.pop(key) for key in ("_window", "_fitted", "_table"))
     labels, groups = fitted["labels"], fitted["groups"]
+    n_others = count_others(None)
     if groups is None:
         affinity = copy(state["affinity_"]).set_params(n_jobs=None, verbose=0)
         weights = edge_weights(affinity._graph(affinity._fitted))
         groups = measure_groups(weights, labels)
-        state["strengths_"] = member_strengths(weights, labels, groups)
+        if state.get("strengths_") is None:
+            state["strengths_"] = member_strengths(weights, labels, groups, n_others)
     if table["headline"] is None:
         leads = read_articles([window["records"][row] for row in table["central"]])
         table["headline"] = [headline_of(leads, row) for row in range(len(leads))]
@@ -95,6 +108,7 @@ def _gather_feed(state: State) -> State:
         "stories": table,
         "labels": fitted["stories"][labels],
         "groups": groups,
+        "n_others": n_others,
     }
     return state
 
@@ -123,7 +137,7 @@ def _add_sentiment(state: State) -> State:
 MIGRATIONS = {
     "BaseAffinity": _rename_languages,
     "CognateNEVectorizer": _weigh_cases,
-    "CrossLingualAffinity": _drop_offsets,
+    "CrossLingualAffinity": _add_ordinary_means,
     "Document": _freeze,
     "DocumentVectorizer": lambda state: {"_day_first": None} | _add_background(state),
     "LearnedCoverageScorer": _add_familiarity,

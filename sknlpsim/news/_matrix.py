@@ -18,6 +18,7 @@ class Background(TypedDict):
 
     languages: Array  # Sorted.
     sums: Sparse  # Languages by columns: the sum of those articles' rows at length 1.
+    ordinary: Sparse  # Likewise, the row of an article of ordinary text.
     sizes: Array  # Languages by sources: how many articles they are.
     source: IntArray  # Of each column.
 
@@ -117,6 +118,7 @@ class EntityMatrix(sparse.csr_matrix):
             chosen = np.arange(other.shape[1])[columns].ravel()
             self.background = other.background | {
                 "sums": other.background["sums"][:, chosen],
+                "ordinary": other.background["ordinary"][:, chosen],
                 "source": other.background["source"][chosen],
             }
 

@@ -46,6 +46,14 @@ CORRECTED = {
     "4c52091-learned_coverage",
     "0510a06-learned_coverage_restored",
     "0510a06-passages",
+    "0510a06-cross_lingual_dated",
+    "4c52091-union",
+    "0510a06-union",
+    *(
+        f"{r}-cross_lingual{end}"
+        for r in ("4c52091", "0510a06")
+        for end in ("", "_graph")
+    ),
 }
 
 

@@ -42,7 +42,8 @@ def cross_lingual_similarity(
 
 def language_gains(means: Means) -> Array:
     """Make up for what a translation loses, which the cosine of two means tells."""
-    products = means["products"][:-1, :-1]
+    n_languages = len(means["products"]) // 2 - 1
+    products = means["products"][:n_languages, :n_languages]
     norms = np.sqrt(products.diagonal())
     shared = safe_divide(products, np.outer(norms, norms))
     gains = np.minimum(np.maximum(shared, 1e-9) ** -_GAIN_POWER, _MAX_GAIN)

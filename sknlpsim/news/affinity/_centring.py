@@ -1,6 +1,7 @@
-"""Cosines of rows less their language's mean, without forming the centred rows.
+"""Cosines of rows less what their language explains, without forming the centred rows.
 
-For unit rows x, y and their languages' means m, n:
+A language has two means: that of its documents, and that of ordinary text. For unit
+rows x, y and the blends m, n of these that they lose:
 (x - m)·(y - n) = x·y - x·n - m·(y - n), a low-rank correction of the sparse product.
 """
 
@@ -17,6 +18,7 @@ from sknlpsim._core.arrays import (
     Sparse,
     column_frequencies,
     membership,
+    paired_products,
     row_norms,
     safe_divide,
     unit_rows,
@@ -34,16 +36,20 @@ _STRIPS, _MIN_STRIP = 6, 400
 
 
 class Means(TypedDict):
-    """The languages' means; the last is zero, for a language that was not seen."""
+    """The means of the languages' documents, then those of their ordinary text.
 
-    columns: Sparse  # Features by languages.
-    products: Array  # Languages by languages.
+    Each half ends in a zero, for a language that was not seen.
+    """
+
+    columns: Sparse  # Features by means.
+    products: Array  # Means by means.
 
 
 class CentringTerms(TypedDict):
     """What the correction needs of each row."""
 
     languages: IntArray
+    blend: Array  # How much it loses of each of its language's two means.
     to_unit: Array  # 1 / its norm.
     centred_to_unit: Array  # 1 / the norm of the centred unit row.
     along_means: Array  # The unit row's product with each mean.
@@ -128,17 +134,30 @@ def _as_cosines(
     j, dtype = slice(None) if columns is None else columns, products.dtype
     products *= left["to_unit"][:, None].astype(dtype)
     products *= right["to_unit"][j].astype(dtype)
-    along = left["along_means"].astype(dtype)
-    centred_along = right["centred_along_means"]
+    along, centred_along = left["along_means"], right["centred_along_means"]
     if columns is None:
-        products -= along.take(right["languages"], axis=1)
-        products -= centred_along.T.astype(dtype, order="C")[left["languages"]]
+        ours = np.hstack([along, _blends(left)]).astype(dtype)
+        products -= ours @ np.hstack([_blends(right), centred_along]).astype(dtype).T
     else:
-        products -= np.take_along_axis(along, right["languages"][columns], axis=1)
-        products -= centred_along[columns, left["languages"][:, None]]
+        for part, offset in enumerate([0, along.shape[1] // 2]):
+            theirs = np.take_along_axis(along, offset + right["languages"][j], axis=1)
+            products -= theirs * right["blend"][j, part]
+            ours = centred_along[j, offset + left["languages"][:, None]]
+            products -= ours * left["blend"][:, [part]]
     products *= left["centred_to_unit"][:, None].astype(dtype)
     products *= right["centred_to_unit"][j].astype(dtype)
     return products
+
+
+def _blends(terms: CentringTerms) -> Array:
+    """Spell out how much each row loses of every mean."""
+    return _spread(terms["blend"], terms["languages"], terms["along_means"].shape[1])
+
+
+def _spread(blend: Array, languages: IntArray, n_means: int) -> Array:
+    blends = np.zeros((len(blend), 2, n_means // 2))
+    blends[np.arange(len(blend)), :, languages] = blend
+    return blends.reshape(-1, n_means)
 
 
 def _products(features: Sparse, fitted: Centred) -> Array:
@@ -166,14 +185,16 @@ def _language_means(rows: Rows, names: Array, background: Background | None) -> 
         np.bincount(languages, to_unit > 0, len(names) + 1)[:, None] + _PRIOR_DOCUMENTS
     )
     source = np.zeros(features.shape[1], int)
+    ordinary = sparse.csr_matrix(sums.shape, dtype=sums.dtype)
     if background is not None:
         found = np.append(find(background["languages"], names), -1)
         select = membership(found.clip(0), len(background["languages"]), found >= 0)
         sums, source = sums + select @ background["sums"], background["source"]
         sizes = sizes + select @ background["sizes"]
+        ordinary = select @ background["ordinary"]
     cells = sums.tocoo()
     cells.data /= sizes[cells.row, source[cells.col]]
-    columns = cells.T.tocsr()
+    columns = sparse.vstack([cells, ordinary]).T.tocsr()
     return Means(columns=columns, products=(columns.T @ columns).toarray())
 
 
@@ -184,11 +205,14 @@ def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
     if np.prod(columns.shape) < features.nnz:
         columns = columns.toarray()  # Quicker, and no larger than the features.
     along = safe_sparse_dot(features, columns, dense_output=True) * to_unit[:, None]
-    centred_along = along - means["products"][languages]
-    own = np.arange(len(languages)), languages
-    squared_norms = np.maximum(1 - along[own] - centred_along[own], 0) * (to_unit > 0)
+    blend = _blend(along, languages, means["products"])
+    blends = _spread(blend, languages, along.shape[1])
+    centred_along = along - blends @ means["products"]
+    lost = paired_products(blends, along + centred_along)
+    squared_norms = np.maximum(1 - lost, 0) * (to_unit > 0)
     return CentringTerms(
         languages=languages,
+        blend=blend,
         to_unit=to_unit,
         centred_to_unit=safe_divide(1, np.sqrt(squared_norms)),
         along_means=along,
@@ -196,10 +220,37 @@ def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
     )
 
 
+def _blend(along: Array, languages: IntArray, products: Array) -> Array:
+    """Fit each row by its two means, with no more than the whole of the first.
+
+    A row that is unlike the other documents loses little of their mean. Otherwise all
+    such rows would share its negative, and look alike.
+    """
+    rows, own, ordinary = (
+        np.arange(len(along)),
+        languages,
+        languages + len(products) // 2,
+    )
+    overlap, size = products[own, ordinary], products[ordinary, ordinary]
+    explained = safe_divide(overlap, size)
+    of_own = safe_divide(
+        along[rows, own] - explained * along[rows, ordinary],
+        products[own, own] - explained * overlap,
+    ).clip(0, 1)
+    of_ordinary = safe_divide(along[rows, ordinary] - of_own * overlap, size)
+    # A few documents' columns hold only part of ordinary text, which the fit overrates.
+    return np.column_stack([of_own, np.minimum(of_ordinary, 1 - of_own * explained)])
+
+
 def shared_products(row: Rows, fitted: Centred, column: int) -> tuple[IntArray, Array]:
     """List the features that two documents hold, and the centred product in each."""
     pair = sparse.vstack([row.features, fitted["features"][column]], "csr")
     shared = np.flatnonzero(column_frequencies(pair) == 2)
-    languages = [row.languages[0], fitted["terms"]["languages"][column]]
-    means = fitted["means"]["columns"][shared][:, languages].T
-    return shared, (unit_rows(pair)[:, shared] - means).toarray().prod(axis=0)
+    terms = (
+        _centring_terms(row, fitted["means"]),
+        _take(fitted["terms"], np.array([column])),
+    )
+    means = np.vstack([*map(_blends, terms)]) @ fitted["means"]["columns"][shared].T
+    return shared, (
+        sparse.csr_matrix(unit_rows(pair))[:, shared].toarray() - means
+    ).prod(axis=0)

@@ -34,7 +34,7 @@ from sknlpsim.news.affinity._rows import (
 )
 from sknlpsim.news.affinity._shortlist import build_index, shortlist
 
-_SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 2, 60
+_SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 3, 60
 # A row with its shortlist takes the memory of this many cells of a dense block.
 _CELLS_PER_SHORTLIST = 4000
 # So many whole rows stay in the processor's cache from one step to the next.
@@ -188,8 +188,8 @@ class CrossLingualAffinity(BaseAffinity):
         if not self._index:
             return None
         count = max(_SHORTLIST_PER_NEIGHBOR * (self.n_neighbors or 0), _MIN_SHORTLIST)
-        time = self._fit_days, self._calibration["time_scale"]
-        return shortlist(rows, self._index, count, *time)
+        gains, time_scale = self._calibration["gains"], self._calibration["time_scale"]
+        return shortlist(rows, self._index, count, self._fitted, gains, time_scale)
 
     def _shares(self, row: Rows, column: int) -> tuple[IntArray, Array]:
         similarity = self._similarities(row)[0, column]

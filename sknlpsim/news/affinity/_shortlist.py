@@ -47,14 +47,27 @@ def build_index(features: Sparse) -> Index:
 
 
 def shortlist(
-    rows: Rows, index: Index, count: int, days: Array, time_scale: float | None
+    rows: Rows,
+    index: Index,
+    count: int,
+    fitted: Rows,
+    gains: Array,
+    time_scale: float | None,
 ) -> IntArray:
     """Name `count` different fitted documents for each row, itself among them."""
     postings, top = index["postings"], _top_features(rows.features, index["rarity"])
     own = np.full(len(rows), -1) if rows.own is None else rows.own
     columns = np.empty((len(rows), min(count, postings.shape[1])), np.int32)
-    time = rows.days / (time_scale or np.inf), days / (time_scale or np.inf)
-    _vote(_arrays(top), _arrays(postings), own, *time, columns)
+    time = rows.days / (time_scale or np.inf), fitted.days / (time_scale or np.inf)
+    _vote(
+        _arrays(top),
+        _arrays(postings),
+        own,
+        *time,
+        gains[rows.languages],
+        fitted.languages,
+        columns,
+    )
     return columns
 
 
@@ -88,6 +101,8 @@ def _vote(
     own: IntArray,
     row_times: Array,
     times: Array,
+    gains: Array,
+    languages: IntArray,
     columns: IntArray,
 ) -> None:
     """Fill each row of `columns` with the documents that share most with it."""
@@ -110,7 +125,7 @@ def _vote(
         # The best so far, in order; few of the later ones get past the last.
         best = np.full(count, -1.0)
         for document in seen[:n_seen]:
-            vote, votes[document] = votes[document], 0
+            vote, votes[document] = votes[document] * gains[row, languages[document]], 0
             if vote > best[-1]:
                 gap = abs(row_times[row] - times[document])
                 vote /= 1 if np.isnan(gap) else (1 + gap) ** 2  # As `recency`.

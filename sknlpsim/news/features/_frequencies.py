@@ -92,9 +92,9 @@ def learn_weights(
     expected = sparse.csr_matrix((len(names), counts.shape[1]))
     if ordinary_of is not None:
         ordinary = [*map(ordinary_of, names.tolist())]
-        for code, rows in enumerate(members_of(codes)):
-            share = _ordinary_share(counts[rows[:_JUDGED_ARTICLES]], ordinary[code])
-            totals.ordinary_length[code] += share * lengths[rows].sum()
+        for code, own in enumerate(members_of(codes)):
+            share = _ordinary_share(counts[own[:_JUDGED_ARTICLES]], ordinary[code])
+            totals.ordinary_length[code] += share * lengths[own].sum()
         fit = safe_divide(totals.ordinary_length, totals.length)
         n_imagined *= np.interp(fit, [_UNFIT, _FIT], [0, 1])
         expected = _expected_counts(ordinary, totals, counts.shape[1])
@@ -111,11 +111,12 @@ def learn_weights(
     to_unit = safe_divide(1, row_norms(counts))
     totals.length_per_norm[:] += np.bincount(codes, lengths * to_unit, len(names))
     chances.data *= 1 + np.log(expected.data / chances.data)
-    prior_scales = n_imagined * safe_divide(totals.length_per_norm, totals.length)
+    rows = sparse.diags(safe_divide(totals.length_per_norm, totals.length)) @ chances
     earlier_sums = widen @ known["unit_sums"]
     background = Background(
         languages=names,
-        sums=_scaled(sparse.diags(prior_scales) @ chances + earlier_sums, idf),
+        sums=_scaled(sparse.diags(n_imagined) @ rows + earlier_sums, idf),
+        ordinary=_scaled(rows, idf),
         sizes=(n_imagined + _Totals(*earlier_totals.T).n_articles)[:, None],
         source=np.zeros(len(idf), np.int16),
     )

@@ -68,22 +68,24 @@ def _joined_background(
         return None
     languages = np.unique(np.concatenate([own["languages"] for own in known]))
     # The first source, of no articles, is that of the columns without a background.
-    sizes, sums, sources = [np.zeros((len(languages), 1))], [], []
-    for block, weight in zip(
-        [*blocks, EntityMatrix((0, 1))], [*weights, 0], strict=True
-    ):
+    sizes, sums, ordinary, sources = [np.zeros((len(languages), 1))], [], [], []
+    unseen = EntityMatrix((0, 1))
+    for block, weight in zip([*blocks, unseen], [*weights, 0], strict=True):
         if (own := block.background) is None:
             sums.append(sparse.csr_matrix((len(languages), block.shape[1]), dtype="f4"))
+            ordinary.append(sums[-1])
             sources.append(np.zeros(block.shape[1], np.int16))
             continue
         widen = membership(find(languages, own["languages"]), len(languages)).T.tocsr()
-        scale = np.sqrt(safe_divide(weight, sum(weights)))
-        sums.append((scale * widen @ own["sums"]).astype(np.float32))
+        scaled = (np.sqrt(safe_divide(weight, sum(weights))) * widen).astype(np.float32)
+        sums.append(scaled @ own["sums"])
+        ordinary.append(scaled @ own["ordinary"])
         sources.append(own["source"] + sum(part.shape[1] for part in sizes))
         sizes.append(widen @ own["sizes"])
     return Background(
         languages=languages,
         sums=sparse.hstack(sums, "csr"),
+        ordinary=sparse.hstack(ordinary, "csr"),
         sizes=np.hstack(sizes),
         source=np.concatenate(sources),
     )

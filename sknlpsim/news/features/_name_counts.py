@@ -8,9 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import IntArray, Sparse, members_of
-from sknlpsim._core.numbering import grouped, numbered, pick
+from sknlpsim._core.numbering import grouped, numbered, pick, where_true
 from sknlpsim._core.parallel import map_items
 from sknlpsim.news._articles import Articles
+from sknlpsim.news._calendar import calendar_words
 from sknlpsim.news.features._name_terms import Reading, Terms, read_terms, short_forms
 from sknlpsim.text._documents import Entities, name_of
 from sknlpsim.text._tokens import normalize_text
@@ -58,7 +59,11 @@ def count_terms(
     found, words = [], defaultdict(list)
     for rows, scan in rest.parts(n_jobs, verbose):
         mentions = mentions_in(scan, reading.places)
-        mentions = mentions.take(rows[mentions.row] >= 0)
+        dates = calendar_words(scan.lang, "months") | calendar_words(scan.lang, "days")
+        is_date = where_true(dates.__contains__, [*map(str.lower, mentions.spellings)])
+        mentions = mentions.take(
+            (rows[mentions.row] >= 0) & ~is_date[mentions.spelling]
+        )
         mentions = mentions._replace(row=untagged[rows[mentions.row]])
         found.append((mentions, scan.lang, reading, False))
         words[scan.lang].append(scan.lower_case.counts(rows >= 0))

@@ -9,8 +9,9 @@ import regex
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_count, check_number
 from sknlpsim._core.numbering import find, ranges
+from sknlpsim.news._calendar import without_dates
 from sknlpsim.news.features._frequencies import Ordinary
-from sknlpsim.news.features._ordinary import ordinary_text, without_dates
+from sknlpsim.news.features._ordinary import ordinary_text
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
@@ -33,8 +34,8 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
     and doubled ones collapsed, so "philosophy", "filosofía" and "философия" share most
     of their n-grams. Chinese, Japanese, Korean and Thai also give their own pairs of
     characters. The weight is ``1 + ln(tf)`` times the root of the inverse document
-    frequency, which starts from that of ordinary text in each language. Dates are left
-    out, since a date is no subject.
+    frequency, which starts from that of ordinary text in each language. A date at the
+    start of a text is left out, since it is no subject.
 
     Parameters
     ----------

@@ -7,6 +7,7 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.numbering import numbered
+from sknlpsim.news._calendar import without_dates
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
@@ -20,8 +21,9 @@ class NumberVectorizer(ShortStringVectorizer):
     """Describe documents by their numbers, which survive any translation.
 
     A number is a run of digits in any script, known by its first eight. Separators
-    split it, so "1,250.5" and "1.250,5" agree. The weight is ``1 + ln(tf)`` times the
-    inverse document frequency.
+    split it, so "1,250.5" and "1.250,5" agree. A date at the start of a text is left
+    out. The weight is ``1 + ln(tf)`` times the inverse document frequency, as in
+    :class:`CognateNEVectorizer`.
 
     Parameters
     ----------
@@ -50,6 +52,7 @@ class NumberVectorizer(ShortStringVectorizer):
         self.verbose = verbose
 
     def _codes(self, texts: Sequence[str]) -> tuple[IntArray, IntArray]:
+        texts = [*map(without_dates, texts)]
         text = "\n".join(texts)
         is_digit = _is_digit().take(code_points(text), mode="clip")
         edges = np.flatnonzero(np.diff(is_digit, prepend=False, append=False))

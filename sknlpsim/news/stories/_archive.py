@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import clone
 
-from sknlpsim._core.arrays import Array, IntArray, row_sums
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import is_collection
 from sknlpsim._core.parallel import map_items
 from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news.affinity._rows import check_days
 from sknlpsim.news.features._sources import vector_columns
 from sknlpsim.news.stories._clusterer import StoryClusterer
+from sknlpsim.news.stories._merging import components, majorities
 from sknlpsim.text._dates import as_days
 
 _DEFAULT_WINDOW = 14.0
@@ -39,9 +39,10 @@ def cluster_archive(
     """Find the stories of more articles than one machine holds.
 
     Each worker reads a slice, and clusters it with the last `window` days of the slice
-    before. A story continues the earlier one that holds at least half of its articles
-    from those days. Only labels come back. Under joblib's Dask backend the workers are
-    the cluster's, and a slice whose worker is lost runs again.
+    before. Two stories are one if either holds most of the other's articles from those
+    days, so a later slice can merge earlier stories. Only labels come back. Under
+    joblib's Dask backend the workers are the cluster's, and a slice whose worker is
+    lost runs again.
 
     Parameters
     ----------
@@ -101,17 +102,19 @@ def cluster_archive(
         verbose=verbose,
         description="Slices",
     )
+    # Each slice's stories are numbered after those of the slices before.
     labels: list[IntArray] = []
-    n_stories = 0
+    same, n_stories = [np.empty((2, 0), int)], 0
     for result in results:
-        earlier = labels[-1][result.shared_rows] if labels else result.shared_rows
-        stories = _continued(result, earlier)
-        is_new = stories < 0
-        is_new &= np.bincount(result.labels, minlength=len(stories)) > 0
-        stories[is_new] = n_stories + np.arange(is_new.sum())
-        n_stories += int(is_new.sum())
-        labels.append(stories[result.labels])
-    return labels
+        if len(result.shared_rows):
+            earlier = labels[-1][result.shared_rows]
+            same.append(_same_stories(earlier, n_stories + result.shared_labels))
+        labels.append(n_stories + result.labels)
+        n_stories += np.append(result.labels, result.shared_labels).max(initial=-1) + 1
+    left, right = np.hstack(same)
+    merged = components(left, right, n_stories)
+    used = np.unique(merged[np.concatenate([left[:0], *labels])])
+    return [np.searchsorted(used, merged[own]) for own in labels]
 
 
 def _cluster_slice(
@@ -152,14 +155,7 @@ def _end(days: Array) -> float:
     return float(np.nanquantile(days, _END_QUANTILE, method="lower"))
 
 
-def _continued(result: _Slice, earlier: IntArray) -> IntArray:
-    """Give each of a slice's stories the earlier one that it continues, or -1."""
-    n_stories = np.append(result.labels, result.shared_labels).max(initial=-1) + 1
-    if not len(earlier):
-        return np.full(n_stories, -1)
-    cells = np.ones(len(earlier)), (result.shared_labels, earlier)
-    shared = sparse.csr_matrix(cells, (n_stories, earlier.max() + 1))
-    most, total = shared.max(axis=1).toarray().ravel(), row_sums(shared)
-    return np.where(
-        (most > 0) & (2 * most >= total), np.ravel(shared.argmax(axis=1)), -1
-    )
+def _same_stories(earlier: IntArray, later: IntArray) -> IntArray:
+    """Pair the stories that two slices give their shared articles, where they agree."""
+    forwards, backwards = majorities(earlier, later), majorities(later, earlier)[::-1]
+    return np.hstack([forwards, backwards])

@@ -62,6 +62,7 @@ from sknlpsim.news.stories._feed import (
 )
 from sknlpsim.news.stories._linkage import (
     closeness_to_stories,
+    count_others,
     edge_weights,
     measure_groups,
     member_strengths,
@@ -271,7 +272,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         cut_long_edges(graph, days, self.affinity_._fitted.days, self.window)
         stories, labels = np.unique(feed["labels"], return_inverse=True)
         story, closeness = _row_maxima(
-            closeness_to_stories(graph, labels, feed["groups"])
+            closeness_to_stories(graph, labels, feed["groups"], feed["n_others"])
         )
         nearest, similarity = _row_maxima(graph)
         story = np.where(similarity == 1, labels[nearest], story)
@@ -384,6 +385,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         if self.window is not None and np.isnan(feed["clock"]["now"]):
             warn("No article has a date yet, so window closes no story.")
         features = self._vectorize(batch)
+        feed["n_others"] = count_others(features.background)
         links, graph = self._compare(batch, features)
         known = feed["analysis"]["names"] if feed["analysis"] else []
         tagged = (
@@ -451,7 +453,11 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             self._stories_of(feed["rows"]), return_inverse=True
         )
         labels = agglomerate(
-            graph, fixed, threshold=threshold, n_clusters=self.n_clusters
+            graph,
+            fixed,
+            threshold=threshold,
+            n_clusters=self.n_clusters,
+            n_others=feed["n_others"],
         )
         group_of = labels[np.unique(fixed, return_index=True)[1]]
         oldest = open_stories[np.unique(group_of, return_index=True)[1]]
@@ -478,7 +484,9 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         weights, rows = edge_weights(graph), np.isin(labels, changed)
         groups = self._feed["groups"] = measure_groups(weights, labels)
         strengths = np.append(self.strengths_, np.zeros(len(batch.new)))
-        strengths[batch.rows[rows]] = member_strengths(weights, labels, groups)[rows]
+        strengths[batch.rows[rows]] = member_strengths(
+            weights, labels, groups, self._feed["n_others"]
+        )[rows]
         is_copy = self.duplicate_of_ != NO_COPY
         self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
 

@@ -110,14 +110,16 @@ def _own_title(document: Document, text: str) -> str:
 
 
 def _candidates(shingles: list[Array]) -> IntArray:
-    """Pair each article with those that last held most of its lowest hashes."""
+    """Pair each article with the first and last holders of its lowest hashes."""
     sketches = [hashes[:_SKETCH_SIZE] for hashes in shingles]
     rows = np.arange(len(sketches)).repeat([len(sketch) for sketch in sketches])
     hashes = np.concatenate(sketches)
     order = np.argsort(hashes, kind="stable")
-    rows, repeats = rows[order], np.flatnonzero(np.diff(hashes[order]) == 0)
-    pairs = rows[repeats + 1], rows[repeats]
-    votes = sparse.csr_matrix((np.ones(len(repeats)), pairs), (len(sketches),) * 2)
+    rows, hashes = rows[order], hashes[order]
+    repeats = np.flatnonzero(np.diff(hashes) == 0)
+    firsts = np.searchsorted(hashes, hashes[repeats])
+    pairs = np.tile(rows[repeats + 1], 2), rows[np.append(repeats, firsts)]
+    votes = sparse.csr_matrix((np.ones(2 * len(repeats)), pairs), (len(sketches),) * 2)
     best = keep_largest(votes, _N_CANDIDATES).tocoo()
     return np.column_stack([best.row, best.col])
 

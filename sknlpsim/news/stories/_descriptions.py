@@ -8,14 +8,15 @@ import numpy as np
 from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
 from sknlpsim._core.numbering import pick
 from sknlpsim.news._articles import Articles
-from sknlpsim.news.stories._mentions import is_date_word, whole_names
+from sknlpsim.news._calendar import is_date_word
+from sknlpsim.news.stories._mentions import whole_names
 from sknlpsim.news.stories._names import top_names
 from sknlpsim.text._dates import NO_DATE
 from sknlpsim.text._documents import title_of
 from sknlpsim.text._sentences import opening_of
 from sknlpsim.text.names._ner import names_among
 
-_BACKGROUND_ARTICLES = 1000
+_BACKGROUND_ARTICLES = 300
 
 
 class StoryTable(TypedDict):

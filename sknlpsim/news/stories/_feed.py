@@ -54,6 +54,7 @@ class Feed(TypedDict):
     # For `predict`: the story of each article of the affinity, and the stories' edges.
     labels: IntArray
     groups: Groups
+    n_others: int
 
 
 def empty_feed() -> Feed:
@@ -71,6 +72,7 @@ def empty_feed() -> Feed:
         stories=with_rows(None, 0),
         labels=np.empty(0, int),
         groups=Groups(size=np.empty(0), inner=np.empty(0), outer=np.empty(0)),
+        n_others=0,
     )
 
 

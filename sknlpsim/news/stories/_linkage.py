@@ -5,6 +5,7 @@ from typing import TypedDict
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_sums
+from sknlpsim.news._matrix import Background
 
 # An edge weighs its similarity to this power, so that many weak ones are no strong one.
 _SHARPNESS = 4
@@ -14,8 +15,9 @@ _COHESION_POWER = 0.58
 _IMAGINED_PAIR = 0.85
 # What counts beside a group's outer edges, so that its only one is not everything.
 _LEAK_PER_ARTICLE, _LEAK_OF_INNER = 0.2, 0.38
-# A batch is a sample of all news, so the story that fills it is not large by that.
-_PRIOR_ARTICLES = 2_000
+# A batch is a sample of more news, so a story that fills it is not large by that. Of
+# much more if the features know ordinary text: then what all share is a subject.
+_OTHER_ARTICLES, _OTHER_ARTICLES_IF_KNOWN = 100, 2_000
 # A share counts for half when this many pairs of articles stand behind it.
 _PRIOR_PAIRS = 5
 # The values that give broad subjects, stories and single events, and their thresholds.
@@ -28,6 +30,12 @@ class Groups(TypedDict):
     size: Array
     inner: Array  # The weight of the edges between its articles.
     outer: Array  # The weight of the edges that leave it.
+
+
+def count_others(background: Background | None) -> int:
+    """Count the imagined articles among which a group's size is judged."""
+    is_known = background is not None and background["ordinary"].nnz
+    return _OTHER_ARTICLES_IF_KNOWN if is_known else _OTHER_ARTICLES
 
 
 def edge_weights(similarities: Sparse) -> Sparse:
@@ -51,7 +59,7 @@ def story_link(cross: Array, left: Groups, right: Groups, n_articles: int) -> Ar
     return np.interp(1 - (1 - likeness) * (1 - share), *_SCALE)
 
 
-def average_link(cross: Array, left: Groups, right: Groups, n_articles: int) -> Array:
+def average_link(cross: Array, left: Groups, right: Groups) -> Array:
     """Average over all pairs, where no edge counts as 0."""
     return cross / (left["size"] * right["size"])
 
@@ -79,18 +87,22 @@ def take(groups: Groups, index: IntArray) -> Groups:
 
 
 def closeness_to_stories(
-    similarities: Sparse, labels: IntArray, stories: Groups
+    similarities: Sparse, labels: IntArray, stories: Groups, n_others: int
 ) -> Sparse:
     """Link each new article, as a group of one, with each story."""
     cross = edge_weights(similarities) @ membership(labels)
     outer = row_sums(cross).repeat(np.diff(cross.indptr))
     story = take(stories, cross.indices)
     story["outer"] += cross.data
-    cross.data = story_link(cross.data, _alone(outer), story, len(labels) + 1)
+    cross.data = story_link(
+        cross.data, _alone(outer), story, len(labels) + 1 + n_others
+    )
     return cross
 
 
-def member_strengths(weights: Sparse, labels: IntArray, stories: Groups) -> Array:
+def member_strengths(
+    weights: Sparse, labels: IntArray, stories: Groups, n_others: int
+) -> Array:
     """Link each article with the rest of its story; 0 if there is no rest."""
     edges = weights.tocoo()
     others = edges.data * (edges.row != edges.col)
@@ -103,7 +115,7 @@ def member_strengths(weights: Sparse, labels: IntArray, stories: Groups) -> Arra
         inner=np.maximum(story["inner"] - 2 * cross, 0),
         outer=story["outer"] - outer + 2 * cross,
     )
-    return story_link(cross, _alone(outer), rest, len(labels))
+    return story_link(cross, _alone(outer), rest, len(labels) + n_others)
 
 
 def _alone(outer: Array) -> Groups:
@@ -121,5 +133,5 @@ def _share_above_chance(
 ) -> Array:
     """Without the discount for chance, the largest story would attract all others."""
     leak = _LEAK_PER_ARTICLE * source["size"] + _LEAK_OF_INNER * source["inner"]
-    chance = target["size"] / (n_articles + _PRIOR_ARTICLES)
+    chance = target["size"] / n_articles
     return np.maximum(cross / (source["outer"] + leak) - chance, 0)

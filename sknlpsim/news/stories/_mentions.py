@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from functools import cache
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from babel import Locale, localedata
 
 from sknlpsim._core.arrays import IntArray, Span
 from sknlpsim._core.numbering import distinct, pick
 from sknlpsim.news._articles import Articles, Part
+from sknlpsim.news._calendar import calendar_words
 from sknlpsim.text.names._capitalized import is_acronym, non_name_words
 from sknlpsim.text.names._lower_case import WordCounts
 from sknlpsim.text.names._places import place_named
@@ -56,12 +55,6 @@ def whole_names(articles: Articles, known: list[list[str]]) -> list[list[str]]:
     return found
 
 
-def is_date_word(word: str, lang: str) -> bool:
-    """Whether a word names a weekday or a month."""
-    word = word.lower()
-    return word in _calendar(lang, "days") or word in _calendar(lang, "months")
-
-
 def _leads(part: Part) -> _Leads:
     rows, scan = part
     chosen = np.flatnonzero((scan.start < _LEAD_CHARACTERS) & (rows[scan.row] >= 0))
@@ -99,7 +92,7 @@ def _judge_words(
 def _parts(use: _Use, lang: str, attested: set[str], ordinary: set[str]) -> list[Span]:
     """List the spans of a run that are names."""
     run, opens, in_headline = use
-    days, months = _calendar(lang, "days"), _calendar(lang, "months")
+    days, months = calendar_words(lang, "days"), calendar_words(lang, "months")
     words, lowered = run.split(" "), run.lower().split(" ")
     is_sure = not (opens or in_headline or lowered[0] in months)
     if is_sure and days.isdisjoint(lowered) and len(words) <= _MAX_WORDS:
@@ -152,15 +145,3 @@ def _joins(name: str, gap: str, lang: str) -> bool:
         return name.endswith(_TAKE_OF)
     # In its own language a particle is an ordinary word between two names.
     return lang == "en" or gap.split()[0] not in non_name_words(lang)
-
-
-@cache
-def _calendar(lang: str, unit: str) -> frozenset[str]:
-    """The names of the "days" or "months", in a language and in English."""
-    own = Locale.parse(lang if localedata.exists(lang) else "en")
-    forms = [getattr(own, unit)[use]["wide"] for use in ("format", "stand-alone")]
-    english = getattr(Locale("en"), unit)["format"]
-    forms += [english["wide"], english["abbreviated"] if unit == "months" else {}]
-    names = {name.lower() for form in forms for name in form.values()}
-    # "Jan" is more often a person, and "Sept" is how newspapers shorten September.
-    return frozenset(names ^ {"jan", "sept"} if unit == "months" else names)

@@ -1,6 +1,7 @@
 """Agglomerative clustering of a sparse graph, in rounds of many merges at once."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -23,27 +24,63 @@ _STEP = 0.88
 _MUCH_LARGER = 4
 _BATCH_EDGES = 2**14  # A linkage makes many arrays of this length.
 
+_Linkage = Callable[[Array, Groups, Groups], Array]
+
 
 def agglomerate(
-    graph: Sparse, fixed: IntArray, *, threshold: float | None, n_clusters: int | None
+    graph: Sparse,
+    fixed: IntArray,
+    *,
+    threshold: float | None,
+    n_clusters: int | None,
+    n_others: int,
 ) -> IntArray:
     """Merge the closest groups while they pass `threshold`, then down to `n_clusters`.
 
-    `fixed` labels the first rows from 0 up. Their groups never split, and with
-    `n_clusters` never merge. Groups are numbered in that order, then by appearance.
+    `fixed` labels the first rows from 0 up. Their groups never split; they merge where
+    a fresh start would put them together, unless `n_clusters` is given. Groups are
+    numbered in the order of those labels, then of their first rows.
     """
     n_fixed = fixed.max(initial=-1) + 1
     labels = np.append(fixed, n_fixed + np.arange(graph.shape[0] - len(fixed)))
     if threshold is not None:
-        n_apart = 0 if n_clusters is None else n_fixed
-        forest = _Forest(edge_weights(graph), labels, n_apart, story_link)
-        labels = _merge_above(forest, threshold)
+        weights = edge_weights(graph)
+        link = partial(story_link, n_articles=len(labels) + n_others)
+        labels = _merge_above(_Forest(weights, labels, n_fixed, link), threshold)
+        if n_fixed > 1 and n_clusters is None:
+            labels = _reunited(weights, labels, link, threshold)
     if n_clusters is not None:
         forest = _Forest(graph, labels, n_fixed, average_link)
         labels = _pool_leftovers(
             _merge_down_to(forest, n_clusters), n_fixed, n_clusters
         )
     return labels
+
+
+def majorities(labels: IntArray, others: IntArray) -> tuple[IntArray, IntArray]:
+    """Pair each group with the one of `others` that holds most of its rows, if any."""
+    counts = sparse.csr_matrix((np.ones(len(labels)), (labels, others))).tocoo()
+    is_most = 2 * counts.data > np.bincount(labels)[counts.row]
+    return counts.row[is_most], counts.col[is_most]
+
+
+def _reunited(
+    weights: Sparse, labels: IntArray, link: _Linkage, threshold: float
+) -> IntArray:
+    """Dissolve the groups that are close to another, and join those that form as one.
+
+    By their link alone, a group that came together too soon would draw in others.
+    """
+    forest = _Forest(weights, labels, 0, link)
+    close, n_groups = forest.links >= threshold, len(forest)
+    is_loose = np.isin(labels, [forest.left[close], forest.right[close]])
+    if not is_loose.any():
+        return labels
+    start = np.where(is_loose, n_groups + np.arange(len(labels)), labels)
+    start = np.unique(start, return_inverse=True)[1]
+    afresh = _merge_above(_Forest(weights, start, 0, link), threshold)
+    groups, holders = majorities(labels, afresh)
+    return components(groups, n_groups + holders, n_groups + len(labels))[labels]
 
 
 class _Forest:
@@ -54,7 +91,7 @@ class _Forest:
         weights: Sparse,
         labels: IntArray,
         n_fixed: int,
-        linkage: Callable[[Array, Groups, Groups, int], Array],
+        linkage: _Linkage,
     ) -> None:
         self.labels, self.n_fixed, self.linkage = labels, n_fixed, linkage
         self.groups = measure_groups(weights, labels)
@@ -82,7 +119,7 @@ class _Forest:
 
     def merge(self, edges: IntArray) -> None:
         """Join the two ends of each of these edges, and link the new groups anew."""
-        new = _components(self.left[edges], self.right[edges], len(self))
+        new = components(self.left[edges], self.right[edges], len(self))
         is_new = (np.bincount(new) > 1)[new]
         changed = is_new.take(self.left) | is_new.take(self.right)
         left, right, cross = (a[changed] for a in (self.left, self.right, self.cross))
@@ -115,7 +152,7 @@ class _Forest:
                 take(self.groups, edges.row[part]),
                 take(self.groups, edges.col[part]),
             )
-            links[part] = self.linkage(edges.data[part], *ends, len(self.labels))
+            links[part] = self.linkage(edges.data[part], *ends)
         return edges.row, edges.col, edges.data, links
 
 
@@ -150,7 +187,7 @@ def _merge_down_to(forest: _Forest, n_clusters: int) -> IntArray:
         members = np.delete(members, right)
         forest.merge(edges)
     left, right = pairs[np.argsort(-heights, kind="stable")[:n_merges]].T
-    return _components(left, right, n_groups)[start]
+    return components(left, right, n_groups)[start]
 
 
 def _pool_leftovers(labels: IntArray, n_fixed: int, n_clusters: int) -> IntArray:
@@ -158,10 +195,10 @@ def _pool_leftovers(labels: IntArray, n_fixed: int, n_clusters: int) -> IntArray
     sizes: Array = np.bincount(labels).astype(float)
     sizes[:n_fixed] = np.inf
     pooled = np.argsort(-sizes, kind="stable")[max(n_clusters, n_fixed) - 1 :]
-    return _components(pooled[:-1], pooled[1:], len(sizes))[labels]
+    return components(pooled[:-1], pooled[1:], len(sizes))[labels]
 
 
-def _components(left: IntArray, right: IntArray, size: int) -> IntArray:
+def components(left: IntArray, right: IntArray, size: int) -> IntArray:
     """Number the connected components in the order of their first nodes."""
     graph = sparse.coo_matrix((np.ones(len(left)), (left, right)), (size, size))
     return connected_components(graph, directed=False)[1].astype(int)

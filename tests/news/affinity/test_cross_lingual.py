@@ -6,38 +6,51 @@ from sklearn.preprocessing import normalize
 from sknlpsim import CognateNEVectorizer, CrossLingualAffinity, SourceUnion
 from sknlpsim.datasets import load_news, make_news
 from sknlpsim.news import EntityMatrix
+from tests.news.stories.samples import ITEMS
 
 
-def naive_similarity(rows, languages, discounts=1):
+def naive_centred(rows, languages, background=None):
+    """The first step of docs/news.md; also give each row's mean of its language."""
+    rows = normalize(rows)
+    centred, means = np.empty_like(rows), np.empty_like(rows)
+    for i, (row, lang) in enumerate(zip(rows, languages, strict=True)):
+        total, size = rows[languages == lang].sum(axis=0), sum(languages == lang) + 10
+        ordinary = np.zeros_like(row)
+        if background:
+            code = background["languages"].tolist().index(lang)
+            total = total + background["sums"][code].toarray()[0]
+            size = size + background["sizes"][code, background["source"]]
+            ordinary = background["ordinary"][code].toarray()[0].astype(float)
+        mean = means[i] = total / size
+        own = np.clip(np.linalg.lstsq(np.c_[mean, ordinary], row)[0][0], 0, 1)
+        fits = np.linalg.lstsq(ordinary[:, None], np.c_[row - own * mean, mean])[0][0]
+        centred[i] = row - own * mean - min(fits[0], 1 - own * fits[1]) * ordinary
+    return centred, means
+
+
+def naive_similarity(rows, languages, discounts=1, background=None):
     """The steps of docs/news.md on dense rows, none of them empty or repeated."""
-    rows, others = normalize(rows), ~np.eye(len(rows), dtype=bool)
-    for lang in set(languages):
-        own = languages == lang
-        rows[own] -= rows[own].sum(axis=0) / (own.sum() + 10)
-    cosines = cosine_similarity(rows)
-
-    def noise(values):
-        return np.sqrt(np.mean(np.minimum(values - np.median(values), 0) ** 2))
-
-    def shrunk(statistic, values, prior):
-        own = statistic(values) if len(values) else 0
-        return (len(values) * own + 50 * prior) / (len(values) + 50)
-
-    overall_mean, overall_noise = (
-        shrunk(np.mean, cosines[others], 0),
-        noise(cosines[others]),
-    )
-    calibrated = np.zeros_like(cosines)
-    for i, j in np.argwhere(others):
-        block = cosines[
-            np.outer(languages == languages[i], languages == languages[j]) & others
-        ]
-        offset = min(shrunk(np.mean, block, overall_mean), 0)
-        gain = overall_noise / shrunk(noise, block, overall_noise)
-        calibrated[i, j] = max(cosines[i, j] - offset, 0) * gain
-    calibrated *= discounts
-    scales = np.sort(calibrated, axis=1)[:, -3:].mean(axis=1) + 0.05
+    centred, means = naive_centred(rows, languages, background)
+    gains = np.minimum(np.maximum(cosine_similarity(means), 1e-9) ** -0.7, 6)
+    others = ~np.eye(len(rows), dtype=bool)
+    calibrated = cosine_similarity(centred).clip(0) * others * gains * discounts
+    scales = np.minimum(np.sort(calibrated, axis=1)[:, -3:].mean(axis=1) + 0.09, 1)
     return np.where(others, np.tanh(calibrated / np.sqrt(np.outer(scales, scales))), 1)
+
+
+@pytest.mark.parametrize("approximate", [False, True])
+def test_equal_to_the_naive_version_with_a_background(approximate):
+    X = SourceUnion().fit_transform(load_news().data[:15])
+    expected = naive_similarity(X.toarray().astype(float), X.languages, 1, X.background)
+    affinity = CrossLingualAffinity(n_neighbors=14, approximate=approximate)
+    np.testing.assert_allclose(affinity.fit_transform(X).toarray(), expected, atol=1e-4)
+
+
+def test_documents_unlike_the_rest_do_not_look_alike_for_that():
+    made_up = make_news(300, n_words=60, random_state=0).data
+    X = SourceUnion().fit_transform([*ITEMS, *made_up])
+    among_items = CrossLingualAffinity().fit_transform(X)[:8, :8]
+    assert (among_items - np.eye(8)).max() < 0.5
 
 
 @pytest.mark.parametrize("density", [0.1, 0.2, 1.0])
@@ -133,5 +146,5 @@ def test_explain_shares_by_the_centred_products():
     rows = np.array([[3, 4, 0], [4, 3, 0], [0, 3, 4], [0, 0, 5]]) / 5
     X = EntityMatrix(rows, languages=["en"] * 4)
     shares = CrossLingualAffinity().fit(X).explain(X, 0, 1)
-    products = np.prod(rows[:2] - rows.sum(axis=0) / 14, axis=0)
+    products = naive_centred(rows, X.languages)[0][:2].prod(axis=0)
     assert shares[0] / shares[1] == pytest.approx(products[0] / products[1])

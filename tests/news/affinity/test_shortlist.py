@@ -26,10 +26,12 @@ def test_a_shortlist_holds_the_highest_votes(time_scale):
     weights /= np.linalg.norm(dense, axis=1, keepdims=True)
     gaps = np.nan_to_num(abs(DAYS[:, None] - DAYS) / (time_scale or np.inf))
     votes = weights @ weights.T / (1 + gaps) ** 2
+    languages, gains = np.arange(N) % 2, np.array([[1, 3.0], [3, 1]])
+    votes *= gains[np.ix_(languages, languages)]
     np.fill_diagonal(votes, np.inf)
-    rows = Rows(FEATURES, np.zeros(N, int), DAYS, np.arange(N))
+    rows = Rows(FEATURES, languages, DAYS, np.arange(N))
     for count in 5, 80:  # More than share a feature, so some only fill the list.
-        columns = shortlist(rows, build_index(FEATURES), count, DAYS, time_scale)
+        columns = shortlist(rows, build_index(FEATURES), count, rows, gains, time_scale)
         assert all(len(set(row)) == count for row in columns)
         assert_allclose(
             np.take_along_axis(votes, columns, 1), -np.sort(-votes)[:, :count]

@@ -160,7 +160,7 @@ BM25_IDF = np.log(1 + 2.5 / 1.5)
         ("binary", 1),
         ("tf", 2),
         ("tfidf", 2 * np.log(3)),
-        ("log-tfidf", (1 + np.log(2)) * BM25_IDF),
+        ("log-tfidf", (1 + np.log(2)) * np.log(1 + 702.5 / 1.5)),
         ("bm25", 2 * 2.2 / (2 + 1.2 * (0.25 + 0.75 * 3 / 2)) * BM25_IDF),
     ],
 )

@@ -7,6 +7,7 @@ from benchmarks.dated_feed import dated_feed
 from sknlpsim import StoryClusterer
 from sknlpsim.metrics import bcubed
 from sknlpsim.news import cluster_archive
+from tests.news.stories.samples import THE_MIDDLE, TWO_ENDS
 
 FEED, STORIES = dated_feed(320, n_days=40)
 ROWS = np.array_split(np.arange(len(FEED)), 4)
@@ -26,6 +27,13 @@ def test_stories_run_across_the_slices():
     assert bcubed(STORIES, labels).fscore > whole - 0.02
     alone = [1000 * i + MODEL.fit_predict(read(rows)) for i, rows in enumerate(ROWS)]
     assert bcubed(STORIES, np.concatenate(alone)).fscore < whole - 0.02
+
+
+def test_a_later_slice_merges_two_earlier_stories():
+    model = StoryClusterer(window=7, vectorizer="vector")
+    first, second = cluster_archive([TWO_ENDS, THE_MIDDLE], list, clusterer=model)
+    assert model.fit_predict(TWO_ENDS).tolist() == [0, 1, 2]
+    assert (first.tolist(), second.tolist()) == ([0, 0, 1], [0] * 4)
 
 
 def test_an_empty_slice_has_no_labels():

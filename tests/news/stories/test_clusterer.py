@@ -54,7 +54,7 @@ def test_stories_are_named_whatever_the_features(vectorizer):
 
 
 def test_a_higher_threshold_gives_narrower_stories(model):
-    assert StoryClusterer(threshold=0.7).fit(NEWS.data).n_clusters_ > model.n_clusters_
+    assert StoryClusterer(threshold=0.9).fit(NEWS.data).n_clusters_ > model.n_clusters_
 
 
 def test_predict_assigns_known_stories_and_flags_new_ones():

@@ -10,7 +10,7 @@ from sknlpsim.news._articles import read_articles
 from sknlpsim.news.stories._descriptions import central_documents
 from sknlpsim.news.stories._mentions import whole_names
 from sknlpsim.news.stories._names import top_names
-from tests.news.stories.samples import FLOOD, ITEMS
+from tests.news.stories.samples import FLOOD, ITEMS, on
 
 NEWS = load_news()
 
@@ -55,12 +55,14 @@ def test_every_name_is_in_an_article_of_its_story():
 )
 def test_the_names_of_a_text(texts, lang, names):
     articles = read_articles([{"text": text, "lang": lang} for text in texts])
-    assert whole_names(articles)[0] == names
+    assert whole_names(articles, [])[0] == names
 
 
 def test_a_short_form_counts_for_the_full_name_and_is_not_repeated():
     mentions = [["Ines Corvo", "Corvo", "Aldra"], ["Corvo"], ["Aldra"], ["Aldra"]]
-    assert top_names(mentions, ["en"] * 4, [[0, 1]]) == [["Ines Corvo", "Aldra"]]
+    assert top_names(mentions, ["en"] * 4, [([0, 1], "en")]) == [
+        ["Ines Corvo", "Aldra"]
+    ]
 
 
 def test_a_taggers_names_are_used():
@@ -78,7 +80,35 @@ def test_the_central_document_is_closest_to_the_rest_of_its_own_story():
     graph = sparse.csr_matrix(
         [[1, 0.5, 0, 0.9], [0.5, 1, 0.5, 0], [0, 0.5, 1, 0], [0.9, 0, 0, 1]]
     )
-    assert central_documents(graph, np.array([0, 0, 0, 1])).tolist() == [1, 3]
+    labels = np.array([0, 0, 0, 1])
+    assert central_documents(graph, labels, np.zeros(4)).tolist() == [1, 3]
+    assert central_documents(graph, labels, np.array([1, 1, 0, 2])).tolist() == [2, 3]
+
+
+@pytest.mark.parametrize("lang", ["en", "es", "ru"])
+def test_a_story_is_told_in_the_feeds_commonest_language(lang):
+    others = [d for d in NEWS.data[6:] if d["lang"] == lang]
+    own = " ".join(d["text"] for d in NEWS.data[:6] if d["lang"] == lang)
+    info = StoryClusterer().fit(NEWS.data[:6] + others).get_story_info()
+    assert info["size"][0] == 6
+    assert all(words in own for words in [*info["names"][0], info["headline"][0]])
+
+
+def test_a_story_keeps_that_language_after_its_articles_have_left_the_window():
+    model = StoryClusterer(window=3, time_scale=None)
+    model.partial_fit(on(0, NEWS.data[:1]) + on(0, [{"text": t} for t in ITEMS]))
+    before = model.get_story_info()
+    for day, lang in [(3, "es"), (6, "fr"), (9, "de")]:
+        model.partial_fit(on(day, [d for d in NEWS.data[:18] if d["lang"] == lang]))
+    info = model.get_story_info()
+    assert info["languages"][0] == ["de", "en", "es", "fr"]
+    assert info["headline"][0] == before["headline"][0]
+
+
+def test_a_name_from_an_earlier_day_settles_a_doubtful_capital():
+    articles = read_articles([{"text": "Brandt left.", "lang": "en"}])
+    assert whole_names(articles, []) == [[]]
+    assert whole_names(articles, [["Livia Brandt"]]) == [["Brandt"]]
 
 
 @pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame])

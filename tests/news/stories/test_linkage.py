@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -13,9 +14,9 @@ from sknlpsim.news.stories._linkage import (
     measure_groups,
     member_strengths,
 )
-from sknlpsim.news.stories._merging import agglomerate
 
 NONE_FIXED = np.empty(0, int)
+agglomerate = partial(_merging.agglomerate, n_others=150)
 
 
 def random_similarities(seed, size=30):
@@ -45,18 +46,18 @@ def naive_link(similarities, a, b):
         return weights[np.ix_(group, group)].sum()
 
     def cohesion(group):
-        return max((inner(group) + 1) / (len(group) ** 2 - len(group) + 1), 0.04)
+        return (inner(group) + 0.85) / (len(group) ** 2 - len(group) + 1)
 
     def share(group, other):
         outer = weights[group].sum() - inner(group)
         chance = len(other) / (len(weights) + 150)
-        return cross / (outer + 0.6 * len(group) + 0.2 * inner(group)) - chance
+        return cross / (outer + 0.2 * len(group) + 0.38 * inner(group)) - chance
 
     n_pairs = len(a) * len(b)
-    likeness = min(cross / n_pairs / (cohesion(a) * cohesion(b)) ** 0.55, 1)
-    pull = max(share(a, b), share(b, a), 0) * n_pairs / (n_pairs + 3)
+    likeness = min(cross / n_pairs / (cohesion(a) * cohesion(b)) ** 0.58, 1)
+    pull = max(share(a, b), share(b, a), 0) * n_pairs / (n_pairs + 5)
     value = likeness + pull - likeness * pull
-    return np.interp(value, [0, 0.1, 0.195, 0.35, 1], [0, 0.2, 0.42, 0.6, 1])
+    return np.interp(value, [0, 0.14, 0.25, 0.37, 1], [0, 0.2, 0.42, 0.6, 1])
 
 
 def planted(seed):
@@ -88,7 +89,7 @@ def test_a_threshold_equals_naive_greedy_merging(seed, threshold):
     assert groups_of(labels) == sorted(map(sorted, groups))
 
 
-@pytest.mark.parametrize("threshold", [0.5, 0.6, 0.7])
+@pytest.mark.parametrize("threshold", [0.65, 0.7, 0.8])
 def test_merging_leaves_no_two_groups_above_the_threshold(threshold):
     similarities = random_similarities(1) ** 2
     graph = sparse.csr_matrix(similarities)
@@ -103,7 +104,6 @@ def test_merging_leaves_no_two_groups_above_the_threshold(threshold):
 
 def test_a_strength_is_the_link_with_the_rest_of_the_story():
     similarities, stories = planted(0)
-    similarities[:14, :14] *= 0.5  # Below the floor of cohesion.
     weights = edge_weights(sparse.csr_matrix(similarities))
     expected = [
         naive_link(similarities, [row], rest)
@@ -112,7 +112,9 @@ def test_a_strength_is_the_link_with_the_rest_of_the_story():
         for group in groups_of(stories)
         for row in group
     ]
-    strengths = member_strengths(weights, stories, measure_groups(weights, stories))
+    strengths = member_strengths(
+        weights, stories, measure_groups(weights, stories), 150
+    )
     np.testing.assert_allclose(strengths, expected)
 
 
@@ -120,31 +122,35 @@ def test_a_new_article_is_linked_as_if_it_had_been_in_the_graph():
     similarities, stories = planted(0)
     graph, fitted = sparse.csr_matrix(similarities), stories[1:]
     groups = measure_groups(edge_weights(graph[1:, 1:]), fitted)
-    closeness = closeness_to_stories(graph[:1, 1:], fitted, groups).toarray()[0]
+    closeness = closeness_to_stories(graph[:1, 1:], fitted, groups, 150).toarray()[0]
     others = [[row + 1 for row in group] for group in groups_of(fitted)]
     np.testing.assert_allclose(
         closeness, [naive_link(similarities, [0], g) for g in others]
     )
 
 
-def test_a_large_new_group_joins_only_one_of_two_fixed_ones():
+@pytest.mark.parametrize(("n_clusters", "second"), [(None, 0), (2, 1)])
+def test_fixed_groups_that_are_one_merge_unless_a_count_is_given(n_clusters, second):
     similarities = np.full((12, 12), 0.9)
     similarities[:2] = similarities[:, :2] = 0.8
-    labels = agglomerate(
-        sparse.csr_matrix(similarities),
-        np.array([0, 1]),
-        threshold=0.4,
-        n_clusters=None,
-    )
-    assert labels[:2].tolist() == [0, 1]
+    graph, fixed = sparse.csr_matrix(similarities), np.array([0, 1])
+    labels = agglomerate(graph, fixed, threshold=0.4, n_clusters=n_clusters)
+    assert labels[:2].tolist() == [0, second]
 
 
-def test_fixed_groups_grow_but_never_merge():
-    graph = sparse.csr_matrix(
-        [[0, 1, 0.9, 0], [1, 0, 0.8, 0], [0.9, 0.8, 0, 0], [0] * 4]
-    )
-    labels = agglomerate(graph, np.array([1, 0]), threshold=0.4, n_clusters=None)
-    assert labels.tolist() == [1, 0, 1, 2]
+def test_fixed_groups_grow_and_never_split():
+    graph = sparse.csr_matrix(([0.9, 0.9], ([0, 3], [3, 0])), (5, 5))
+    labels = agglomerate(graph, np.array([1, 0, 0]), threshold=0.4, n_clusters=None)
+    assert labels.tolist() == [1, 0, 0, 1, 2]
+
+
+def test_a_group_does_not_merge_by_a_minority_of_its_rows():
+    similarities = np.zeros((6, 6))
+    similarities[:3, :3] = similarities[3:, 3:] = 0.9
+    graph, fixed = sparse.csr_matrix(similarities), np.array([0, 0, 1, 1, 1, 1])
+    assert naive_link(similarities, [0, 1], [2, 3, 4, 5]) > 0.3
+    labels = agglomerate(graph, fixed, threshold=0.3, n_clusters=None)
+    assert labels.tolist() == fixed.tolist()
 
 
 def test_a_given_count_is_met_without_any_edge():

@@ -1,21 +1,16 @@
 import pickle
-from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.base import BaseEstimator, TransformerMixin
 
 from sknlpsim import StoryClusterer
 from sknlpsim.datasets import load_news, make_news
+from sknlpsim.news.features import _frequencies, _name_vocabulary
 from sknlpsim.news.stories import _clusterer
-from tests.news.stories.samples import FLOOD, ITEMS, dated
+from tests.news.stories.samples import FLOOD, ITEMS, dated, on
 
 NEWS = load_news()
-
-
-def on(day, documents):
-    when = date(2024, 1, 1) + timedelta(day)
-    return [{**d, "date": when} for d in documents]
 
 
 def test_two_floods_in_one_town_are_told_apart_by_their_dates():
@@ -57,6 +52,7 @@ def test_a_closed_story_keeps_its_description_and_loses_its_texts():
     before = model.get_story_info()
     model.partial_fit(on(30, NEWS.data[12:24])).partial_fit(on(31, NEWS.data[24:30]))
     assert model.labels_.tolist() == NEWS.target[:30].tolist()
+    before |= {"added": [0, 0], "status": ["closed"] * 2}
     for column, values in model.get_story_info().items():
         assert list(values[:2]) == list(before[column])
     assert NEWS.data[0]["text"][-60:].encode() not in pickle.dumps(model)
@@ -82,6 +78,26 @@ def test_one_mistyped_year_closes_nothing():
     assert model.labels_[-2:].tolist() == [2, 0]
 
 
+@pytest.mark.parametrize("n_mistyped", [2, 20])
+def test_dates_far_past_the_feeds_own_do_not_move_its_clock(n_mistyped):
+    model = StoryClusterer(window=14).fit(on(0, NEWS.data[:3] + NEWS.data[6:12]))
+    mistyped = [{**d, "date": "2062-01-02"} for d in NEWS.data[12 : 12 + n_mistyped]]
+    assert model.partial_fit(mistyped).get_story_info()["status"][:2] == ["quiet"] * 2
+    assert model.partial_fit(on(2, NEWS.data[3:6])).labels_[-3:].tolist() == [0] * 3
+
+
+def test_two_mistyped_months_lose_no_story():
+    model = StoryClusterer(window=14).fit(on(0, NEWS.data[:3] + NEWS.data[6:12]))
+    model.partial_fit(on(90, NEWS.data[12:14])).partial_fit(on(2, NEWS.data[3:6]))
+    assert model.get_story_info()["status"][:2] == ["growing", "quiet"]
+
+
+def test_a_feed_that_resumes_after_a_year_closes_its_stories():
+    model = StoryClusterer(window=14).fit(on(0, NEWS.data[:3]))
+    model.partial_fit(on(400, NEWS.data[3:12]))
+    assert model.get_story_info()["status"] == ["closed", "new", "new"]
+
+
 def test_an_article_without_a_date_ages_from_its_arrival():
     model = StoryClusterer(window=7).partial_fit(on(0, NEWS.data[6:12]) + NEWS.data[:3])
     model.partial_fit(on(5, NEWS.data[3:4])).partial_fit(on(30, NEWS.data[12:18]))
@@ -94,7 +110,9 @@ def test_a_window_without_dates_is_reported():
         StoryClusterer(window=7).fit(ITEMS)
 
 
-def test_the_state_stops_growing_with_the_feed():
+def test_the_state_stops_growing_with_the_feed(monkeypatch):
+    for module in _frequencies, _name_vocabulary:
+        monkeypatch.setattr(module, "REMEMBERED_FEATURES", 100)
     news, sizes = make_news(300, n_words=40, random_state=0).data, []
     model = StoryClusterer(window=2)
     for day in range(15):
@@ -111,12 +129,15 @@ def test_the_order_of_day_and_month_carries_over():
 
 
 def test_labels_reach_the_vectorizer_with_the_articles_of_the_window():
-    class Recorder(FunctionTransformer):
+    class Recorder(TransformerMixin, BaseEstimator):
         def fit(self, X, y=None):
             self.y_ = y.tolist()
             return self
 
-    model = StoryClusterer(window=7, vectorizer=Recorder(lambda X: np.eye(len(X))))
+        def transform(self, X):
+            return np.eye(len(X))
+
+    model = StoryClusterer(window=7, vectorizer=Recorder())
     model.partial_fit(dated(ITEMS[:1], "2024-01-01"), [5])
     model.partial_fit(dated([ITEMS[1], ITEMS[1], ITEMS[2]], "2024-03-01"), [6, 6, 7])
     assert model.partial_fit(dated(ITEMS[3:4], "2024-03-02")).vectorizer_.y_ == [
