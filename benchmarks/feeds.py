@@ -197,25 +197,28 @@ def daily():
             yield (
                 name,
                 ours(feed.documents, feed.stories),
-                score(feed.stories, model.labels_),
+                score(feed.stories, model.merged_into_[model.labels_]),
             )
 
     print_table(["Feed", "One fit", "Day by day, window=14"], rows())
 
-    articles = make_news(8000, random_state=0)
-    order = np.argsort(articles.target + np.random.default_rng(0).normal(0, 25, 8000))
-    model, costs = StoryClusterer(window=7), {}
-    for day, batch in enumerate(np.split(order, 40), start=1):
+    articles = make_news(12_000, random_state=0)
+    noise = np.random.default_rng(0).normal(0, 25, 12_000)
+    model, costs = StoryClusterer(window=14), []
+    for day, batch in enumerate(np.split(np.argsort(articles.target + noise), 40)):
         today = date(2024, 1, 1) + timedelta(day)
         documents = [{**articles.data[row], "date": today} for row in batch]
         seconds = measure(model.partial_fit, documents).seconds
-        costs[day] = np.array([seconds, len(pickle.dumps(model)) / 1e6])
+        alone = measure(StoryClusterer().fit, documents).seconds
+        costs.append([seconds, seconds / alone, len(pickle.dumps(model)) / 1e6])
     print_table(
-        ["200 articles a day, window=7", "Seconds", "Pickle, MB"],
+        ["300 articles a day, window=14", "Seconds", "Times a fit", "Pickle, MB"],
         [
-            ("Day 13", *costs[13]),
-            ("Day 40", *costs[40]),
-            ("Ratio", *costs[40] / costs[13]),
+            (
+                f"Days {start + 1} to {start + 10}",
+                *np.median(costs[start:][:10], axis=0),
+            )
+            for start in (15, 30)
         ],
         digits=2,
     )

@@ -156,7 +156,7 @@ def fed_in_batches(news):
     model = StoryClusterer()
     for batch in np.array_split(order, 10):
         model.partial_fit([news.documents[row] for row in batch])
-    return model.labels_[np.argsort(order)]
+    return model.merged_into_[model.labels_[np.argsort(order)]]
 
 
 def through(vectorizer, distance):

@@ -1,10 +1,21 @@
-"""Small batches drawn from four corpora, as a person's first try would be."""
+"""Small batches drawn from four corpora, as a person's first try would be.
 
+python -m benchmarks.small_batches [PART ...]
+"""
+
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics.pairwise import cosine_distances
 
-from benchmarks.news_sets import NewsSet, as_set, read_news, three_feeds
+from benchmarks.measure import print_table, run_parts
+from benchmarks.news_sets import NewsSet, as_set, read_news, seven_sets, three_feeds
+from sknlpsim import StoryClusterer
+from sknlpsim.datasets import make_news
+from sknlpsim.metrics import bcubed
 
 # So many stories, with up to so many articles each.
 SHAPES = [
@@ -44,3 +55,55 @@ def batches(seed=0):
     for name, news in sources().items():
         for shape in SHAPES * N_DRAWS:
             yield name, shape, draw(news, *shape, rng)
+
+
+def ours(news):
+    return StoryClusterer().fit_predict(news.documents)
+
+
+def plain_recipe(news):
+    """Words less stop words, no IDF, and average link down to a cosine of 0.12."""
+    counts = CountVectorizer(stop_words="english").fit_transform(news.texts)
+    return AgglomerativeClustering(
+        None, metric="precomputed", linkage="average", distance_threshold=0.88
+    ).fit_predict(cosine_distances(counts))
+
+
+SYSTEMS = {"StoryClusterer": ours, "Plain recipe": plain_recipe}
+
+
+def small():
+    """Mean B-cubed F by source, and by shape: stories x articles."""
+    scores = defaultdict(list)
+    for source, shape, news in batches():
+        for name, system in SYSTEMS.items():
+            score = bcubed(news.stories, system(news)).fscore
+            for column in source, "{}×{}".format(*shape), "Mean":
+                scores[name, column].append(score)
+    for columns in [*sources(), "Mean"], [f"{a}×{b}" for a, b in SHAPES]:
+        print_table(
+            ["System", *columns],
+            ((s, *(np.mean(scores[s, c]) for c in columns)) for s in SYSTEMS),
+        )
+
+
+def crowded():
+    """B-cubed F of a set alone, and among generated articles."""
+    sizes = [0, 500, 6000]
+    others = [make_news(n, random_state=0).data if n else [] for n in sizes]
+
+    def score(news, more):
+        labels = StoryClusterer().fit_predict(news.documents + more)
+        return bcubed(news.stories, labels[: len(news.stories)]).fscore
+
+    print_table(
+        ["Set", "Alone", *(f"Among {n:,}" for n in sizes[1:])],
+        (
+            (name, *(score(seven_sets()[name], more) for more in others))
+            for name in ["slavic", "semeval", "ntrex9", "ecb"]
+        ),
+    )
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, [small, crowded])

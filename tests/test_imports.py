@@ -30,7 +30,7 @@ MAY_IMPORT = {
 SHARED_MODULES = {"_core", "_stored"}
 # A step may import those on earlier lines only.
 STEPS = {
-    "news": ["_articles _matrix", "features", "affinity", "stories"],
+    "news": ["_articles _calendar _matrix", "features", "affinity", "stories"],
     "segmentation": [
         "_sentences",
         "_search _vectors _labels",

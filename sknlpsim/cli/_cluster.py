@@ -19,7 +19,7 @@ from sknlpsim.text import Document, as_documents, read_dates
 FIELDS = ("title", "date", "entities")
 # About a second's work, and what an article costs beside its text.
 _QUIET_CHARACTERS, _CHARACTERS_PER_ARTICLE = 1_000_000, 500
-# Each batch reads the window again, so it should be no smaller than a busy window.
+# Each batch indexes the window again, so it should be no smaller than a busy window.
 _BATCH_ARTICLES = 30_000
 _PARAMETERS = ("n_clusters", "threshold", "time_scale", "window")
 

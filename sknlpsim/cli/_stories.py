@@ -34,7 +34,7 @@ def stories_of(
 ) -> Iterator[Story]:
     """Yield the stories of the articles from `n_before` on, the largest first."""
     info = model.get_story_info()
-    story_of = model.labels_[n_before:]
+    story_of = model.merged_into_[model.labels_[n_before:]]
     stories, sizes = np.unique(story_of, return_counts=True)
     members = np.split(np.argsort(story_of, kind="stable"), np.cumsum(sizes))
     for index in np.argsort(-info["size"][stories], kind="stable"):

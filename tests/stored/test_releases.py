@@ -47,6 +47,7 @@ CORRECTED = {
     "0510a06-learned_coverage_restored",
     "0510a06-passages",
     "0510a06-cross_lingual_dated",
+    "0510a06-feed_vectors",
     "4c52091-union",
     "0510a06-union",
     *(

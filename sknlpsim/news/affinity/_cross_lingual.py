@@ -44,7 +44,6 @@ _CACHED_ROWS = 128
 class Block(NamedTuple):
     """Some fitted rows, compared with all or with their shortlists."""
 
-    best: Array
     columns: IntArray | None
     calibrated: Array
 
@@ -122,12 +121,12 @@ class CrossLingualAffinity(BaseAffinity):
     def _learn(self, rows: Rows, X: Any) -> Iterator[Candidates] | None:
         self._measure(rows, X)
         is_kept = self.approximate or fits_in_memory(len(rows))
-        blocks = [
-            block if is_kept else block._replace(calibrated=np.empty(0))
-            for block in self._compare_fitted(0)
-        ]
-        best = np.vstack([block.best for block in blocks])
-        self._calibration["scales"] = local_scales(best)
+        blocks, best = [], []
+        for block in self._compare_fitted(0):
+            best.append(best_matches(block.calibrated))
+            if is_kept:
+                blocks.append(block)
+        self._calibration["scales"] = local_scales(np.vstack(best))
         return self._judged(blocks) if is_kept else None
 
     def _measure(self, rows: Rows, X: Any) -> None:
@@ -162,11 +161,11 @@ class CrossLingualAffinity(BaseAffinity):
         self, rows: Rows, columns: IntArray | None, cosines: Array
     ) -> Block:
         calibrate(cosines, rows, self._centred, self._calibration, columns)
-        return Block(best_matches(cosines), columns, cosines)
+        return Block(columns, cosines)
 
     def _judged(self, blocks: list[Block]) -> Iterator[Candidates]:
         start, scales = 0, self._calibration["scales"]
-        for _, columns, calibrated in blocks:
+        for columns, calibrated in blocks:
             own = np.arange(start, start := start + len(calibrated))
             ends = scales[own, None], scales if columns is None else scales[columns]
             yield own, columns, relative_to_best(calibrated, *ends)

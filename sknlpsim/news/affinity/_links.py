@@ -10,6 +10,7 @@ from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import nearest
 from sknlpsim.news.affinity._calibration import (
     LOCAL_NEIGHBORS,
+    best_matches,
     local_scales,
     relative_to_best,
 )
@@ -34,23 +35,31 @@ def links_among(links: Links, rows: IntArray) -> Links:
     return Links(edges=links["edges"][rows][:, rows], best=links["best"][rows])
 
 
-def fit_links(affinity: CrossLingualAffinity, X: EntityMatrix, known: Links) -> Links:
-    """Fit an affinity, and link the rows that come after the `known` ones."""
+def fit_links(
+    affinity: CrossLingualAffinity,
+    X: EntityMatrix,
+    known: Links,
+    max_days: float | None,
+) -> Links:
+    """Fit an affinity, and link the rows after the `known` ones within `max_days`."""
     rows, n_known = affinity._keep(X), len(known["best"])
     affinity._measure(rows, X)
     earlier = known["edges"].copy()
     earlier.resize(n_known, len(rows))
     best, parts, start = [known["best"]], [earlier], n_known
-    for block in affinity._compare_fitted(n_known):
-        own = np.arange(start, start := start + len(block.best))
-        columns, values = nearest(
-            own, block.columns, block.calibrated, affinity.n_neighbors or 0
-        )
+    for listed, calibrated in affinity._compare_fitted(n_known):
+        own = np.arange(start, start := start + len(calibrated))
+        if max_days is not None:
+            gaps = rows.days[own, None] - (
+                rows.days if listed is None else rows.days[listed]
+            )
+            calibrated[np.abs(gaps) > max_days] = 0
+        columns, values = nearest(own, listed, calibrated, affinity.n_neighbors or 0)
         values[columns == own[:, None]] = 0
         ends = np.arange(len(own) + 1) * values.shape[1]
         cells = values.ravel().astype(np.float32), columns.ravel(), ends
         parts.append(sparse.csr_matrix(cells, (len(own), len(rows))))
-        best.append(block.best)
+        best.append(best_matches(values))
     edges = sparse.vstack(parts, "csr")
     del parts
     best[0] = _with_matches(known["best"], edges[n_known:, :n_known])

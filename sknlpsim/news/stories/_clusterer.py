@@ -38,17 +38,13 @@ from sknlpsim.news.features._sources import (
     vector_columns,
 )
 from sknlpsim.news.features._union import SourceUnion
+from sknlpsim.news.stories._bookkeeping import describe_stories, number_stories
 from sknlpsim.news.stories._clock import advanced
 from sknlpsim.news.stories._copies import NO_COPY
 from sknlpsim.news.stories._descriptions import (
-    absorb,
     add_coverage,
-    central_documents,
-    headline_of,
     names_in,
-    ranked_languages,
     statuses,
-    story_names,
     with_rows,
 )
 from sknlpsim.news.stories._feed import (
@@ -394,7 +390,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         names = known + names_in(batch.unread, [*tagged[len(known) :]], known)
         labels, changed = self._assign(batch, graph, threshold)
         self._measure(batch, graph, labels, changed)
-        self._describe(batch, graph, labels, changed, names)
+        describe_stories(feed, batch, graph, labels, changed, names)
         self._feed = with_window(feed, batch, links, names, window)
         return self
 
@@ -437,42 +433,30 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             time_scale=self.time_scale,
             **self._settings,
         )
-        links = fit_links(
-            self.affinity_, features, analysis["links"] if analysis else no_links()
-        )
-        graph, days = similarity_graph(self.affinity_, links), as_days(batch.dates)
-        cut_long_edges(graph, days, days, self.window)
-        return links, graph
+        known = analysis["links"] if analysis else no_links()
+        links = fit_links(self.affinity_, features, known, self.window)
+        return links, similarity_graph(self.affinity_, links)
 
     def _assign(
         self, batch: Batch, graph: Sparse, threshold: float | None
     ) -> tuple[IntArray, IntArray]:
         """Number the originals' groups; also list those that grew or merged."""
-        feed = self._feed
-        open_stories, fixed = np.unique(
-            self._stories_of(feed["rows"]), return_inverse=True
-        )
+        feed, earlier = self._feed, self._stories_of(self._feed["rows"])
         labels = agglomerate(
             graph,
-            fixed,
+            np.unique(earlier, return_inverse=True)[1],
             threshold=threshold,
             n_clusters=self.n_clusters,
             n_others=feed["n_others"],
         )
-        group_of = labels[np.unique(fixed, return_index=True)[1]]
-        oldest = open_stories[np.unique(group_of, return_index=True)[1]]
-        n_stories = self.n_clusters_ + int(labels.max()) + 1 - len(oldest)
-        stories = np.append(oldest, np.arange(self.n_clusters_, n_stories))
-        self.n_clusters_, feed["labels"] = n_stories, stories[labels]
-        self.labels_ = np.append(self.labels_, feed["labels"][batch.original_of])
+        table, stories, changed = number_stories(feed["stories"], earlier, labels)
+        add_coverage(table, stories[batch.original_of], batch.new)
+        feed["stories"], feed["labels"] = table, stories
+        self.labels_ = np.append(self.labels_, stories[batch.original_of])
         self.duplicate_of_ = np.append(self.duplicate_of_, batch.duplicate_of)
-
-        table = feed["stories"] = with_rows(feed["stories"], n_stories)
-        is_absorbed = stories[group_of] != open_stories
-        absorb(table, open_stories[is_absorbed], stories[group_of[is_absorbed]])
-        add_coverage(table, self.labels_[-len(batch.new) :], batch.new)
-        self.merged_into_ = table["merged_into"]
-        return labels, np.union1d(labels[len(fixed) :], group_of[is_absorbed])
+        self.merged_into_, self.n_clusters_ = table["merged_into"], len(table["names"])
+        self.story_names_, self.central_documents_ = table["names"], table["central"]
+        return labels, changed
 
     def _stories_of(self, rows: IntArray) -> IntArray:
         return self.merged_into_[self.labels_[rows]]
@@ -489,33 +473,6 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         )[rows]
         is_copy = self.duplicate_of_ != NO_COPY
         self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
-
-    def _describe(
-        self,
-        batch: Batch,
-        graph: Sparse,
-        labels: IntArray,
-        changed: IntArray,
-        names: list[list[str]],
-    ) -> None:
-        """Name the changed groups, in the feed's commonest language that each has."""
-        table, stories = self._feed["stories"], self._feed["labels"]
-        rank_of = ranked_languages(self._feed["languages"])
-        ranks = np.array([rank_of[lang] for lang in batch.languages])
-        central = np.sort(central_documents(graph, labels, ranks)[changed])
-        # If the window has lost that language, what was written in it stays.
-        best = [
-            min(rank_of[x] for x in table["languages"][s]) for s in stories[central]
-        ]
-        is_new = stories[central] >= table["n_earlier"]
-        central = central[is_new | (ranks[central] == best)]
-        named = story_names(names, batch.languages, labels, central)
-        articles = batch.originals(central)
-        for index, story in enumerate(stories[central]):
-            table["names"][story] = named[index]
-            table["central"][story] = batch.rows[central[index]]
-            table["headline"][story] = headline_of(articles, index)
-        self.story_names_, self.central_documents_ = table["names"], table["central"]
 
 
 def _within_limit(X: Any, n_kept: int) -> Any:
