@@ -66,7 +66,7 @@ def print_stream():
             stories.extend(truth)
             if index % 10 == 0:
                 rate = len(stories) / index / np.mean(seconds[-10:])
-                score = bcubed(stories, model.labels_).fscore
+                score = bcubed(stories, model.merged_into_[model.labels_]).fscore
                 yield len(stories), round(rate), round(peak_megabytes()), score
 
     print_table(["Articles", "A second", "Peak MB", "B-cubed F"], rows())

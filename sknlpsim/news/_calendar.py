@@ -14,14 +14,15 @@ _DATE = re.compile(
     rf"|{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR})\b"
     rf"|(?:{_YEAR}[年년] ?)?\d\d?[月월] ?\d\d?[日일]"
 )
-_DIGIT = re.compile(r"\d")
+# Most texts are passed over by this quicker search.
+_HINT = re.compile(r"\d(?:(?<=19|20)\d\d|\S{0,2} [ADFJMNOS]|[月월])|" + _MONTH)
 # Headlines and datelines hold the day of publishing; a later date tells of an event.
 _DATED_CHARACTERS = 200
 
 
 def without_dates(text: str) -> str:
     """Remove the dates at the start of a text."""
-    if not _DIGIT.search(text, 0, _DATED_CHARACTERS):
+    if not _HINT.search(text, 0, _DATED_CHARACTERS):
         return text
     return _DATE.sub("", text[:_DATED_CHARACTERS]) + text[_DATED_CHARACTERS:]
 

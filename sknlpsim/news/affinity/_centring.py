@@ -31,7 +31,7 @@ from sknlpsim.news.affinity._shortlist import shortlist_products
 # Imaginary empty documents in each language's mean, so that a small one keeps its rows.
 _PRIOR_DOCUMENTS = 10
 # BLAS beats a sparse product on the columns that this share of the documents hold.
-_DENSE_SHARE = 0.08
+_DENSE_SHARE = 0.1
 _STRIPS, _MIN_STRIP = 6, 400
 
 
@@ -202,8 +202,8 @@ def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
     features, languages = rows.features, rows.languages
     to_unit = safe_divide(1, row_norms(features))
     columns = means["columns"].astype(features.dtype, copy=False)
-    if np.prod(columns.shape) < features.nnz:
-        columns = columns.toarray()  # Quicker, and no larger than the features.
+    if np.prod(columns.shape) < 4 * features.nnz:
+        columns = columns.toarray()  # Quicker, and about the size of the features.
     along = safe_sparse_dot(features, columns, dense_output=True) * to_unit[:, None]
     blend = _blend(along, languages, means["products"])
     blends = _spread(blend, languages, along.shape[1])
