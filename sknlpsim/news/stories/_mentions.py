@@ -96,7 +96,7 @@ def _parts(use: _Use, lang: str, attested: set[str], ordinary: set[str]) -> list
     words, lowered = run.split(" "), run.lower().split(" ")
     is_sure = not (opens or in_headline or lowered[0] in months)
     if is_sure and days.isdisjoint(lowered) and len(words) <= _MAX_WORDS:
-        return [(0, len(run))] * (len(run) > 1)
+        return [(0, len(run))] * (len(run) > 1 and run != "No")  # "№", normalised.
     is_name = [word not in days for word in lowered]
     # The first of two or three words is a given name, unless it is known as a word.
     is_given_name = not in_headline and 1 < len(words) <= 3
