@@ -123,17 +123,29 @@ class EntityMatrix(sparse.csr_matrix):
             }
 
 
-def stacked(earlier: Sparse, later: EntityMatrix) -> EntityMatrix:
-    """Put rows above a matrix, which keeps what it knows of its columns."""
-    if not earlier.shape[0]:
-        return later
-    rows = EntityMatrix(sparse.vstack([earlier, later], "csr"))
-    rows.categories, rows.background = later.categories, later.background
-    n_earlier = earlier.shape[0]
+def stacked(parts: list[EntityMatrix]) -> EntityMatrix:
+    """Put earlier rows above later ones, with what those know; this empties `parts`."""
+    earlier, later = parts
+    n_earlier, shape = (
+        earlier.shape[0],
+        (earlier.shape[0] + later.shape[0], later.shape[1]),
+    )
+    known: dict[str, Any] = {
+        "categories": later.categories,
+        "background": later.background,
+    }
     if later.mentions is not None:
-        rows.mentions = np.append(np.full(n_earlier, None), later.mentions)
+        known["mentions"] = np.append(np.full(n_earlier, None), later.mentions)
     if np.any(later.unseen_norms):
-        rows.unseen_norms = np.append(np.zeros(n_earlier), later.unseen_norms)
+        known["unseen_norms"] = np.append(np.zeros(n_earlier), later.unseen_norms)
+    ends = np.append(earlier.indptr, later.indptr[1:] + np.int64(earlier.nnz))
+    cells: list[Any] = [[earlier.data, later.data], [earlier.indices, later.indices]]
+    del earlier, later, parts[:]
+    # One array at a time, so that its parts are freed before the next is made.
+    cells[0] = np.concatenate(cells[0])
+    cells[1] = np.concatenate(cells[1])
+    rows = EntityMatrix((*cells, ends), shape)
+    vars(rows).update(known)
     return rows
 
 

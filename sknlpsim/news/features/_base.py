@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.checks import check_not_empty
 from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim.news._articles import Articles, read_articles
@@ -18,9 +18,20 @@ from sknlpsim.text._reading import TextTransformer
 class Window(NamedTuple):
     """The earlier articles of a feed that new ones are compared with."""
 
-    features: Sparse  # As the source last gave them, or with their rows rescaled.
+    matrix: Sparse  # As the last call gave it; a union has rescaled each source's rows.
+    rows: IntArray
+    columns: slice  # Those of the source at hand.
     languages: list[str]
     read: Callable[[], Articles]  # For a source that can only learn from scratch.
+
+    def features(self) -> Sparse:
+        """Copy the window's part of the matrix."""
+        return self.matrix[:, self.columns][self.rows]
+
+    def narrowed(self, columns: slice) -> "Window":
+        """Keep some of its columns."""
+        kept = range(self.matrix.shape[1])[self.columns][columns]
+        return self._replace(columns=slice(kept.start, kept.stop))
 
 
 class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):

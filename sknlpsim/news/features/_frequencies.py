@@ -23,7 +23,7 @@ from sknlpsim._core.arrays import (
 )
 from sknlpsim._core.numbering import find
 from sknlpsim.news._matrix import Background, EntityMatrix
-from sknlpsim.news.features._weighting import inverse_frequencies, weigh
+from sknlpsim.news.features._weighting import BATCH_CELLS, inverse_frequencies, weigh
 
 _PRIOR_ARTICLES = 700
 # Real text has nearly all the n-grams of ordinary text, and codes or made-up words two
@@ -72,13 +72,14 @@ def learn_weights(
     counts: Sparse,
     languages: Sequence[str],
     known: Frequencies,
+    n_kept: int,
     ordinary_of: Callable[[str], Ordinary] | None = None,
     power: float = 1,
 ) -> tuple[Frequencies, Array, Background]:
     """Add articles to the sums, and replace their counts by log-TF-IDF in place.
 
-    Return the sums, the columns' factors, and what was known before these articles.
-    Without `ordinary_of`, ordinary text holds none of the features.
+    Return the sums, the columns' factors, and the background of these articles and of
+    `n_kept` earlier ones. Without `ordinary_of`, ordinary text holds no feature.
     """
     names = np.union1d(known["languages"], languages)
     codes = np.searchsorted(names, languages)
@@ -112,12 +113,16 @@ def learn_weights(
     totals.length_per_norm[:] += np.bincount(codes, lengths * to_unit, len(names))
     chances.data *= 1 + np.log(expected.data / chances.data)
     rows = sparse.diags(safe_divide(totals.length_per_norm, totals.length)) @ chances
-    earlier_sums = widen @ known["unit_sums"]
+    earlier_sums, n_earlier = (
+        widen @ known["unit_sums"],
+        _Totals(*earlier_totals.T).n_articles,
+    )
+    gone = max(1 - safe_divide(n_kept, n_earlier.sum()), 0)
     background = Background(
         languages=names,
-        sums=_scaled(sparse.diags(n_imagined) @ rows + earlier_sums, idf),
+        sums=_scaled(sparse.diags(n_imagined) @ rows + gone * earlier_sums, idf),
         ordinary=_scaled(rows, idf),
-        sizes=(n_imagined + _Totals(*earlier_totals.T).n_articles)[:, None],
+        sizes=(n_imagined + gone * n_earlier)[:, None],
         source=np.zeros(len(idf), np.int16),
     )
     sums = (
@@ -166,11 +171,15 @@ def moved_frequencies(
 def moved_rows(
     window: Sparse, kept: IntArray, places: IntArray, old_idf: Array, idf: Array
 ) -> EntityMatrix:
-    """Move the window's rows likewise, and weigh them by today's factors."""
+    """Move the window's rows likewise, and give them today's factors, in place."""
     columns = np.zeros(window.shape[1], window.indices.dtype)
     ratios = np.zeros(window.shape[1], window.dtype)
     columns[kept], ratios[kept] = places, idf[places] / old_idf[kept]
-    parts = window.data * ratios[window.indices], columns[window.indices], window.indptr
+    for start in range(0, window.nnz, BATCH_CELLS):
+        cells = slice(start, start + BATCH_CELLS)
+        window.data[cells] *= ratios[window.indices[cells]]
+        window.indices[cells] = columns[window.indices[cells]]
+    parts = window.data, window.indices, window.indptr
     return EntityMatrix(parts, (window.shape[0], len(idf)))
 
 

@@ -171,18 +171,19 @@ class CognateNEVectorizer(DocumentVectorizer):
     def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
         if self.weighting != "log-tfidf":  # The published ones know one corpus only.
             return self._fit_transform(window.read() + articles, y)
-        known, old_idf = self._frequencies, self.idf_
-        kept = remembered_columns(known, window.features)
+        earlier, known, old_idf = window.features(), self._frequencies, self.idf_
+        kept = remembered_columns(known, earlier)
         self._vocabulary = shrunk_vocabulary(
-            self._vocabulary, kept, fading(known, window.features)
+            self._vocabulary, kept, fading(known, earlier)
         )
         self.spellings_ = dict(pick([*self.spellings_.items()], kept))
         self.categories_ = self.categories_[kept]
         counts, corpus = self._extend(articles)
-        move = window.features, kept, np.arange(len(kept))
-        self._learn(counts, articles, moved_frequencies(known, *move, counts.shape[1]))
+        move = earlier, kept, np.arange(len(kept))
+        known = moved_frequencies(known, *move, counts.shape[1])
+        self._learn(counts, articles, known, len(window.rows))
         features = self._labelled(counts, corpus)
-        return stacked(moved_rows(*move, old_idf, self.idf_), features)
+        return stacked([moved_rows(*move, old_idf, self.idf_), features])
 
     def _extend(self, articles: Articles) -> tuple[Sparse, TermCounts]:
         """Add the articles' names to the vocabulary, and count them."""
@@ -196,9 +197,11 @@ class CognateNEVectorizer(DocumentVectorizer):
         self.categories_ = np.append(self.categories_, categories)
         return merge_columns(corpus.counts, columns, len(self.spellings_)), corpus
 
-    def _learn(self, counts: Sparse, articles: Articles, known: Frequencies) -> None:
+    def _learn(
+        self, counts: Sparse, articles: Articles, known: Frequencies, n_kept: int = 0
+    ) -> None:
         self._frequencies, self.idf_, self._background = learn_weights(
-            counts, articles.languages(self.n_jobs), known
+            counts, articles.languages(self.n_jobs), known, n_kept
         )
 
     def _transform(self, articles: Articles) -> EntityMatrix:

@@ -55,25 +55,30 @@ class ShortStringVectorizer(DocumentVectorizer):
         return self._learn(batches, articles, no_frequencies(len(self._vocabulary)))
 
     def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
-        batches, known, old_idf = self._count(articles), self._frequencies, self.idf_
-        kept = remembered_columns(known, window.features)
+        earlier, known, old_idf = window.features(), self._frequencies, self.idf_
+        batches, kept = self._count(articles), remembered_columns(known, earlier)
         codes = self._vocabulary[kept]
         self._vocabulary = distinct(np.concatenate([codes, *batches.codes]))
-        move = window.features, kept, np.searchsorted(self._vocabulary, codes)
+        move = earlier, kept, np.searchsorted(self._vocabulary, codes)
         known = moved_frequencies(known, *move, len(self._vocabulary))
-        features = self._learn(batches, articles, known)
-        return stacked(moved_rows(*move, old_idf, self.idf_), features)
+        features = self._learn(batches, articles, known, len(window.rows))
+        parts = [moved_rows(*move, old_idf, self.idf_), features]
+        del earlier, move, batches, features
+        return stacked(parts)
 
     def _learn(
-        self, batches: "_Batches", articles: Articles, known: Frequencies
+        self,
+        batches: "_Batches",
+        articles: Articles,
+        known: Frequencies,
+        n_kept: int = 0,
     ) -> EntityMatrix:
-        counts = batches.on(self._vocabulary)
-        self._frequencies, self.idf_, self._background = learn_weights(
-            counts,
+        counts, languages = (
+            batches.on(self._vocabulary),
             articles.languages(self.n_jobs),
-            known,
-            self._prior(),
-            self._idf_power,
+        )
+        self._frequencies, self.idf_, self._background = learn_weights(
+            counts, languages, known, n_kept, self._prior(), self._idf_power
         )
         return self._labelled(EntityMatrix(counts))
 

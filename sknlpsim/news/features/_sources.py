@@ -77,15 +77,16 @@ def update_source(
     if _learns(source):
         articles = window.read() + articles
         return fit_source(source, articles, y, settings, as_documents=as_documents)
+    earlier = EntityMatrix(window.features())
     if not articles:  # Not every transformer takes an empty list.
-        return fitted, EntityMatrix(window.features)
+        return fitted, earlier
     features = apply_source(fitted, articles, as_documents=as_documents)
-    if features.shape[1] != window.features.shape[1]:
+    if features.shape[1] != earlier.shape[1]:
         raise ValueError(
             f"X has vectors of {features.shape[1]} numbers, and the earlier articles "
-            f"of {window.features.shape[1]}."
+            f"of {earlier.shape[1]}."
         )
-    return fitted, stacked(window.features, features)
+    return fitted, stacked([earlier, features])
 
 
 def _learns(source: Any) -> bool:

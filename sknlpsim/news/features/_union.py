@@ -148,7 +148,7 @@ class SourceUnion(DocumentVectorizer):
         fitted, indices = self.sources_, self.output_indices_
 
         def update(name: str, source: Any, settings: Settings) -> Fitted:
-            own = window._replace(features=window.features[:, indices[name]])
+            own = window.narrowed(indices[name])
             return update_source(source, fitted[name], own, articles, y, settings)
 
         return self._learn(update, window.languages + articles.languages(self.n_jobs))

@@ -382,12 +382,12 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             warn("No article has a date yet, so window closes no story.")
         features = self._vectorize(batch)
         feed["n_others"] = count_others(features.background)
-        links, graph = self._compare(batch, features)
         known = feed["analysis"]["names"] if feed["analysis"] else []
         tagged = (
             [None] * len(batch.rows) if features.mentions is None else features.mentions
         )
         names = known + names_in(batch.unread, [*tagged[len(known) :]], known)
+        links, graph = self._compare(batch, features)
         labels, changed = self._assign(batch, graph, threshold)
         self._measure(batch, graph, labels, changed)
         describe_stories(feed, batch, graph, labels, changed, names)
@@ -411,7 +411,9 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
                 return features
             n_read = len(analysis["places"])
             window = Window(
-                self.affinity_._fit_features[analysis["places"]],
+                self.affinity_._fit_features,
+                analysis["places"],
+                slice(None),
                 batch.languages[:n_read],
                 lambda: batch.originals(np.arange(n_read)),
             )

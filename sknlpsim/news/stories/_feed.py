@@ -187,7 +187,8 @@ def with_window(
         "analysis": Analysis(
             places=keep,
             links=links_among(links, keep),
-            shingles=pick(batch.shingles, keep),
+            # As views, they would keep the hashes of all their batch.
+            shingles=[*map(np.copy, pick(batch.shingles, keep))],
             names=pick(names, keep),
         ),
     }

@@ -21,7 +21,7 @@ _OTHER_ARTICLES, _OTHER_ARTICLES_IF_KNOWN = 100, 2_000
 # A share counts for half when this many pairs of articles stand behind it.
 _PRIOR_PAIRS = 5
 # The values that give broad subjects, stories and single events, and their thresholds.
-_SCALE = [0, 0.18, 0.25, 0.37, 1], [0, 0.2, 0.42, 0.6, 1]
+_SCALE = [0, 0.2, 0.25, 0.37, 1], [0, 0.2, 0.42, 0.6, 1]
 
 
 class Groups(TypedDict):

@@ -57,7 +57,7 @@ def naive_link(similarities, a, b):
     likeness = min(cross / n_pairs / (cohesion(a) * cohesion(b)) ** 0.58, 1)
     pull = max(share(a, b), share(b, a), 0) * n_pairs / (n_pairs + 5)
     value = likeness + pull - likeness * pull
-    return np.interp(value, [0, 0.18, 0.25, 0.37, 1], [0, 0.2, 0.42, 0.6, 1])
+    return np.interp(value, [0, 0.2, 0.25, 0.37, 1], [0, 0.2, 0.42, 0.6, 1])
 
 
 def planted(seed):
