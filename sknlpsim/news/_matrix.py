@@ -145,7 +145,8 @@ def stacked(parts: list[EntityMatrix]) -> EntityMatrix:
     cells[0] = np.concatenate(cells[0])
     cells[1] = np.concatenate(cells[1])
     rows = EntityMatrix((*cells, ends), shape)
-    vars(rows).update(known)
+    for name, value in known.items():
+        setattr(rows, name, value)
     return rows
 
 
