@@ -251,7 +251,7 @@ class BaseAffinity(
             )
 
     def _map_blocks(
-        self, function: Callable[[Rows, int, Any], Result], rows: Rows, description: str
+        self, function: Callable[[Any, int, Any], Result], rows: Any, description: str
     ) -> Iterator[Result]:
         """Yield ``function(block, first_row, self)`` for each block of rows."""
         return map_batches(

@@ -75,7 +75,7 @@ def centred_cosines(rows: Rows, fitted: Centred, columns: IntArray | None) -> Ar
     if rows.own is None:
         left = _centring_terms(rows, fitted["means"])
     else:
-        left = _take(right, rows.own)
+        left = take_terms(right, rows.own)
     if columns is None:
         products = _products(rows.features, fitted)
     else:
@@ -93,7 +93,10 @@ def own_cosines(fitted: Centred) -> Array:
             rare[rows.start :], rare[rows].T.tocsr(), dense_output=True
         )
         _as_cosines(
-            strip, _take(terms, slice(rows.start, None)), _take(terms, rows), None
+            strip,
+            take_terms(terms, slice(rows.start, None)),
+            take_terms(terms, rows),
+            None,
         )
         cosines[rows, rows.stop :] = cosines[rows.stop :, rows].T
     return cosines
@@ -123,7 +126,8 @@ def by_pair(table: Array, left: IntArray, right: IntArray) -> Array:
     return table[:, right][left] if right.ndim == 1 else table[left[:, None], right]
 
 
-def _take(terms: Any, rows: IntArray | slice) -> Any:
+def take_terms(terms: Any, rows: IntArray | slice) -> Any:
+    """Select the terms of some rows."""
     return {name: values[rows] for name, values in terms.items()}
 
 
@@ -248,7 +252,7 @@ def shared_products(row: Rows, fitted: Centred, column: int) -> tuple[IntArray, 
     shared = np.flatnonzero(column_frequencies(pair) == 2)
     terms = (
         _centring_terms(row, fitted["means"]),
-        _take(fitted["terms"], np.array([column])),
+        take_terms(fitted["terms"], np.array([column])),
     )
     means = np.vstack([*map(_blends, terms)]) @ fitted["means"]["columns"][shared].T
     return shared, (

@@ -149,9 +149,11 @@ class CrossLingualAffinity(BaseAffinity):
 
     def _compare_fitted(self, start: int) -> Iterator[Block]:
         """Compare the fitted rows from `start` on with all, or their shortlists."""
-        rows = self._fitted[start:] if start else self._fitted
+        rows = self._fitted
         if start or self.approximate or not fits_in_memory(len(rows)):
-            yield from self._map_blocks(_compare_block, rows, "Comparing")
+            yield from self._map_blocks(
+                _compare_block, np.arange(start, len(rows)), "Comparing"
+            )
             return
         cosines = own_cosines(self._centred)
         for batch in gen_batches(len(rows), _CACHED_ROWS):
@@ -197,7 +199,8 @@ class CrossLingualAffinity(BaseAffinity):
         return features[counts], similarity * products[counts] / products[counts].sum()
 
 
-def _compare_block(rows: Rows, first_row: int, affinity: CrossLingualAffinity) -> Block:
+def _compare_block(own: IntArray, first: int, affinity: CrossLingualAffinity) -> Block:
+    rows = affinity._fitted[own]
     columns = affinity._shortlist(rows)
     cosines = centred_cosines(rows, affinity._centred, columns)
     return affinity._calibrated(rows, columns, cosines)

@@ -14,6 +14,7 @@ from sknlpsim.news.affinity._calibration import (
     local_scales,
     relative_to_best,
 )
+from sknlpsim.news.affinity._centring import take_terms
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 
 
@@ -68,6 +69,24 @@ def fit_links(
     )
     affinity._calibration["scales"] = local_scales(links["best"])
     return links
+
+
+def keep_fitted(affinity: CrossLingualAffinity, rows: IntArray) -> None:
+    """Make a fitted affinity forget all but some documents; its statistics stay."""
+    kept, centred, calibration = (
+        affinity._fitted[rows],
+        affinity._centred,
+        affinity._calibration,
+    )
+    affinity.n_samples_fit_ = affinity._n_features_out = len(rows)
+    affinity._fit_features = centred["features"] = kept.features
+    affinity._fit_days = calibration["days"] = kept.days
+    affinity._fit_languages = kept.languages
+    centred["terms"] = take_terms(centred["terms"], rows)
+    centred["dense_features"] = centred["dense_features"][rows]
+    calibration["scales"] = calibration["scales"][rows]
+    if affinity._index:
+        affinity._index["postings"] = affinity._index["postings"][:, rows]
 
 
 def similarity_graph(affinity: CrossLingualAffinity, links: Links) -> Sparse:

@@ -4,7 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Sized
 from itertools import islice
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -26,7 +26,13 @@ from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
-from sknlpsim.news.affinity._links import Links, fit_links, no_links, similarity_graph
+from sknlpsim.news.affinity._links import (
+    Links,
+    fit_links,
+    keep_fitted,
+    no_links,
+    similarity_graph,
+)
 from sknlpsim.news.affinity._rows import COPY_SCALES, TIME_SCALE, check_days
 from sknlpsim.news.features._base import Window
 from sknlpsim.news.features._names import NO_NAMES_WARNING
@@ -48,6 +54,7 @@ from sknlpsim.news.stories._descriptions import (
     with_rows,
 )
 from sknlpsim.news.stories._feed import (
+    Analysis,
     Batch,
     Feed,
     cleaned,
@@ -62,6 +69,7 @@ from sknlpsim.news.stories._linkage import (
     edge_weights,
     measure_groups,
     member_strengths,
+    take,
 )
 from sknlpsim.news.stories._merging import agglomerate
 from sknlpsim.text._dates import as_days
@@ -71,6 +79,7 @@ MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
 NEW_STORY = -1
 _N_NEIGHBORS = 40
 _MAX_EXACT_DOCUMENTS = 5_000
+_KEPT_SHARE = 2 / 3  # With more left than this, a copy costs more than it frees.
 
 
 class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
@@ -392,7 +401,21 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self._measure(batch, graph, labels, changed)
         describe_stories(feed, batch, graph, labels, changed, names)
         self._feed = with_window(feed, batch, links, names, window)
+        del features, graph
+        self._forget(len(feed["rows"]))
         return self
+
+    def _forget(self, n_earlier: int) -> None:
+        """Free the features of earlier calls' articles, if many have left the window."""
+        feed, n_rows = self._feed, self.affinity_.n_samples_fit_
+        analysis = cast(Analysis, feed["analysis"])
+        kept = np.union1d(analysis["places"], np.arange(n_earlier, n_rows))
+        if len(kept) < _KEPT_SHARE * n_rows:
+            keep_fitted(self.affinity_, kept)
+            groups = np.unique(feed["labels"], return_inverse=True)[1]
+            feed["groups"] = take(feed["groups"], np.unique(groups[kept]))
+            feed["labels"] = feed["labels"][kept]
+            analysis["places"] = np.searchsorted(kept, analysis["places"])
 
     def _vectorize(self, batch: Batch) -> EntityMatrix:
         """Describe the originals; the vectorizer learns from those that are new."""

@@ -122,6 +122,19 @@ def test_the_state_stops_growing_with_the_feed(monkeypatch):
     assert sizes[-1] < 1.2 * sizes[4]
 
 
+@pytest.mark.parametrize("max_exact", [5000, 5])
+def test_a_feed_goes_on_after_most_of_its_window_has_left(monkeypatch, max_exact):
+    monkeypatch.setattr(_clusterer, "_MAX_EXACT_DOCUMENTS", max_exact)
+    model = StoryClusterer(window=7).fit(
+        on(0, NEWS.data[:18]) + on(6, NEWS.data[18:22])
+    )
+    model.partial_fit(on(10, NEWS.data[24:29]))
+    assert model.affinity_.n_samples_fit_ == 9
+    later = on(11, [NEWS.data[row] for row in (22, 29)])
+    assert model.predict(later).tolist() == [3, 4]
+    assert model.partial_fit(later).labels_[-2:].tolist() == [3, 4]
+
+
 def test_the_order_of_day_and_month_carries_over():
     model = StoryClusterer().partial_fit(dated(ITEMS[:1], "25/03/2024"))
     model.partial_fit(dated(ITEMS[1:2], "03/04/2024"))
