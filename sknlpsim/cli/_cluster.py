@@ -21,6 +21,7 @@ FIELDS = ("title", "date", "entities")
 _QUIET_CHARACTERS, _CHARACTERS_PER_ARTICLE = 1_000_000, 500
 # Each batch indexes the window again, so it should be no smaller than a busy window.
 _BATCH_ARTICLES = 30_000
+_LEAD_CHARACTERS = 150
 _PARAMETERS = ("n_clusters", "threshold", "time_scale", "window")
 
 
@@ -87,7 +88,7 @@ def run(arguments: argparse.Namespace) -> None:
         dated, n_characters = [], 0
         for document in read_input(arguments, _sample):
             documents.append(document)
-            dated.append(Document("", date=document.date, source=name_of(document)))
+            dated.append(_dated(document))
             n_characters += len(document.text) + _CHARACTERS_PER_ARTICLE
         is_long = n_characters > _QUIET_CHARACTERS and sys.stderr.isatty()
         model.set_params(verbose=arguments.verbose or is_long)
@@ -103,6 +104,18 @@ def run(arguments: argparse.Namespace) -> None:
             del articles
         with saving_state(arguments.state, {**state, "sources": names}):
             show_stories(stories_of(model, names, described, n_before), arguments)
+
+
+def _dated(document: Document) -> Document:
+    """Keep what it takes to read an article's date, which may be in its language."""
+    lead = f"{document.title or ''} {document.text[:_LEAD_CHARACTERS]}"
+    known = {"lang": document.given_lang, "date": document.date}
+    return Document(
+        lead * isinstance(document.date, str),
+        source=name_of(document),
+        format="text",
+        **known,
+    )
 
 
 def _batches(dates: np.ndarray, window: float | None) -> list[np.ndarray]:

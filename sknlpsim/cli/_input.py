@@ -31,7 +31,9 @@ def add_shared_options(
     )
     for field in _COMMON_FIELDS + fields:
         group.add_argument(
-            f"--{field}-column", metavar="NAME", help=f"default: {field}, in any case"
+            f"--{field}-column",
+            metavar="NAME",
+            help=f"default: {field}, in any case, or a usual name; '' for none",
         )
     group.add_argument(
         "--lang", help="language of documents that state none (default: detected)"

@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--split-lines",
         action=argparse.BooleanOptionalAction,
         default=True,
-        help="end a sentence at every line end; turn it off for wrapped text",
+        help="end a sentence at a line end, unless the line only wraps",
     )
     parser.add_argument(
         "--sample", action="store_true", help="use bundled, model-written reviews"

@@ -5,25 +5,29 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from sknlpsim._core.checks import check_option, is_missing, warn
+from sknlpsim.io._columns import Columns, column_key
 from sknlpsim.io._files import (
     FILE_FORMATS,
     STANDARD_INPUT,
     files_in,
     format_of,
+    is_of_another_kind,
     read_rows,
     read_text,
 )
-from sknlpsim.io._tables import Row, column_key, no_such_column
+from sknlpsim.io._header import Row
 from sknlpsim.text._documents import FORMATS, Document
 from sknlpsim.text._reading import as_document
 
 Column = str | Literal[False] | None
 
 _FIELDS = ("text", "id", "lang", "title", "date", "entities")
+_MIN_BODY_WORDS = 15
 _LOOKS_LIKE = {
     "jsonl": re.compile(r'\s*\{\s*"'),
     "json": re.compile(r'\s*\[\s*[{"]'),
@@ -75,6 +79,8 @@ def read_documents(
         The language of the documents that state none. None detects it.
     text_column, id_column, lang_column : str, default=None
         The columns of these fields. None is "text", "id" and "lang", in any case.
+        Without a "text", "title" or "date", a usual name such as "content" or
+        "published" is taken, and a warning says so.
     title_column, date_column, entities_column : str or False, default=None
         Likewise; False leaves the field out.
     columns : sequence of str, default=()
@@ -131,12 +137,10 @@ def iter_documents(
             yield from _read_file(Path(name), chosen)
             continue
         for path in files_in(name):
-            try:
-                documents = list(_read_file(path, chosen))
-            except (ValueError, OSError) as error:
-                warn(f"skipped a file: {error}")
+            if is_of_another_kind(path, chosen.format):
+                warn(f"skipped {path}, which is of no format that can be read.")
             else:
-                yield from documents
+                yield from _read_file(path, chosen)
 
 
 def _read_file(path: Path, options: _Options) -> Iterator[Document]:
@@ -162,15 +166,14 @@ def _read_file(path: Path, options: _Options) -> Iterator[Document]:
 
 def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document]:
     named = {field: getattr(options, f"{field}_column") for field in _FIELDS}
-    keys = {f: column_key(name or f) for f, name in named.items() if name is not False}
-    # A feed of headlines has only titles.
-    wanted = [named["text"]] if named["text"] else ["text", *{"title"} & keys.keys()]
-    used = [*keys.values(), *map(column_key, options.columns)]
-    rows = read_rows(path, format, options.encoding, wanted, used)
-    required = [*filter(None, named.values()), *options.columns]
-    blank, n_blank = "", 0
-    for where, cells in _requiring(rows, wanted, required, format):
-        record = {field: cells.get(key) for field, key in keys.items()}
+    named = {field: name for field, name in named.items() if name or name is None}
+    columns = Columns({"text": None} | named, options.columns)
+    rows, blank, n_blank = read_rows(path, format, options.encoding, columns), "", 0
+    for where, cells, keys in _with_fields(rows, columns, path, "json" in format):
+        cells = _decoded(
+            cells, [*keys.values(), *options.columns], where, options.encoding
+        )
+        record = {"text": None} | {field: cells[key] for field, key in keys.items()}
         if is_missing(record["text"]) and is_missing(record.get("title")):
             blank, n_blank = blank or where, n_blank + 1
         else:
@@ -181,28 +184,60 @@ def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document
         warn(f"skipped {rows_skipped} without text, the first at {blank}.")
 
 
-def _requiring(
-    rows: Iterable[Row], any_of: list[str], all_of: list[str], format: str
-) -> Iterator[Row]:
-    """Refuse a missing column: at once in a table, and in JSON if no record has it."""
-    present: dict[str, Any] = {}
-    first = None
-
-    def check(where: str) -> None:
-        absent = [name for name in all_of if column_key(name) not in present]
-        if not any(column_key(name) in present for name in any_of):
-            absent.insert(0, any_of[0])
-        if absent:
-            raise no_such_column(f"{where}: record", absent[0], sorted(present))
-
+def _with_fields(
+    rows: Iterable[Row], columns: Columns, path: Path, is_json: bool
+) -> Iterator[tuple[str, dict[str, Any], dict[str, str]]]:
+    """Add each field's column. One is missing if a table lacks it, or all of JSON."""
+    chosen: dict[tuple[str, ...], dict[str, str]] = {}
+    first, stated = "", set[str]()
     for where, cells in rows:
-        present.update(dict.fromkeys(cells))
-        if first is None and "json" not in format:
-            check(where)
-        first = first or where
-        yield where, cells
+        if (keys := chosen.get(names := tuple(cells))) is None:
+            first, keys = first or where, columns.choose(names, where)
+            chosen[names] = keys
+            if not is_json:
+                columns.check(names, f"{where}: record")
+            if (
+                guessed := {
+                    f"{key!r} as the {field}"
+                    for field, key in keys.items()
+                    if key != field and not columns.named[field]
+                }
+                - stated
+            ):
+                warn(f"{path}: took {' and '.join(sorted(guessed))}.")
+                stated |= guessed
+        if "title" in keys and "text" not in keys:
+            _check_no_body(cells, keys, where)
+        yield where, cells, keys
     if first:
-        check(first)
+        columns.check({*chain(*chosen)}, f"{first}: record")
+
+
+def _check_no_body(cells: dict[str, Any], keys: dict[str, str], where: str) -> None:
+    """Refuse to read only the title of a row that has more to say."""
+    for key, cell in cells.items():
+        is_prose = isinstance(cell, str) and cell.count(" ") >= _MIN_BODY_WORDS
+        if is_prose and key not in keys.values():
+            raise ValueError(
+                f'{where} has no "text", but {key!r} holds prose. Name the column to '
+                "read with --text-column."
+            )
+
+
+def _decoded(
+    cells: dict[str, Any], used: list[str], where: str, encoding: str
+) -> dict[str, Any]:
+    """Read the bytes in which some programs store Parquet's strings."""
+    for key in map(column_key, used):
+        if isinstance(cells.get(key), bytes):
+            try:
+                cells[key] = cells[key].decode(encoding)
+            except UnicodeError:
+                raise ValueError(
+                    f"{where}: {key!r} is not {encoding} text. Name its encoding with "
+                    "--encoding."
+                ) from None
+    return cells
 
 
 def _document(

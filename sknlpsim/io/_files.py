@@ -5,15 +5,19 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TextIO
+from typing import Any
 
 from sknlpsim._core.checks import warn
-from sknlpsim.io import _tables
-from sknlpsim.io._tables import Row
+from sknlpsim.io._columns import Columns
+from sknlpsim.io._delimited import delimited
+from sknlpsim.io._header import Row
+from sknlpsim.io._records import json_array, json_lines, parquet
+from sknlpsim.io._workbooks import workbook
 
 STANDARD_INPUT = "-"
 _EXTENSIONS = {
@@ -28,6 +32,9 @@ _EXTENSIONS = {
     "xlsx": [".xlsx", ".xlsm", ".xls", ".ods"],
 }
 FILE_FORMATS = tuple(_EXTENSIONS)
+_FORMAT_OF = {suffix: f for f, suffixes in _EXTENSIONS.items() for suffix in suffixes}
+_HIDDEN = ".", "~$"  # The second is Excel's lock on an open workbook.
+_SNIFFED_BYTES = 8192
 
 
 def files_in(folder: str) -> Iterator[Path]:
@@ -38,7 +45,7 @@ def files_in(folder: str) -> Iterator[Path]:
         for path in (Path(parent, name) for name in folders):
             if path.is_symlink():
                 warn(f"skipped {path}, a link to a folder; name it to read it.")
-        found += [Path(parent, name) for name in names if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if not name.startswith(_HIDDEN)]
     for path in sorted(found):
         if path.is_file():
             yield path
@@ -48,40 +55,52 @@ def files_in(folder: str) -> Iterator[Path]:
 
 def format_of(path: Path) -> str:
     """Tell a file's format by its extension."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    for format, suffixes in _EXTENSIONS.items():
-        if suffix in suffixes:
-            return format
+    if (suffix := _suffix(path)) in _FORMAT_OF:
+        return _FORMAT_OF[suffix]
     raise ValueError(
         f"{path}: cannot read the {suffix} format. Save it as text, CSV or JSON Lines, "
         "or name its format with --format."
     )
 
 
+def is_of_another_kind(path: Path, format: str | None) -> bool:
+    """Whether a file that was found in a folder is not meant to be read."""
+    if (suffix := _suffix(path)) and suffix in _FORMAT_OF:
+        return False
+    if suffix and not format:
+        return True
+    if format in ("xlsx", "parquet") or path.suffix.lower() == ".gz":
+        return False
+    with path.open("rb") as file:
+        return b"\0" in file.read(_SNIFFED_BYTES)
+
+
 def read_text(path: Path, encoding: str) -> str:
     """Read a whole file as one text, in which each line end is one character."""
-    with _unpacked(path) as plain, _decoded(plain, path, encoding) as file:
-        return "".join(_lines(file, path, encoding))
+    with _unpacked(path) as plain:
+        return "".join(_lines(plain, path, encoding))
 
 
 def read_rows(
-    path: Path, format: str, encoding: str, wanted: Sequence[str], used: Collection[str]
+    path: Path, format: str, encoding: str, columns: Columns
 ) -> Iterator[Row]:
-    """Read a file of rows, whose header names one of the `wanted` columns."""
+    """Read a file of rows or records."""
     with _unpacked(path) as plain:
+        name, read = str(path), partial(_lines, plain, path, encoding)
         if format == "xlsx":
-            yield from _tables.workbook(plain, str(path), wanted)
+            yield from workbook(plain, name, columns)
         elif format == "parquet":
-            yield from _tables.parquet(plain, str(path), used)
+            yield from parquet(plain, name)
+        elif format == "json":
+            yield from json_array("".join(read()), name)
+        elif format == "jsonl":
+            yield from json_lines(read(), name)
         else:
-            with _decoded(plain, path, encoding) as file:
-                lines = _lines(file, path, encoding)
-                if format == "json":
-                    yield from _tables.json_array("".join(lines), str(path))
-                elif format == "jsonl":
-                    yield from _tables.json_lines(lines, str(path))
-                else:
-                    yield from _tables.delimited(lines, str(path), wanted)
+            yield from delimited(read, name, columns, is_tsv=format == "tsv")
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def _warn_of_folder(error: OSError) -> None:
@@ -110,25 +129,20 @@ def _unpacked(path: Path) -> Iterator[Path]:
         yield Path(target.name)
 
 
-@contextmanager
-def _decoded(plain: Path, path: Path, encoding: str) -> Iterator[TextIO]:
+def _lines(plain: Path, path: Path, encoding: str) -> Iterator[str]:
     try:
         with plain.open(
             encoding="utf-8-sig" if encoding == "utf-8" else encoding
         ) as file:
-            yield file
+            for line in file:
+                if "\0" in line:
+                    raise ValueError(
+                        f"{path} holds NUL bytes, so it is binary or not {encoding}. "
+                        "Name its encoding with --encoding, such as utf-16-le."
+                    )
+                yield line
     except UnicodeError as error:
         raise ValueError(
             f"{path} is not {encoding} text ({error}). Name its encoding with "
             "--encoding, such as --encoding cp1252 or --encoding utf-16."
         ) from None
-
-
-def _lines(file: TextIO, path: Path, encoding: str) -> Iterator[str]:
-    for line in file:
-        if "\0" in line:
-            raise ValueError(
-                f"{path} holds NUL bytes, so it is binary or not {encoding}. Name its "
-                "encoding with --encoding, such as --encoding utf-16-le."
-            )
-        yield line

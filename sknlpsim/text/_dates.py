@@ -2,33 +2,41 @@
 
 import re
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from numbers import Real
 from typing import Any
 
 import numpy as np
-from dateutil import parser
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import is_missing, warn
+from sknlpsim.text._date_order import NUMERIC_DATE, as_iso, settle_order
 from sknlpsim.text._documents import Document, name_of
 
 NO_DATE = np.datetime64("NaT", "s")
 
-_DAY_AND_MONTH = re.compile(r"(?<![\d./:-])(\d\d?)([./-])(\d\d?)\2(?:\d{4}|\d\d)(?!\d)")
 _MAX_CHARACTERS = 100
-# RFC 822's named zones, and Europe's, in hours; any other name counts as UTC.
-_ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6}
-_ZONES |= {"PST": -8, "PDT": -7, "BST": 1, "CET": 1, "CEST": 2}
-# What the parser takes from one of these was not in the text.
-_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
+_NUMBER = re.compile(r"\d{5,19}(?:\.\d+)?")
+_MINUTES = re.compile(r"(?<![\d+:−-])(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?")
+# dateparser takes a Japanese weekday for a month, and knows no "in" before Hebrew's.
+_PUZZLING = re.compile(r".曜日|(?<=\d )ב(?=\w+׳)")
+_SERIAL_DAYS, _SERIAL_EPOCH = (15_000, 80_000), datetime(1899, 12, 30)  # To 2119.
+_UNIX_SECONDS = 10**8, 5 * 10**9  # From 1973 to 2128.
+# If so many dates in a row cannot be read, the rest are not tried.
+_MAX_FIRST_FAILURES = 200
+_SETTINGS: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+_NO_DATE = "which is no date with a day, a month and a year"
 
 
 def read_dates(
     documents: Sequence[Document], *, day_first: bool | None = None
 ) -> tuple[Array, bool | None]:
-    """Read the dates of documents, with one warning for those that cannot be read.
+    """Read the dates of documents, in English or in their own languages.
+
+    Those that cannot be read get one warning, or an error if most cannot.
 
     Parameters
     ----------
@@ -50,36 +58,50 @@ def read_dates(
     >>> read_dates([Document("", date="03/04/2024"), Document("", date="13/04/2024")])
     (array(['2024-04-03T00:00:00', '2024-04-13T00:00:00'], dtype='datetime64[s]'), True)
     """
-    values = [document.date for document in documents]
-    return parse_dates(values, lambda row: name_of(documents[row], "date"), day_first)
+    return parse_dates(
+        [document.date for document in documents],
+        lambda row: name_of(documents[row], "date"),
+        day_first,
+        lambda row: documents[row].lang,
+    )
 
 
 def parse_dates(
-    values: Sequence[Any], where: Callable[[int], str], day_first: bool | None = None
+    values: Sequence[Any],
+    where: Callable[[int], str],
+    day_first: bool | None = None,
+    lang_of: Callable[[int], str] = lambda row: "en",
 ) -> tuple[Array, bool | None]:
     """As `read_dates`, for bare values; `where` names a row."""
-    matches = [_DAY_AND_MONTH.search(v) if isinstance(v, str) else None for v in values]
-    shown = {
-        int(m[1]) > 12 for m in matches if m and (int(m[1]) > 12) != (int(m[3]) > 12)
-    }
-    if shown:
-        day_first = shown.pop() if len(shown) == 1 else None
+    given = {row: _plain(v) for row, v in enumerate(values) if not is_missing(v)}
+    found = (NUMERIC_DATE.search(v) for v in given.values() if isinstance(v, str))
+    order = settle_order([*filter(None, found)], day_first)
     dates, problems = np.full(len(values), NO_DATE), []
-    for row, (value, match) in enumerate(zip(values, matches, strict=True)):
-        if not is_missing(value):
-            try:
-                dates[row] = _parse(value, bool(match) and _order(match, day_first))
-            except ValueError as error:
-                problems.append(f"{where(row)} is {reprlib.repr(value)}, {error}")
-    if problems:
-        others = f", and {len(problems) - 1:,} more cannot be read" * (
-            len(problems) > 1
+
+    def languages(row: int) -> Iterator[str]:
+        yield from ("en", lang_of(row), lang_of(next(iter(given))))
+
+    for n_read, (row, value) in enumerate(given.items(), start=1):
+        try:
+            if isinstance(value, str):
+                value = _parse_text(as_iso(value, order), languages(row))
+            dates[row] = _in_utc(value)
+        except ValueError as error:
+            problems.append(f"{where(row)} is {reprlib.repr(values[row])}, {error}")
+        if len(problems) == n_read == _MAX_FIRST_FAILURES:
+            break
+    if len(problems) > max(n_read if given else 0, 2) / 2:
+        raise ValueError(
+            f"{problems[0]}, and most other dates cannot be read either. Write them as "
+            "2024-03-02, or leave them out."
         )
+    if problems:
+        others = f", and {len(problems) - 1:,} more cannot be read" * bool(problems[1:])
         warn(
             f"{problems[0]}{others}. Such articles are compared by their text alone; "
             "write dates as 2024-03-02."
         )
-    return dates, day_first
+    return dates, order.day_first
 
 
 def as_days(dates: Array) -> Array:
@@ -87,19 +109,34 @@ def as_days(dates: Array) -> Array:
     return (dates - np.datetime64(0, "s")) / np.timedelta64(1, "D")
 
 
-def _order(match: Any, day_first: bool | None) -> bool:
-    first, second = int(match[1]), int(match[3])
-    if max(first, second) > 12 or first == second:
-        return first > 12
-    # Those who write dots put the day first.
-    if day_first is None and match[2] != ".":
-        raise ValueError("and no row settles whether the day or the month comes first")
-    return day_first is not False
+def _plain(value: Any) -> Any:
+    """Read ISO 8601 and numbers, which are the most and the quickest."""
+    if isinstance(value, Real):
+        value = f"{value:.6f}".rstrip("0").rstrip(".")
+    if not isinstance(value, str):
+        return value
+    text = " ".join(value[: 2 * _MAX_CHARACTERS].split())
+    if _NUMBER.fullmatch(text):
+        return _from_number(text) or text
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    return re.sub("[\u200e\u200f\u061c]", "", text[:_MAX_CHARACTERS])
 
 
-def _parse(value: Any, day_first: bool) -> np.datetime64:
-    if isinstance(value, str):
-        value = _parse_text(value.strip(), day_first)
+def _from_number(text: str) -> datetime | None:
+    """Read a date without its marks, a sheet's serial day or a Unix time."""
+    if len(text) in (8, 12, 14) and text[:2] in ("19", "20"):
+        with suppress(ValueError):
+            return datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S")
+    if _SERIAL_DAYS[0] <= (number := float(text)) < _SERIAL_DAYS[1]:
+        return _SERIAL_EPOCH + timedelta(seconds=round(number * 86_400))
+    for seconds in (number / 1000**step for step in range(4)):
+        if _UNIX_SECONDS[0] <= seconds < _UNIX_SECONDS[1]:
+            return datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    return None
+
+
+def _in_utc(value: Any) -> np.datetime64:
     if not isinstance(value, date | np.datetime64):
         raise ValueError("which is neither a date nor a string")
     if isinstance(value, datetime) and (offset := value.utcoffset()) is not None:
@@ -107,23 +144,27 @@ def _parse(value: Any, day_first: bool) -> np.datetime64:
     return np.datetime64(value).astype(NO_DATE.dtype)
 
 
-def _parse_text(text: str, day_first: bool) -> datetime:
-    with suppress(ValueError):
-        return datetime.fromisoformat(text)
-    with suppress(ValueError, ArithmeticError):
-        first, second = (
-            parser.parse(
-                text[:_MAX_CHARACTERS],
-                default=default,
-                dayfirst=day_first,
-                tzinfos=_zone,
-            )
-            for default in _DEFAULTS
-        )
-        if first == second:
-            return first
-    raise ValueError("which is no date with a day, a month and a year")
+def _parse_text(text: str, languages: Iterator[str]) -> datetime:
+    # dateparser is slow, so it reads each hour once, and the minutes are added here.
+    minutes = timedelta()
+    if time := _MINUTES.search(text):
+        minutes = timedelta(minutes=int(time[2]), seconds=int(time[3] or 0))
+        text = f"{text[: time.end(1)]}:00{text[time.end() :]}"
+    text = re.sub(r"\bIST$", "+0530", text)  # Far more often India's than Israel's.
+    text = _PUZZLING.sub(" ", text)
+    for lang in languages:
+        if found := _parse_in(text, lang):
+            return found + minutes
+    raise ValueError(_NO_DATE)
 
 
-def _zone(name: str | None, offset: int | None) -> int:
-    return 3600 * _ZONES.get(name or "", 0) if offset is None else offset
+@lru_cache(maxsize=2**14)
+def _parse_in(text: str, lang: str) -> datetime | None:
+    import dateparser
+
+    # Left to itself it would take a language's order for numbers that are ISO's.
+    order = {"DATE_ORDER": "YMD"} if re.search(r"\d{4}-\d\d-", text) else {}
+    code = {"no": "nb"}.get(lang, lang)
+    with suppress(ValueError, OverflowError):  # Also for a language that it lacks.
+        return dateparser.parse(text, languages=[code], settings=_SETTINGS | order)
+    return None

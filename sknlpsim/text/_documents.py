@@ -154,7 +154,7 @@ class Document(Versioned):
 
     @cached_property
     def _page(self) -> Page:
-        page = read_page(self.text, include_comments=False)
+        page = read_page(self.text, include_comments=False, name=name_of(self))
         if page.problem and self.text.strip():
             warn(page.warning(name_of(self), is_file=bool(self.source)))
         return page

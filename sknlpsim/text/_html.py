@@ -12,7 +12,7 @@ from sknlpsim._core.estimator import ignores_global_output
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.text._documents import name_of
-from sknlpsim.text._pages import read_page
+from sknlpsim.text._pages import Page, read_page
 from sknlpsim.text._reading import TextInputMixin, TextsToTextsMixin, as_documents
 
 
@@ -78,8 +78,8 @@ class HTMLTextExtractor(
         texts = np.array([document.text for document in documents], dtype=object)
         pages = [row for row, doc in enumerate(documents) if doc.format == "html"]
         extracted = map_items(
-            read_page,
-            texts[pages].tolist(),
+            _read,
+            [(texts[row], name_of(documents[row])) for row in pages],
             self.include_comments,
             **workers(self, "Pages"),
         )
@@ -91,3 +91,7 @@ class HTMLTextExtractor(
         for problem, rows in rows_by_problem.items():
             warn(problem.format(", ".join(rows)))
         return texts
+
+
+def _read(named: tuple[str, str], include_comments: bool) -> Page:
+    return read_page(named[0], include_comments, named[1])

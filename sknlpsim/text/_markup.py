@@ -27,6 +27,8 @@ _HIDDEN = re.compile(
     r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->|<!\[CDATA\[|\]\]>", re.IGNORECASE
 )
 _EDGES = re.compile(rf"(?:\s|&nbsp;|{TAG.pattern})*+")
+_RAISED = re.compile(r"<sup\b[^<>]*>\s*([-−+]?\d{1,9}|n)\s*</sup>", re.IGNORECASE)
+_SUPERSCRIPTS = str.maketrans("0123456789-−+n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ⁿ")
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,30};)")
 _IMAGE_OR_SHORTCODE = re.compile(r"!\[[^][]*\]\([^()]*\)|\[\w+ \w+=[^][]*\]|\[/\w+\]")
 _LINK = re.compile(r"\[([^][]*)\]\((?:https?:|/)[^()]*\)")
@@ -38,11 +40,18 @@ def opens_with_tag(text: str) -> bool:
     return _OPENING_TAG.match(text) is not None
 
 
+def with_superscripts(text: str) -> str:
+    """Keep a raised number apart from the one before it, when its tags go."""
+    return _RAISED.sub(lambda raised: raised[1].translate(_SUPERSCRIPTS), text)
+
+
 def strip_markup(text: str) -> str:
     """Drop tags, images and web addresses, and spell out character references."""
     text = _unescape(text)
     if "<" in text:
-        text = _ANY_TAG.sub("", BLOCK_TAG.sub("\n", _HIDDEN.sub(" ", text)))
+        text = _ANY_TAG.sub(
+            "", BLOCK_TAG.sub("\n", _HIDDEN.sub(" ", with_superscripts(text)))
+        )
     if "[" in text:
         text = _LINK.sub(r"\1", _IMAGE_OR_SHORTCODE.sub(" ", text))
     return _ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
@@ -51,6 +60,7 @@ def strip_markup(text: str) -> str:
 def as_written(text: str) -> str:
     """Read scraped prose as its writer meant it, without tags or references."""
     if "<" in text:
+        text = with_superscripts(text)
         text = TAG.sub(lambda tag: " " if BLOCK_TAG.match(tag[0]) else "", text)
     return _unescape(text)
 

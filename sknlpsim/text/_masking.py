@@ -14,7 +14,7 @@ _CLOSING = "\"'”’»›)\\]}）」』》"
 # What follows a sentence's last mark and still belongs to it.
 TRAILER = re.compile(
     rf"(?:[{_CLOSING}*_`⁰¹²³⁴-⁹†‡\ufe0f\u200d\u20e3]|[“‘«](?!\S)|\xa0?[ \u202f]?»(?!\w)"
-    rf"|\[\^?(?:{_NOTE}|\d{{4}}|citation needed)\]"
+    rf"|\[\^?(?:{_NOTE}|\d{{4}}|[a-z]|note \d{{1,3}}|citation needed)\]"
     rf"|(?<=[^\W\d]\.){_NOTE}(?=\s+[^\W\da-z])"
     rf"| ?(?:[{_EMOJI}]|{_FACE})|&(?:quot|nbsp|[rl]dquo|#\d+);|</\w+>| ?<br ?/?>)*+"
 )
@@ -37,14 +37,22 @@ _MISLEADING = re.compile(
 # sentencex pairs these up, and finds no end between an inch mark and the next.
 _PAIRED = [*'"“”„‟«»‹›‘‚‛`()（）[]{}<>「」『』《》', " '"]
 _LIST_NUMBER = re.compile(r"(\n[ \t]*\d{1,3})\.(?= )")
+# For the sake of "ca. 40", sentencex ends no German sentence before a number.
+_NUMBER_AFTER_WORD = re.compile(
+    r"(\b(?!(?i:ab[bs]|art|bzw|evtl|exkl|gem|ggf|incl|inkl|kap|max|mind?|mio|mrd|tab"
+    r"|tel|vgl|zzgl|abzgl|jan|feb|apr|aug|sept?|okt|nov|dez|\w{0,40}str)\.)"
+    r"[^\W\d]{3,40}\. )\d"
+)
 _MARKS = re.compile(f"[{_END}]")
 _GOES_ON = re.compile(r" ?[,;]| [^\W\dA-Z]")
 _BREAKING_TAG = re.compile(rf"<(?:(br)|/(?!td)(?:{BLOCKS}))\b", re.IGNORECASE)
 
 
-def mask(text: str) -> str:
+def mask(text: str, lang: str) -> str:
     """Return a text of the same length, in which a full stop means what it says."""
     text = _LIST_NUMBER.sub(r"\1 ", f"\n{_MISLEADING.sub(_masked, text)}")
+    if lang == "de":
+        text = _NUMBER_AFTER_WORD.sub(r"\1X", text)
     for mark in _PAIRED:
         if mark in text:
             text = text.replace(mark, " " * len(mark))

@@ -64,7 +64,7 @@ def sentence_spans(text: str, lang: str, *, split_lines: bool = False) -> list[S
     text = text.replace(_BYTE_ORDER_MARK, " ")
     separator = _LINE_BREAK if split_lines else _PARAGRAPH_BREAK
     lang, cuts = base_language(lang), [0]
-    for offset, block in _blocks(mask(text), separator):
+    for offset, block in _blocks(mask(text, lang), separator):
         ends = [offset + end for end in _sentence_ends(block, lang)]
         cuts += [TRAILER.match(text, end).end() for end in ends]  # type: ignore[union-attr]
         # Marks that stand alone on a line belong to no sentence of another.

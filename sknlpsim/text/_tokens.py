@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
+from typing import Any
 
 import regex
 import Stemmer
@@ -32,7 +33,10 @@ _REPLACED = dict.fromkeys("\u00ad\u200c\u200d\u2060\ufeff", "") | {
     "\xa0": " ",
     "…": "...",
 }
-_BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u00ad\u2010]\r?\n[ \t]*(?=\p{Ll})")
+_BROKEN_WORD = regex.compile(
+    r"[-\u00ad\u2010](?<=(?P<left>\p{L}{1,30}).)\r?\n[ \t]*(?=(?P<right>\p{Ll}{1,30}))"
+)
+_MIN_COMPOUNDED, _ONE_WORD_SHARE = 3, 0.1
 
 # The English list was partly gathered from web pages.
 _LISTED_NAMES = {"microsoft", "netscape"}
@@ -75,7 +79,19 @@ def join_broken_words(text: str) -> str:
         and (f"{hyphen}\n" in text or ("\r" in text and f"{hyphen}\r" in text))
         for hyphen in "-\u00ad\u2010"
     )
-    return _BROKEN_WORD.sub("", text) if is_broken else text
+    return _BROKEN_WORD.sub(_joint, text) if is_broken else text
+
+
+def _joint(found: Any) -> str:
+    """Keep the hyphen between two English words that are seldom one: "well-known"."""
+    from wordfreq import get_frequency_dict
+
+    left, right = (word.lower() for word in found.group("left", "right"))
+    if found[0][0] == "\u00ad" or min(len(left), len(right)) < _MIN_COMPOUNDED:
+        return ""
+    frequency = get_frequency_dict("en").get
+    as_two = min(frequency(left, 0), frequency(right, 0))
+    return "-" * (frequency(left + right, 0) < _ONE_WORD_SHARE * as_two)
 
 
 def leading_text(text: str, n_characters: int | None) -> str:

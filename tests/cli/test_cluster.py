@@ -67,7 +67,7 @@ def test_a_folder_of_texts_gives_the_same_stories(tmp_path, stories, clean):
     ("name", "data", "message"),
     [
         ("a.jsonl", b'{"text": "a"}\n\n{"text": ', "a.jsonl:3: broken JSON"),
-        ("a.jsonl", b'{"body": "a"}', 'a.jsonl:1: record has no "text"'),
+        ("a.jsonl", b'{"words": "a"}', 'a.jsonl:1: record has no "text"'),
         ("a.jsonl", b"", "found no documents"),
         ("a.txt", "café".encode("cp1252"), "--encoding"),
         ("a.txt", "text".encode("utf-16-le"), "--encoding"),

@@ -137,10 +137,10 @@ def test_cells_keep_their_text(run, name, data, texts):
     [
         (
             "a.csv",
-            "Review;;\nid;body;stars\n1;a;5",
-            "no \"text\"; its columns are 'id', 'body', 'stars'",
+            "Review;;\nid;said;stars\n1;a;5",
+            "no \"text\"; its columns are 'id', 'said', 'stars'",
         ),
-        ("a.xlsx", workbook([["id", "body"]]), "its columns are 'id', 'body'"),
+        ("a.xlsx", workbook([["id", "said"]]), "its columns are 'id', 'said'"),
         ("a.json", '{"articles": []}', "its columns are 'articles'"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,c,d\n', "a.csv:4: broken row"),
         ("a.csv", 'id,text\n1,a\n2,"never closed\n3,b\n', "a.csv:3: broken row"),
@@ -204,12 +204,21 @@ def test_a_folder_is_read_as_far_as_it_can_be(tmp_path, capsys):
         path.mkdir()
         (path / "a.txt").write_text("The port is shut.")
     (folder / "photo.png").write_bytes(b"\x89PNG")
-    (folder / "old.txt").write_bytes("café".encode("cp1252"))
+    (folder / "program").write_bytes(b"\x7fELF\0")
     (folder / "linked").symlink_to(other)
     assert main(["segment", str(folder), "--json"]) == 0
     out, err = capsys.readouterr()
     assert texts_of(out) == [["The port is shut."]]
-    assert [name in err for name in ("photo.png", "old.txt", "linked")] == [True] * 3
+    assert [name in err for name in ("photo.png", "program", "linked")] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("old.txt", b"caf\xe9"), ("a.csv", b"id,text\n1,a\n2,b,c\n")]
+)
+def test_a_broken_file_in_a_folder_is_an_error(tmp_path, capsys, name, data):
+    (tmp_path / name).write_bytes(data)
+    assert main(["segment", str(tmp_path)]) == 1
+    assert name in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("opening", ["<!-- toc -->", '<p align="center">Logo</p>'])

@@ -63,7 +63,7 @@ def test_another_file_is_refused_and_left_alone(day, tmp_path, data):
 
 
 def test_a_bad_date_is_named_by_its_article(day):
-    assert f"{NEWS[0]['id']}: date is 'soon'" in day("soon", NEWS[:2])
+    assert f"{NEWS[0]['id']}: date is 'soon'" in day("soon", NEWS[:1])
 
 
 def test_titles_are_read(day):

@@ -1,9 +1,12 @@
 from datetime import UTC, date, datetime, timedelta, timezone
+from email.utils import format_datetime
 
 import numpy as np
 import pandas as pd
 import pytest
+from babel.dates import format_date
 
+from sknlpsim.text import Document, read_dates
 from sknlpsim.text._dates import parse_dates
 
 
@@ -49,10 +52,102 @@ def test_another_row_settles_the_order_of_day_and_month():
             (text, "no date")
             for text in ("soon", "March 2024", "2 March", "2024-02-31")
         ],
-        (45353, "neither a date nor a string"),
+        ([2024], "neither a date nor a string"),
     ],
 )
 def test_unreadable_dates_get_one_warning_with_the_first_row(value, cause):
     with pytest.warns(UserWarning, match=rf"dates\[1\].*{cause}.*1 more") as caught:
-        assert days("2024-03-02", value, value) == ["2024-03-02", "NaT", "NaT"]
+        assert days(*["2024-03-02", value] * 2) == ["2024-03-02", "NaT"] * 2
     assert len(caught) == 1
+
+
+def test_a_column_that_mostly_cannot_be_read_is_refused():
+    with pytest.raises(ValueError, match=r"dates\[1\] is 'soon'.*most other"):
+        days("2024-03-02", "soon", "later")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [1715679000000, 1715679000, "1715679000", 1715679e3, 45426, "45426.4", 20240514],
+)
+def test_a_number_as_a_date(value):
+    assert days(value) == ["2024-05-14"]
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (["04. 03. 2024", "14. 03. 2024"], ["2024-03-04", "2024-03-14"]),
+        (
+            ["24/03/01", "24/03/02", "24/03/15"],
+            ["2024-03-01", "2024-03-02", "2024-03-15"],
+        ),
+        (["01/03/24", "15/03/24"], ["2024-03-01", "2024-03-15"]),
+    ],
+)
+def test_a_column_settles_its_order(values, expected):
+    assert days(*values) == expected
+
+
+def test_a_year_that_may_be_a_day_is_reported():
+    with pytest.warns(UserWarning, match="the year or the day"):
+        assert days("24/03/01") == ["NaT"]
+
+
+def read(texts, lang):
+    return read_dates([Document("", date=text, lang=lang) for text in texts])[
+        0
+    ].tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "expected"),
+    [
+        ("Sat Mar 02 2024 10:00:00 GMT+0900", "ja", datetime(2024, 3, 2, 1)),
+        ("2024-03-02 10:00 JST", "fr", datetime(2024, 3, 2, 1)),
+        ("2024-03-02 10:00 IST", "en", datetime(2024, 3, 2, 4, 30)),
+        ("mar. 14 mai 2024, 09:30", "fr", datetime(2024, 5, 14, 9, 30)),
+        ("14 de mayo de 2024", "es", datetime(2024, 5, 14)),
+        ("14. Mai 2024", "de", datetime(2024, 5, 14)),
+    ],
+)
+def test_zones_and_languages(text, lang, expected):
+    assert read([text], lang) == [expected]
+
+
+def moments(seed):
+    seconds = np.random.default_rng(seed).integers(1.68e9, 1.73e9, 12).tolist()
+    return [datetime.fromtimestamp(second, UTC) for second in seconds]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        str,
+        datetime.isoformat,
+        datetime.timestamp,
+        format_datetime,
+        lambda moment: moment.astimezone(UTC).ctime(),
+        lambda moment: f"{moment:%a %b %d %Y %H:%M:%S GMT%z} (Local Standard Time)",
+        lambda moment: f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%S}.000Z",
+        lambda moment: f"{moment.astimezone(UTC):%m/%d/%Y, %I:%M:%S %p}",
+        lambda moment: f"{moment:%d/%m/%Y %H:%M:%S %z}",
+    ],
+)
+@pytest.mark.parametrize("hours", [0, 9, -3.5])
+def test_what_python_and_javascript_print_is_read_back(write, hours):
+    zone, expected = timezone(timedelta(hours=hours)), moments(0)
+    found = read([write(moment.astimezone(zone)) for moment in expected], "en")
+    assert found == [moment.replace(tzinfo=None) for moment in expected]
+
+
+LOCALES = "ar bg cs da de el en en_GB es fi fr he hi hu id it ja ko nl no pl pt ro ru"
+LOCALES += " sv tr uk vi zh"
+
+
+@pytest.mark.parametrize("locale", LOCALES.split())
+@pytest.mark.parametrize("style", ["short", "medium", "long", "full"])
+def test_what_a_locale_prints_is_read_back(locale, style):
+    expected = [moment.date() for moment in moments(1)]
+    found = read([format_date(day, style, locale) for day in expected], locale[:2])
+    assert [moment and moment.date() for moment in found] == expected

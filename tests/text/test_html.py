@@ -139,20 +139,52 @@ def test_the_text_beyond_the_parsers_usual_limits_is_read(obstacle):
     assert text == f"{POST.strip()}\n\nThe lid is loose."
 
 
-@pytest.mark.parametrize(
-    ("html", "message"),
-    [
-        pytest.param(
-            f"<p>{POST}</p>{'<div>' * 5000}<p>The lid is loose.</p>",
-            "Lost the end",
-            marks=pytest.mark.skipif(LIBXML_VERSION < (2, 14), reason="it reads all"),
-        ),
-        ("<html><body><footer>All rights reserved.</footer>", "no main text"),
-    ],
-    ids=["deep", "footer"],
-)
-def test_lost_text_is_reported(html, message):
-    with pytest.warns(UserWarning, match=message):
+def test_a_page_of_only_a_footer_is_reported():
+    html = "<html><body><footer>All rights reserved.</footer>"
+    with pytest.warns(UserWarning, match="no main text"):
         html_to_text(html)
-    with pytest.warns(UserWarning, match=rf"{message}.*X\[1\]"):
+    with pytest.warns(UserWarning, match=r"no main text.*X\[1\]"):
         HTMLTextExtractor(n_jobs=1).fit_transform(["", html])
+
+
+@pytest.mark.skipif(LIBXML_VERSION < (2, 14), reason="it reads all")
+def test_a_page_that_is_nested_too_deep_is_refused():
+    with pytest.raises(ValueError, match=r"X\[1\] is nested over 2,048 deep"):
+        HTMLTextExtractor().fit_transform(["", f"<p>{POST}</p>{'<div>' * 5000}<p>Lid."])
+
+
+@pytest.mark.parametrize("container", ["main", "article", 'div role="main"'])
+def test_all_of_the_marked_content_is_kept(container):
+    parts = ["We bake cookies.", "Others tried it.", "Mind the steam."]
+    html = f"""<body><nav><a href="/">Home</a></nav><{container}><p>{POST}</p>
+    <section id="cookies"><p>{parts[0]}</p></section>
+    <div id="related-work">{parts[1]}</div><aside>{parts[2]}</aside>
+    <div class="share-buttons">Share this</div><p hidden>Thank you!</p>"""
+    assert html_to_text(html).split("\n\n") == [POST.strip(), *parts]
+
+
+@pytest.mark.parametrize("container", ["{}", "<main>{}</main>"])
+def test_a_page_of_reviews_gives_them(container):
+    reviews = ["The lid leaks.", "It boils fast."]
+    body = "<h1>Reviews</h1>" + "".join(
+        f'<div class="comment">{r}</div>' for r in reviews
+    )
+    assert html_to_text(container.format(body)).split("\n\n")[-2:] == reviews
+
+
+@pytest.mark.parametrize("container", ["{}", "<div>{}</div>", "<main>{}</main>"])
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<div>The battery is not\nvery good.</div>", "The battery is not very good."),
+        ("<p>It holds 10<sup>3</sup> litres.</p>", "It holds 10³ litres."),
+        ("<p>- 5 degrees</p>", "- 5 degrees"),
+        ("</body></html><p>One more.</p>", "One more."),
+        ("<font>" * 5000 + "<p>The end.</p>", "The end."),
+        ("<p>Run <code>ls</code>, say <q>hi</q> now.</p>", "Run ls, say hi now."),
+    ],
+    ids=["wrapped", "raised", "sign", "after the end", "fonts", "inline"],
+)
+def test_the_meaning_is_kept(container, html, text):
+    found = html_to_text(container.format(f"<p>{POST}</p>{html}"))
+    assert found == f"{POST.strip()}\n\n{text}"

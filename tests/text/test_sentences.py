@@ -125,4 +125,4 @@ def test_the_splitter_never_sees_a_long_text_at_once(monkeypatch):
 
 @given(any_text)
 def test_masking_moves_no_character(text):
-    assert len(mask(text)) == len(text)
+    assert len(mask(text, "de")) == len(text)

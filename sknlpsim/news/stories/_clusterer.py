@@ -406,7 +406,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         return self
 
     def _forget(self, n_earlier: int) -> None:
-        """Free the features of earlier calls' articles, if many have left the window."""
+        """Free the features of earlier articles, if many have left the window."""
         feed, n_rows = self._feed, self.affinity_.n_samples_fit_
         analysis = cast(Analysis, feed["analysis"])
         kept = np.union1d(analysis["places"], np.arange(n_earlier, n_rows))

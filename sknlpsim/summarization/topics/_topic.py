@@ -27,8 +27,8 @@ class Topic:
         The language of the documents that state none. None detects it for each,
         leaning to the language of the others.
     split_lines : bool, default=True
-        Whether every line end closes a sentence. Pass False for text that is wrapped
-        at a fixed width.
+        Whether a line end closes a sentence, as in a list of remarks. One that only
+        wraps a sentence never does.
 
     Examples
     --------

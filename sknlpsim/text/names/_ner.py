@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+import regex
+
 from sknlpsim.text._documents import Entities
 from sknlpsim.text._reading import as_entities
 
@@ -23,6 +25,9 @@ _CATEGORY_OF = {
 }
 # What a BERT-sized model reads at once, in any script; it would truncate the rest.
 _WINDOW_CHARACTERS = 500
+_BEFORE_NAME = regex.compile(r"\W*")
+# Only in scripts with capitals do letters surely run on in one word.
+_REST_OF_WORD = regex.compile(r"(?:(?<=\p{Cased}\p{M}*)\p{Cased}[\p{Cased}\p{M}]*)?")
 
 
 @lru_cache
@@ -61,10 +66,16 @@ def extract_entities(
 def _transformers_entities(text: str, pipeline: Any) -> Entities:
     entities = []
     for window in _windows(text):
-        # "first" labels whole words; without it a name comes back in word pieces.
-        for found in pipeline(window, aggregation_strategy="first"):
-            name = window[found["start"] : found["end"]]
-            entities.append((name, found["entity_group"]))
+        # The pipeline's own way to whole words knows no other boundary than a space.
+        spans: list[list[Any]] = []
+        for found in pipeline(window, aggregation_strategy="simple"):
+            start = _BEFORE_NAME.match(window, found["start"], found["end"]).end()
+            end = _REST_OF_WORD.match(window, found["end"]).end()
+            if start < found["end"] and _REST_OF_WORD.match(window, start)[0] == "":
+                spans.append([start, end, found["entity_group"]])
+            elif spans and start <= spans[-1][1]:
+                spans[-1][1] = max(end, spans[-1][1])
+        entities += [(window[a:b].rstrip(" ,;:)"), label) for a, b, label in spans]
     return entities
 
 

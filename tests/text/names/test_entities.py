@@ -71,6 +71,36 @@ def test_a_long_text_reaches_a_transformers_pipeline_whole_and_in_windows():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "pieces", "names"),
+    [
+        ("昨天默克尔访问了北京。", ["默克尔", "北京"], ["默克尔", "北京"]),
+        (
+            "He met (Merkel) in Paris, l'OTAN.",
+            ["Mer", "kel", " Paris", "OT"],
+            ["Merkel", "Paris", "OTAN"],
+        ),
+        ("They were raining.", ["ing"], []),
+    ],
+)
+def test_a_taggers_pieces_become_whole_words(text, pieces, names):
+    class Pipeline:
+        task = "ner"
+
+        def __call__(self, text, aggregation_strategy):
+            assert aggregation_strategy == "simple"
+            return [
+                {
+                    "start": (i := text.rindex(p)),
+                    "end": i + len(p),
+                    "entity_group": "PER",
+                }
+                for p in pieces
+            ]
+
+    assert [name for name, _ in extract_entities(text, Pipeline(), "X")] == names
+
+
 def names_and_categories(extractor, text):
     vectorizer = CognateNEVectorizer(extractor=extractor, unit="name").fit([text])
     return dict(zip(vectorizer.spellings_, vectorizer.categories_, strict=True))
