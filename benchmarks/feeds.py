@@ -3,9 +3,16 @@
 python -m benchmarks.feeds [PART ...]
 """
 
+import json
 import pickle
+import sqlite3
+import sys
+from contextlib import closing
 from datetime import date, timedelta
 from itertools import groupby
+from pathlib import Path
+from subprocess import check_output
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.cluster.hierarchy import average, fcluster
@@ -224,6 +231,31 @@ def daily():
     )
 
 
+def shell():
+    """A month of allsides from the shell, a run a day, beside partial_fit."""
+    feed = three_feeds()["allsides"]
+    days = [list(day) for _, day in groupby(feed.documents, lambda d: d["date"][:10])]
+    model, seconds = StoryClusterer(window=14), []
+    with TemporaryDirectory() as folder:
+        path, state = Path(folder, "today.jsonl"), Path(folder, "stories.db")
+        command = [sys.executable, "-m", "sknlpsim", "cluster", "--window", "14"]
+        for day in days[:30]:
+            path.write_text("\n".join(map(json.dumps, day)))
+            arguments = [*command, "--state", state, path]
+            seconds.append(measure(check_output, arguments).seconds)
+            model.partial_fit(day)
+        with closing(sqlite3.connect(state)) as database:
+            rows = database.execute("SELECT story FROM articles ORDER BY article")
+            stories = [story for (story,) in rows]
+    is_same = stories == model.merged_into_[model.labels_].tolist()
+    middle, end = np.median(seconds[12:17]), np.median(seconds[25:])
+    print_table(
+        ["Same stories", "Seconds, days 13 to 17", "Days 26 to 30", "Ratio"],
+        [(is_same, middle, end, end / middle)],
+        digits=2,
+    )
+
+
 def one_language():
     """Three excerpts of each article in one language, with the true count."""
     ntrex = read_news("ntrex")
@@ -274,4 +306,6 @@ def one_language():
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [feeds, neural, noise, growth, names, daily, one_language])
+    run_parts(
+        __doc__, [feeds, neural, noise, growth, names, daily, shell, one_language]
+    )

@@ -1,6 +1,7 @@
 """Group news articles in any mix of languages into stories."""
 
 import argparse
+import json
 import sys
 from math import ceil
 from pathlib import Path
@@ -8,20 +9,26 @@ from typing import Any
 
 import numpy as np
 
+from sknlpsim.cli._digest import show_digest
 from sknlpsim.cli._input import name_of, read_input
-from sknlpsim.cli._spool import spool
-from sknlpsim.cli._state import load_state, saving_state
-from sknlpsim.cli._stories import describe, show_stories, stories_of
+from sknlpsim.cli._spool import Spool, spool
+from sknlpsim.cli._stories import show_as_csv, show_as_json, show_as_text
+from sknlpsim.cli._terminal import report
+from sknlpsim.cli.state._file import open_state
+from sknlpsim.cli.state._parts import digest_of
+from sknlpsim.cli.state._tables import Record, State, iso_date
 from sknlpsim.datasets import load_news
 from sknlpsim.news import StoryClusterer
 from sknlpsim.text import Document, as_documents, read_dates
 
 FIELDS = ("title", "date", "entities")
+HAS_PAGE = True
 # About a second's work, and what an article costs beside its text.
 _QUIET_CHARACTERS, _CHARACTERS_PER_ARTICLE = 1_000_000, 500
 # Each batch indexes the window again, so it should be no smaller than a busy window.
 _BATCH_ARTICLES = 30_000
 _LEAD_CHARACTERS = 150
+_URL_COLUMNS = "url", "link"
 _PARAMETERS = ("n_clusters", "threshold", "time_scale", "window")
 
 
@@ -37,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--n-clusters",
         type=int,
         metavar="N",
-        help="the number of stories, if known",
+        help="the number of stories, if known; it holds for this run only",
         **unset,
     )
     parser.add_argument(
@@ -66,8 +73,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--state",
         type=Path,
         metavar="FILE",
-        help="continue the stories in this file, and save them to it; it is a pickle, "
-        "so use only your own",
+        help="continue the stories in this file, and save them to it; without input, "
+        "list its open stories",
     )
     parser.add_argument("--n-jobs", type=int, metavar="N", help="processes to use")
     parser.add_argument("--verbose", action="store_true", help="show progress bars")
@@ -80,30 +87,117 @@ def days(argument: str) -> float | None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Cluster the articles and print their stories, the largest first."""
-    state = load_state(arguments.state)
-    given = {key: value for key, value in vars(arguments).items() if key in _PARAMETERS}
-    model = state["model"].set_params(**given, n_jobs=arguments.n_jobs)
-    n_before, names = len(getattr(model, "labels_", ())), dict(state["sources"])
-    with spool() as documents, spool() as described:
-        dated, n_characters = [], 0
-        for document in read_input(arguments, _sample):
-            documents.append(document)
+    has_input = arguments.files or arguments.sample
+    if arguments.state and not has_input and not arguments.state.exists():
+        raise ValueError(f"{arguments.state}: no such state; name files to begin one.")
+    with open_state(arguments.state) as state, spool() as documents:
+        if state.is_new and arguments.state:
+            report("note", f"a new state begins in {arguments.state}.")
+        before = state.model.get_params()
+        given = {k: v for k, v in vars(arguments).items() if k in _PARAMETERS}
+        state.model.set_params(**given)
+        is_changed, n_earlier = state.model.get_params() != before, state.n_articles
+        places = None
+        if has_input or not arguments.state:
+            places = _add(state, documents, arguments)
+        # Articles that all came before are a run that is repeated, and change nothing.
+        if state.n_articles > n_earlier or places == {}:
+            state.save(n_earlier)
+        elif is_changed or state.is_new:
+            state.save_model()
+        _show(state, documents, places, arguments)
+
+
+def _add(
+    state: State, documents: Spool, arguments: argparse.Namespace
+) -> dict[int, int]:
+    """Cluster the input; give each of its articles' place in `documents`, by number."""
+    new: dict[str, int] = {}  # The place of each article that the state lacks.
+    places, dated, n_characters = {}, [], 0
+    read = read_input(arguments, _sample, True, may_be_empty=bool(arguments.state))
+    for place, document in enumerate(read):
+        documents.append(document)
+        key = _fingerprint(document) if arguments.state else str(place)
+        if (number := state.find(key)) is not None:
+            places[number] = place
+        elif new.setdefault(key, place) == place:
             dated.append(_dated(document))
             n_characters += len(document.text) + _CHARACTERS_PER_ARTICLE
-        is_long = n_characters > _QUIET_CHARACTERS and sys.stderr.isatty()
-        model.set_params(verbose=arguments.verbose or is_long)
-        dates, state["day_first"] = read_dates(dated, day_first=state["day_first"])
-        del dated
-        for rows in _batches(dates, model.window):
-            articles = [documents[row].replace(date=dates[row]) for row in rows]
-            first_row = len(getattr(model, "labels_", ()))
-            (model.partial_fit if first_row else model.fit)(articles)
-            names.update(enumerate(map(name_of, articles), first_row))
-            for article in articles:
-                described.append(describe(article, arguments.csv))
-            del articles
-        with saving_state(arguments.state, {**state, "sources": names}):
-            show_stories(stories_of(model, names, described, n_before), arguments)
+    is_long = n_characters > _QUIET_CHARACTERS and sys.stderr.isatty()
+    model = state.model.set_params(
+        n_jobs=arguments.n_jobs, verbose=arguments.verbose or is_long
+    )
+    dates, state.day_first = read_dates(dated, day_first=state.day_first)
+    keys, dated = [*new], []
+    for rows in _batches(dates, model.window) if keys else ():
+        own = dict(enumerate((keys[row] for row in rows), state.n_articles))
+        articles = [
+            documents[new[keys[row]]].replace(date=dates[row], columns=None)
+            for row in rows
+        ]
+        (model.partial_fit if state.n_articles else model.fit)(articles)
+        for (number, key), article in zip(own.items(), articles, strict=True):
+            places[number] = new[key]
+            state.add_article(
+                article=number,
+                source=name_of(article),
+                url=_url(documents[new[key]]),
+                title=article.headline,
+                lang=article.lang,
+                date=iso_date(article.date),
+                fingerprint=key,
+            )
+        del articles
+    return places
+
+
+def _show(
+    state: State,
+    documents: Spool,
+    places: dict[int, int] | None,
+    arguments: argparse.Namespace,
+) -> None:
+    """Print the input's stories with its articles, or else the open ones with all."""
+    model, is_whole = state.model, places is None or arguments.html
+    touched = {*model.merged_into_[model.labels_[[*places]]].tolist()} if places else ()
+
+    def articles_of(story: int) -> list[Record]:
+        articles = state.articles_of(story)
+        if places is None or is_whole:
+            return articles
+        articles = [article for article in articles if article["article"] in places]
+        for article in articles if arguments.csv else ():
+            document = documents[places[article["article"]]]
+            article |= {"text": document.main_text, "columns": document.columns}
+            article["title"] *= bool(document.title)
+        return articles
+
+    stories = (
+        story | {"documents": articles_of(story["story"])}
+        for story in state.stories()
+        if story["story"] in touched or (is_whole and story["status"] != "closed")
+    )
+    if arguments.html:
+        show_digest(stories)
+    elif arguments.json:
+        show_as_json(stories)
+    elif arguments.csv:
+        read = sorted((places or {}).values())
+        show_as_csv(
+            stories, {name: 0 for place in read for name in documents[place].columns}
+        )
+    else:
+        show_as_text(stories)
+
+
+def _fingerprint(document: Document) -> str:
+    known = json.dumps([name_of(document), document.title or "", document.text])
+    return digest_of(known.encode())
+
+
+def _url(document: Document) -> str | None:
+    cells = {name.casefold(): cell for name, cell in document.columns.items()}
+    return next((str(cells[n]).strip() for n in _URL_COLUMNS if cells.get(n)), None)
 
 
 def _dated(document: Document) -> Document:

@@ -3,6 +3,7 @@
 import argparse
 import codecs
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from sknlpsim.cli._terminal import progress
 from sknlpsim.io import iter_documents
@@ -16,7 +17,7 @@ _OPTIONS += [f"{f}_column" for f in (*_COMMON_FIELDS, "title", "date", "entities
 
 
 def add_shared_options(
-    parser: argparse.ArgumentParser, fields: tuple[str, ...]
+    parser: argparse.ArgumentParser, fields: tuple[str, ...], has_page: bool
 ) -> None:
     """Add the options for input and output."""
     group = parser.add_argument_group("input")
@@ -49,12 +50,16 @@ def add_shared_options(
     output.add_argument(
         "--csv", action="store_true", help="print CSV, for a spreadsheet"
     )
+    if has_page:
+        output.add_argument("--html", action="store_true", help="print a web page")
 
 
 def read_input(
     arguments: argparse.Namespace,
     sample: Callable[[], list[Document]] | None = None,
-    columns: Sequence[str] = (),
+    columns: Sequence[str] | Literal[True] = (),
+    *,
+    may_be_empty: bool = False,
 ) -> Iterator[Document]:
     """Read the files, or with --sample the command's sample."""
     try:
@@ -71,7 +76,7 @@ def read_input(
     document = None
     for document in progress(documents, "Reading"):
         yield document
-    if document is None:
+    if document is None and not may_be_empty:
         raise ValueError("found no documents; name a file or folder that holds some.")
 
 

@@ -3,18 +3,19 @@
 import argparse
 import io
 import os
+import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from threading import current_thread, main_thread
 from types import ModuleType
 from typing import Any, NoReturn
-
-from tqdm import tqdm
 
 from sknlpsim import __version__
 from sknlpsim.cli import _cluster, _segment, _split, _summarize
 from sknlpsim.cli._input import add_shared_options
-from sknlpsim.cli._terminal import one_line, printable
+from sknlpsim.cli._terminal import report
 
 _COMMANDS: dict[str, ModuleType] = {
     "cluster": _cluster,
@@ -26,7 +27,7 @@ _COMMANDS: dict[str, ModuleType] = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        _report("error", f"{message}; see '{self.prog} --help'.")
+        report("error", f"{message}; see '{self.prog} --help'.")
         self.exit(2)
 
 
@@ -37,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A pipe on Windows, or a C locale, cannot otherwise take every script.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _ending_cleanly():
             warnings.simplefilter("default", UserWarning)
             warnings.showwarning = _show_warning
             _COMMANDS[arguments.command].run(arguments)
@@ -47,15 +48,28 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (ValueError, OSError) as error:
-        _report("error", str(error))
+        report("error", str(error))
         return 1
     except MemoryError:
-        _report("error", "out of memory; give fewer documents at once.")
+        report("error", "out of memory; give fewer documents at once.")
         return 1
     except KeyboardInterrupt:
-        _report("error", "interrupted.")
+        report("error", "interrupted.")
         return 130
     return 0
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Let a scheduler's SIGTERM unwind the run, so that it leaves no file behind."""
+    if current_thread() is not main_thread():
+        yield
+        return
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -67,13 +81,9 @@ def _parser() -> argparse.ArgumentParser:
             name, help=module.__doc__, description=module.__doc__
         )
         module.add_arguments(command)
-        add_shared_options(command, module.FIELDS)
+        add_shared_options(command, module.FIELDS, getattr(module, "HAS_PAGE", False))
     return parser
 
 
 def _show_warning(message: Warning | str, *location: Any, **more: Any) -> None:
-    _report("warning", str(message))
-
-
-def _report(level: str, message: str) -> None:
-    tqdm.write(printable(f"sknlpsim: {level}: {one_line(message)}"), file=sys.stderr)
+    report("warning", str(message))

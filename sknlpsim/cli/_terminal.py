@@ -36,6 +36,11 @@ def show(text: str = "") -> None:
     print(printable(text))
 
 
+def report(level: str, message: str) -> None:
+    """Print one line on standard error."""
+    tqdm.write(printable(f"sknlpsim: {level}: {one_line(message)}"), file=sys.stderr)
+
+
 def show_json(items: Iterable[Any]) -> None:
     """Print a list, an item at a time, as JSON that is safe to show."""
     opening = "[\n"
@@ -51,7 +56,7 @@ def show_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
     if not sys.stdout.isatty():
         sys.stdout.write("\ufeff")
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(map(_cell, columns))
     writer.writerows([_cell(row[column]) for column in columns] for row in rows)
 
 

@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 from sknlpsim._core.checks import is_missing
@@ -18,9 +19,18 @@ _USUAL_NAMES = {
 }
 
 
-def column_key(name: object) -> str:
+class ColumnKey(str):
+    """A column's name as it is compared."""
+
+    written: str
+
+
+@lru_cache(maxsize=1024, typed=True)
+def column_key(name: object) -> ColumnKey:
     """Reduce a column's name to what is compared."""
-    return str(name).strip().casefold()
+    key = ColumnKey(str(name).strip().casefold())
+    key.written = str(name).strip()
+    return key
 
 
 def names_for(field: str, keys: Iterable[str]) -> list[str]:

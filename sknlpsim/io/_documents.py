@@ -45,7 +45,7 @@ class _Options(NamedTuple):
     title_column: Column = None
     date_column: Column = None
     entities_column: Column = None
-    columns: Sequence[str] = ()
+    columns: Sequence[str] | Literal[True] = ()
 
 
 def read_documents(
@@ -59,7 +59,7 @@ def read_documents(
     title_column: Column = None,
     date_column: Column = None,
     entities_column: Column = None,
-    columns: Sequence[str] = (),
+    columns: Sequence[str] | Literal[True] = (),
 ) -> list[Document]:
     """Read texts, pages, tables and JSON, as the command line does.
 
@@ -83,8 +83,8 @@ def read_documents(
         "published" is taken, and a warning says so.
     title_column, date_column, entities_column : str or False, default=None
         Likewise; False leaves the field out.
-    columns : sequence of str, default=()
-        Other columns to keep, in each document's `columns`.
+    columns : sequence of str or True, default=()
+        Other columns to keep, in each document's `columns`. True keeps all.
 
     Returns
     -------
@@ -148,7 +148,7 @@ def _read_file(path: Path, options: _Options) -> Iterator[Document]:
     if format not in FORMATS:
         yield from _read_table(path, format, options)
         return
-    if options.columns:
+    if options.columns and options.columns is not True:
         raise ValueError(
             f"{path} is one text, so has no column {options.columns[0]!r}."
         )
@@ -167,17 +167,22 @@ def _read_file(path: Path, options: _Options) -> Iterator[Document]:
 def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document]:
     named = {field: getattr(options, f"{field}_column") for field in _FIELDS}
     named = {field: name for field, name in named.items() if name or name is None}
-    columns = Columns({"text": None} | named, options.columns)
+    wanted = () if options.columns is True else options.columns
+    columns = Columns({"text": None} | named, wanted)
     rows, blank, n_blank = read_rows(path, format, options.encoding, columns), "", 0
     for where, cells, keys in _with_fields(rows, columns, path, "json" in format):
         cells = _decoded(
-            cells, [*keys.values(), *options.columns], where, options.encoding
+            cells, [*keys.values(), *columns.others], where, options.encoding
         )
         record = {"text": None} | {field: cells[key] for field, key in keys.items()}
         if is_missing(record["text"]) and is_missing(record.get("title")):
             blank, n_blank = blank or where, n_blank + 1
         else:
-            others = {name: cells.get(column_key(name)) for name in options.columns}
+            if options.columns is True:
+                wanted = [
+                    key.written for key in cells if key and key not in keys.values()
+                ]
+            others = {name: cells.get(column_key(name)) for name in wanted}
             yield _document(record, others, where, options.lang)
     if n_blank:
         rows_skipped = "1 row" if n_blank == 1 else f"{n_blank:,} rows"
@@ -186,7 +191,7 @@ def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document
 
 def _with_fields(
     rows: Iterable[Row], columns: Columns, path: Path, is_json: bool
-) -> Iterator[tuple[str, dict[str, Any], dict[str, str]]]:
+) -> Iterator[tuple[str, dict[Any, Any], dict[str, str]]]:
     """Add each field's column. One is missing if a table lacks it, or all of JSON."""
     chosen: dict[tuple[str, ...], dict[str, str]] = {}
     first, stated = "", set[str]()
@@ -226,7 +231,7 @@ def _check_no_body(cells: dict[str, Any], keys: dict[str, str], where: str) -> N
 
 def _decoded(
     cells: dict[str, Any], used: list[str], where: str, encoding: str
-) -> dict[str, Any]:
+) -> dict[Any, Any]:
     """Read the bytes in which some programs store Parquet's strings."""
     for key in map(column_key, used):
         if isinstance(cells.get(key), bytes):

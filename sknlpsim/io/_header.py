@@ -8,7 +8,7 @@ from sknlpsim._core.checks import is_missing
 from sknlpsim.io._columns import Columns, column_key, no_such_column
 
 # Where a row stands, and its cells by their columns' names in lower case.
-Row = tuple[str, dict[str, Any]]
+Row = tuple[str, dict[Any, Any]]
 
 HEADER_ROWS = 100
 _TITLE_ROWS = 2

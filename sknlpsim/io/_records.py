@@ -86,7 +86,7 @@ def _parse_json(text: str, name: str, first_line: int) -> Any:
 
 def _record(value: Any, where: str) -> Row:
     if isinstance(value, str) or value is None:
-        return where, {"text": value}
+        return where, {column_key("text"): value}
     if not isinstance(value, dict):
         raise ValueError(f"{where} is {reprlib.repr(value)}; expected an object.")
     # Where "Text" stands beside "text", the plain name wins.

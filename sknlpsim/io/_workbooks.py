@@ -75,7 +75,7 @@ def _complete(
     rows: list[list[Any]], header: int, merged: Any, layout: Layout, columns: Columns
 ) -> None:
     """Repeat a label that is merged down, and count serial dates from 1900."""
-    keys = [*map(column_key, rows[header])]
+    keys: list[str] = [*map(column_key, rows[header])]
     texts = columns.find("text", keys) or columns.find("title", keys)
     for (top, left), (bottom, _) in merged:
         if header < top < len(rows) and left < len(keys) and keys[left] not in texts:

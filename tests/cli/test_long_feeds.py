@@ -32,7 +32,9 @@ def test_a_shuffled_feed_is_read_by_date_a_batch_at_a_time(
     lines = capsys.readouterr().out.removeprefix("\ufeff").splitlines()
     printed = sorted(csv.DictReader(lines), key=lambda row: int(row["source"]))
     assert [row["text"] for row in printed] == [article["text"] for article in feed]
-    assert [int(row["story"]) for row in printed] == expected.labels_.tolist()
+    assert [int(row["story"]) for row in printed] == expected.merged_into_[
+        expected.labels_
+    ].tolist()
     assert len(held) == 4
     assert max(held) < 150
 

@@ -1,0 +1,1 @@
+"""The SQLite file that carries stories from one run to the next."""
