@@ -238,7 +238,12 @@ def shell():
     model, seconds = StoryClusterer(window=14), []
     with TemporaryDirectory() as folder:
         path, state = Path(folder, "today.jsonl"), Path(folder, "stories.db")
-        command = [sys.executable, "-m", "sknlpsim", "cluster", "--window", "14"]
+        command = [
+            Path(sys.executable).with_name("sknlpsim"),
+            "cluster",
+            "--window",
+            "14",
+        ]
         for day in days[:30]:
             path.write_text("\n".join(map(json.dumps, day)))
             arguments = [*command, "--state", state, path]

@@ -21,8 +21,9 @@ def show_digest(stories: Iterable[Story]) -> None:
     """Print the page: first what gained articles, the most first, then the rest."""
     from jinja2 import Environment
 
-    ranked = sorted(stories, key=lambda story: -story["added"])
+    ranked = sorted(stories, key=lambda s: (s["status"] == "closed", -s["added"]))
     ends = [story["last_date"] for story in ranked if story["last_date"]]
+    tomorrow = str(date.today() + timedelta(1))
     for story in ranked:
         story["originals"] = _with_reprints(story["documents"])
         story["chart"] = _chart(story)
@@ -37,8 +38,8 @@ def show_digest(stories: Iterable[Story]) -> None:
             quiet=[s for s in ranked if not s["added"]],
             n_added=sum(story["added"] for story in ranked),
             n_by_status=Counter(story["status"] for story in ranked),
-            # The second latest, so that one mistyped year does not date the page.
-            today=sorted(ends)[-2:][0] if ends else None,
+            # A mistyped year in the future does not date the page.
+            today=max((end for end in ends if end[:10] <= tomorrow), default=None),
         )
     )
 
