@@ -66,8 +66,8 @@ def guessed_text(tree: Any, n_characters: int) -> list[str]:
 
 
 def _is_furniture(element: Any) -> bool:
-    if element.tag == "nav" or (element.tag in _LISTS and all(map(is_links, element))):
-        return len(element) > 0
+    if element.tag == "nav":
+        return True
     is_named = is_block(element) and _FURNITURE.search(element.get("class", "").lower())
     return bool(is_named) and len(line_of(element)) < _MAX_FURNITURE_CHARACTERS
 

@@ -202,7 +202,7 @@ def test_a_serial_date_counts_from_the_workbooks_epoch(tmp_path, book):
     book.epoch = CALENDAR_MAC_1904
     book.save(tmp_path / "a.xlsx")
     dates, _ = read_dates(read_documents(tmp_path / "a.xlsx"))
-    assert dates[0] == np.datetime64("1904-01-01") + 43964
+    assert dates[0] == np.datetime64("1904-01-01") + np.timedelta64(43964, "D")
 
 
 def test_a_stray_cell_far_away_is_refused_unread(tmp_path, book):
