@@ -164,12 +164,14 @@ def test_all_of_the_marked_content_is_kept(container):
 
 
 @pytest.mark.parametrize("container", ["{}", "<main>{}</main>"])
-def test_a_page_of_reviews_gives_them(container):
+@pytest.mark.parametrize("include_comments", [False, True])
+def test_a_page_of_reviews_gives_them(container, include_comments):
     reviews = ["The lid leaks.", "It boils fast."]
     body = "<h1>Reviews</h1>" + "".join(
         f'<div class="comment">{r}</div>' for r in reviews
     )
-    assert html_to_text(container.format(body)).split("\n\n")[-2:] == reviews
+    text = html_to_text(container.format(body), include_comments=include_comments)
+    assert text.split("\n\n")[-2:] == reviews
 
 
 @pytest.mark.parametrize("container", ["{}", "<div>{}</div>", "<main>{}</main>"])

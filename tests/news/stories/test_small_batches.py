@@ -1,5 +1,6 @@
 """Whether two articles belong together hardly depends on what came with them."""
 
+from collections import defaultdict
 from itertools import combinations
 
 import numpy as np
@@ -56,6 +57,18 @@ def test_a_keyword_search_is_one_story():
     found = [f"{o} {s} {d}" for o in openings for s in subjects for d in deeds]
     labels = StoryClusterer().fit_predict(found)
     assert np.bincount(labels).max() >= 0.9 * len(found)
+
+
+def test_a_hundred_real_headlines_of_one_story_are_one_but_for_a_fringe(corpus):
+    by_story = defaultdict(list)
+    for record in corpus("raw/feed_headlines.jsonl.gz"):
+        by_story[record["event"]].append(record["title"] or record["text"])
+    largest = [
+        np.bincount(StoryClusterer().fit_predict(titles[:100])).max()
+        for titles in by_story.values()
+        if len(titles) >= 100
+    ]
+    assert np.median(largest) >= 80
 
 
 @pytest.mark.parametrize("others", [[], ITEMS[:4]])
