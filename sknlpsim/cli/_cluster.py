@@ -130,18 +130,20 @@ def _add(
     dates, state.day_first = read_dates(dated, day_first=state.day_first)
     keys, dated = [*new], []
     for rows in _batches(dates, model.window) if keys else ():
-        own = dict(enumerate((keys[row] for row in rows), state.n_articles))
+        first, own = state.n_articles, [keys[row] for row in rows]
         articles = [
-            documents[new[keys[row]]].replace(date=dates[row], columns=None)
-            for row in rows
+            documents[new[key]].replace(date=date)
+            for key, date in zip(own, dates[rows], strict=True)
         ]
-        (model.partial_fit if state.n_articles else model.fit)(articles)
-        for (number, key), article in zip(own.items(), articles, strict=True):
-            places[number] = new[key]
+        urls = [*map(_url, articles)]
+        articles = [article.replace(columns=None) for article in articles]
+        (model.partial_fit if first else model.fit)(articles)
+        for index, (key, article) in enumerate(zip(own, articles, strict=True)):
+            places[first + index] = new[key]
             state.add_article(
-                article=number,
+                article=first + index,
                 source=name_of(article),
-                url=_url(documents[new[key]]),
+                url=urls[index],
                 title=article.headline,
                 lang=article.lang,
                 date=iso_date(article.date),

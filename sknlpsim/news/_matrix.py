@@ -6,8 +6,9 @@ from typing import Any, Self, TypedDict
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, membership
 from sknlpsim._core.checks import is_collection
+from sknlpsim._core.numbering import find
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._dates import parse_dates
 from sknlpsim.text.names._ner import category_of
@@ -21,6 +22,11 @@ class Background(TypedDict):
     ordinary: Sparse  # Likewise, the row of an article of ordinary text.
     sizes: Array  # Languages by sources: how many articles they are.
     source: IntArray  # Of each column.
+
+
+def widening(some: Array, languages: Array) -> Sparse:
+    """Make the matrix that moves rows for `some` languages to their places in all."""
+    return membership(find(languages, some), len(languages)).T.tocsr()
 
 
 class EntityMatrix(sparse.csr_matrix):

@@ -79,7 +79,8 @@ def parse_dates(
     dates, problems = np.full(len(values), NO_DATE), []
 
     def languages(row: int) -> Iterator[str]:
-        yield from ("en", lang_of(row), lang_of(next(iter(given))))
+        yield "en"  # A language is detected only if English does not serve.
+        yield from map(lang_of, (row, next(iter(given))))
 
     for n_read, (row, value) in enumerate(given.items(), start=1):
         try:

@@ -21,8 +21,7 @@ from sknlpsim._core.arrays import (
     row_sums,
     safe_divide,
 )
-from sknlpsim._core.numbering import find
-from sknlpsim.news._matrix import Background, EntityMatrix
+from sknlpsim.news._matrix import Background, EntityMatrix, widening
 from sknlpsim.news.features._weighting import BATCH_CELLS, inverse_frequencies, weigh
 
 _PRIOR_ARTICLES = 700
@@ -83,7 +82,7 @@ def learn_weights(
     """
     names = np.union1d(known["languages"], languages)
     codes = np.searchsorted(names, languages)
-    widen = membership(find(names, known["languages"]), len(names)).T.tocsr()
+    widen = widening(known["languages"], names)
     earlier_totals = widen @ known["totals"]
     totals, lengths = _Totals(*earlier_totals.T.copy()), row_sums(counts)
     totals.n_articles[:] += np.bincount(codes, minlength=len(names))
@@ -99,9 +98,8 @@ def learn_weights(
         fit = safe_divide(totals.ordinary_length, totals.length)
         n_imagined *= np.interp(fit, [_UNFIT, _FIT], [0, 1])
         expected = _expected_counts(ordinary, totals, counts.shape[1])
-    chances = -(
-        -expected
-    ).expm1()  # That an article holds the feature, by Poisson's law.
+    # That an article holds the feature, by Poisson's law.
+    chances = -(-expected).expm1()
 
     holders = known["holders"] + column_frequencies(counts)
     imagined = n_imagined * totals.n_articles / totals.n_articles.sum()

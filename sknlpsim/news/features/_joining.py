@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, membership, row_norms, safe_divide
-from sknlpsim._core.numbering import find, ranges
-from sknlpsim.news._matrix import Background, EntityMatrix
+from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide
+from sknlpsim._core.numbering import ranges
+from sknlpsim.news._matrix import Background, EntityMatrix, widening
 
 _BATCH_ROWS = 500
 
@@ -76,7 +76,7 @@ def _joined_background(
             ordinary.append(sums[-1])
             sources.append(np.zeros(block.shape[1], np.int16))
             continue
-        widen = membership(find(languages, own["languages"]), len(languages)).T.tocsr()
+        widen = widening(own["languages"], languages)
         scaled = (np.sqrt(safe_divide(weight, sum(weights))) * widen).astype(np.float32)
         sums.append(scaled @ own["sums"])
         ordinary.append(scaled @ own["ordinary"])

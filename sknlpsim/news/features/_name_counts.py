@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from sknlpsim._core.arrays import IntArray, Sparse, members_of
 from sknlpsim._core.numbering import grouped, numbered, pick, where_true
 from sknlpsim._core.parallel import map_items
 from sknlpsim.news._articles import Articles
-from sknlpsim.news._calendar import calendar_words
+from sknlpsim.news._calendar import is_date_word
 from sknlpsim.news.features._name_terms import Reading, Terms, read_terms, short_forms
 from sknlpsim.text._documents import Entities, name_of
 from sknlpsim.text._tokens import normalize_text
@@ -59,8 +60,7 @@ def count_terms(
     found, words = [], defaultdict(list)
     for rows, scan in rest.parts(n_jobs, verbose):
         mentions = mentions_in(scan, reading.places)
-        dates = calendar_words(scan.lang, "months") | calendar_words(scan.lang, "days")
-        is_date = where_true(dates.__contains__, [*map(str.lower, mentions.spellings)])
+        is_date = where_true(partial(is_date_word, lang=scan.lang), mentions.spellings)
         mentions = mentions.take(
             (rows[mentions.row] >= 0) & ~is_date[mentions.spelling]
         )

@@ -19,9 +19,8 @@ class Clock(TypedDict):
     """In days since 1970; NaN until a date is seen."""
 
     now: float
-    settled: (
-        float  # No later than `now`; the window ends here, so a slip loses nothing.
-    )
+    # No later than `now`; the window ends here, so a slip loses nothing.
+    settled: float
     arrivals: Array  # The dates of the latest articles.
 
 

@@ -96,7 +96,8 @@ def _runs_of_three(words: Array, sizes: IntArray) -> list[Array]:
     )
     ends = np.searchsorted(cells >> 32, np.arange(len(sizes) + 1)).tolist()
     cells = cells.astype(np.uint32)
-    return [cells[start:end] for start, end in pairwise(ends)]
+    # As views, those that a feed keeps would keep the hashes of all their batch.
+    return [cells[start:end].copy() for start, end in pairwise(ends)]
 
 
 def _body(document: Document, text: str) -> str:

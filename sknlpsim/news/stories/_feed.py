@@ -187,8 +187,7 @@ def with_window(
         "analysis": Analysis(
             places=keep,
             links=links_among(links, keep),
-            # As views, they would keep the hashes of all their batch.
-            shingles=[*map(np.copy, pick(batch.shingles, keep))],
+            shingles=pick(batch.shingles, keep),
             names=pick(names, keep),
         ),
     }
