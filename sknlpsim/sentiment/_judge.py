@@ -4,13 +4,9 @@ import os
 from pathlib import Path
 from typing import Any, TypedDict
 
-from sknlpsim.sentiment._language_file import (
-    Language,
-    bundled_sources,
-    language,
-    matches,
-)
+from sknlpsim.sentiment._language_file import Language, bundled_sources, language
 from sknlpsim.sentiment._lexicon import lexicon_scores
+from sknlpsim.sentiment._phrases import matches
 from sknlpsim.sentiment._rules import Judgement, judge
 from sknlpsim.text._codes import UNDETERMINED, normalize_language
 from sknlpsim.text._documents import Document
@@ -24,7 +20,7 @@ _NOTHING = Judgement(0.0, 0.0, 0.0)
 class Lexicons(TypedDict):
     """Plain data, for a model to keep."""
 
-    sources: dict[str, str]  # The text of each language's file.
+    sources: dict[str, str]  # What a user's files add to each language.
     scores: dict[str, float] | None  # A user's words, in place of the files' own.
     is_english: bool  # Whether these are VADER's or SentiWordNet's.
 
@@ -36,7 +32,7 @@ def is_folder(lexicon: Any) -> bool:
 
 def load_lexicons(lexicon: Any) -> Lexicons:
     """Read a classifier's `lexicon` parameter."""
-    sources = dict(bundled_sources())
+    sources: dict[str, str] = {}
     if is_folder(lexicon):
         if not (paths := sorted(Path(lexicon).glob("*.txt"))):
             raise ValueError(
@@ -45,7 +41,7 @@ def load_lexicons(lexicon: Any) -> Lexicons:
         for path in paths:
             lang = normalize_language(path.stem, f"The name of {path}")
             added = path.read_text("utf-8-sig")
-            language(lang, added)  # An error then names the line of the user's file.
+            Language(lang, added)  # An error then names the line of the user's file.
             sources[lang] = f"{sources.get(lang, '')}\n{added}"
     elif lexicon is not None:
         is_english = not hasattr(lexicon, "items")
@@ -60,6 +56,13 @@ def language_of(lang: str, lexicons: Lexicons) -> Language:
     return language(lang, lexicons["sources"].get(lang, ""))
 
 
+def is_served(lang: str, lexicons: Lexicons) -> bool:
+    """Whether there are words by which to judge a language."""
+    if lexicons["scores"] is None:
+        return lang in bundled_sources() or lang in lexicons["sources"]
+    return lang == "en" or not lexicons["is_english"]
+
+
 def judge_all(
     documents: list[Document], lexicons: Lexicons
 ) -> tuple[list[Judgement], list[str]]:
@@ -67,21 +70,19 @@ def judge_all(
     judgements, missing, scores = [], set(), lexicons["scores"]
     for document in documents:
         lang = _lexicon_for(document, lexicons)
-        if scores is None:
-            is_served = lang in lexicons["sources"]
-        else:
-            is_served = lang == "en" or not lexicons["is_english"]
-        if is_served:
+        if is_served(lang, lexicons):
             own = language_of(lang, lexicons)
             judgements.append(judge(document.main_text, own, scores))
         else:
             judgements.append(_NOTHING)
             missing.add(lang)
-    return judgements, sorted(missing - {UNDETERMINED})
+    return judgements, sorted(missing)
 
 
 def _lexicon_for(document: Document, lexicons: Lexicons) -> str:
     text = document.main_text
+    if document.lang == UNDETERMINED:  # It has no letters, but may have emoji.
+        return "en"
     if document.given_lang or len(text.split(maxsplit=_FEW_WORDS)) > _FEW_WORDS:
         return document.lang
 
@@ -93,4 +94,5 @@ def _lexicon_for(document: Document, lexicons: Lexicons) -> str:
             w in stop_words(lang) for w in words
         )
 
-    return max([document.lang, "en", *sorted(lexicons["sources"])], key=known_words)
+    served = sorted({*bundled_sources(), *lexicons["sources"]})
+    return max([document.lang, "en", *served], key=known_words)

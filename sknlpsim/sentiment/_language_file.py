@@ -1,167 +1,134 @@
-"""Read a language's file of words and rules, and find its entries in a text."""
+"""Read a language's file of words and rules."""
 
 import re
-import unicodedata
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import compress, count, filterfalse
-from typing import Any
 
-import regex
-
-from sknlpsim.text._markup import as_written
-from sknlpsim.text._tokens import UNSPACED, normalize_text, stem
+from sknlpsim.sentiment._phrases import BREAK, Forms, Table, plain, split_words
 
 RULES = (
-    *("negation", "negation after", "negation either way", "false negation"),
-    *("and", "contrast", "concession", "excess"),
+    *("negation", "negation after", "negation either way", "harmless negation"),
+    *("false negation", "and", "contrast", "concession", "excess"),
 )
+# Words that play a part in a construction, beside any score that they have.
+ROLES = ("comparison", "wish", "unreal", "unsurpassed")
 QUESTIONS = ("praise", "complaints", "both sides", "no side")
-_SECTIONS = (*RULES, *QUESTIONS, "negating endings", "vague")
-
-BREAK = ","
-_TOKEN = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+|[,;:.!?()—…。、\n]| - ")
-_ASCII_TOKEN = re.compile(r"[a-z0-9]+|[,;:.!?()\n]| - ")
-# It opens with one letter, which `re` can skip to.
-_CONTRACTED = re.compile(
-    r"n(?: ?'t\b|ot\b(?<=\bcannot)|t\b(?:(?<=\b(?:do|is|ca|wo)nt)|(?<=ouldnt)"
-    r"|(?<=\b(?:did|was|are|has)nt)|(?<=\b(?:does|were|have)nt)))"
+_SECTIONS = (
+    *(*RULES, *ROLES, *QUESTIONS),
+    *("scales", "derivations", "negating endings", "vague"),
 )
-_ACCENTS = re.compile("(?<=[a-zе])[\u0300-\u036f]+")
-_MAX_REMEMBERED = 200_000
+_SCORE = re.compile(r"[-+]?(0?\.\d+|0|1(\.0)?)")
+_ANY_LANGUAGE = "emoji"
 
-# A trie: each key leads to another table, and `_END` to the value of an entry.
-Table = dict[str, Any]
-_END = ""
+# A role's name, or a scale's number with 0 for its thing, 1 for the good end, or -1.
+Role = str | tuple[int, int]
 
 
 class Language:
-    """A file's entries, as runs of keys; a key stands for all forms of a word."""
+    """A file's entries, as tables in which to look up the keys of words."""
 
     def __init__(self, lang: str, source: str) -> None:
         self.lang = lang
-        self.sections = _sections(source, lang)
-        entries = [entry for listed in self.sections.values() for entry in listed]
-        marked = [_plain(word) for entry in entries for word in entry.split()]
-        self._exact = {word[1:] for word in marked if word[0] == "="}
-        self._prefixes = {word[:-1] for word in marked if word[-1] == "*"}
-        self._endings = [_plain(e) for e in self.sections.get("negating endings", ())]
-        self._keys: dict[str, str] = {}
+        self.sections = read_sections(source, f"{lang}.txt", _check_heading)
+        self._endings = [*map(plain, self.sections.get("negating endings", ()))]
+        self._forms = self.forms([e for part in self.sections.values() for e in part])
+        self.keys = self._forms.keys
         scores = [name for name in self.sections if name not in _SECTIONS]
         # What scores 0 is a rule too: it only stops its words from counting.
         rules = [*RULES, *(name for name in scores if not float(name))]
         self.rules, self.entries = self._table(rules), self._table([*scores, *rules])
-        self.rules[BREAK] = self.entries[BREAK] = {_END: BREAK}
+        for table in self.rules, self.entries:
+            table |= self._forms.table([((BREAK,), BREAK)])
+        self.roles = self._roles()
         self.questions = self._table(list(QUESTIONS))
-        self.vague = {
-            key for e in self.sections.get("vague", ()) for key in self._run(e)
-        }
+        self.vague = self._table(["vague"])
 
     def words(self, text: str) -> list[str]:
-        """Split a text into lower-case words, with `BREAK` for its punctuation."""
-        text = normalize_text(as_written(text).replace("´", "'").replace("`", "'"))
-        text = text.replace("İ", "i").lower()
-        if self.lang == "en":
-            text = _CONTRACTED.sub(" not", text)
-        return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+        """Split a text into what has a key."""
+        return split_words(text, self.lang)
 
-    def keys(self, words: list[str]) -> list[str]:
-        """Reduce words to what is looked up."""
-        if len(self._keys) > _MAX_REMEMBERED:
-            self._keys = {}
-        known = self._keys
-        for word in filterfalse(known.__contains__, words):
-            known[word] = self._key(word)
-        return [*map(known.__getitem__, words)]
+    def forms(self, entries: list[str], *, compounds: bool = False) -> Forms:
+        """Prepare to find other entries in this language."""
+        return Forms(
+            self.lang,
+            entries,
+            derivations=self.sections.get("derivations", ()),
+            # Prefixes serve better than the stemmer where endings pile up.
+            is_stemmed=not self._endings,
+            compounds=compounds,
+        )
 
     def negates_itself(self, word: str, key: str) -> bool:
         """Whether a word has a negating ending beyond the entry that it matched."""
         if not self._endings:
             return False
-        rest = _plain(word)[len(key) - 1 if key[-1] == "*" else 2 :]
+        rest = plain(word)[len(key) - 1 if key[-1] == "*" else 2 :]
         return any(ending in rest for ending in self._endings)
-
-    def _key(self, word: str) -> str:
-        if not word[0].isalnum():
-            return BREAK
-        word = _plain(word)
-        if word in self._exact:
-            return f"={word}"
-        for length in range(min(len(word), 20), 1, -1):
-            if word[:length] in self._prefixes:
-                return f"{word[:length]}*"
-        # Prefixes serve better than the stemmer where endings pile up.
-        return word if self._endings else stem([word], self.lang)[0] or word
-
-    def _run(self, entry: str) -> tuple[str, ...]:
-        return tuple(self.keys(self.words(entry)))
 
     def _table(self, names: list[str]) -> Table:
         """Index the entries of some sections; a later section wins."""
-        table: Table = {}
-        for name in names:
-            for run in filter(None, map(self._run, self.sections.get(name, ()))):
-                node = table
-                for key in run:
-                    node = node.setdefault(key, {})
-                node[_END] = name if name in _SECTIONS else float(name)
-        return table
+        return self._forms.table(
+            (self._forms.run(entry), name if name in _SECTIONS else float(name))
+            for name in names
+            for entry in self.sections.get(name, ())
+        )
 
-
-def matches(keys: list[str], table: Table) -> list[tuple[int, int, Any]]:
-    """List the start, end and value of the longest entry at each place."""
-    found, end, n_keys = [], 0, len(keys)
-    for start in compress(count(), map(table.__contains__, keys)):
-        if start < end:
-            continue
-        node, at, value = table, start, None
-        while at < n_keys and keys[at] in node:
-            node, at = node[keys[at]], at + 1
-            if _END in node:
-                end, value = at, node[_END]
-        if value is not None:
-            found.append((start, end, value))
-    return found
+    def _roles(self) -> Table:
+        roles = defaultdict[tuple[str, ...], list[Role]](list)
+        for name in ROLES:
+            for entry in self.sections.get(name, ()):
+                roles[self._forms.run(entry)].append(name)
+        for number, scale in enumerate(self.sections.get("scales", ())):
+            if scale.count("|") != 2:
+                raise ValueError(
+                    f"{self.lang}.txt has the scale {scale[:40]!r}; expected things, "
+                    "their good words and their bad words, parted by |."
+                )
+            for sign, words in zip((0, 1, -1), scale.split("|"), strict=True):
+                for word in words.split():
+                    roles[self._forms.run(word)].append((number, sign))
+        return self._forms.table(roles.items())
 
 
 @cache
 def bundled_sources() -> Mapping[str, str]:
     """The text of each bundled file, by language."""
     folder = files(__package__).joinpath("lexicons")
-    return {f.name.removesuffix(".txt"): f.read_text("utf-8") for f in folder.iterdir()}
+    texts = {
+        f.name.removesuffix(".txt"): f.read_text("utf-8") for f in folder.iterdir()
+    }
+    emoji = texts.pop(_ANY_LANGUAGE)
+    return {lang: f"{text}\n{emoji}" for lang, text in texts.items()}
 
 
 @lru_cache(maxsize=64)
-def language(lang: str, source: str) -> Language:
-    """Read a file once."""
-    return Language(lang, source)
+def language(lang: str, added: str = "") -> Language:
+    """Read a language's bundled file, if it has one, and what a user adds."""
+    return Language(lang, f"{bundled_sources().get(lang, '')}\n{added}")
 
 
-def _plain(word: str) -> str:
-    """Drop the accents that people often leave out."""
-    if word.isascii():
-        return word
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
-    return unicodedata.normalize("NFC", bare).replace("ı", "i").replace("œ", "oe")
-
-
-def _sections(source: str, lang: str) -> dict[str, list[str]]:
+def read_sections(
+    source: str, name: str, check_heading: Callable[[str], str | None]
+) -> dict[str, list[str]]:
+    """List the entries under each [heading]; the check says what was expected."""
     sections: dict[str, list[str]] = {}
     current = None
     for number, line in enumerate(map(str.strip, source.splitlines()), start=1):
         if not line or line[0] == "#":
             continue
-        name = line.strip("[]").strip().lower()
-        if line[0] == "[" and (
-            name in _SECTIONS or re.fullmatch(r"[-+]?(0?\.\d+|0|1(\.0)?)", name)
-        ):
-            current = sections.setdefault(name, [])
-        elif line[0] == "[" or current is None:
-            raise ValueError(
-                f"{lang}.txt:{number} is {line[:40]!r}; expected a heading: a score "
-                f"from [-1] to [1], or one of {', '.join(_SECTIONS)}."
-            )
-        else:
+        if line[0] != "[" and current is not None:
             current += filter(None, map(str.strip, line.split(",")))
+            continue
+        heading = line.strip("[]").strip().lower() if line[0] == "[" else ""
+        if expected := check_heading(heading):
+            raise ValueError(f"{name}:{number} is {line[:40]!r}; expected {expected}.")
+        current = sections.setdefault(heading, [])
     return sections
+
+
+def _check_heading(name: str) -> str | None:
+    if name in _SECTIONS or _SCORE.fullmatch(name):
+        return None
+    return f"a heading: a score from [-1] to [1], or one of {', '.join(_SECTIONS)}"

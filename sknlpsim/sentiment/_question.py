@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sknlpsim.sentiment._constructions import NEGATION_REACH
 from sknlpsim.sentiment._judge import Lexicons, language_of
-from sknlpsim.sentiment._language_file import BREAK, Language, matches
+from sknlpsim.sentiment._language_file import Language
+from sknlpsim.sentiment._phrases import BREAK, matches
 from sknlpsim.sentiment._rules import judge
 
 _SIDES = {
@@ -13,7 +15,6 @@ _SIDES = {
     "complaints": ["negative"],
     "both sides": ["negative", "positive"],
 }
-_NEGATION_REACH = 4
 # "What is awful?" asks for a side, and "Is it quiet?" does not.
 _STRONG = 0.75
 
@@ -48,7 +49,7 @@ def _read(query: str, language: Language, scores: dict[str, float] | None) -> Qu
         at + distance
         for at, _, rule in matches(keys, language.rules)
         if str(rule).startswith("negation")
-        for distance in range(0 if rule == "negation" else -2, _NEGATION_REACH + 1)
+        for distance in range(0 if rule == "negation" else -2, NEGATION_REACH + 1)
     }
     sides, asking = set[str](), set[int]()
     for start, end, kind in matches(keys, language.questions):

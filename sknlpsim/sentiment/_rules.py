@@ -3,27 +3,15 @@
 from collections.abc import Mapping
 from itertools import chain
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sknlpsim.sentiment._language_file import (
-    BREAK,
-    Language,
-    bundled_sources,
-    language,
-    matches,
-)
+from sknlpsim.sentiment._constructions import PLAIN, clause_scores
+from sknlpsim.sentiment._language_file import Language, language
+from sknlpsim.sentiment._phrases import BREAK, Match, matches
 
-_NEGATION_REACH = 4
-# "It doesn't charge" complains without a word of sentiment.
-BARE_NEGATION = -0.1
-_EXCESS = -0.5
 # What is left of a judgement that a later "but" contradicts, or that "although" opens.
 _CONCEDED = 0.25
-# Denying a strong word says little: "not the worst".
-_STRONGEST_DENIED_COMPLAINT = 0.5
 _BOUNDARIES = frozenset([BREAK, "and", "contrast", "concession"])
-
-Event = tuple[int, int, Any]  # Where it starts and ends, and its score or rule.
 
 
 class Judgement(NamedTuple):
@@ -40,21 +28,23 @@ def judge(
 ) -> Judgement:
     """Judge by a language's own words, or by `scores` under its rules."""
     parts: list[list[float]] = [[]]  # Between contrasts.
-    clause: list[Event] = []
-    weight = 1.0
-    for event in [*_events(language.words(text), language, scores), (0, 0, BREAK)]:
+    clause: list[Match] = []
+    weight, words = 1.0, language.words(text)
+    for event in [*_events(words, language, scores), (0, 0, BREAK)]:
         rule = event[2]
         if rule not in _BOUNDARIES:
             clause.append(event)
             continue
         if clause:
-            found = _clause_scores(clause)
+            found = clause_scores(clause)
             parts[-1] += found if weight == 1 else [weight * score for score in found]
             clause = []
         if rule != "and":
             weight = _CONCEDED if rule == "concession" else 1.0
         if rule == "contrast":
             parts.append([])
+    if words[-1:] == ["?"]:  # "Don't you think?" denies nothing.
+        parts = [[score for score in part if abs(score) >= PLAIN] for part in parts]
     if len(parts) == 1:
         praise, complaint = _sides(parts[0])
         return Judgement(praise, complaint, min(praise, complaint))
@@ -81,14 +71,14 @@ def _sides(scores: list[float]) -> tuple[float, float]:
 
 def _events(
     words: list[str], language: Language, scores: Mapping[str, float] | None
-) -> list[Event]:
+) -> list[Match]:
     keys = language.keys(words)
     found = matches(keys, language.entries if scores is None else language.rules)
-    events: list[Event] = []
+    events: list[Match] = []
     for event in found:
         start, end, value = event
         if value == "false negation":
-            # Its other words still count: "could not be happier".
+            # Its other words still count: "cannot believe how good".
             own = matches(
                 keys[start + 1 : end], language.entries if scores is None else {}
             )
@@ -118,41 +108,16 @@ def _events(
         events += [
             (at, at + 1, score) for at, score in scored if score and at not in covered
         ]
+    if roles := matches(keys, language.roles):
+        # A word has no role inside a longer phrase, such as "high street".
+        lengths = {at: b - a for a, b, _ in found for at in range(a, b)}
+        events += [
+            (start, end, role)
+            for start, end, listed in roles
+            if lengths.get(start, 0) <= end - start
+            for role in listed
+        ]
     return events if len(events) == n_in_order else sorted(events, key=itemgetter(0, 1))
-
-
-def _clause_scores(events: list[Event]) -> list[float]:
-    plain = [value for _, _, value in events if not isinstance(value, str)]
-    if len(plain) == len(events):
-        return plain
-    scores = {
-        start: value
-        for start, _, value in events
-        if not isinstance(value, str) and value
-    }
-    for start, end, value in events:
-        # "Too" makes a complaint of any quality, but "not too bad" stays a denial.
-        if value == "excess" and scores.get(end, 0) > _EXCESS:
-            is_denied = any(
-                v == "negation" and 0 <= start - e <= 1 for _, e, v in events
-            )
-            if not (is_denied and scores.get(end, 0) > 0):
-                scores[end] = _EXCESS
-    denied, is_bare = set[int](), False
-    for start, end, value in events:
-        if isinstance(value, str) and value.startswith("negation"):
-            ahead = [at for at in scores if 0 <= at - end < _NEGATION_REACH]
-            behind = [at for at in scores if 0 < start - at <= _NEGATION_REACH][-1:]
-            reached = {"negation": ahead, "negation after": behind}.get(
-                value, ahead or behind
-            )
-            denied.update(reached)
-            is_bare |= not reached
-    signed = [
-        min(-score, _STRONGEST_DENIED_COMPLAINT) if at in denied else score
-        for at, score in scores.items()
-    ]
-    return signed + [BARE_NEGATION] * (is_bare and not denied)
 
 
 def sentence_polarity(text: str, lexicon: Mapping[str, float]) -> float:
@@ -181,5 +146,5 @@ def sentence_polarity(text: str, lexicon: Mapping[str, float]) -> float:
     >>> sentence_polarity("The screen isn't great.", load_lexicon())
     -0.775
     """
-    judgement = judge(text, language("en", bundled_sources()["en"]), lexicon)
+    judgement = judge(text, language("en"), lexicon)
     return judgement.praise - judgement.complaint

@@ -8,7 +8,7 @@ from scipy import sparse
 from sknlpsim._core.arrays import Array, IntArray, Sparse, unit_rows
 from sknlpsim.sentiment._classifier import CLASSES, PolarityClassifier, check_labels
 from sknlpsim.sentiment._judge import Lexicons, language_of, load_lexicons
-from sknlpsim.sentiment._language_file import matches
+from sknlpsim.sentiment._phrases import matches
 from sknlpsim.summarization.features._measures import is_question, pronoun_share
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text._documents import TextDocument
@@ -79,7 +79,7 @@ def things(analysis: Analysis) -> tuple[Sparse, Array]:
             if end - start == len(keys)
         ]
         is_judging[index] = any(isinstance(v, float) and abs(v) > 0.3 for v in values)
-        is_vague[index] = bool(keys) and language.vague.issuperset(keys)
+        is_vague[index] = bool(keys) and all(map(language.vague.__contains__, keys))
     is_thing = analysis.stem_means(np.maximum(is_judging, is_vague)) < 0.5
     judges = np.bincount(analysis.token_rows, is_judging[analysis.token_words]) > 0
     named = analysis.content_counts.sign() @ sparse.diags(is_thing * 1.0)

@@ -1,0 +1,108 @@
+"""Score one clause: its words, as scales, excess, comparison and negation turn them."""
+
+from collections import defaultdict
+from typing import Any
+
+from sknlpsim.sentiment._phrases import Match
+
+NEGATION_REACH = 4
+# From a thing to its quality, and from "could" or "never" to a comparison.
+_REACH = 5
+PLAIN = 0.5  # The score of a word that is neither faint nor strong.
+# "It doesn't charge" complains without a word of sentiment.
+_BARE_NEGATION = -0.1
+_NEGATIONS = ("negation", "negation after", "negation either way", "harmless negation")
+# Real clauses are short; this keeps the rules linear in a text without punctuation.
+_MAX_EVENTS = 60
+
+Scores = dict[int, float]  # By the place of the word.
+Places = defaultdict[Any, list[tuple[int, int]]]  # The spans of each rule and role.
+
+
+def clause_scores(events: list[Match]) -> list[float]:
+    """Give the scores that a clause's words end up with."""
+    if len(events) > _MAX_EVENTS:
+        parts = (
+            events[at : at + _MAX_EVENTS] for at in range(0, len(events), _MAX_EVENTS)
+        )
+        return [score for part in parts for score in clause_scores(part)]
+    scores: Scores = {}
+    places: Places = defaultdict(list)
+    for start, end, value in events:
+        if not isinstance(value, float):
+            places[value].append((start, end))
+        elif value:
+            scores[start] = value
+    if not places:
+        return [*scores.values()]
+    _apply_scales(scores, places)
+    if "excess" in places:
+        _apply_excess(scores, places)
+    if "comparison" in places:
+        _apply_comparisons(scores, places)
+    if "unreal" in places:
+        _apply_unreal(scores, places)
+    if places.keys().isdisjoint(_NEGATIONS):
+        return [*scores.values()]
+    return _negated(scores, places)
+
+
+def _apply_scales(scores: Scores, places: Places) -> None:
+    """A loud speaker is good, and a loud fan is bad."""
+    nearest: dict[int, int] = {}
+    for role, spans in places.items():
+        if isinstance(role, tuple) and role[1] and (things := places.get((role[0], 0))):
+            for start, end in spans:
+                gap = min(max(start - b, a - end) for a, b in things)
+                if 0 <= gap < nearest.get(start, _REACH):
+                    nearest[start], scores[start] = gap, PLAIN * role[1]
+
+
+def _apply_excess(scores: Scores, places: Places) -> None:
+    """Any quality is a complaint after "too", but "not too bad" stays a denial."""
+    for start, end in places["excess"]:
+        is_denied = any(0 <= start - b <= 1 for _, b in places["negation"])
+        score = scores.get(end, 0)
+        if score > -PLAIN and not (is_denied and score > 0):
+            scores[end] = -PLAIN
+
+
+def _apply_comparisons(scores: Scores, places: Places) -> None:
+    """What "could be better" is a complaint; what was "never better" is the best."""
+    for start, end in places["comparison"]:
+        at = start if start in scores else end  # "More" takes the next word's score.
+        frames = [a for a, b in places["unsurpassed"] if 0 <= start - b < _REACH]
+        if frames and at in scores:
+            for rule in _NEGATIONS:
+                places[rule] = [s for s in places[rule] if not frames[0] <= s[0] < at]
+        elif wishes := [a for a, b in places["wish"] if 0 <= start - b < _REACH]:
+            is_worse = scores.get(at, 0) <= -PLAIN
+            for own in [p for p in scores if p >= wishes[0] and scores[p] > 0]:
+                del scores[own]
+            scores[at] = 0.0 if is_worse else -PLAIN
+
+
+def _apply_unreal(scores: Scores, places: Places) -> None:
+    """Praise of what is not so is a complaint: "a handle would be nice"."""
+    for start, end in places["unreal"]:
+        is_denied = any(0 <= a - end < 2 for a, _ in places["negation"])
+        for at in [] if is_denied else range(start, end + _REACH):
+            if scores.get(at, 0) >= PLAIN:
+                scores[at] = -PLAIN
+
+
+def _negated(scores: Scores, places: Places) -> list[float]:
+    denied, is_bare = set[int](), False
+    for rule in _NEGATIONS:
+        for start, end in places[rule]:
+            ahead = [at for at in scores if 0 <= at - end < NEGATION_REACH]
+            behind = sorted(at for at in scores if 0 < start - at <= NEGATION_REACH)
+            reached = {
+                "negation after": behind[-1:],
+                "negation either way": ahead or behind[-1:],
+            }.get(rule, ahead)
+            denied.update(reached)
+            is_bare |= not reached and rule != "harmless negation"
+    # Denying a strong word says little: "not the worst".
+    signed = [min(-s, PLAIN) if at in denied else s for at, s in scores.items()]
+    return signed + [_BARE_NEGATION] * (is_bare and not denied)

@@ -1,0 +1,162 @@
+"""Kinds of construction, in each language that has them; model-written."""
+
+import pytest
+
+from sknlpsim import PolarityClassifier
+from sknlpsim.sentiment._phrases import Forms, matches
+
+SIGNS = {"+": "positive", "-": "negative", "0": "neutral"}
+KINDS = {
+    "a quality that depends on its thing": {
+        "en": [
+            "-The speaker is not very loud.",
+            "+The fan is not very loud.",
+            "-The battery drains fast.",
+            "-The coffee was not very hot.",
+        ],
+        "es": ["-El altavoz no es muy fuerte.", "-El precio es alto."],
+        "fr": ["-Le haut-parleur n'est pas très fort.", "-Le prix est élevé."],
+        "de": ["-Der Lautsprecher ist nicht sehr laut.", "-Der Preis ist hoch."],
+        "pt": ["-O som não é muito alto.", "-O preço é alto."],
+        "nl": ["-De speaker is niet erg hard.", "-De prijs is hoog."],
+        "ru": ["-Динамик не очень громкий.", "-Цены высокие."],
+        "tr": ["-Hoparlörün sesi çok yüksek değil.", "-Fiyatı yüksek."],
+        "zh": ["-扬声器声音不是很大。", "-价格很高。"],
+    },
+    "a shortfall": {
+        "en": ["-The battery only lasts two hours.", "+Delivery only took two days."],
+        "es": ["-La batería solo dura dos horas."],
+        "fr": ["-La batterie ne tient que deux heures."],
+        "de": ["-Der Akku hält nur zwei Stunden."],
+        "pt": ["-A bateria só dura duas horas."],
+        "nl": ["-De accu gaat maar twee uur mee."],
+        "ru": ["-Батареи хватает только на два часа."],
+        "tr": ["-Şarjı sadece iki saat gidiyor."],
+        "zh": ["-电池只能用两个小时。"],
+    },
+    "a wish": {
+        "en": [
+            "-Could have a better speaker.",
+            "-Needs more padding.",
+            "-A handle would be nice.",
+            "0It could be worse.",
+            "+Better than expected.",
+        ],
+        "es": ["-Podría tener un mejor altavoz.", "-Sería genial tener un asa."],
+        "fr": ["-Le son pourrait être meilleur."],
+        "de": ["-Der Klang könnte besser sein.", "-Ein Griff wäre schön."],
+        "pt": ["-Poderia ter um som melhor."],
+        "nl": ["-Het geluid kan beter.", "+Ik zou het zeker aanraden."],
+        "ru": ["-Звук мог бы быть лучше."],
+        "tr": ["-Ses daha iyi olabilirdi."],
+        "zh": ["-音质可以更好。"],
+    },
+    "what nothing surpasses": {
+        "en": [
+            "+My knees have never felt better.",
+            "-The service has never been worse.",
+            "+I couldn't be happier.",
+            "+You won't find a better pizza.",
+            "-It never works.",
+        ],
+        "es": ["+Nunca he comido mejor.", "-El servicio nunca ha sido peor."],
+        "fr": ["+Je n'ai jamais mieux dormi.", "-Le service n'a jamais été pire."],
+        "de": ["+Ich habe noch nie besser geschlafen.", "-Es war nie schlechter."],
+        "pt": ["+Nunca comi melhor.", "-O serviço nunca foi pior."],
+        "nl": ["+Ik heb nog nooit beter geslapen.", "+Het kan niet beter."],
+        "ru": ["+Никогда не спал лучше.", "-Сервис никогда не был хуже."],
+        "tr": ["+Daha iyisi olamazdı."],
+        "zh": ["+再好不过了。"],
+    },
+    "a denied failure": {
+        "en": ["+It has never let me down.", "-It let us down."],
+        "es": ["+Nunca me falló."],
+        "fr": ["+Il ne m'a jamais laissé tomber."],
+        "de": ["+Es hat mich nie im Stich gelassen."],
+        "pt": ["+Nunca me deixou na mão."],
+        "nl": ["+Hij heeft me nooit in de steek gelaten."],
+        "ru": ["+Ни разу не подвел."],
+        "tr": ["+Hiç yarı yolda bırakmadı."],
+        "zh": ["+从来没让我失望。"],
+    },
+    "advice": {
+        "en": ["+Everyone should have one.", "-It should have come with a charger."],
+        "es": ["+Todo el mundo debería tener uno."],
+        "fr": ["+Tout le monde devrait en avoir un."],
+        "de": ["+Das sollte jeder haben."],
+        "pt": ["+Todo mundo deveria ter um."],
+        "nl": ["+Iedereen zou er een moeten hebben."],
+        "ru": ["+Должен быть у каждого."],
+        "tr": ["+Her evde olmalı."],
+        "zh": ["+家家必备。"],
+    },
+    "emoji": {
+        None: ["+Got the blender today 😍😍😍", "-👎👎", "-:(", "+👍🏽", "+❤️", "+:-)"],
+        "en": ["0Steps:(1) open it", "0It weighs <3 kg."],
+        "zh": ["+今天收到了😍"],
+    },
+    "stretched words": {
+        "en": ["+The soup was sooo goooood", "-Delivery was slooooow", "+LOOOVE it"],
+        "es": ["-La entrega fue lentaaaa"],
+        "de": ["+Sehr guuuut"],
+        "ru": ["+Очень вкуууусно"],
+    },
+    "a negation that is no complaint": {
+        "en": [
+            "0We did not use the pool.",
+            "0Don't you think?",
+            "+We did not have any problems.",
+            "-I don't think it is good.",
+            "-I don't like it.",
+        ],
+    },
+    "a word that only shares a stem": {
+        "en": ["0I use it at home.", "0Please call.", "0We came on business."],
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("lang", "case"),
+    [
+        pytest.param(lang, case, id=f"{kind}-{lang}-{number}")
+        for kind, languages in KINDS.items()
+        for lang, cases in languages.items()
+        for number, case in enumerate(cases)
+    ],
+)
+def test_a_construction_takes_its_side(lang, case):
+    [side] = PolarityClassifier().predict([{"text": case[1:], "lang": lang}])
+    assert side == SIGNS[case[0]]
+
+
+def found(entries, text, lang="en", **options):
+    forms = Forms(lang, entries, **options)
+    table = forms.table((forms.run(entry), entry) for entry in entries)
+    return [entry for *_, entry in matches(forms.keys(text.split()), table)]
+
+
+def test_a_word_finds_its_derivations_but_they_do_not_find_it():
+    options = {"derivations": ["ful fully", "ed ing"]}
+    text = "use usefully using care careful"
+    assert found(["useful", "care"], text, **options) == ["useful", "care", "care"]
+    assert found(["useful", "use"], text, **options) == ["use", "useful", "use"]
+
+
+def test_a_gap_takes_any_word_even_one_that_continues_another_entry():
+    entries = ["let _ down", "let me know"]
+    assert found(entries, "let me down let me know let , down") == entries
+
+
+def test_a_compound_is_found_by_its_beginning_before_its_end():
+    text = "klangqualität wasserqualität qualm"
+    assert found(["klang", "qualität"], text, "de", compounds=True) == [
+        "klang",
+        "qualität",
+    ]
+
+
+def test_a_scale_without_its_three_parts_is_refused(tmp_path):
+    (tmp_path / "it.txt").write_text("[scales]\nprezzo | basso")
+    with pytest.raises(ValueError, match=r"it.txt has the scale 'prezzo \| basso'"):
+        PolarityClassifier(lexicon=tmp_path).fit([""])
