@@ -4,7 +4,12 @@ from sklearn.datasets import load_iris
 from sklearn.utils import shuffle
 
 import sknlpsim as sk
-from sknlpsim.datasets import load_news, load_opinions, make_segmented_documents
+from sknlpsim.datasets import (
+    load_news,
+    load_opinions,
+    load_reviews,
+    make_segmented_documents,
+)
 from tests.contract import rows_of
 
 
@@ -72,6 +77,10 @@ def cases():
         (
             (news[:6], ["negative", "neutral", "positive"] * 2),
             [sk.PolarityClassifier()],
+        ),
+        (
+            (load_reviews().data[::4], None),
+            [sk.ThemeExtractor(), sk.ThemeExtractor(themes=["price", "lid"])],
         ),
         (references, [sk.LearnedCoverageScorer()]),
         ((opinions.topics, opinions.references), [sk.OpinionSummarizer(max_words=20)]),

@@ -40,7 +40,13 @@ STEPS = {
         "hdp cohesion",
         "tsm",
     ],
-    "summarization": ["topics", "features", "scorers", "selection", "_summarizer"],
+    "summarization": [
+        "topics",
+        "features themes",
+        "scorers",
+        "selection",
+        "_summarizer",
+    ],
 }
 
 

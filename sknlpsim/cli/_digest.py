@@ -1,16 +1,15 @@
-"""Print stories as one page that needs no network and no script."""
+"""Print stories as one page."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, timedelta
-from importlib.resources import files
 from typing import Any
 
 from babel import Locale
 
+from sknlpsim.cli._pages import show_page
 from sknlpsim.cli._stories import Story
-from sknlpsim.cli._terminal import show
 
 _CHART_DAYS = 14
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#]\S*", re.IGNORECASE)
@@ -19,28 +18,25 @@ _HOST = re.compile(r"//(?:[^/?#]*@)?(?:www\.)?([^/?#]*)")
 
 def show_digest(stories: Iterable[Story]) -> None:
     """Print the page: first what gained articles, the most first, then the rest."""
-    from jinja2 import Environment
-
     ranked = sorted(stories, key=lambda s: (s["status"] == "closed", -s["added"]))
     ends = [story["last_date"] for story in ranked if story["last_date"]]
     tomorrow = str(date.today() + timedelta(1))
     for story in ranked:
         story["originals"] = _with_reprints(story["documents"])
         story["chart"] = _chart(story)
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"day": _day, "language": _language, "host": _host}
-    environment.tests["web_address"] = lambda url: _WEB_ADDRESS.fullmatch(url or "")
-    template = files("sknlpsim.cli").joinpath("digest.html").read_text("utf-8")
-    show(
-        environment.from_string(template).render(
-            changed=[s for s in ranked if s["added"] and s["size"] > 1],
-            alone=[s for s in ranked if s["added"] and s["size"] == 1],
-            quiet=[s for s in ranked if not s["added"]],
-            n_added=sum(story["added"] for story in ranked),
-            n_by_status=Counter(story["status"] for story in ranked),
+    show_page(
+        "digest.html",
+        {
+            "changed": [s for s in ranked if s["added"] and s["size"] > 1],
+            "alone": [s for s in ranked if s["added"] and s["size"] == 1],
+            "quiet": [s for s in ranked if not s["added"]],
+            "n_added": sum(story["added"] for story in ranked),
+            "n_by_status": Counter(story["status"] for story in ranked),
             # A mistyped year in the future does not date the page.
-            today=max((end for end in ends if end[:10] <= tomorrow), default=None),
-        )
+            "today": max((end for end in ends if end[:10] <= tomorrow), default=None),
+        },
+        filters={"day": _day, "language": _language, "host": _host},
+        tests={"web_address": lambda url: _WEB_ADDRESS.fullmatch(url or "")},
     )
 
 

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from sknlpsim import __version__
-from sknlpsim.cli import _cluster, _segment, _split, _summarize
+from sknlpsim.cli import _cluster, _segment, _split, _summarize, _themes
 from sknlpsim.cli._input import add_shared_options
 from sknlpsim.cli._terminal import report
 
@@ -22,6 +22,7 @@ _COMMANDS: dict[str, ModuleType] = {
     "segment": _segment,
     "split": _split,
     "summarize": _summarize,
+    "themes": _themes,
 }
 
 

@@ -2,31 +2,39 @@
 
 import argparse
 import warnings
-from collections import defaultdict
+from functools import partial
 from typing import Any
 
+from sknlpsim.cli._groups import as_typed, by_group, show_heading
 from sknlpsim.cli._input import name_of, read_input
-from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
+from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.datasets import load_opinions
 from sknlpsim.summarization import OpinionSummarizer, Topic
 from sknlpsim.text import Document
 
 FIELDS = ()
-_CSV_COLUMNS = "edited support documents source score start end text"
+_CSV_COLUMNS = "edited support documents source score start end text side unjudged"
+_SIDES = {"positive": " praise", "negative": " complaint", "neutral": ""}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add this command's arguments."""
     parser.add_argument(
-        "--query", type=_as_typed, help="the question (default: a general summary)"
+        "--query", type=as_typed, help="the question (default: a general summary)"
     )
     parser.add_argument(
         "--max-words", type=int, default=100, help="the budget (default: 100)"
     )
     parser.add_argument(
         "--polarity",
-        choices=["positive", "negative", "query"],
-        help="keep praise or complaints, or the side that the query asks for",
+        choices=["positive", "negative", "query", "any"],
+        default="query",
+        help="keep praise or complaints (default: the side that the query asks for)",
+    )
+    parser.add_argument(
+        "--supporters",
+        action="store_true",
+        help="list under each sentence those that say the same",
     )
     parser.add_argument(
         "--group-by",
@@ -48,13 +56,9 @@ def run(arguments: argparse.Namespace) -> None:
     """Print the summary, each sentence with its source."""
     if arguments.max_words < 1:
         raise ValueError(f"--max-words must be at least 1; got {arguments.max_words}.")
-    groups, column = defaultdict(list), arguments.group_by
-    for document in read_input(arguments, _sample, [column] if column else []):
-        groups[str(document.columns.get(column, "")).strip()].append(document)
-    summaries = {
-        group: _summary(documents, group, arguments)
-        for group, documents in progress(list(groups.items()), "Summarizing")
-    }
+    column = arguments.group_by
+    documents = read_input(arguments, _sample, [column] if column else [])
+    summaries = by_group(documents, column, partial(_summary, arguments))
     if arguments.csv:
         rows = (
             {"group": g, **row} for g, summary in summaries.items() for row in summary
@@ -69,17 +73,24 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         for index, (group, summary) in enumerate(summaries.items()):
             if arguments.group_by:
-                show("\n" * bool(index) + f"== {one_line(group) or '(none)'}")
+                show_heading(group, index)
             for row in summary:
-                count = f" ({row['support']:,} of {row['documents']:,} reviews)"
-                show(
-                    f"{row['edited']} [{one_line(row['source'])}]"
-                    + count * (row["support"] > 1)
-                )
+                _show_sentence(row, arguments.supporters)
+
+
+def _show_sentence(row: dict[str, Any], with_supporters: bool) -> None:
+    count = f" ({row['support']:,} of {row['documents']:,} reviews)"
+    show(
+        f"{row['edited']} [{one_line(row['source'])}]{_SIDES[row['side']]}"
+        + count * (row["support"] > 1)
+    )
+    if with_supporters:
+        for source, text in zip(row["supporters"], row["supporting"], strict=True):
+            show(f"    {text} [{one_line(source)}]")
 
 
 def _summary(
-    documents: list[Document], group: str, arguments: argparse.Namespace
+    arguments: argparse.Namespace, documents: list[Document], group: str
 ) -> list[dict[str, Any]]:
     query = load_opinions().topics[0]["query"] if arguments.sample else ""
     topic = Topic(
@@ -87,28 +98,43 @@ def _summary(
         query if arguments.query is None else arguments.query,
         split_lines=arguments.split_lines,
     )
-    summarizer = OpinionSummarizer(
-        max_words=arguments.max_words, polarity=arguments.polarity
-    )
+    polarity = None if arguments.polarity == "any" else arguments.polarity
+    summarizer = OpinionSummarizer(max_words=arguments.max_words, polarity=polarity)
     [info] = summarizer.fit([topic]).get_summary_info([topic])
+    where = f" for {group!r}" if arguments.group_by else ""
     if not info["sentences"]:
-        kind = "sentence of that polarity" if arguments.polarity else "sentence"
-        where = f" for {group!r}" if arguments.group_by else ""
+        kind = "sentence of that polarity" if info["n_documents"] else "sentence"
         warnings.warn(f"found no {kind} to summarize{where}.", stacklevel=1)
-    return [
-        sentence._asdict()
-        | {
-            "source": name_of(documents[sentence.document]),
-            "support": len({s.document for s in [sentence, *others]}),
-            "documents": info["n_documents"],
-        }
-        for sentence, others in zip(info["sentences"], info["support"], strict=True)
-    ]
-
-
-def _as_typed(argument: str) -> str:
-    """Recover the accents that an ASCII locale hands over as raw bytes."""
-    return argument.encode(errors="surrogateescape").decode(errors="replace")
+    if 0 < info["n_unjudged"] < info["n_documents"]:
+        warnings.warn(
+            f"{info['n_unjudged']:,} of {info['n_documents']:,} reviews{where} were "
+            "not judged, as their language has no lexicon; --encoder needs none.",
+            stacklevel=1,
+        )
+    rows = []
+    for sentence, side, others in zip(
+        info["sentences"], info["sides"], info["support"], strict=True
+    ):
+        # The most alike sentence of each other document.
+        texts = {other.document: other.edited for other in reversed(others)}
+        agreeing = [
+            d
+            for d in dict.fromkeys(o.document for o in others)
+            if d != sentence.document
+        ]
+        rows.append(
+            sentence._asdict()
+            | {
+                "source": name_of(documents[sentence.document]),
+                "side": side,
+                "support": 1 + len(agreeing),
+                "documents": info["n_documents"],
+                "unjudged": info["n_unjudged"],
+                "supporters": [name_of(documents[index]) for index in agreeing],
+                "supporting": [texts[index] for index in agreeing],
+            }
+        )
+    return rows
 
 
 def _sample() -> list[Document]:

@@ -1,14 +1,17 @@
-"""A small sample of questions, reviews and reference summaries."""
+"""Small samples of reviews, some with questions and reference summaries."""
 
 import json
 from importlib.resources import files
 
 from sklearn.utils import Bunch
 
-_DESCRIPTION = (
-    "Six questions, each with five short English reviews and two reference summaries. "
+_CAUTION = (
     "All of it is model-written, about invented products: use it to try the API, and "
     "not to measure quality."
+)
+_DESCRIPTION = (
+    "Six questions, each with five short English reviews and two reference summaries. "
+    + _CAUTION
 )
 
 
@@ -31,3 +34,23 @@ def load_opinions() -> Bunch:
     topics = json.loads(path.read_text(encoding="utf-8"))
     references = [topic.pop("references") for topic in topics]
     return Bunch(topics=topics, references=references, DESCR=_DESCRIPTION)
+
+
+def load_reviews() -> Bunch:
+    """Load 110 short, model-written reviews of an invented kettle and headphones.
+
+    Returns
+    -------
+    sample : Bunch
+        ``data`` holds a mapping with ``product``, ``rating`` (from 1 to 5) and ``text``
+        for each review, and ``DESCR`` a description.
+
+    Examples
+    --------
+    >>> from sknlpsim.datasets import load_reviews
+    >>> load_reviews().data[37]
+    {'product': 'Brightwell kettle', 'rating': 1, 'text': 'It leaks.'}
+    """
+    path = files("sknlpsim.datasets") / "data" / "reviews.jsonl"
+    reviews = [*map(json.loads, path.read_text(encoding="utf-8").splitlines())]
+    return Bunch(data=reviews, DESCR=f"110 English reviews of two products. {_CAUTION}")

@@ -14,8 +14,13 @@ from sknlpsim._core.arrays import Array, Sparse
 from sknlpsim._core.checks import check_not_empty, warn
 from sknlpsim._core.estimator import atomic, logistic_regression
 from sknlpsim._stored import VersionedEstimator
-from sknlpsim.sentiment._judge import Lexicons, judge_all, load_lexicons
-from sknlpsim.text._documents import Document
+from sknlpsim.sentiment._judge import (
+    Lexicons,
+    is_served,
+    judge_all,
+    lexicon_for,
+    load_lexicons,
+)
 from sknlpsim.text._markup import as_written
 from sknlpsim.text._reading import TextInputMixin, as_documents
 from sknlpsim.text._tokens import count_words, normalize_text
@@ -79,23 +84,23 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         self : PolarityClassifier
             The fitted classifier.
         """
-        documents = as_documents(X)
-        check_not_empty(documents)
         self._lexicons = load_lexicons(self.lexicon)
+        pairs = self._read(X)
+        check_not_empty(pairs)
         self.classes_ = np.array(CLASSES)
         self._model: Any = None
         if y is None:
             return self
-        labels = _labels(y, len(documents))
-        texts = [as_written(document.main_text) for document in documents]
+        labels = _labels(y, len(pairs))
+        texts = [text for text, _ in pairs]
         if not any(map(str.strip, texts)):
             raise ValueError("Every text in X is blank, so there is nothing to learn.")
         self._ngrams = TfidfVectorizer(
             analyzer="char", ngram_range=(1, 5), sublinear_tf=True, max_features=200_000
         ).fit(map(_padded, texts))
-        judgements, _ = judge_all(documents, self._lexicons)
+        judgements = judge_all(pairs, self._lexicons)
         self._model = logistic_regression(_REGULARIZATION, class_weight="balanced")
-        self._model.fit(self._features(documents, np.array(judgements)), labels)
+        self._model.fit(self._features(texts, judgements), labels)
         self.classes_ = self._model.classes_
         return self
 
@@ -113,26 +118,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         probabilities : ndarray of shape (n_sentences, n_classes)
             In the order of `classes_`.
         """
-        documents = as_documents(X)
-        found, missing = judge_all(documents, self._loaded())
-        judgements = np.array(found).reshape(-1, 3)
-        logits = _logits(
-            judgements, np.array([count_words(d.main_text) for d in documents])
-        )
-        if getattr(self, "_model", None) is None:
-            if missing:
-                warn(
-                    f"There is no lexicon for {', '.join(map(repr, missing))}, so such "
-                    "sentences count as neutral. Fit a PolarityClassifier on labels or "
-                    "give it a lexicon; a summarizer takes it, or any classifier, as "
-                    "sentiment=."
-                )
-            return softmax(logits, axis=1) if documents else logits
-        logits = _KEPT * logits[:, np.searchsorted(CLASSES, self.classes_)]
-        if not documents:
-            return logits
-        learned = self._model.predict_log_proba(self._features(documents, judgements))
-        return softmax(logits + learned, axis=1)
+        return self._probabilities(self._read(X))
 
     def predict(self, X: Any) -> Array:
         """Give each sentence its class.
@@ -158,10 +144,41 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
     def _loaded(self) -> Lexicons:
         return getattr(self, "_lexicons", None) or load_lexicons(self.lexicon)
 
-    def _features(self, documents: list[Document], judgements: Array) -> Sparse:
-        ngrams = self._ngrams.transform(
-            _padded(as_written(d.main_text)) for d in documents
+    def _unknown(self, languages: set[str]) -> set[str]:
+        """Those of some languages in which every sentence would be neutral."""
+        if getattr(self, "_model", None) is not None:
+            return set()
+        lexicons = self._loaded()
+        return {lang for lang in languages if not is_served(lang, lexicons)}
+
+    def _read(self, X: Any) -> list[tuple[str, str]]:
+        """Give each sentence's text and language."""
+        lexicons = self._loaded()
+        return [(d.main_text, lexicon_for(d, lexicons)) for d in as_documents(X)]
+
+    def _probabilities(self, pairs: list[tuple[str, str]]) -> Array:
+        texts, judgements = (
+            [text for text, _ in pairs],
+            judge_all(pairs, self._loaded()),
         )
+        logits = _logits(judgements, np.array([*map(count_words, texts)]))
+        if unknown := sorted(self._unknown({lang for _, lang in pairs})):
+            warn(
+                f"There is no lexicon for {', '.join(map(repr, unknown))}, so such "
+                "sentences count as neutral. Fit a PolarityClassifier on labels or "
+                "give it a lexicon; a summarizer takes it, or any classifier, as "
+                "sentiment=."
+            )
+        if getattr(self, "_model", None) is not None:
+            logits = _KEPT * logits[:, np.searchsorted(CLASSES, self.classes_)]
+            if texts:
+                logits += self._model.predict_log_proba(
+                    self._features(texts, judgements)
+                )
+        return softmax(logits, axis=1) if texts else logits
+
+    def _features(self, texts: list[str], judgements: Array) -> Sparse:
+        ngrams = self._ngrams.transform(map(_padded, texts))
         side = np.sign(judgements[:, :1] - judgements[:, 1:2])
         lexical = np.hstack([np.tanh(judgements), side / 2, abs(side) / 2])
         return sparse.hstack([ngrams, lexical], "csr")
@@ -178,7 +195,7 @@ def _logits(judgements: Array, n_words: Array) -> Array:
 
 
 def _padded(text: str) -> str:
-    return f" {normalize_text(text)} "
+    return f" {normalize_text(as_written(text))} "
 
 
 def check_labels(labels: Any, name: str) -> None:

@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 from typing import Any, TypedDict
 
+import numpy as np
+
+from sknlpsim._core.arrays import Array
 from sknlpsim.sentiment._language_file import Language, bundled_sources, language
 from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.sentiment._phrases import matches
@@ -58,31 +61,30 @@ def language_of(lang: str, lexicons: Lexicons) -> Language:
 
 def is_served(lang: str, lexicons: Lexicons) -> bool:
     """Whether there are words by which to judge a language."""
+    if lang == UNDETERMINED:  # It has no letters, but may have emoji.
+        return True
     if lexicons["scores"] is None:
         return lang in bundled_sources() or lang in lexicons["sources"]
     return lang == "en" or not lexicons["is_english"]
 
 
-def judge_all(
-    documents: list[Document], lexicons: Lexicons
-) -> tuple[list[Judgement], list[str]]:
-    """Judge each text in its language; also list the languages without a lexicon."""
-    judgements, missing, scores = [], set(), lexicons["scores"]
-    for document in documents:
-        lang = _lexicon_for(document, lexicons)
-        if is_served(lang, lexicons):
-            own = language_of(lang, lexicons)
-            judgements.append(judge(document.main_text, own, scores))
-        else:
-            judgements.append(_NOTHING)
-            missing.add(lang)
-    return judgements, sorted(missing)
+def judge_all(pairs: list[tuple[str, str]], lexicons: Lexicons) -> Array:
+    """Judge each text in its language; one without a lexicon holds nothing."""
+    served = {
+        lang: language_of("en" if lang == UNDETERMINED else lang, lexicons)
+        for lang in {lang for _, lang in pairs}
+        if is_served(lang, lexicons)
+    }
+    judgements = [
+        judge(text, served[lang], lexicons["scores"]) if lang in served else _NOTHING
+        for text, lang in pairs
+    ]
+    return np.array(judgements).reshape(-1, len(_NOTHING))
 
 
-def _lexicon_for(document: Document, lexicons: Lexicons) -> str:
+def lexicon_for(document: Document, lexicons: Lexicons) -> str:
+    """The language in which to judge a document."""
     text = document.main_text
-    if document.lang == UNDETERMINED:  # It has no letters, but may have emoji.
-        return "en"
     if document.given_lang or len(text.split(maxsplit=_FEW_WORDS)) > _FEW_WORDS:
         return document.lang
 

@@ -20,6 +20,7 @@ _SECTIONS = (
     *("scales", "derivations", "negating endings", "vague"),
 )
 _SCORE = re.compile(r"[-+]?(0?\.\d+|0|1(\.0)?)")
+_SHORTEST_PREFIX = 4
 _ANY_LANGUAGE = "emoji"
 
 # A role's name, or a scale's number with 0 for its thing, 1 for the good end, or -1.
@@ -49,7 +50,7 @@ class Language:
         """Split a text into what has a key."""
         return split_words(text, self.lang)
 
-    def forms(self, entries: list[str], *, compounds: bool = False) -> Forms:
+    def forms(self, entries: list[str]) -> Forms:
         """Prepare to find other entries in this language."""
         return Forms(
             self.lang,
@@ -57,8 +58,13 @@ class Language:
             derivations=self.sections.get("derivations", ()),
             # Prefixes serve better than the stemmer where endings pile up.
             is_stemmed=not self._endings,
-            compounds=compounds,
         )
+
+    def with_endings(self, entry: str) -> str:
+        """Make an entry find its other forms, in a language that is not stemmed."""
+        last = entry.rpartition(" ")[2]
+        is_open = last.isalpha() and len(last) >= _SHORTEST_PREFIX
+        return f"{entry}*" if self._endings and is_open else entry
 
     def negates_itself(self, word: str, key: str) -> bool:
         """Whether a word has a negating ending beyond the entry that it matched."""

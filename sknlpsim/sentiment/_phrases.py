@@ -27,11 +27,10 @@ _CONTRACTED = re.compile(
     r"|(?<=\b(?:did|was|are|has)nt)|(?<=\b(?:does|were|have)nt)))"
 )
 _ACCENTS = re.compile("(?<=[a-zе])[\u0300-\u036f]+")
+_SPACE_IN_IDEOGRAPHS = re.compile(r"(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])")
 _STRETCH = re.compile(r"([^\W\d])\1{2,}")
 _MAX_STRETCHES = 3
 _LONGEST_PREFIX = 20
-# Shorter parts turn up inside words by chance.
-_SHORTEST_PART = 4
 _MAX_REMEMBERED = 200_000
 
 # A trie: each key leads to another table, and `_END` to the value of an entry.
@@ -50,13 +49,17 @@ def split_words(text: str, lang: str) -> list[str]:
     return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
 
 
+def join_words(words: Sequence[str]) -> str:
+    """Put spaces between words, but not between ideographs."""
+    return _SPACE_IN_IDEOGRAPHS.sub("", " ".join(words))
+
+
 class Forms:
     """Reduces words to keys, so that all forms of a listed word have the same key.
 
     A key is a stem, and the group of `derivations` that the stemmer took off: "useful"
     finds "usefully" but not "use", while "use" finds both. An entry's ``=word`` finds
-    only that form, and ``prefix*`` all that begin so. With `compounds`, an unlisted
-    word has the key of a listed one with which it begins, or else ends.
+    only that form, and ``prefix*`` all that begin so.
     """
 
     def __init__(
@@ -66,16 +69,15 @@ class Forms:
         *,
         derivations: Sequence[str] = (),
         is_stemmed: bool = True,
-        compounds: bool = False,
     ) -> None:
-        self.lang, self._is_stemmed, self._compounds = lang, is_stemmed, compounds
+        self.lang, self._is_stemmed = lang, is_stemmed
         marked = [plain(word) for entry in entries for word in entry.split()]
         self._prefixes = {word[:-1] for word in marked if word[-1] == "*"}
         groups = [plain(group).split() for group in derivations]
-        self._tags = [f"-{group[0]}" for group in groups]
-        self._suffixes = sorted(
-            ((end, f"-{group[0]}") for group in groups for end in group),
-            key=lambda pair: -len(pair[0]),
+        self._tag_of = {end: f"-{group[0]}" for group in groups for end in group}
+        self._tags = [*dict.fromkeys(self._tag_of.values())]
+        self._suffix = re.compile(
+            f"(?:{'|'.join(map(re.escape, self._tag_of)) or '(?!)'})$"
         )
         self._exact = {word[1:] for word in marked if word[0] == "="}
         self._exact_forms = defaultdict[str, list[str]](list)
@@ -95,10 +97,12 @@ class Forms:
 
     def run(self, entry: str) -> tuple[str, ...]:
         """The keys of an entry, in which ``_`` stands for any one word."""
-        parts = (
-            self.keys(split_words(part, self.lang)) for part in entry.split(_ANY_WORD)
-        )
-        return tuple(key for part in parts for key in (_ANY_WORD, *part))[1:]
+        keys = list[str]()
+        for part in entry.split():
+            words = map(plain, split_words(part, self.lang))
+            key = self._key if part[0] == "=" else self._general_key
+            keys += [_ANY_WORD] if part == _ANY_WORD else map(key, words)
+        return tuple(key for key in keys if key not in _PUNCTUATION)
 
     def table(self, values: Iterable[tuple[tuple[str, ...], Any]]) -> Table:
         """Index runs of keys with their values; a later one wins."""
@@ -129,31 +133,28 @@ class Forms:
         key = self._key(word)
         if self._is_listed(key):
             return key
-        others = [*_unstretched(word), *(_parts(word) if self._compounds else ())]
-        return next(filter(self._is_listed, map(self._key, others)), key)
+        return next(filter(self._is_listed, map(self._key, _unstretched(word))), key)
 
     def _is_listed(self, key: str) -> bool:
         return key in self._listed or root_of(key) in self._listed
 
     def _key(self, word: str) -> str:
-        if not word[:1].isalnum():
-            return word.replace("-", "")
         return f"={word}" if word in self._exact else self._general_key(word)
 
     def _general_key(self, word: str) -> str:
+        if not word[:1].isalnum():
+            return word.replace("-", "")  # The nose of ":-)".
         for length in range(min(len(word), _LONGEST_PREFIX), 1, -1):
             if word[:length] in self._prefixes:
                 return f"{word[:length]}*"
         root = stem([word], self.lang)[0] if self._is_stemmed else word
         if root in ("", word):
             return word
-        bare = word.removesuffix("s")
-        tags = (
-            tag
-            for end, tag in self._suffixes
-            if (word.endswith(end) or bare.endswith(end)) and not root.endswith(end)
-        )
-        return root + next(tags, "")
+        singulars = word, word.removesuffix("s"), word.removesuffix("es")
+        for singular in singulars:
+            if (found := self._suffix.search(singular)) and not root.endswith(found[0]):
+                return root + self._tag_of[found[0]]
+        return root
 
 
 def root_of(key: str) -> str:
@@ -208,10 +209,3 @@ def _unstretched(word: str) -> list[str]:
     parts = _STRETCH.split(word, _MAX_STRETCHES)
     choices = [[p * 2, p] if at % 2 else [p] for at, p in enumerate(parts)]
     return [*map("".join, product(*choices))] if parts[1:] else []
-
-
-def _parts(word: str) -> list[str]:
-    """A compound's beginnings and then its ends, the longest first."""
-    longest = min(len(word) - _SHORTEST_PART, _LONGEST_PREFIX)
-    lengths = range(longest, _SHORTEST_PART - 1, -1)
-    return [word[:n] for n in lengths] + [word[-n:] for n in lengths]

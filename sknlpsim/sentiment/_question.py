@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sknlpsim.sentiment._constructions import NEGATION_REACH
 from sknlpsim.sentiment._judge import Lexicons, language_of
 from sknlpsim.sentiment._language_file import Language
-from sknlpsim.sentiment._phrases import BREAK, matches
+from sknlpsim.sentiment._phrases import BREAK, join_words, matches
 from sknlpsim.sentiment._rules import judge
 
 _SIDES = {
@@ -63,14 +63,9 @@ def _read(query: str, language: Language, scores: dict[str, float] | None) -> Qu
         sides.update(_SIDES.get(kind, ()))
     rest = [w for at, w in enumerate(words) if at not in asking and keys[at] != BREAK]
     is_whole = len(rest) == sum(word[0].isalnum() for word in language.words(query))
-    subject = query if is_whole else _joined(rest)
+    subject = query if is_whole else join_words(rest)
     if not sides:
         praise, complaint, _ = judge(subject, language, scores)
         if abs(praise - complaint) > (_STRONG if scores is None else 0.1):
             sides.add("positive" if praise > complaint else "negative")
     return Question(tuple(sorted(sides)), subject)
-
-
-def _joined(words: list[str]) -> str:
-    """Put spaces between words, but not between ideographs."""
-    return re.sub(r"(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])", "", " ".join(words))

@@ -10,6 +10,8 @@ from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScor
 from sknlpsim.summarization.scorers._polyu import PolyUScorer
 from sknlpsim.summarization.scorers._regressor import OpinionSentenceRegressor
 from sknlpsim.summarization.selection._summary import ScoredSentence
+from sknlpsim.summarization.themes._extractor import ThemeExtractor
+from sknlpsim.summarization.themes._mentions import Mention
 from sknlpsim.summarization.topics._samples import Sentence
 from sknlpsim.summarization.topics._topic import Topic
 
@@ -17,12 +19,14 @@ __all__ = [
     "CLASSYScorer",
     "CoverageScorer",
     "LearnedCoverageScorer",
+    "Mention",
     "OpinionSentenceRegressor",
     "OpinionSummarizer",
     "PolyUScorer",
     "ScoredSentence",
     "Sentence",
     "SentenceFeatures",
+    "ThemeExtractor",
     "Topic",
     "sentence_dataset",
 ]

@@ -2,15 +2,12 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from copy import copy
 from itertools import count
 from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import TransformerMixin
-from sklearn.frozen import FrozenEstimator
-from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array
@@ -24,7 +21,6 @@ from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metrics._summaries import as_references, rouge
-from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._judge import is_folder
 from sknlpsim.sentiment._lexicon import VADER, lexicon_scores
 from sknlpsim.sentiment._question import Question, read_question
@@ -33,24 +29,28 @@ from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScor
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
 from sknlpsim.summarization.selection._opinions import (
     POLARITIES,
-    Sides,
-    classify,
-    lexicons_of,
     prefer_substance,
     side_focus,
-    supporters,
 )
 from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
 from sknlpsim.summarization.selection._summary import (
     ORDERS,
     ScoredSentence,
     choose_from_each,
-    describe,
     scored,
     write_summary,
 )
+from sknlpsim.summarization.themes._support import supporters
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import ObjectInputMixin
+from sknlpsim.summarization.topics._sides import (
+    Sides,
+    check_can_judge,
+    classify,
+    is_unjudged,
+    lexicons_of,
+    ready_classifier,
+)
 from sknlpsim.summarization.topics._topic import Topic, as_topics
 
 
@@ -185,7 +185,10 @@ class OpinionSummarizer(
         self._check_parameters()
         topics = as_topics(X)
         check_not_empty(topics)
-        self.sentiment_ = _ready_classifier(self.sentiment, self.lexicon)
+        is_default = isinstance(self.lexicon, str) and self.lexicon == VADER
+        self.sentiment_ = ready_classifier(
+            self.sentiment, lexicon=None if is_default else self.lexicon
+        )
         has_words = self.polarity and not is_folder(self.lexicon)
         self.lexicon_ = lexicon_scores(self.lexicon) if has_words else {}
         default = CoverageScorer if y is None else LearnedCoverageScorer
@@ -233,7 +236,9 @@ class OpinionSummarizer(
     def support(self, X: Any) -> Array:
         """Find what else in its topic says the same as each sentence of a summary.
 
-        A sentence does so if it takes the same side and names mostly the same things.
+        A sentence does so if one of its clauses takes the same side on the same thing,
+        and names no other fault: "the cord is flimsy" does not support "the cord is
+        short". The name of the product is no such thing.
 
         Parameters
         ----------
@@ -261,7 +266,9 @@ class OpinionSummarizer(
         -------
         info : ndarray of dict of shape (n_topics,)
             ``sentences``, as from :meth:`transform`; ``support``, as from
-            :meth:`support`; and ``n_documents``, those with text that are no copies.
+            :meth:`support`; ``sides``, each sentence's class; ``n_documents``, those
+            with text that are no copies; and ``n_unjudged``, those of them in a
+            language for which `sentiment` knows no sides.
         """
         return np.fromiter(self._map_topics(self._info, X), object)
 
@@ -365,7 +372,8 @@ class OpinionSummarizer(
             if not isinstance(self.scorer_, CoverageScorer | LearnedCoverageScorer):
                 return [(scores, scores.sentences)]
             return [(scores, prefer_substance(scores.sentences, analysis, None))]
-        sides, by_side = sides or classify(self.sentiment_, analysis), []
+        check_can_judge(self.sentiment_, analysis.languages, analysis.where)
+        sides, by_side = sides or self._sides(analysis), []
         for side in wanted:
             focused = analysis.focused(question.subject, side_focus(sides, side))
             scores = apply_scorer(self.scorer_, focused)
@@ -375,23 +383,30 @@ class OpinionSummarizer(
         return by_side
 
     def _info(self, analysis: Analysis) -> dict[str, Any]:
-        if not len(analysis):
-            return {"sentences": [], "support": [], "n_documents": 0}
+        sentences, where = analysis.sentences, analysis.where
         with warnings.catch_warnings():
-            if not self.polarity:  # Nobody asked for a side, so likeness will do.
-                warnings.filterwarnings("ignore", "There is no lexicon")
-            sides = classify(self.sentiment_, analysis)
-        summary = self._summary(analysis, sides)
-        row_of = {
-            (s.document, s.start): row for row, s in enumerate(analysis.sentences)
-        }
-        rows = [row_of[s.document, s.start] for s in summary]
-        found = supporters(analysis, sides.labels, rows)
+            # The result itself says how many documents were not judged.
+            warnings.filterwarnings("ignore", "There is no lexicon")
+            sides = self._sides(analysis)
+            summary = self._summary(analysis, sides)
+            row_of = {(s.document, s.start): row for row, s in enumerate(sentences)}
+            rows = (row_of[s.document, s.start] for s in summary)
+            claims = {row: str(sides.labels[row]) for row in rows}
+            found = supporters(sentences, claims, self.sentiment_, where)
+        languages = {sentence.document: sentence.lang for sentence in sentences}
         return {
             "sentences": summary,
-            "support": [describe(analysis, *pair, self.trim) for pair in found],
-            "n_documents": len(set(analysis.documents.tolist())),
+            "sides": [*claims.values()],
+            "support": [
+                [scored(sentences[row], score, self.trim) for row, score in own.items()]
+                for own in found
+            ],
+            "n_documents": len(languages),
+            "n_unjudged": sum(is_unjudged(self.sentiment_, [*languages.values()])),
         }
+
+    def _sides(self, analysis: Analysis) -> Sides:
+        return classify(self.sentiment_, analysis.sentences, analysis.where)
 
     def _all_sentences(self, analysis: Analysis) -> list[ScoredSentence]:
         scores = apply_scorer(self.scorer_, analysis).sentences
@@ -401,26 +416,6 @@ class OpinionSummarizer(
 
     def _text_and_language(self, analysis: Analysis) -> tuple[str, str]:
         return _as_text(self._summary(analysis)), analysis.lang
-
-
-def _ready_classifier(sentiment: Any, lexicon: Any) -> Any:
-    if sentiment is None:
-        is_default = isinstance(lexicon, str) and lexicon == VADER
-        return PolarityClassifier(lexicon=None if is_default else lexicon).fit([""])
-    if isinstance(sentiment, FrozenEstimator):
-        sentiment = sentiment.estimator
-    if not hasattr(sentiment, "predict"):
-        raise ValueError(
-            f"sentiment is {sentiment!r}; expected a classifier with predict, such as "
-            "PolarityClassifier()."
-        )
-    if isinstance(sentiment, Pipeline):
-        check_is_fitted(
-            sentiment,
-            msg="sentiment is not fitted. Fit it on labelled sentences first; to clone "
-            "or search the summarizer, wrap it in FrozenEstimator.",
-        )
-    return copy(sentiment)
 
 
 def _on_analysis(item: tuple[int, Topic], method: Callable[[Analysis], Any]) -> Any:

@@ -21,8 +21,11 @@ def summarize(capsys, *arguments, status=0):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        (["--query", "fan", "--max-words", "4"], "The fan is awful. [a.txt]\n"),
-        (["--polarity", "positive"], "The screen is great. [b.HTML]\n"),
+        (
+            ["--query", "fan", "--max-words", "4"],
+            "The fan is awful. [a.txt] complaint\n",
+        ),
+        (["--polarity", "positive"], "The screen is great. [b.HTML] praise\n"),
     ],
 )
 def test_each_sentence_is_printed_with_its_file(reviews, capsys, options, expected):
@@ -39,7 +42,7 @@ def test_json_traces_each_sentence(reviews, capsys):
 def test_wrapped_lines_are_joined_on_request(reviews, capsys):
     (reviews / "a.txt").write_text("The fan is\nfar too loud.")
     output = summarize(capsys, "--no-split-lines", "a.txt").out
-    assert output == "The fan is far too loud. [a.txt]\n"
+    assert output == "The fan is far too loud. [a.txt] complaint\n"
 
 
 def test_page_without_text_is_named(reviews, capsys):
@@ -87,4 +90,30 @@ def test_a_sentence_says_how_many_reviews_agree(reviews, capsys):
     output = summarize(
         capsys, "--max-words", "4", "--polarity", "negative", "a.json"
     ).out
-    assert output == "The fan is loud. [a.json[0]] (3 of 4 reviews)\n"
+    assert output == "The fan is loud. [a.json[0]] complaint (3 of 4 reviews)\n"
+
+
+def test_a_question_for_complaints_needs_no_option(reviews, capsys):
+    options = ["--query", "What are the top complaints?", "a.txt", "b.HTML"]
+    assert summarize(capsys, *options).out == "The fan is awful. [a.txt] complaint\n"
+    assert "great" in summarize(capsys, *options, "--polarity", "any").out
+
+
+def test_supporters_are_counted_and_listed(reviews, capsys):
+    (reviews / "c.txt").write_text("Such an awful fan, I think.")
+    options = ["--polarity", "negative", "--max-words", "4", "a.txt", "b.HTML", "c.txt"]
+    assert summarize(capsys, *options, "--supporters").out == (
+        "The fan is awful. [a.txt] complaint (2 of 3 reviews)\n"
+        "    Such an awful fan, I think. [c.txt]\n"
+    )
+    [found] = json.loads(summarize(capsys, *options, "--json").out)
+    assert (found["side"], found["supporters"]) == ("negative", ["c.txt"])
+
+
+def test_reviews_that_cannot_be_judged_are_an_error_or_a_count(reviews, capsys):
+    (reviews / "c.txt").write_text(
+        "Ta bateria jest okropna i bardzo źle działa.", "utf-8"
+    )
+    options = ["--polarity", "negative", "c.txt"]
+    assert "no lexicon for Polish" in summarize(capsys, *options, status=1).err
+    assert "1 of 2 reviews were not judged" in summarize(capsys, *options, "a.txt").err

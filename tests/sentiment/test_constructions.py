@@ -1,8 +1,10 @@
 """Kinds of construction, in each language that has them; model-written."""
 
+import numpy as np
 import pytest
 
 from sknlpsim import PolarityClassifier
+from sknlpsim.sentiment._language_file import bundled_sources, language
 from sknlpsim.sentiment._phrases import Forms, matches
 
 SIGNS = {"+": "positive", "-": "negative", "0": "neutral"}
@@ -148,15 +150,17 @@ def test_a_gap_takes_any_word_even_one_that_continues_another_entry():
     assert found(entries, "let me down let me know let , down") == entries
 
 
-def test_a_compound_is_found_by_its_beginning_before_its_end():
-    text = "klangqualität wasserqualität qualm"
-    assert found(["klang", "qualität"], text, "de", compounds=True) == [
-        "klang",
-        "qualität",
-    ]
-
-
 def test_a_scale_without_its_three_parts_is_refused(tmp_path):
     (tmp_path / "it.txt").write_text("[scales]\nprezzo | basso")
     with pytest.raises(ValueError, match=r"it.txt has the scale 'prezzo \| basso'"):
         PolarityClassifier(lexicon=tmp_path).fit([""])
+
+
+@pytest.mark.parametrize("lang", bundled_sources())
+def test_no_entry_is_shadowed_by_another_with_its_stem(lang):
+    own = language(lang)
+    for heading in ("0.8", "0.5", "0.2", "-0.2", "-0.5", "-0.8"):
+        for entry in own.sections[heading]:
+            keys = own.keys(own.words(entry.replace("_", "it")))
+            [(_, _, score), *_] = matches(keys, own.entries)
+            assert np.sign(score) == np.sign(float(heading)), entry

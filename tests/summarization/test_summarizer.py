@@ -109,8 +109,8 @@ def test_neutral_query_keeps_every_polarity():
 
 def test_polarity_in_another_language_needs_a_lexicon():
     reviews = ["Lo schermo è stupendo. La batteria dura molto poco ed è orribile."]
-    with pytest.warns(UserWarning, match=r"no lexicon for 'it'.*sentiment="):
-        assert summary_of(reviews, polarity="negative") == ""
+    with pytest.raises(ValueError, match=r"X\[0\].*Italian.*encoder.*lexicon.*labels"):
+        summary_of(reviews, polarity="negative")
     found = summary_of(reviews, polarity="positive", lexicon={"Stupendo": 1})
     assert found == "Lo schermo è stupendo."
 

@@ -47,9 +47,8 @@ class Analysis:
         for parsed in parse_documents(topic, where):
             read = [(s, t) for s in parsed if (t := tokens_in(s.trimmed, s.lang))]
             own = range(len(self), len(self) + len(read))
-            wording = [token for _, tokens in read for token in tokens]
-            is_long = len(wording) >= _MIN_COPY_TOKENS
-            rows = originals.setdefault(" ".join(wording), own) if is_long else own
+            key = copy_key([token for _, tokens in read for token in tokens])
+            rows = originals.setdefault(key, own) if key else own
             for place, (sentence, tokens) in enumerate(read):
                 if rows is own:
                     self.sentences.append(sentence)
@@ -170,6 +169,11 @@ class Analysis:
         """The share of the documents with text that hold each column of `counts`."""
         _, documents = np.unique(self.documents, return_inverse=True)
         return (membership(documents).T @ counts).getnnz(axis=0) / (documents[-1] + 1)
+
+
+def copy_key(tokens: list[str]) -> str:
+    """What copies of a document share; nothing for one too short to be a copy."""
+    return " ".join(tokens) if len(tokens) >= _MIN_COPY_TOKENS else ""
 
 
 def function_words(lang: str) -> frozenset[str]:

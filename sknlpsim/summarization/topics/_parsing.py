@@ -33,13 +33,21 @@ def parse_documents(topic: Topic, where: str) -> Iterator[list[ParsedSentence]]:
     usual = topic.lang or main_language([doc.main_text for doc in documents])
     for index, document in enumerate(documents):
         lang = document.given_lang or topic.lang or language_in_corpus(document, usual)
-        yield [*_document_sentences(document, index, lang, topic.split_lines)]
+        yield [
+            *document_sentences(document, index, lang, split_lines=topic.split_lines)
+        ]
 
 
-def _document_sentences(
-    document: Document, index: int, lang: str, split_lines: bool
+def document_sentences(
+    document: Document,
+    index: int,
+    lang: str,
+    *,
+    split_lines: bool = True,
+    trim: bool = True,
 ) -> Iterator[ParsedSentence]:
-    trim = remove_discourse_phrases if lang == "en" else fold_spaces
+    """Yield the sentences of a document's main text that have a word."""
+    edit = remove_discourse_phrases if trim and lang == "en" else fold_spaces
     paragraph_line_ends = 1 if split_lines else 2
     text = prose = document.main_text
     if is_markdown := document.format == "markdown":
@@ -48,7 +56,7 @@ def _document_sentences(
     for span in sentence_spans(prose, lang, split_lines=split_lines):
         start, end = without_edge_tags(text, *span)
         words = as_written(prose[start:end])
-        trimmed = trim(without_inline_markup(words) if is_markdown else words)
+        trimmed = edit(without_inline_markup(words) if is_markdown else words)
         if any(map(str.isalnum, trimmed)):
             n_line_ends = sum(
                 prose.count(s, previous_end, start) for s in ("\n", "<br")

@@ -1,0 +1,252 @@
+"""Themes of reviews, beside NMF and MiniLM; support, quotes and speed.
+
+python -m benchmarks.themes [PART ...]
+"""
+
+import random
+import time
+from collections import Counter
+from contextlib import contextmanager
+from functools import cache
+from itertools import chain
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.decomposition import NMF
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_mutual_info_score, f1_score
+
+from benchmarks.corpora import read
+from benchmarks.measure import print_table, run_parts
+from sknlpsim import OpinionSummarizer, PolarityClassifier, ThemeExtractor, Topic
+from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.text import content_stems
+
+SIDES = ["positive", "negative"]
+OTHERS = ["de", "es", "zh"]
+
+
+@cache
+def piles(*languages):
+    both = read("reviews/themes_mabsa.jsonl.gz") + read(
+        "reviews/themes_oposum.jsonl.gz"
+    )
+    return [pile for pile in both if pile["lang"] in languages]
+
+
+def reviews(pile):
+    return [{"text": text, "lang": pile["lang"]} for text in pile["texts"]]
+
+
+@contextmanager
+def without_lists():
+    """As in a domain that the lists do not foresee."""
+    lists = [theme_list(lang).themes for lang in ["en", *OTHERS]]
+    kept = [dict(themes) for themes in lists]
+    try:
+        for themes in lists:
+            themes.clear()
+        yield
+    finally:
+        for themes, saved in zip(lists, kept, strict=True):
+            themes.update(saved)
+
+
+def mentions_by_text(model, pile):
+    """Each text's mentions; a repeated text has those of its first copy."""
+    found = {text: [] for text in pile["texts"]}
+    firsts = {text: row for row, text in reversed([*enumerate(pile["texts"])])}
+    for mention in model.fit(reviews(pile)).mentions(reviews(pile)):
+        text = pile["texts"][mention.document]
+        if firsts[text] == mention.document:
+            found[text].append((mention.theme, mention.side))
+    return [found[text] for text in pile["texts"]]
+
+
+def ami(pile, groups):
+    """Adjusted mutual information on the texts that have exactly one theme."""
+    themes = [{theme for theme, _ in labels} for labels in pile["labels"]]
+    pairs = [
+        (min(t), str(g)) for t, g in zip(themes, groups, strict=True) if len(t) == 1
+    ]
+    return adjusted_mutual_info_score(*zip(*pairs, strict=True))
+
+
+def named_scores(pile, found):
+    """Macro F and count error, from each text's pairs of title and side."""
+    names = pile["themes"]
+    true = [{(names[theme], side) for theme, side in own} for own in pile["labels"]]
+    y, predicted = (
+        [[any(title == name for title, _ in own) for name in names] for own in texts]
+        for texts in (true, found)
+    )
+    wanted, counted = (
+        Counter(pair for own in texts for pair in set(own) if pair[1] in SIDES)
+        for texts in (true, found)
+    )
+    wrong = (wanted - counted).total() + (counted - wanted).total()
+    error = wrong / wanted.total() if wanted else np.nan
+    return f1_score(y, predicted, average="macro", zero_division=0), error
+
+
+def ours(pile, **parameters):
+    discovered = mentions_by_text(ThemeExtractor(**parameters), pile)
+    counts = (Counter(theme for theme, _ in own).most_common(1) for own in discovered)
+    named = mentions_by_text(ThemeExtractor(themes=pile["themes"], **parameters), pile)
+    return ami(pile, [top and top[0][0] for top in counts]), *named_scores(pile, named)
+
+
+def ours_without_lists(pile, **parameters):
+    with without_lists():
+        return ours(pile, **parameters)
+
+
+def nmf(pile):
+    rows = TfidfVectorizer(
+        analyzer=lambda text: content_stems(text, pile["lang"]), min_df=2
+    ).fit_transform(pile["texts"])
+    model = NMF(len(pile["themes"]) + 1, init="nndsvd", max_iter=1000, random_state=0)
+    return ami(pile, model.fit_transform(rows).argmax(axis=1)), np.nan, np.nan
+
+
+@cache
+def minilm_for(lang):
+    from sentence_transformers import SentenceTransformer
+
+    name = (
+        "all-MiniLM-L6-v2" if lang == "en" else "paraphrase-multilingual-MiniLM-L12-v2"
+    )
+    return SentenceTransformer(f"sentence-transformers/{name}")
+
+
+def minilm(pile):
+    """KMeans; and the cosine to each name, from the bar that is best for this pile."""
+    texts, names = (
+        minilm_for(pile["lang"]).encode(part, normalize_embeddings=True)
+        for part in (pile["texts"], pile["themes"])
+    )
+    groups = KMeans(len(names) + 1, n_init=10, random_state=0).fit_predict(texts)
+    sides, cosines = PolarityClassifier().predict(reviews(pile)), texts @ names.T
+
+    def scores(bar, is_nearest_only):
+        is_near = (cosines > bar) & (
+            not is_nearest_only or cosines == cosines.max(axis=1, keepdims=True)
+        )
+        found = [
+            [(pile["themes"][theme], side) for theme in np.flatnonzero(row)]
+            for row, side in zip(is_near, sides, strict=True)
+        ]
+        return named_scores(pile, found)
+
+    tried = [scores(bar, only) for bar in np.arange(0.1, 0.5, 0.05) for only in (0, 1)]
+    return ami(pile, groups), *max(tried)
+
+
+def print_quality(systems):
+    def row(name, system):
+        means = (
+            np.nanmean(np.array([*map(system, part)]), axis=0)
+            for part in (piles("en"), piles(*OTHERS))
+        )
+        return name, *(
+            "" if np.isnan(x) else float(x) for x in np.concatenate([*means])
+        )
+
+    scores = ["AMI", "macro F", "count error"]
+    header = [f"{part} {score}" for part in ("English", "Others") for score in scores]
+    print_table(["", *header], (row(*system) for system in systems.items()))
+
+
+def quality():
+    """Discovery and given names; the others are German, Spanish and Chinese."""
+    print_quality(
+        {
+            "ThemeExtractor": ours,
+            "The same without its lists": ours_without_lists,
+            "TF-IDF and NMF": nmf,
+        }
+    )
+
+
+def neural():
+    """As `quality`, for MiniLM."""
+    print_quality({"MiniLM": minilm})
+
+
+def complaints_of(pile, row):
+    return {theme for theme, side in pile["labels"][row] if side == "negative"}
+
+
+def support():
+    """Supporters of true complaints that complain about one of the same themes."""
+    right = []
+    for pile in [pile for pile in piles("en") if "-" in pile["id"]]:
+        starts = range(0, len(pile["texts"]), 200)
+        topics = [Topic(pile["texts"][at : at + 200], lang="en") for at in starts]
+        summarizer = OpinionSummarizer(polarity="negative", max_words=80).fit(topics)
+        for at, info in zip(starts, summarizer.get_summary_info(topics), strict=True):
+            for chosen, others in zip(info["sentences"], info["support"], strict=True):
+                own = complaints_of(pile, at + chosen.document)
+                documents = {other.document for other in others} - {chosen.document}
+                right += [
+                    bool(own & complaints_of(pile, at + d)) for d in documents if own
+                ]
+    print_table(
+        ["Supporters", "Right", "Share"], [[len(right), sum(right), np.mean(right)]]
+    )
+
+
+def quotes():
+    """The share of the quotes for given names that have the right theme and side."""
+
+    def shares(part):
+        right = {side: [] for side in SIDES}
+        for pile in [pile for pile in part if "-" in pile["id"]]:
+            model = ThemeExtractor(themes=pile["themes"]).fit(reviews(pile))
+            info = model.get_theme_info(reviews(pile))
+            for quote in chain(*info["praise_quotes"], *info["complaint_quotes"]):
+                label = [pile["themes"].index(quote.theme), quote.side]
+                right[quote.side].append(label in pile["labels"][quote.document])
+        return [np.mean(right[side]) for side in SIDES]
+
+    rows = [["English", *shares(piles("en"))], ["Others", *shares(piles(*OTHERS))]]
+    print_table(["", "Praise", "Complaints"], rows)
+
+
+def speed():
+    """CPU time on distinct reviews made from real ones: the best of three runs."""
+    texts = [r["text"] for r in read("raw/rated_reviews.jsonl.gz") if r["text"].strip()]
+    generator = random.Random(0)
+
+    def distinct(text):
+        """Swap a word of each sentence, so that nothing is a copy or is remembered."""
+        words, others = text.split(), generator.choice(texts).split()
+        for at in range(0, len(words), 5):
+            words[at] = generator.choice([words[at], generator.choice(others)])
+        return " ".join(words)
+
+    def seconds(work, X):
+        times = []
+        for _ in range(3):
+            start = time.process_time()
+            work(X)
+            times.append(time.process_time() - start)
+        return min(times)
+
+    X = [distinct(text) for text in generator.choices(texts, k=20_000)]
+    peer = seconds(TfidfVectorizer().fit_transform, X)
+    works = {
+        "fit_transform": ThemeExtractor().fit_transform,
+        "fit and get_theme_info": lambda X: ThemeExtractor().fit(X).get_theme_info(X),
+    }
+
+    def row(name, work):
+        whole, tenth = seconds(work, X), seconds(work, X[:2000])
+        return name, whole, whole / peer, whole / tenth
+
+    header = ["20,000 reviews", "Seconds", "x TfidfVectorizer", "x 2,000 reviews"]
+    print_table(header, (row(*work) for work in works.items()), 1)
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, [quality, neural, support, quotes, speed])

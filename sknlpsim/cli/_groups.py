@@ -1,0 +1,50 @@
+"""Treat the documents of each product, or other group, apart."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from sknlpsim.cli._terminal import one_line, progress, show
+from sknlpsim.text import Document
+
+Result = TypeVar("Result")
+
+
+def cell_of(document: Document, *names: str) -> Any:
+    """The first of some columns that a document has, in any case; or None."""
+    cells = {name.casefold(): cell for name, cell in document.columns.items()}
+    return next((cells[n] for n in map(str.casefold, names) if n in cells), None)
+
+
+def by_group(
+    documents: Iterable[Document],
+    column: str | None,
+    work: Callable[[list[Document], str], Result],
+) -> dict[str, Result]:
+    """Work on each group. One that fails is reported, and only all are an error."""
+    groups = defaultdict(list)
+    for document in documents:
+        cell = cell_of(document, column) if column else None
+        groups["" if cell is None else str(cell).strip()].append(document)
+    results, errors = {}, {}
+    for group, members in progress([*groups.items()], "Groups"):
+        try:
+            results[group] = work(members, group)
+        except ValueError as error:
+            errors[group] = error
+    if not results:
+        raise next(iter(errors.values()))
+    for group, reason in errors.items():
+        warnings.warn(f"left out {group!r}: {reason}", stacklevel=1)
+    return results
+
+
+def show_heading(group: str, index: int) -> None:
+    """Open a group's part of the text."""
+    show("\n" * bool(index) + f"== {one_line(group) or '(none)'}")
+
+
+def as_typed(argument: str) -> str:
+    """Recover the accents that an ASCII locale hands over as raw bytes."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,0 +1,196 @@
+"""Count the reviews that praise each theme, and those that complain."""
+
+import argparse
+import json
+import warnings
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sknlpsim.cli._groups import as_typed, by_group, cell_of, show_heading
+from sknlpsim.cli._input import name_of, read_input
+from sknlpsim.cli._pages import show_page
+from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
+from sknlpsim.datasets import load_reviews
+from sknlpsim.summarization import ThemeExtractor
+from sknlpsim.text import Document
+
+FIELDS = ()
+HAS_PAGE = True
+_RATING_NAMES = ("rating", "stars", "score", "overall")
+_COUNTS = ("reviews", "praise", "complaints")
+_QUOTES = {"negative": "complaint_quote", "positive": "praise_quote"}
+_CSV_COLUMNS = ["theme", *_COUNTS, "words"]
+_CSV_COLUMNS += [f"{name}{end}" for name in _QUOTES.values() for end in ("", "_source")]
+# How many quotes of each side the text shows.
+_SHOWN = {"negative": ("-", 2), "positive": ("+", 1)}
+
+
+class Table(NamedTuple):
+    """A group's themes, those with the most complaints first."""
+
+    themes: list[dict[str, Any]]
+    counts: dict[str, int]
+
+    @property
+    def caption(self) -> str:
+        """What the counts are of."""
+        counted, unjudged = self.counts["counted"], self.counts["unjudged"]
+        notes = {
+            "blank": self.counts["blank"],
+            "repeating another": self.counts["copies"],
+        }
+        left_out = " and ".join(f"{n:,} {why}" for why, n in notes.items() if n)
+        return (
+            f"{counted:,} review{'s' * (counted != 1)}"
+            + f", of which {unjudged:,} could not be judged" * bool(unjudged)
+            + f"; not counted: {left_out}" * bool(left_out)
+        )
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add this command's arguments."""
+    parser.add_argument(
+        "--themes",
+        type=as_typed,
+        metavar="NAMES",
+        help="your own, parted by commas; or a .json file that gives each its words",
+    )
+    parser.add_argument(
+        "--n-themes", type=int, default=15, help="the most to discover (default: 15)"
+    )
+    parser.add_argument(
+        "--ignore",
+        type=lambda words: _listed(as_typed(words)),
+        action="extend",
+        default=[],
+        metavar="WORDS",
+        help="words that are no theme, parted by commas",
+    )
+    parser.add_argument(
+        "--group-by",
+        metavar="COLUMN",
+        help="give a table for each value of this column, such as a product",
+    )
+    parser.add_argument(
+        "--sample", action="store_true", help="use bundled, model-written reviews"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Print the table of themes."""
+    if arguments.n_themes < 1:
+        raise ValueError(f"--n-themes must be at least 1; got {arguments.n_themes}.")
+    extractor = ThemeExtractor(
+        themes=_given_themes(arguments.themes),
+        n_themes=arguments.n_themes,
+        ignore=arguments.ignore,
+    )
+    column = arguments.group_by
+    documents = [*read_input(arguments, _sample, True)]
+    if column and all(cell_of(document, column) is None for document in documents):
+        names = ", ".join(map(repr, documents[0].columns)) or "none"
+        raise ValueError(f'the input has no "{column}"; its other columns are {names}.')
+    tables = by_group(documents, column, partial(_table, extractor))
+    if arguments.html:
+        show_page("themes.html", {"tables": tables, "is_grouped": bool(column)})
+    elif arguments.csv:
+        rows = (
+            {"group": group, **_flat(theme)}
+            for group, table in tables.items()
+            for theme in table.themes
+        )
+        show_csv(["group"] * bool(column) + _CSV_COLUMNS, rows)
+    elif arguments.json and column:
+        show_json({"group": g, "themes": table.themes} for g, table in tables.items())
+    elif arguments.json:
+        show_json(tables[""].themes)
+    else:
+        for index, (group, table) in enumerate(tables.items()):
+            if column:
+                show_heading(group, index)
+            _show_table(table)
+
+
+def _table(extractor: ThemeExtractor, documents: list[Document], group: str) -> Table:
+    reviews = [
+        d.replace(columns={"rating": cell_of(d, *_RATING_NAMES)}) for d in documents
+    ]
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        info = extractor.fit(reviews).get_theme_info(reviews)
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        warnings.warn(f"{group}: {message}" if group else message, stacklevel=1)
+    themes = [
+        {
+            "theme": title,
+            "words": info["words"][row],
+            **{name: int(info[name][row]) for name in _COUNTS},
+            "quotes": [
+                {
+                    "side": quote.side,
+                    "text": quote.quote,
+                    "source": name_of(documents[quote.document]),
+                    "start": quote.start,
+                    "end": quote.end,
+                }
+                for name in _QUOTES.values()
+                for quote in info[f"{name}s"][row]
+            ],
+        }
+        for row, title in enumerate(info["theme"])
+    ]
+    themes.sort(key=lambda theme: (-theme["complaints"], -theme["reviews"]))
+    return Table(themes, extractor.review_counts_)
+
+
+def _show_table(table: Table) -> None:
+    show(table.caption)
+    if not table.themes:
+        return
+    width = max(
+        len(one_line(theme["theme"])) for theme in [*table.themes, {"theme": "Theme"}]
+    )
+    show(f"\n{'Theme':{width}}  Reviews  Praise  Complaints  Words")
+    for theme in table.themes:
+        counts = "  ".join(f"{theme[name]:{len(name)},}" for name in _COUNTS)
+        words = ", ".join(theme["words"][:5])
+        show(f"{one_line(theme['theme']):{width}}  {counts}  {words}".rstrip())
+        for side, (sign, n_quotes) in _SHOWN.items():
+            for quote in _on_side(theme, side)[:n_quotes]:
+                show(f"    {sign} {quote['text']} [{one_line(quote['source'])}]")
+
+
+def _flat(theme: dict[str, Any]) -> dict[str, Any]:
+    """A theme as one row of a sheet, with the best quote of each side."""
+    row = theme | {"words": ", ".join(theme["words"])}
+    for side, name in _QUOTES.items():
+        best = next(iter(_on_side(theme, side)), {})
+        row |= {name: best.get("text", ""), f"{name}_source": best.get("source", "")}
+    return row
+
+
+def _on_side(theme: dict[str, Any], side: str) -> list[dict[str, Any]]:
+    return [quote for quote in theme["quotes"] if quote["side"] == side]
+
+
+def _given_themes(argument: str | None) -> Any:
+    if argument is None or not argument.lower().endswith(".json"):
+        return argument and _listed(argument)
+    try:
+        return json.loads(Path(argument).read_bytes())
+    except ValueError as error:
+        raise ValueError(f"--themes: {argument} is no JSON: {error}.") from None
+
+
+def _listed(argument: str) -> list[str]:
+    return [
+        word.strip() for word in argument.replace("，", ",").split(",") if word.strip()
+    ]
+
+
+def _sample() -> list[Document]:
+    return [
+        Document(row.pop("text"), source=f"review {number}", columns=row)
+        for number, row in enumerate(load_reviews().data, start=1)
+    ]

@@ -1,0 +1,1 @@
+"""Clauses, their sides and their terms → themes, quotes and support."""

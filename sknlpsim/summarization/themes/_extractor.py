@@ -1,0 +1,305 @@
+"""ThemeExtractor."""
+
+import reprlib
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from sknlpsim._core.arrays import Array, Sparse, count_columns, membership
+from sknlpsim._core.checks import check_count, check_not_empty, is_collection, warn
+from sknlpsim._core.estimator import FitTransformMixin, atomic
+from sknlpsim._stored import VersionedEstimator
+from sknlpsim.sentiment._phrases import join_words
+from sknlpsim.summarization.themes._choice import complete, discover
+from sknlpsim.summarization.themes._index import Hit, ThemeIndex
+from sknlpsim.summarization.themes._mentions import Mention, mention
+from sknlpsim.summarization.themes._pile import RATING, Pile, Reviews
+from sknlpsim.summarization.themes._quotes import Quotes
+from sknlpsim.summarization.topics._sides import (
+    check_can_judge,
+    is_unjudged,
+    ready_classifier,
+)
+from sknlpsim.text._language import main_language
+from sknlpsim.text._reading import TextInputMixin, as_titled_documents
+
+_SIDES = {"positive": "praise", "negative": "complaints"}
+_QUOTES = {"positive": "praise_quotes", "negative": "complaint_quotes"}
+_WORDS_SHOWN = 8
+# So many reviews show which themes lead; reading more would only cost time.
+_MIN_READ, _READ_PER_THEME = 2000, 150
+
+
+class ThemeExtractor(
+    TextInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
+):
+    """Find what reviews are about, and count who praises and who complains of each.
+
+    Each review is cut into clauses, and each clause gets a side and the themes whose
+    words it holds. The words come from model-written lists of common themes, in the
+    nine languages of :class:`PolarityClassifier`, and from the pile's own nouns.
+
+    Parameters
+    ----------
+    themes : list of str or mapping of str to list of str, default=None
+        None discovers the themes. A name in a list also gets the listed words for it,
+        so "price" finds "expensive". A mapping gives each title its words, and nothing
+        is added but the title.
+    n_themes : int, default=15
+        The most themes to discover. Those on which most reviews take a side are kept.
+    ignore : collection of str, default=()
+        Words and phrases that are no theme and belong to none, such as a product's
+        name. Most such names are recognised without it.
+    sentiment : classifier, default=None
+        Tells the side of each clause, as for :class:`OpinionSummarizer`. None is
+        :class:`PolarityClassifier`.
+
+    Attributes
+    ----------
+    themes_ : dict of str to list of str
+        Each theme's title and words. Edit it, and give it back as `themes`. In a pile
+        of several languages each word has its language, as in "de:teuer".
+    review_counts_ : dict of str to int
+        How many of the reviews given to :meth:`fit` were ``counted``, ``blank`` or
+        ``copies``; and how many of the counted were ``unjudged``, for their language.
+    language_ : str
+        The language of most reviews, to which the reading of short ones leans.
+    sentiment_ : classifier
+        The classifier of sides.
+
+    Examples
+    --------
+    >>> from sknlpsim import ThemeExtractor
+    >>> reviews = [
+    ...     "The battery dies fast, but the price is fair.",
+    ...     "Far too expensive.",
+    ...     "The charger stopped working.",
+    ... ]
+    >>> info = ThemeExtractor().fit(reviews).get_theme_info(reviews)
+    >>> info["theme"], info["praise"].tolist(), info["complaints"].tolist()
+    (['battery', 'price', 'reliability'], [0, 1, 0], [2, 1, 1])
+    """
+
+    def __init__(
+        self,
+        *,
+        themes: Any = None,
+        n_themes: int = 15,
+        ignore: Any = (),
+        sentiment: Any = None,
+    ) -> None:
+        self.themes = themes
+        self.n_themes = n_themes
+        self.ignore = ignore
+        self.sentiment = sentiment
+
+    @atomic
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Find the themes, or the words of the given ones.
+
+        Of a large pile, some thousand reviews from all over it are read for this.
+
+        Parameters
+        ----------
+        X : documents of shape (n_reviews,)
+            Anything that :func:`sknlpsim.text.as_documents` reads.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : ThemeExtractor
+            The fitted extractor.
+        """
+        check_count(self.n_themes, "n_themes")
+        self._ignored = _strings(self.ignore, "ignore")
+        given = _given_themes(self.themes)
+        documents = as_titled_documents(X, [RATING])
+        check_not_empty(documents)
+        self.sentiment_ = ready_classifier(self.sentiment)
+        self.language_ = main_language([d.main_text for d in documents])
+        reviews = Reviews(documents, self.language_)
+        languages = [*reviews.languages.values()]
+        check_can_judge(self.sentiment_, languages, "X")
+        self.review_counts_ = {
+            "counted": len(languages),
+            "blank": reviews.n_blank,
+            "copies": len(documents) - len(languages) - reviews.n_blank,
+            "unjudged": sum(is_unjudged(self.sentiment_, languages)),
+        }
+        if isinstance(given, dict):
+            self.themes_ = given
+            return self
+        n_read = max(_MIN_READ, _READ_PER_THEME * self.n_themes)
+        pile = Pile(reviews, reviews.spread(n_read))
+        if given:
+            self.themes_ = complete(pile, given, self._ignored)
+            return self
+        pile.judge(self.sentiment_)
+        self.themes_ = discover(pile, self.n_themes, self._ignored)
+        if not self.themes_:
+            warn(f"Found no theme: {_why_none(pile)}.")
+        return self
+
+    def transform(self, X: Any) -> Array:
+        """Tell whether each review praises, and whether it complains about, each theme.
+
+        Parameters
+        ----------
+        X : documents of shape (n_reviews,)
+            Reviews.
+
+        Returns
+        -------
+        features : ndarray of shape (n_reviews, 2 * n_themes)
+            Ones and zeros: for each theme its praise, and then its complaints.
+        """
+        pile, found, _ = self._read(X)
+        sides = np.stack([_by_review(pile, found, side) for side in _SIDES], axis=2)
+        return (
+            sides[pile.reviews.originals].reshape(len(sides), 2 * found.shape[1]) * 1.0
+        )
+
+    def mentions(self, X: Any) -> list[Mention]:
+        """List every clause that speaks of a theme.
+
+        Parameters
+        ----------
+        X : documents of shape (n_reviews,)
+            Reviews. A long one that repeats an earlier one is a copy, and is left out.
+
+        Returns
+        -------
+        mentions : list of Mention
+            In the order of the reviews. A clause with two themes is listed twice.
+        """
+        pile, found, _ = self._read(X)
+        titles, (rows, themes) = [*self.themes_], found.nonzero()
+        return [mention(pile, r, titles[t]) for r, t in zip(rows, themes, strict=True)]
+
+    def get_theme_info(self, X: Any) -> dict[str, Any]:
+        """Count and quote each theme, in columns for a DataFrame.
+
+        A review counts once for a theme and a side, and its copies do not count.
+
+        Parameters
+        ----------
+        X : documents of shape (n_reviews,)
+            Reviews. Where they have a ``rating``, quotes are taken from those whose
+            rating agrees. Counts never depend on it.
+
+        Returns
+        -------
+        info : dict of columns of shape (n_themes,)
+            ``theme``, the title; ``words``, those that found it most often;
+            ``reviews``, how many speak of it; ``praise`` and ``complaints``, how many
+            take each side; and ``praise_quotes`` and ``complaint_quotes``, each a list
+            of up to three :class:`Mention`.
+        """
+        pile, found, hits = self._read(X)
+        titles = [*self.themes_]
+        said = [Counter[str]() for _ in titles]
+        for clause, own in zip(pile.clauses, hits, strict=True):
+            for theme, _, start, end in own:
+                said[theme][join_words(clause.words[start:end])] += 1
+        info: dict[str, Any] = {
+            "theme": titles,
+            "words": [[w for w, _ in c.most_common(_WORDS_SHOWN)] for c in said],
+            "reviews": _by_review(pile, found).sum(axis=0),
+        }
+        for side, name in _SIDES.items():
+            info[name] = _by_review(pile, found, side).sum(axis=0)
+        quotes, columns = Quotes(pile, found, hits), found.T.tocsr()
+        for side, name in _QUOTES.items():
+            info[name] = [
+                [
+                    mention(pile, row, title)
+                    for row in quotes.best(theme, title, columns[theme].indices, side)
+                ]
+                for theme, title in enumerate(titles)
+            ]
+        return info
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Name the columns of :meth:`transform`.
+
+        Parameters
+        ----------
+        input_features : None
+            Ignored.
+
+        Returns
+        -------
+        names : ndarray of str of shape (2 * n_themes,)
+            Such as "price_praise" and "price_complaints".
+        """
+        check_is_fitted(self)
+        names = [
+            f"{title}_{name}" for title in self.themes_ for name in _SIDES.values()
+        ]
+        return np.array(names, dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    def _read(self, X: Any) -> tuple[Pile, Sparse, list[list[Hit]]]:
+        """Give the clauses, the themes of each, and the words that show these."""
+        check_is_fitted(self)
+        reviews = Reviews(as_titled_documents(X, [RATING]), self.language_)
+        pile = Pile(reviews, reviews.languages)
+        themes = {title: [*words, title] for title, words in self.themes_.items()}
+        hits = ThemeIndex(themes, self._ignored).hits(pile.clauses)
+        columns = [hit.theme for own in hits for hit in own]
+        starts = np.cumsum([0, *map(len, hits)])
+        found = count_columns(columns, starts, len(themes)).sign()
+        pile.judge(self.sentiment_, found.getnnz(axis=1) > 0)
+        return pile, found, hits
+
+
+def _by_review(pile: Pile, found: Sparse, side: str | None = None) -> Array:
+    """Whether each review has a clause on each theme, on one side or on any."""
+    counts = np.ones(len(pile.clauses)) if side is None else pile.sides.labels == side
+    reviews = membership(pile.documents, len(pile.reviews.documents), counts * 1.0)
+    return (reviews.T @ found > 0).toarray()
+
+
+def _why_none(pile: Pile) -> str:
+    if not pile.clauses:
+        return "every review is blank"
+    if (pile.sides.labels == "neutral").all():
+        return "no review praises or complains"
+    return "the reviews judge no listed theme, and no two of them the same thing"
+
+
+def _given_themes(themes: Any) -> list[str] | dict[str, list[str]] | None:
+    if themes is None:
+        return None
+    is_mapping = isinstance(themes, Mapping)
+    names = _strings([*themes] if is_mapping else themes, "themes")
+    if not names:
+        raise ValueError("themes is empty; name some, or pass None to discover them.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f"themes holds {repeated[0]!r} twice.")
+    if is_mapping:
+        return {name: _strings(themes[name], f"themes[{name!r}]") for name in themes}
+    return names
+
+
+def _strings(values: Any, name: str) -> list[str]:
+    if isinstance(values, set | frozenset):
+        values = sorted(values, key=str)
+    if not is_collection(values):
+        raise ValueError(f"{name} is {reprlib.repr(values)}; expected a list of words.")
+    for index, value in enumerate(values := list(values)):
+        if not isinstance(value, str) or not value.strip():
+            raise ValueError(
+                f"{name}[{index}] is {reprlib.repr(value)}; expected a word."
+            )
+    return [*map(str, values)]

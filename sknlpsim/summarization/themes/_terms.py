@@ -1,0 +1,132 @@
+"""What a pile's words are used as: nouns, names of the product, or verdicts."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
+
+from sknlpsim.sentiment._language_file import language
+from sknlpsim.sentiment._phrases import BREAK
+from sknlpsim.summarization.themes._clauses import Clause
+from sknlpsim.summarization.themes._index import tagged
+from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.summarization.themes._words import (
+    is_telling,
+    is_verdict,
+    score_of,
+    whole_words,
+)
+from sknlpsim.summarization.topics._analysis import function_words
+from sknlpsim.text._tokens import may_be_unspaced
+
+# Shares of a word's uses. A noun follows "the", seldom "very", and ends its phrase.
+_AFTER_ARTICLE, _AFTER_PRONOUN, _ENDS_PHRASE = 0.15, 0.1, 0.5
+# People say "this kettle", but hardly ever "this lid". "This price" is commoner.
+_AFTER_THIS, _LISTED_AFTER_THIS = 0.08, 0.25
+_CAPITALISED, _AFTER_IN = 0.3, 0.4
+_ROLES = ("before nouns", "before other words", "before names")
+_INNER_CAPITAL = re.compile(r"(?<=[^\W\d_] )[^\W\d_a-z][^\W\d_A-Z]+")
+_CAPITALISES_NOUNS = ("de",)
+
+
+class Terms:
+    """The words of a pile's clauses in one language, and how each is used.
+
+    A term is a word in all its forms, and goes by the commonest.
+    """
+
+    def __init__(self, lang: str, clauses: Sequence[Clause]) -> None:
+        self.lang = lang
+        cues = theme_list(lang)
+        self._forms = language(lang).forms([])
+        empty = function_words(lang)
+        words = [w for c in clauses for w in (*whole_words(c.words, lang), BREAK)]
+        befores = Counter(zip([BREAK, *words], words, strict=False))
+        self._uses, self._spellings = Counter[str](), dict[str, str]()
+        for word, n_uses in Counter(words).most_common():
+            self._uses[self.key(word)] += n_uses
+            self._spellings.setdefault(self.key(word), word)
+        self._cued = defaultdict[str, Counter[str]](Counter)
+        roles = {word: role for role in _ROLES for word in cues.cue(role)}
+        verbs = {*cues.cue("after nouns")}
+        for (first, second), n_uses in befores.items():
+            if role := roles.get(first) or ("before nouns" * is_verdict(first, lang)):
+                self._cued[role][self.key(second)] += n_uses
+            if second in verbs:
+                self._cued["before nouns"][self.key(first)] += n_uses
+            is_end = second in verbs or second in empty or not second.isalpha()
+            if is_end or is_verdict(second, lang):
+                self._cued["ends"][self.key(first)] += n_uses
+        prepositions = {*cues.cue("before places")}
+        for at in compress(count(), map(prepositions.__contains__, words)):
+            self._cued["before places"].update({*map(self.key, words[at + 1 : at + 4])})
+        names = (name for c in clauses for name in _inner_capitals(c.trimmed))
+        self._cued["capital"].update(self.key(name.lower()) for name in names)
+
+    def key(self, word: str) -> str:
+        """What all forms of a word share."""
+        return word if may_be_unspaced(word) else self._forms.keys([word])[0]
+
+    def nouns(self) -> Iterator[str]:
+        """The terms that could be themes, the commonest first."""
+        for key, _ in self._uses.most_common():
+            word = self._spellings[key]
+            is_other = self.is_name(word) or self.is_place(word)
+            if self._is_noun(key) and not is_other and is_telling(word, self.lang):
+                yield word.capitalize() if self.lang in _CAPITALISES_NOUNS else word
+
+    def is_place(self, word: str) -> bool:
+        """Whether a word mostly says where the product is used: "in my kitchen"."""
+        return self._share("before places", self.key(word.lower())) > _AFTER_IN
+
+    def is_name(self, word: str, *, is_listed: bool = False) -> bool:
+        """Whether a word names the product or a brand, and so no part or quality."""
+        key = self.key(word.lower())
+        may_be_brand = not is_listed and self.lang not in _CAPITALISES_NOUNS
+        if may_be_brand and self._share("capital", key) > _CAPITALISED:
+            return True
+        share = _LISTED_AFTER_THIS if is_listed else _AFTER_THIS
+        return self._is_often("before names", key, share)
+
+    def _is_noun(self, key: str) -> bool:
+        has_article = self._is_often("before nouns", key, _AFTER_ARTICLE)
+        if self.lang in _CAPITALISES_NOUNS:
+            return has_article and self._share("capital", key) > _CAPITALISED
+        return not theme_list(self.lang).cues or (
+            has_article
+            and self._share("before other words", key) <= _AFTER_PRONOUN
+            and self._share("ends", key) >= _ENDS_PHRASE
+            and not score_of(self._spellings[key], self.lang)
+        )
+
+    def _is_often(self, cue: str, key: str, share: float) -> bool:
+        """In a small pile one use would be a large share, so it takes two."""
+        return self._cued[cue][key] > 1 and self._share(cue, key) >= share
+
+    def _share(self, cue: str, key: str) -> float:
+        return self._cued[cue][key] / max(1, self._uses[key])
+
+
+def terms_by_language(clauses: Sequence[Clause]) -> dict[str, Terms]:
+    """Read the clauses of each language together, the commonest language first."""
+    groups = defaultdict[str, list[Clause]](list)
+    for clause in clauses:
+        groups[clause.lang].append(clause)
+    languages = sorted(groups, key=lambda lang: -len(groups[lang]))
+    return {lang: Terms(lang, groups[lang]) for lang in languages}
+
+
+def listed_words(terms: dict[str, Terms]) -> dict[str, list[str]]:
+    """The tagged words of each listed theme, less the names of the product."""
+    words = defaultdict[str, list[str]](list)
+    for lang, own in terms.items():
+        for name, listed in theme_list(lang).themes.items():
+            kept = (w for w in listed.words if not own.is_name(w, is_listed=True))
+            words[name] += [tagged(word, lang) for word in kept]
+    return words
+
+
+def _inner_capitals(text: str) -> list[str]:
+    """The words with a capital inside a clause, unless all of its words have one."""
+    found = _INNER_CAPITAL.findall(text)
+    return found if len(found) < text.count(" ") else []

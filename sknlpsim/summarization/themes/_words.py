@@ -1,0 +1,91 @@
+"""What is known of a word before any pile is read."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import chain
+
+from sknlpsim.sentiment._constructions import PLAIN
+from sknlpsim.sentiment._language_file import language
+from sknlpsim.sentiment._phrases import Table, matches, plain, split_words
+from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.summarization.topics._analysis import function_words
+from sknlpsim.text._tokens import may_be_unspaced
+
+_SHORTEST_TERM = 3
+_UNSPACED_LANGUAGES, _LONGEST_WORD = ("zh", "ja"), 4
+
+
+@lru_cache(maxsize=100_000)
+def score_of(word: str, lang: str) -> float:
+    """The sentiment of a word or phrase on its own."""
+    value = _entry(word, language(lang).entries, lang)
+    return value if isinstance(value, float) else 0.0
+
+
+def is_verdict(word: str, lang: str) -> bool:
+    """Whether a word clearly judges."""
+    return abs(score_of(word, lang)) >= PLAIN
+
+
+def is_vague(word: str, lang: str) -> bool:
+    """Whether a word names nothing in particular, as "product" and "thing"."""
+    return bool(_entry(word, language(lang).vague, lang))
+
+
+def is_function_word(word: str, lang: str) -> bool:
+    """Whether a word carries no content, however its accents are typed."""
+    return plain(word) in _plain_function_words(lang)
+
+
+@lru_cache(maxsize=100_000)
+def is_telling(word: str, lang: str) -> bool:
+    """Whether a word names something in particular."""
+    shortest = 2 if may_be_unspaced(word) else _SHORTEST_TERM
+    return (word.isalpha() and len(word) >= shortest) and not (
+        is_function_word(word, lang)
+        or is_verdict(word, lang)
+        or is_vague(word, lang)
+        or _no_themes(lang)(word)
+    )
+
+
+def whole_words(words: list[str], lang: str) -> list[str]:
+    """Join the characters of a script without spaces into the longest known words."""
+    if lang not in _UNSPACED_LANGUAGES:
+        return words
+    known, joined, start = known_words(lang), [], 0
+    while start < len(words):
+        runs = (words[start : start + n] for n in range(_LONGEST_WORD, 1, -1))
+        whole = (r for r in runs if "".join(r) in known and may_be_unspaced(r[0]))
+        run = next(whole, [words[start]])
+        joined.append("".join(run))
+        start += len(run)
+    return joined
+
+
+@cache
+def known_words(lang: str) -> frozenset[str]:
+    """The common words of a language."""
+    from wordfreq import get_frequency_dict
+
+    cues = chain.from_iterable(theme_list(lang).cues.values())
+    return frozenset([*get_frequency_dict(lang, "small"), *cues])
+
+
+def _entry(word: str, table: Table, lang: str) -> object:
+    """The value of the entry that is all of a word or phrase."""
+    keys = language(lang).keys(split_words(word, lang))
+    return next((v for a, b, v in matches(keys, table) if b - a == len(keys)), None)
+
+
+@cache
+def _plain_function_words(lang: str) -> frozenset[str]:
+    return frozenset(map(plain, function_words(lang)))
+
+
+@cache
+def _no_themes(lang: str) -> Callable[[str], bool]:
+    entries = [*map(language(lang).with_endings, theme_list(lang).cue("no themes"))]
+    forms = language(lang).forms(entries)
+    listed = {*map(forms.run, entries)}
+    return lambda word: forms.run(word) in listed

@@ -1,0 +1,107 @@
+import csv
+import json
+
+import lxml.html
+import pytest
+
+from sknlpsim.cli import main
+
+ROWS = """Product,Stars,Text
+kettle,1,The lid is awful. Too expensive.
+kettle,2,I don&#39;t like the price.
+kettle,5,The lid is great.
+lamp,5,Great price.
+"""
+
+
+@pytest.fixture
+def themes(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, rows=ROWS, status=0):
+        (tmp_path / "r.csv").write_text(rows, "utf-8")
+        assert main(["themes", "r.csv", *arguments]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_the_table_is_ranked_by_complaints(themes):
+    lines = themes().out.splitlines()
+    assert lines[:3] == ["4 reviews", "", "Theme  Reviews  Praise  Complaints  Words"]
+    rows = [line.split()[:4] for line in lines[3:] if line[0] != " "]
+    assert rows == [["price", "3", "1", "2"], ["lid", "2", "1", "1"]]
+    assert "    - I don't like the price. [r.csv:3]" in lines
+
+
+def test_json_has_a_table_for_each_group(themes):
+    kettle, lamp = json.loads(themes("--group-by", "product", "--json").out)
+    assert (kettle["group"], len(kettle["themes"])) == ("kettle", 2)
+    quote = {"side": "positive", "text": "Great price.", "source": "r.csv:5"}
+    assert lamp["themes"] == [
+        {"theme": "price", "words": ["price"], "reviews": 1, "praise": 1}
+        | {"complaints": 0, "quotes": [quote | {"start": 0, "end": 12}]}
+    ]
+
+
+def test_themes_are_named_in_a_list_or_a_file(themes, tmp_path):
+    (tmp_path / "own.json").write_text('{"cover": ["lid"]}', "utf-8-sig")
+    for given, expected in [
+        ("noise, lid", {"lid": 2, "noise": 0}),
+        ("own.json", {"cover": 2}),
+    ]:
+        found = json.loads(themes("--themes", given, "--json").out)
+        assert {row["theme"]: row["reviews"] for row in found} == expected
+    found = json.loads(themes("--ignore", "kettle,lid", "--json").out)
+    assert [row["theme"] for row in found] == ["price"]
+
+
+def test_users_text_stays_text(themes):
+    rows = 'product,text\n<i>x</i>,"=1+1 is the awful price <script>x()</script>"\n'
+    page = lxml.html.fromstring(
+        themes("--html", "--group-by", "product", rows=rows).out
+    )
+    assert page.findtext(".//h2") == "<i>x</i>"
+    assert "<script>x" in page.findtext(".//q")
+    assert not page.xpath("//script | //link | //img")
+    [row] = csv.DictReader(themes("--csv", rows=rows).out[1:].splitlines())
+    assert row["complaint_quote"].startswith("'=1+1")
+
+
+def test_no_theme_is_an_empty_table_with_a_reason(themes):
+    output = themes("--json", rows="text\nLove it!\n")
+    assert json.loads(output.out) == []
+    assert "Found no theme" in output.err
+
+
+def test_one_group_that_cannot_be_judged_does_not_stop_the_others(themes):
+    rows = "product,lang,text\na,pl,Bateria jest okropna.\nb,en,Bad price.\n"
+    output = themes("--group-by", "product", rows=rows)
+    assert "left out 'a'" in output.err
+    assert "== b" in output.out
+    assert "2 reviews, of which 1 could not be judged" in themes(rows=rows).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (
+            ["--group-by", "shop"],
+            "no \"shop\"; its other columns are 'Product', 'Stars'",
+        ),
+        (["--n-themes", "0"], "--n-themes must be at least 1"),
+        (["--themes", "r.json"], "r.json"),
+        (["--themes", ","], "themes is empty"),
+    ],
+)
+def test_a_wrong_option_is_one_line(themes, arguments, message):
+    assert message in themes(*arguments, status=1).err
+
+
+def test_the_sample_shows_each_product(capsys):
+    assert main(["themes", "--sample", "--group-by", "product", "--json"]) == 0
+    kettle, headphones = json.loads(capsys.readouterr().out)
+    assert {"lid", "leaks"} <= {row["theme"] for row in kettle["themes"][:4]}
+    assert {"battery", "connectivity"} <= {
+        row["theme"] for row in headphones["themes"][:4]
+    }
