@@ -56,5 +56,5 @@ def plot_themes(info: Any, *, max_themes: int = 20, ax: Axes | None = None) -> A
     ax.set(xlabel="Reviews", ylim=(max(1, len(rows)) - 0.5, -0.5), xmargin=0.1)
     ax.xaxis.set_major_formatter(lambda value, _: f"{abs(value):,g}")
     ax.locator_params("x", integer=True)
-    ax.legend(loc="lower right")
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     return ax

@@ -18,9 +18,9 @@ from sknlpsim.summarization.themes._terms import listed_words, terms_by_language
 from sknlpsim.summarization.themes._words import is_telling, is_verdict, whole_words
 from sknlpsim.text._codes import UNDETERMINED
 
-# A listed theme is in a pile if this share of its mentions name it or judge by it.
+# A listed theme is there if it is named this often, beside any other of its words.
 # "Music" alone is no sign of "atmosphere", and is then free to be a theme of its own.
-_SIGN_SHARE = 0.15
+_SIGN_SHARE = 0.3
 _MIN_NOUN_REVIEWS = 2
 _MAX_NOUNS = 300
 
@@ -106,12 +106,18 @@ def _present(pile: Pile, lists: Lists, ignored: Sequence[str]) -> Themes:
     }
     index = ThemeIndex(own, ignored)
     hits = chain.from_iterable(index.hits(pile.clauses))
-    total, signs = Counter[str](), Counter[str]()
+    signs, strongest_other = defaultdict[str, float](float), Counter[str]()
     for (theme, word), n_uses in Counter(hit[:2] for hit in hits).items():
         name = index.titles[theme]
-        total[name] += n_uses
-        signs[name] += n_uses * _is_sign(word, name, lists)
-    present = [n for n, count in signs.most_common() if count >= _SIGN_SHARE * total[n]]
+        if weight := _sign_weight(word, name, lists):
+            signs[name] += weight * n_uses
+        else:
+            strongest_other[name] = max(strongest_other[name], n_uses)
+    present = [
+        name
+        for name, n_signs in sorted(signs.items(), key=lambda pair: -pair[1])
+        if n_signs >= max(1, _SIGN_SHARE * strongest_other[name])
+    ]
     owners = {word: name for name in reversed(present) for word in own[name]}
     return {
         title_of(name, lists.languages): [w for w in own[name] if owners[w] == name]
@@ -119,12 +125,16 @@ def _present(pile: Pile, lists: Lists, ignored: Sequence[str]) -> Themes:
     }
 
 
-def _is_sign(word: str, name: str, lists: Lists) -> bool:
-    """Whether a word names its theme, or judges by it as "overpriced" does."""
+def _sign_weight(word: str, name: str, lists: Lists) -> float:
+    """How far a word shows its theme: by naming it, or judging as "overpriced" does."""
     lang, word = language_of(word), untagged(word)
-    if word in theme_list(lang).themes[name].names:
-        return not lists.terms[lang].is_place(word)
-    return is_verdict(word, lang) and word not in theme_list(lang).cue("weak words")
+    names = theme_list(lang).themes[name].names
+    if word not in names:
+        return is_verdict(word, lang) and word not in theme_list(lang).cue("weak words")
+    if lists.terms[lang].is_place(word):
+        return 0
+    # "Power" and "picture" have other meanings, so one use is not enough.
+    return 1 if word == names[0] else 0.5
 
 
 def _listed_as(name: str, languages: list[str]) -> list[str]:

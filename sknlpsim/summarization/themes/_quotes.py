@@ -20,6 +20,8 @@ _SHORT, _LONG = 4, 12
 _DOUBT = 0.4
 # And of one from a review whose stars are for the other side.
 _CONTRADICTED = 0.05
+# And of a part of a sentence, which may not stand alone.
+_PART = 0.6
 _SUBJECT_WORDS, _JUDGING_REACH = 3, 2
 _MAX_RETURNS = 3
 _MAX_LIKENESS = 0.6
@@ -42,10 +44,13 @@ class Quotes:
         is_contradicted = (
             signs * (pile.reviews.satisfaction()[pile.documents] - 0.6) < -0.1
         )
+        sentences = np.array([clause.sentence for clause in pile.clauses], int)
+        is_part = np.bincount(sentences)[sentences] > 1
         self._merits = (
             (confidence + 0.01) ** 2
             * (2 + signs * tones[pile.documents])
             * np.minimum(lengths / _SHORT, _LONG / lengths.clip(_LONG))
+            * np.where(is_part, _PART, 1)
             * np.where(is_contradicted, _CONTRADICTED, 1)
             * _DOUBT ** found.getnnz(axis=1)
         )

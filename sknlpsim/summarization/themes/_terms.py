@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress, count
+from itertools import compress, count, pairwise
 
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import BREAK
+from sknlpsim.sentiment._phrases import BREAK, root_of
 from sknlpsim.summarization.themes._clauses import Clause
 from sknlpsim.summarization.themes._index import tagged
 from sknlpsim.summarization.themes._lists import theme_list
@@ -23,7 +23,7 @@ from sknlpsim.text._tokens import may_be_unspaced
 _AFTER_ARTICLE, _AFTER_PRONOUN, _ENDS_PHRASE = 0.15, 0.1, 0.5
 # People say "this kettle", but hardly ever "this lid". "This price" is commoner.
 _AFTER_THIS, _LISTED_AFTER_THIS = 0.08, 0.25
-_CAPITALISED, _AFTER_IN = 0.3, 0.4
+_CAPITALISED, _AFTER_BRAND, _AFTER_IN = 0.3, 0.6, 0.4
 _ROLES = ("before nouns", "before other words", "before names")
 _INNER_CAPITAL = re.compile(r"(?<=[^\W\d_] )[^\W\d_a-z][^\W\d_A-Z]+")
 _CAPITALISES_NOUNS = ("de",)
@@ -50,8 +50,11 @@ class Terms:
         roles = {word: role for role in _ROLES for word in cues.cue(role)}
         verbs = {*cues.cue("after nouns")}
         for (first, second), n_uses in befores.items():
-            if role := roles.get(first) or ("before nouns" * is_verdict(first, lang)):
-                self._cued[role][self.key(second)] += n_uses
+            key = self.key(second)
+            if first in roles:
+                self._cued[roles[first]][key] += n_uses
+            elif is_verdict(first, lang) and key == root_of(key):  # Not "love having".
+                self._cued["before nouns"][key] += n_uses
             if second in verbs:
                 self._cued["before nouns"][self.key(first)] += n_uses
             is_end = second in verbs or second in empty or not second.isalpha()
@@ -62,6 +65,11 @@ class Terms:
             self._cued["before places"].update({*map(self.key, words[at + 1 : at + 4])})
         names = (name for c in clauses for name in _inner_capitals(c.trimmed))
         self._cued["capital"].update(self.key(name.lower()) for name in names)
+        brands = {word for word in {*words} if self._is_brand(self.key(word))}
+        # People write "the Fire stick".
+        self._cued["brand"].update(
+            self.key(second) for first, second in pairwise(words) if first in brands
+        )
 
     def key(self, word: str) -> str:
         """What all forms of a word share."""
@@ -82,11 +90,15 @@ class Terms:
     def is_name(self, word: str, *, is_listed: bool = False) -> bool:
         """Whether a word names the product or a brand, and so no part or quality."""
         key = self.key(word.lower())
-        may_be_brand = not is_listed and self.lang not in _CAPITALISES_NOUNS
-        if may_be_brand and self._share("capital", key) > _CAPITALISED:
+        follows_brand = self._is_often("brand", key, _AFTER_BRAND)
+        if not is_listed and (self._is_brand(key) or follows_brand):
             return True
         share = _LISTED_AFTER_THIS if is_listed else _AFTER_THIS
         return self._is_often("before names", key, share)
+
+    def _is_brand(self, key: str) -> bool:
+        is_capitalised = self._share("capital", key) > _CAPITALISED
+        return is_capitalised and self.lang not in _CAPITALISES_NOUNS
 
     def _is_noun(self, key: str) -> bool:
         has_article = self._is_often("before nouns", key, _AFTER_ARTICLE)
