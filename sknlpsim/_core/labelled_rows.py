@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix, row_norms
 from sknlpsim._core.checks import is_missing
 from sknlpsim._core.numbering import distinct
 
@@ -83,3 +83,8 @@ def joined_labels(batches: list[Any], sizes: list[int]) -> Array | None:
             for y, size in zip(batches, sizes, strict=True)
         ]
     )
+
+
+def empty_rows(X: Matrix) -> IntArray:
+    """Find the sparse rows that hold nothing; in a dense table, 0 is a value."""
+    return np.flatnonzero(row_norms(X) == 0 if sparse.issparse(X) else [])

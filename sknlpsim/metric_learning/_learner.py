@@ -15,6 +15,7 @@ from sknlpsim._core.estimator import atomic
 from sknlpsim._core.labelled_rows import (
     UNLABELLED,
     check_finite,
+    empty_rows,
     encode_labels,
     read_matrix,
 )
@@ -194,7 +195,8 @@ class MetricLearner(
         Returns
         -------
         X_new : ndarray of shape (n_samples, n_components)
-            Dense, and float32 if ``X`` is.
+            Dense, and float32 if ``X`` is. An empty row of a sparse ``X`` is a text
+            without a known word. It maps to zeros, whose cosine with any row is 0.
         """
         self._check_fitted()
         X = read_matrix(self, X, reset=False)
@@ -208,6 +210,7 @@ class MetricLearner(
                 mapped[rows] = X[rows] @ self.components_.T - self._mapped_mean
             else:
                 mapped[rows] = (X[rows] - self.mean_) @ self.components_.T
+        mapped[empty_rows(X)] = 0
         return mapped
 
     def get_mahalanobis_matrix(self) -> Array:

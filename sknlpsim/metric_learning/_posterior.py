@@ -16,6 +16,7 @@ from sknlpsim._core.estimator import atomic, logistic_regression
 from sknlpsim._core.labelled_rows import (
     UNLABELLED,
     check_finite,
+    empty_rows,
     encode_labels,
     read_matrix,
 )
@@ -126,7 +127,8 @@ class PosteriorEmbedding(
         Returns
         -------
         X_new : ndarray of shape (n_samples, n_classes)
-            Rows of length 1, and float32 if ``X`` is.
+            Rows of length 1, and float32 if ``X`` is. An empty row of a sparse ``X`` is
+            a text without a known word, and maps to zeros.
         """
         check_is_fitted(self)
         X = read_matrix(self, X, reset=False)
@@ -137,6 +139,7 @@ class PosteriorEmbedding(
         with plain_output():
             for rows in gen_batches(X.shape[0], BATCH_ROWS):
                 mapped[rows] = self.classifier_.predict_proba(X[rows])
+        mapped[empty_rows(X)] = 0
         return np.sqrt(mapped, out=mapped)
 
     def __sklearn_tags__(self) -> Tags:

@@ -5,9 +5,12 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.datasets import load_wine
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
+from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from sknlpsim import MetricLearner, PosteriorEmbedding
@@ -70,3 +73,17 @@ def test_bad_input_is_named():
     pairs = sparse.eye(20_000, format="csr"), np.arange(20_000) // 2
     with pytest.raises(ValueError, match="use MetricLearner"):
         PosteriorEmbedding().fit(*pairs)
+
+
+@pytest.mark.parametrize("model", [MetricLearner(), PosteriorEmbedding()])
+def test_a_text_without_a_known_word_resembles_nothing(model):
+    texts = [
+        "I lost my card",
+        "my card was stolen",
+        "show my balance",
+        "I need my balance",
+    ]
+    pipeline = make_pipeline(TfidfVectorizer(), model).fit(texts, [0, 0, 1, 1])
+    cosines = cosine_similarity(pipeline.transform(["tell me a joke", "card", *texts]))
+    assert cosines[0].tolist() == [0] * 6
+    assert cosines[1, 2:4].min() > cosines[1, 4:].max()
