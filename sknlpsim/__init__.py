@@ -6,6 +6,7 @@ from sknlpsim.news import (
     CognateNEVectorizer,
     CosineAffinity,
     CrossLingualAffinity,
+    EmbeddingVectorizer,
     NESMAffinity,
     NumberVectorizer,
     SkeletonNgramVectorizer,
@@ -36,7 +37,7 @@ from sknlpsim.summarization import (
     Topic,
     sentence_dataset,
 )
-from sknlpsim.text import HTMLTextExtractor
+from sknlpsim.text import HTMLTextExtractor, SentenceEncoder
 
 alias_old_modules()
 
@@ -51,6 +52,7 @@ __all__ = [
     "CosineAffinity",
     "CoverageScorer",
     "CrossLingualAffinity",
+    "EmbeddingVectorizer",
     "HDPTopicVectorizer",
     "HTMLTextExtractor",
     "LearnedCoverageScorer",
@@ -64,6 +66,7 @@ __all__ = [
     "PolarityClassifier",
     "PolyUScorer",
     "PosteriorEmbedding",
+    "SentenceEncoder",
     "SentenceFeatures",
     "SkeletonNgramVectorizer",
     "SourceUnion",

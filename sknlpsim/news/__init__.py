@@ -6,6 +6,7 @@ from sknlpsim.news.affinity._cosine import CosineAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._nesm import NESMAffinity
 from sknlpsim.news.features._cognates import cognate_pairs
+from sknlpsim.news.features._embeddings import EmbeddingVectorizer
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
@@ -17,6 +18,7 @@ __all__ = [
     "CognateNEVectorizer",
     "CosineAffinity",
     "CrossLingualAffinity",
+    "EmbeddingVectorizer",
     "EntityMatrix",
     "NESMAffinity",
     "NumberVectorizer",

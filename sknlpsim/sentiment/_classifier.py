@@ -1,6 +1,8 @@
 """PolarityClassifier."""
 
 import reprlib
+from collections.abc import Sequence
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +23,8 @@ from sknlpsim.sentiment._judge import (
     lexicon_for,
     load_lexicons,
 )
+from sknlpsim.sentiment._meaning import examples, learn_axes, logits_by_meaning
+from sknlpsim.text._encoder import fit_encoder, unit_vectors
 from sknlpsim.text._markup import as_written
 from sknlpsim.text._reading import TextInputMixin, as_documents
 from sknlpsim.text._tokens import count_words, normalize_text
@@ -50,6 +54,9 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         A folder of files such as ``it.txt``, which add to the bundled ones. Or anything
         that :func:`~sknlpsim.sentiment.load_lexicon` reads, whose words then replace
         the bundled words under the same rules.
+    encoder : SentenceEncoder, transformer or str, default=None
+        Adds the meaning of the whole sentence to its words, in every language that the
+        encoder knows. It needs no labels. A string is a model's name or folder.
 
     Attributes
     ----------
@@ -64,8 +71,9 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
     ['negative', 'positive', 'neutral']
     """
 
-    def __init__(self, *, lexicon: Any = None) -> None:
+    def __init__(self, *, lexicon: Any = None, encoder: Any = None) -> None:
         self.lexicon = lexicon
+        self.encoder = encoder
 
     @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -89,10 +97,12 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         check_not_empty(pairs)
         self.classes_ = np.array(CLASSES)
         self._model: Any = None
+        texts = [text for text, _ in pairs]
+        self._encoder = fit_encoder(self.encoder, [*examples(), *texts])
+        self._axes = None if self._encoder is None else learn_axes(self._encoder)
         if y is None:
             return self
         labels = _labels(y, len(pairs))
-        texts = [text for text, _ in pairs]
         if not any(map(str.strip, texts)):
             raise ValueError("Every text in X is blank, so there is nothing to learn.")
         self._ngrams = TfidfVectorizer(
@@ -100,7 +110,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         ).fit(map(_padded, texts))
         judgements = judge_all(pairs, self._lexicons)
         self._model = logistic_regression(_REGULARIZATION, class_weight="balanced")
-        self._model.fit(self._features(texts, judgements), labels)
+        self._model.fit(self._features(texts, judgements, self._vectors(texts)), labels)
         self.classes_ = self._model.classes_
         return self
 
@@ -110,8 +120,8 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         Parameters
         ----------
         X : documents of shape (n_sentences,)
-            As for :meth:`fit`. Untrained, a language without a lexicon is neutral,
-            with one warning.
+            As for :meth:`fit`. Without labels or an encoder, a language that has no
+            lexicon is neutral, with one warning.
 
         Returns
         -------
@@ -146,7 +156,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
 
     def _unknown(self, languages: set[str]) -> set[str]:
         """Those of some languages in which every sentence would be neutral."""
-        if getattr(self, "_model", None) is not None:
+        if self.encoder is not None or getattr(self, "_model", None) is not None:
             return set()
         lexicons = self._loaded()
         return {lang for lang in languages if not is_served(lang, lexicons)}
@@ -157,31 +167,44 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         return [(d.main_text, lexicon_for(d, lexicons)) for d in as_documents(X)]
 
     def _probabilities(self, pairs: list[tuple[str, str]]) -> Array:
-        texts, judgements = (
-            [text for text, _ in pairs],
-            judge_all(pairs, self._loaded()),
-        )
-        logits = _logits(judgements, np.array([*map(count_words, texts)]))
-        if unknown := sorted(self._unknown({lang for _, lang in pairs})):
+        if not hasattr(self, "classes_"):
+            return copy(self).fit([""])._probabilities(pairs)
+        if not pairs:
+            return np.zeros((0, len(self.classes_)))
+        texts, languages = zip(*pairs, strict=True)
+        if unknown := sorted(self._unknown({*languages})):
             warn(
                 f"There is no lexicon for {', '.join(map(repr, unknown))}, so such "
-                "sentences count as neutral. Fit a PolarityClassifier on labels or "
-                "give it a lexicon; a summarizer takes it, or any classifier, as "
-                "sentiment=."
+                "sentences count as neutral. Use an encoder, which needs none; or fit "
+                "a PolarityClassifier on labels, or give it a lexicon."
             )
-        if getattr(self, "_model", None) is not None:
+        judgements, vectors = judge_all(pairs, self._lexicons), self._vectors(texts)
+        logits = _logits(judgements, np.array([*map(count_words, texts)]))
+        if self._axes is not None:
+            polarity = judgements[:, 0] - judgements[:, 1]
+            served = np.array([is_served(lang, self._lexicons) for lang in languages])
+            # An encoder gives some vector even to a text that has no word.
+            has_word = [any(map(str.isalpha, text)) for text in texts]
+            meant = logits_by_meaning(self._axes, vectors, polarity, served)
+            logits[has_word] = meant[has_word]
+        if self._model is not None:
             logits = _KEPT * logits[:, np.searchsorted(CLASSES, self.classes_)]
-            if texts:
-                logits += self._model.predict_log_proba(
-                    self._features(texts, judgements)
-                )
-        return softmax(logits, axis=1) if texts else logits
+            features = self._features(texts, judgements, vectors)
+            logits += self._model.predict_log_proba(features)
+        return softmax(logits, axis=1)
 
-    def _features(self, texts: list[str], judgements: Array) -> Sparse:
+    def _vectors(self, texts: Sequence[str]) -> Array:
+        if self._encoder is None:
+            return np.zeros((len(texts), 0))
+        return unit_vectors(self._encoder, texts)
+
+    def _features(
+        self, texts: Sequence[str], judgements: Array, vectors: Array
+    ) -> Sparse:
         ngrams = self._ngrams.transform(map(_padded, texts))
         side = np.sign(judgements[:, :1] - judgements[:, 1:2])
-        lexical = np.hstack([np.tanh(judgements), side / 2, abs(side) / 2])
-        return sparse.hstack([ngrams, lexical], "csr")
+        dense = np.hstack([np.tanh(judgements), side / 2, abs(side) / 2, vectors])
+        return sparse.hstack([ngrams, dense], "csr")
 
 
 def _logits(judgements: Array, n_words: Array) -> Array:

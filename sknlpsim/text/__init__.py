@@ -3,6 +3,7 @@
 from sknlpsim._stored import use_public_paths
 from sknlpsim.text._dates import read_dates
 from sknlpsim.text._documents import Document
+from sknlpsim.text._encoder import SentenceEncoder
 from sknlpsim.text._html import HTMLTextExtractor
 from sknlpsim.text._language import detect_language
 from sknlpsim.text._pages import html_to_text
@@ -13,6 +14,7 @@ from sknlpsim.text._tokens import content_stems, stem, stop_words, tokenize
 __all__ = [
     "Document",
     "HTMLTextExtractor",
+    "SentenceEncoder",
     "as_documents",
     "content_stems",
     "detect_language",

@@ -12,6 +12,7 @@ from sknlpsim._core.checks import check_number, check_option
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer, Window
+from sknlpsim.news.features._embeddings import EmbeddingVectorizer
 from sknlpsim.news.features._joining import join_sources
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
@@ -25,9 +26,11 @@ from sknlpsim.news.features._sources import (
     update_source,
     vector_columns,
 )
+from sknlpsim.text._encoder import as_encoder
 from sknlpsim.text.names._places import is_caseless
 
 _DEFAULT_WEIGHTS = {"names": 0.2, "ngrams": 1.0, "numbers": 0.07}
+_EMBEDDING_WEIGHT = 0.8
 # Without capitals the only names found are places. They bridge languages, as numbers
 # do, but inside one language they join unrelated articles.
 _BRIDGES, _BRIDGE_DISCOUNT = (CognateNEVectorizer, NumberVectorizer), 0.95
@@ -50,8 +53,9 @@ class SourceUnion(DocumentVectorizer):
         (:class:`SkeletonNgramVectorizer`) and "numbers" (:class:`NumberVectorizer`).
         A source's parameters are searchable as ``names__threshold``.
     weights : mapping of str to float, default=None
-        By source. Where not given, "names" weighs 0.2, "numbers" 0.07 and any other 1;
-        the first two less, as far as the corpus is in one script without capitals.
+        By source. Where not given, "names" weighs 0.2, "numbers" 0.07, an
+        :class:`EmbeddingVectorizer` 0.8 and any other 1; the first two less, as far as
+        the corpus is in one script without capitals.
         One weight is searchable as ``weights__names``.
     n_jobs : int, default=None
         Passed to the sources that take it and have none of their own.
@@ -104,7 +108,7 @@ class SourceUnion(DocumentVectorizer):
         nested: dict[str, Any] = {}
         with suppress(ValueError):  # Wrong parameters are reported by fit.
             sources = self._sources() if deep else {}
-            for name, weight in _source_weights(self.weights, list(sources)).items():
+            for name, weight in _source_weights(self.weights, sources).items():
                 inner: Any = getattr(sources[name], "get_params", dict)()
                 nested |= {name: sources[name], f"weights__{name}": weight}
                 nested |= {f"{name}__{key}": value for key, value in inner.items()}
@@ -159,7 +163,7 @@ class SourceUnion(DocumentVectorizer):
         languages: list[str],
     ) -> EntityMatrix:
         sources = self._sources()
-        self._weights = _source_weights(self.weights, list(sources))
+        self._weights = _source_weights(self.weights, sources)
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         self.sources_, blocks = {}, []
         for name, source in sources.items():
@@ -225,6 +229,17 @@ class SourceUnion(DocumentVectorizer):
         return dict(self.sources)
 
 
+def with_encoder(vectorizer: Any, encoder: Any) -> Any:
+    """Make the source of a clusterer's `vectorizer` and `encoder` parameters."""
+    words = SourceUnion() if vectorizer is None else vectorizer
+    if (encoder := as_encoder(encoder)) is None:
+        return words
+    if not isinstance(words, SourceUnion):
+        words = SourceUnion({"words": words})
+    meaning = {"meaning": EmbeddingVectorizer(source=encoder)}
+    return clone(words).set_params(sources=words._sources() | meaning)
+
+
 def _caseless_share(languages: list[str]) -> float:
     """The chance that two documents are in the same language without capitals."""
     counts = Counter(languages)
@@ -233,11 +248,17 @@ def _caseless_share(languages: list[str]) -> float:
     )
 
 
-def _source_weights(given: Any, names: list[str]) -> dict[str, float]:
+def _source_weights(given: Any, sources: dict[str, Any]) -> dict[str, float]:
     given = {} if given is None else given
     if not isinstance(given, Mapping):
         raise ValueError(f"weights must map source names to numbers; got {given!r}.")
     for name, weight in given.items():
-        check_option(name, "A key of weights", names)
+        check_option(name, "A key of weights", list(sources))
         check_number(weight, f"weights[{name!r}]")
-    return {n: float(given.get(n, _DEFAULT_WEIGHTS.get(n, 1))) for n in names}
+    defaults = {
+        name: _EMBEDDING_WEIGHT
+        if isinstance(source, EmbeddingVectorizer)
+        else _DEFAULT_WEIGHTS.get(name, 1)
+        for name, source in sources.items()
+    }
+    return {name: float(weight) for name, weight in (defaults | dict(given)).items()}

@@ -2,7 +2,8 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, Self, cast
 
@@ -43,7 +44,7 @@ from sknlpsim.news.features._sources import (
     update_source,
     vector_columns,
 )
-from sknlpsim.news.features._union import SourceUnion
+from sknlpsim.news.features._union import with_encoder
 from sknlpsim.news.stories._bookkeeping import describe_stories, number_stories
 from sknlpsim.news.stories._clock import advanced
 from sknlpsim.news.stories._copies import NO_COPY
@@ -73,6 +74,7 @@ from sknlpsim.news.stories._linkage import (
 )
 from sknlpsim.news.stories._merging import agglomerate
 from sknlpsim.text._dates import as_days
+from sknlpsim.text._encoder import TOO_LONG_WARNING, encoder_name
 from sknlpsim.text._reading import TextInputMixin
 
 MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
@@ -109,6 +111,10 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         Any transformer of texts, a Pipeline or a frozen one too, or the name of a
         column of vectors. None is ``SourceUnion()``: names, n-grams and numbers.
         `partial_fit` continues with the vectorizer of the first call.
+    encoder : SentenceEncoder, transformer or str, default=None
+        Adds the meaning of each article's title and opening to what `vectorizer`
+        finds. It helps most on headlines. A string is a model's name or folder. A feed
+        keeps the encoder with which it began.
     n_jobs : int, default=None
         Processes that read and compare articles. None is 1 and -1 is all cores.
     verbose : int, default=0
@@ -162,6 +168,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         time_scale: float | None = TIME_SCALE,
         window: float | None = None,
         vectorizer: Any = None,
+        encoder: Any = None,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -170,6 +177,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self.time_scale = time_scale
         self.window = window
         self.vectorizer = vectorizer
+        self.encoder = encoder
         self.n_jobs = n_jobs
         self.verbose = verbose
 
@@ -346,6 +354,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self.labels_, self.duplicate_of_ = np.empty(0, int), np.empty(0, int)
         self.strengths_, self.n_clusters_ = np.empty(0), 0
         self.merged_into_, self._feed = np.empty(0, int), empty_feed()
+        self._encoder_name = encoder_name(self.encoder)
 
     def _read_new(self, X: Any) -> Articles:
         check_count(self.n_clusters, "n_clusters", optional=True)
@@ -354,6 +363,11 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         check_days(self.window, "window")
         if not isinstance(self.vectorizer, str):
             check_transformer(self.vectorizer, "vectorizer")
+        if (name := encoder_name(self.encoder)) != self._encoder_name:
+            raise ValueError(
+                f"This feed began with {self._encoder_name or 'no encoder'}, and cannot "
+                f"go on with {name or 'none'}. Keep to that, or begin a new feed."
+            )
         X = _within_limit(X, len(self._feed["rows"]))
         columns = vector_columns(self.vectorizer)
         return read_articles(X, columns, self._feed["day_first"])
@@ -364,7 +378,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         return cleaned(articles, self._feed["boilerplate"])
 
     def _features(self, articles: Articles) -> EntityMatrix:
-        return apply_source(self.vectorizer_, articles, as_documents=True)
+        with _quiet_sources():
+            return apply_source(self.vectorizer_, articles, as_documents=True)
 
     @property
     def _settings(self) -> Settings:
@@ -419,14 +434,12 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
 
     def _vectorize(self, batch: Batch) -> EntityMatrix:
         """Describe the originals; the vectorizer learns from those that are new."""
-        source = SourceUnion() if self.vectorizer is None else self.vectorizer
+        source = with_encoder(self.vectorizer, self.encoder)
         analysis, arguments = (
             self._feed["analysis"],
             (batch.unread, batch.y, self._settings),
         )
-        with warnings.catch_warnings():
-            # The other sources carry a corpus without names.
-            warnings.filterwarnings("ignore", NO_NAMES_WARNING)
+        with _quiet_sources():
             if analysis is None:
                 self.vectorizer_, features = fit_source(
                     source, *arguments, as_documents=True
@@ -498,6 +511,16 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         )[rows]
         is_copy = self.duplicate_of_ != NO_COPY
         self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
+
+
+@contextmanager
+def _quiet_sources() -> Iterator[None]:
+    with warnings.catch_warnings():
+        # The other sources carry a corpus without names.
+        warnings.filterwarnings("ignore", NO_NAMES_WARNING)
+        # A news article says at its start what it is about.
+        warnings.filterwarnings("ignore", TOO_LONG_WARNING)
+        yield
 
 
 def _within_limit(X: Any, n_kept: int) -> Any:

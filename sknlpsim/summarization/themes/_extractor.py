@@ -17,6 +17,7 @@ from sknlpsim._stored import VersionedEstimator
 from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.themes._choice import complete, discover
 from sknlpsim.summarization.themes._index import Hit, ThemeIndex
+from sknlpsim.summarization.themes._meaning import learn_centroids, with_nearest
 from sknlpsim.summarization.themes._mentions import Mention, mention
 from sknlpsim.summarization.themes._pile import RATING, Pile, Reviews
 from sknlpsim.summarization.themes._quotes import Quotes
@@ -25,6 +26,7 @@ from sknlpsim.summarization.topics._sides import (
     is_unjudged,
     ready_classifier,
 )
+from sknlpsim.text._encoder import fit_encoder
 from sknlpsim.text._language import main_language
 from sknlpsim.text._reading import TextInputMixin, as_titled_documents
 
@@ -57,7 +59,11 @@ class ThemeExtractor(
         name. Most such names are recognised without it.
     sentiment : classifier, default=None
         Tells the side of each clause, as for :class:`OpinionSummarizer`. None is
-        :class:`PolarityClassifier`.
+        :class:`PolarityClassifier`, with `encoder`.
+    encoder : SentenceEncoder, transformer or str, default=None
+        Also finds a theme in clauses that mean it but have none of its words. It helps
+        most in a domain or a language that the lists do not cover. A string is a
+        model's name or folder.
 
     Attributes
     ----------
@@ -92,11 +98,13 @@ class ThemeExtractor(
         n_themes: int = 15,
         ignore: Any = (),
         sentiment: Any = None,
+        encoder: Any = None,
     ) -> None:
         self.themes = themes
         self.n_themes = n_themes
         self.ignore = ignore
         self.sentiment = sentiment
+        self.encoder = encoder
 
     @atomic
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -121,7 +129,7 @@ class ThemeExtractor(
         given = _given_themes(self.themes)
         documents = as_titled_documents(X, [RATING])
         check_not_empty(documents)
-        self.sentiment_ = ready_classifier(self.sentiment)
+        self.sentiment_ = ready_classifier(self.sentiment, encoder=self.encoder)
         self.language_ = main_language([d.main_text for d in documents])
         reviews = Reviews(documents, self.language_)
         languages = [*reviews.languages.values()]
@@ -132,18 +140,22 @@ class ThemeExtractor(
             "copies": len(documents) - len(languages) - reviews.n_blank,
             "unjudged": sum(is_unjudged(self.sentiment_, languages)),
         }
-        if isinstance(given, dict):
-            self.themes_ = given
-            return self
         n_read = max(_MIN_READ, _READ_PER_THEME * self.n_themes)
         pile = Pile(reviews, reviews.spread(n_read))
-        if given:
-            self.themes_ = complete(pile, given, self._ignored)
-            return self
-        pile.judge(self.sentiment_)
-        self.themes_ = discover(pile, self.n_themes, self._ignored)
+        if given is None:
+            pile.judge(self.sentiment_)
+            given = discover(pile, self.n_themes, self._ignored)
+        elif isinstance(given, list):
+            given = complete(pile, given, self._ignored)
+        self.themes_ = given
+        self._encoder = self._centroids = None
         if not self.themes_:
             warn(f"Found no theme: {_why_none(pile)}.")
+        elif self.encoder is not None:
+            titles, texts = [*self.themes_], [clause.trimmed for clause in pile.clauses]
+            self._encoder = fit_encoder(self.encoder, titles + texts)
+            found, _ = self._find_words(pile)
+            self._centroids = learn_centroids(self._encoder, texts, found, self.themes_)
         return self
 
     def transform(self, X: Any) -> Array:
@@ -254,13 +266,19 @@ class ThemeExtractor(
         check_is_fitted(self)
         reviews = Reviews(as_titled_documents(X, [RATING]), self.language_)
         pile = Pile(reviews, reviews.languages)
+        found, hits = self._find_words(pile)
+        if self._centroids is not None:
+            texts = [clause.trimmed for clause in pile.clauses]
+            found = with_nearest(self._encoder, self._centroids, texts, found)
+        pile.judge(self.sentiment_, found.getnnz(axis=1) > 0)
+        return pile, found, hits
+
+    def _find_words(self, pile: Pile) -> tuple[Sparse, list[list[Hit]]]:
         themes = {title: [*words, title] for title, words in self.themes_.items()}
         hits = ThemeIndex(themes, self._ignored).hits(pile.clauses)
         columns = [hit.theme for own in hits for hit in own]
         starts = np.cumsum([0, *map(len, hits)])
-        found = count_columns(columns, starts, len(themes)).sign()
-        pile.judge(self.sentiment_, found.getnnz(axis=1) > 0)
-        return pile, found, hits
+        return count_columns(columns, starts, len(themes)).sign(), hits
 
 
 def _by_review(pile: Pile, found: Sparse, side: str | None = None) -> Array:

@@ -1,0 +1,104 @@
+"""EmbeddingVectorizer."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import gen_batches
+
+from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim.news._articles import Articles
+from sknlpsim.news._matrix import EntityMatrix, stacked
+from sknlpsim.news.features._base import DocumentVectorizer, Window
+from sknlpsim.news.features._sources import (
+    apply_source,
+    fit_source,
+    is_source,
+    vector_columns,
+)
+
+# With 3% of the directions kept, a cosine of 0.9 becomes 0.7, and one of 0.5 only 0.2.
+_N_DIRECTIONS, _N_KEPT = 8192, 256
+_BATCH_ROWS = 1_000
+
+
+class EmbeddingVectorizer(DocumentVectorizer):
+    """Turn embeddings into sparse features that only close meanings share.
+
+    Any two articles on politics have similar embeddings, which blurs their stories.
+    This keeps the 256 of 8,192 fixed random directions in which an embedding points
+    most. The result behaves like words do, so it can stand beside them in a
+    :class:`SourceUnion`. :class:`StoryClusterer` uses it for its `encoder`.
+
+    Parameters
+    ----------
+    source : transformer or str, default="embedding"
+        A transformer of texts, such as :class:`SentenceEncoder`, or the name of a
+        column that holds a vector for each document.
+
+    Attributes
+    ----------
+    source_ : transformer or str
+        The fitted source.
+    n_dimensions_ : int
+        The length of its vectors.
+
+    Examples
+    --------
+    >>> from sknlpsim import EmbeddingVectorizer
+    >>> articles = [{"text": "Port shut", "embedding": [0.2, 0.9, 0.1]}]
+    >>> EmbeddingVectorizer().fit_transform(articles).nnz
+    256
+    """
+
+    n_jobs, verbose = None, 0
+
+    def __init__(self, *, source: Any = "embedding") -> None:
+        self.source = source
+
+    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
+        if not is_source(self.source):
+            raise ValueError(
+                f"source is {self.source!r}; expected a transformer or a column's name."
+            )
+        self.source_, vectors = fit_source(self.source, articles, y, {})
+        self.n_dimensions_ = vectors.shape[1]
+        return _strongest_directions(vectors)
+
+    def _transform(self, articles: Articles) -> EntityMatrix:
+        if not articles:  # Not every transformer takes an empty list.
+            return EntityMatrix((0, _N_DIRECTIONS), dtype=np.float32)
+        vectors = apply_source(self.source_, articles)
+        if vectors.shape[1] != self.n_dimensions_:
+            raise ValueError(
+                f"X has vectors of {vectors.shape[1]} numbers, and the earlier "
+                f"articles of {self.n_dimensions_}."
+            )
+        return _strongest_directions(vectors)
+
+    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
+        return stacked([EntityMatrix(window.features()), self._transform(articles)])
+
+    def _vector_columns(self) -> list[str]:
+        return vector_columns(self.source)
+
+    def _feature_names(self) -> list[str]:
+        return [f"direction{number}" for number in range(_N_DIRECTIONS)]
+
+
+def _strongest_directions(vectors: Sparse) -> EntityMatrix:
+    """Keep of each row's projections how far they exceed the first that is left out."""
+    parts, directions = [], _directions(vectors.shape[1])
+    for rows in gen_batches(vectors.shape[0], _BATCH_ROWS):
+        along = vectors[rows].toarray().astype(np.float32) @ directions
+        along -= np.partition(along, -_N_KEPT - 1, axis=1)[:, [-_N_KEPT - 1]]
+        parts.append(sparse.csr_matrix(np.maximum(along, 0)))
+    return EntityMatrix(sparse.vstack(parts))
+
+
+@lru_cache(maxsize=1)
+def _directions(n_dimensions: int) -> Array:
+    # Stored features depend on these, and only RandomState promises never to change.
+    generator = np.random.RandomState(0)
+    return generator.standard_normal((n_dimensions, _N_DIRECTIONS)).astype(np.float32)
