@@ -225,6 +225,34 @@ def markdown():
     print_table(["Splitter", *header], map(row, SPLITTERS))
 
 
+def count_tokens(text):
+    return len(re.findall(r"\w+|[^\w\s]", text))
+
+
+def fences():
+    """The same chapters, at 256 tokens (words and marks) with an overlap of 40."""
+    from langchain_text_splitters import MarkdownTextSplitter
+    from semchunk import chunk
+
+    texts = [record["text"] for record in read("raw/markdown.jsonl.gz")]
+    sizes = {"chunk_size": 256, "chunk_overlap": 40}
+    splitter = PassageSplitter(max_length=256, overlap=40, length=count_tokens)
+    splitters = {
+        "LangChain, Markdown": MarkdownTextSplitter(
+            **sizes, length_function=count_tokens
+        ).split_text,
+        "semchunk": lambda text: chunk(text, 256, count_tokens, overlap=40),
+        "PassageSplitter": lambda text: splitter.transform([text]),
+    }
+
+    def row(name):
+        passages = [passage for text in texts for passage in splitters[name](text)]
+        marks = np.array([len(re.findall(r"(?m)^[ >]*```", p)) for p in passages])
+        return name, len(passages), f"{np.mean(marks % 2):.1%}"
+
+    print_table(["Splitter", "Passages", "With half a fence"], map(row, splitters))
+
+
 def speed():
     """CPU time over the four sizes, the least of three rounds; then long documents."""
 
@@ -259,4 +287,4 @@ def cut_long(name, megabytes):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [recall, neural, markdown, speed])
+    run_parts(__doc__, [recall, neural, markdown, fences, speed])

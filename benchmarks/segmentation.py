@@ -27,6 +27,7 @@ from sknlpsim.text import content_stems
 
 STITCHED = ["choi", "prf", "prf_unseen"]
 NATURAL = ["clinical", "wiki300", "qmsum", "lectures_ai"]
+ENCODERS = ["paraphrase-multilingual-MiniLM-L12-v2", "all-MiniLM-L6-v2"]
 CELLS = "Each cell: Pk / WindowDiff / found over true segments."
 
 
@@ -127,27 +128,28 @@ def texttiling():
 
 
 def embeddings():
-    """all-MiniLM-L6-v2 as the vectorizer, on every tenth document."""
-    from sentence_transformers import SentenceTransformer
+    """Two sentence encoders as TopicSegmenter's vectorizer, on a sample of each set."""
 
-    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-
-    def row(name):
-        X, y = (column[::10] for column in load(name))
-        texts = sorted({text for sentences in X for text in sentences})
-        vectors = dict(zip(texts, model.encode(texts), strict=True))
-        embed = FunctionTransformer(lambda texts: [vectors[text] for text in texts])
-        segmenters = [
-            TopicSegmenter(n_segments=1),
-            TopicSegmenter(),
-            TopicSegmenter(vectorizer=embed),
-            C99Segmenter(vectorizer=embed),
-        ]
-        return name, *(cell(y, segmenter.fit_predict(X)) for segmenter in segmenters)
+    def row(name, step):
+        X, y = (column[::step] for column in load(name))
+        vectorizers = [None, *(encoded(model, X) for model in ENCODERS)]
+        results = (TopicSegmenter(vectorizer=v).fit_predict(X) for v in vectorizers)
+        return name, len(X), *(cell(y, predicted) for predicted in results)
 
     print(CELLS)
-    header = ["Set", "No boundary", "Topic, words", "Topic, MiniLM", "C99, MiniLM"]
-    print_table(header, map(row, ["choi", "clinical", "wiki300"]))
+    steps = {"choi": 7, "clinical": 3, "wiki300": 5, "qmsum": 2, "lectures_ai": 1}
+    header = ["Set", "Documents", "Words alone", *(f"With {m}" for m in ENCODERS)]
+    print_table(header, map(row, steps, steps.values()))
+
+
+def encoded(model, X):
+    """Encode each distinct sentence once, and return a transformer that looks it up."""
+    from sentence_transformers import SentenceTransformer
+
+    texts = sorted({text for sentences in X for text in sentences})
+    rows = SentenceTransformer(f"sentence-transformers/{model}").encode(texts)
+    vectors = dict(zip(texts, rows, strict=True))
+    return FunctionTransformer(lambda texts: [vectors[text] for text in texts])
 
 
 def protocols():

@@ -35,6 +35,7 @@ STEPS = {
         "_sentences",
         "_search _vectors _labels",
         "passages",
+        "chapters",
         "_base",
         "c99 _texttiling _bayes",
         "hdp cohesion",

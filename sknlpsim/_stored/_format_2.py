@@ -136,6 +136,7 @@ def _add_sentiment(state: State) -> State:
 
 MIGRATIONS = {
     "BaseAffinity": _rename_languages,
+    "BaseSegmenter": lambda state: {"output": "segments"} | state,
     "CognateNEVectorizer": _weigh_cases,
     "CrossLingualAffinity": _add_ordinary_means,
     "Document": _freeze,
@@ -146,4 +147,5 @@ MIGRATIONS = {
         name: value for name, value in state.items() if name != "_reads_pairs"
     },
     "StoryClusterer": _gather_feed,
+    "TopicSegmenter": lambda state: {"min_words": None} | state,
 }

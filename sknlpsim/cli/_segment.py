@@ -1,16 +1,17 @@
-"""Cut documents into passages where their topic changes."""
+"""Cut documents where their topic changes, and transcripts into chapters."""
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from sknlpsim.cli._input import name_of, read_input
-from sknlpsim.cli._terminal import progress, show_pieces
+from sknlpsim.cli._terminal import one_line, progress, show, show_pieces
 from sknlpsim.segmentation import (
     BayesSegmenter,
     C99Segmenter,
-    Segment,
+    Chapter,
     StructuredTopicSegmenter,
     TextTilingSegmenter,
     TopicSegmenter,
@@ -26,9 +27,11 @@ _METHODS: dict[str, Callable[..., Any]] = {
     # Seeded, so that a command prints the same each time.
     "tsm": partial(StructuredTopicSegmenter, random_state=0),
 }
+_COLUMNS = ("text", "start", "end", "title", "start_time", "end_time")
 # The estimators' errors name parameters, which have other names here.
 _OPTIONS = {
     "n_segments": "--n-segments",
+    "min_words": "--min-words",
     "max_words": "--max-words",
     "Use TopicSegmenter": "Use --method topic",
 }
@@ -50,35 +53,67 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="segments in each document (default: estimated)",
     )
     parser.add_argument(
+        "--min-words",
+        type=int,
+        metavar="N",
+        help="the fewest words in a segment, with --method topic",
+    )
+    parser.add_argument(
         "--max-words", type=int, metavar="N", help="the most words in a segment"
     )
     parser.add_argument(
         "--split-lines",
         action=argparse.BooleanOptionalAction,
         default=False,
-        help="end a sentence at every line end, as in transcripts",
+        help="end a sentence at every line end of a text",
     )
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the segments of each document."""
+    if arguments.min_words is not None and arguments.method != "topic":
+        raise ValueError("--min-words needs --method topic.")
     results = [
         (name_of(document), _segment(document, arguments))
         for document in progress([*read_input(arguments)], "Segmenting")
     ]
-    show_pieces(results, "segment", Segment._fields, arguments)
+    if arguments.json or arguments.csv:
+        show_pieces(results, "segment", _COLUMNS, arguments)
+        return
+    for name, chapters in results:
+        if not chapters or chapters[0].start_time is None:
+            show_pieces([(name, chapters)], "segment", _COLUMNS, arguments)
+        elif len(results) == 1:
+            show(_contents(chapters))
+        else:
+            show(f"--- {one_line(name)}\n{_contents(chapters)}\n")
 
 
-def _segment(document: Document, arguments: argparse.Namespace) -> list[Segment]:
+def _contents(chapters: list[Chapter]) -> str:
+    """List chapters as video sites read them, which want the first at 0:00."""
+    lines = []
+    for index, chapter in enumerate(chapters):
+        minutes, seconds = divmod(int(chapter.start_time or 0) if index else 0, 60)
+        hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
+        lines.append(f"{hours}:{seconds:02} {chapter.title}")
+    return "\n".join(lines)
+
+
+def _segment(document: Document, arguments: argparse.Namespace) -> list[Chapter]:
     segmenter = _METHODS[arguments.method](
         n_segments=arguments.n_segments,
         max_words=arguments.max_words,
         split_lines=arguments.split_lines,
     )
+    if arguments.min_words is not None:
+        segmenter.set_params(min_words=arguments.min_words)
     try:
-        return segmenter.fit_transform([document])[0]
+        chapters = segmenter.fit([document]).chapters([document])[0]
     except ValueError as error:
         message = str(error).replace("leave it None", "leave it out")
         for parameter, option in _OPTIONS.items():
             message = message.replace(parameter, option)
         raise ValueError(message) from None
+    if document.sentences is None:
+        return chapters
+    return [replace(chapter, text=" ".join(chapter.text)) for chapter in chapters]

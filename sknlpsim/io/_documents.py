@@ -21,12 +21,16 @@ from sknlpsim.io._files import (
     read_text,
 )
 from sknlpsim.io._header import Row
+from sknlpsim.io._subtitles import looks_like_subtitles, subtitle_cues
+from sknlpsim.io._transcripts import transcript
+from sknlpsim.io._whisper import whisper_cues
 from sknlpsim.text._documents import FORMATS, Document
 from sknlpsim.text._reading import as_document
 
 Column = str | Literal[False] | None
 
 _FIELDS = ("text", "id", "lang", "title", "date", "entities")
+_SUBTITLES = ("srt", "vtt")
 _MIN_BODY_WORDS = 15
 _LOOKS_LIKE = {
     "jsonl": re.compile(r'\s*\{\s*"'),
@@ -61,18 +65,19 @@ def read_documents(
     entities_column: Column = None,
     columns: Sequence[str] | Literal[True] = (),
 ) -> list[Document]:
-    """Read texts, pages, tables and JSON, as the command line does.
+    """Read texts, pages, transcripts, tables and JSON, as the command line does.
 
     A text or a page is one document, and so is each row or record. Rows without a text
-    or a title are left out, with a warning.
+    or a title are left out, with a warning. Subtitles and Whisper's JSON give one
+    document, with `sentences`, their `times` and any `speakers`.
 
     Parameters
     ----------
     *paths : str or path
         Files, which may be packed with gzip; folders of them; or "-" for a pipe.
     format : str, default=None
-        "text", "markdown", "html", "csv", "tsv", "json", "jsonl", "parquet" or "xlsx".
-        None goes by each file's extension.
+        "text", "markdown", "html", "csv", "tsv", "json", "jsonl", "parquet", "xlsx",
+        "srt" or "vtt". None goes by each file's extension.
     encoding : str, default="utf-8"
         That of the files.
     lang : str, default=None
@@ -145,7 +150,7 @@ def iter_documents(
 
 def _read_file(path: Path, options: _Options) -> Iterator[Document]:
     format = options.format or format_of(path)
-    if format not in FORMATS:
+    if format not in (*FORMATS, *_SUBTITLES):
         yield from _read_table(path, format, options)
         return
     if options.columns and options.columns is not True:
@@ -156,6 +161,9 @@ def _read_file(path: Path, options: _Options) -> Iterator[Document]:
         read_text(path, options.encoding),
         options.format or format != "text",
     )
+    if format in _SUBTITLES or (not is_sure and looks_like_subtitles(text)):
+        yield transcript(subtitle_cues(text, str(path)), str(path), options.lang)
+        return
     looks = [f for f, rule in _LOOKS_LIKE.items() if rule.match(text[:1000])]
     if looks and not is_sure:
         warn(f"read {path} as one text; if it holds records, pass --format {looks[0]}.")
@@ -169,7 +177,13 @@ def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document
     named = {field: name for field, name in named.items() if name or name is None}
     wanted = () if options.columns is True else options.columns
     columns = Columns({"text": None} | named, wanted)
-    rows, blank, n_blank = read_rows(path, format, options.encoding, columns), "", 0
+    rows: Iterable[Row] = read_rows(path, format, options.encoding, columns)
+    if format == "json" and not (options.text_column or wanted):
+        rows = list(rows)
+        if (cues := whisper_cues(rows)) is not None:
+            yield transcript(cues, str(path), options.lang)
+            return
+    blank, n_blank = "", 0
     for where, cells, keys in _with_fields(rows, columns, path, "json" in format):
         cells = _decoded(
             cells, [*keys.values(), *columns.others], where, options.encoding

@@ -30,6 +30,8 @@ _EXTENSIONS = {
     "jsonl": [".jsonl", ".ndjson"],
     "parquet": [".parquet"],
     "xlsx": [".xlsx", ".xlsm", ".xls", ".ods"],
+    "srt": [".srt"],
+    "vtt": [".vtt", ".webvtt"],
 }
 FILE_FORMATS = tuple(_EXTENSIONS)
 _FORMAT_OF = {suffix: f for f, suffixes in _EXTENSIONS.items() for suffix in suffixes}

@@ -4,6 +4,7 @@ from sknlpsim._stored import use_public_paths
 from sknlpsim.segmentation._bayes import BayesSegmenter
 from sknlpsim.segmentation._texttiling import TextTilingSegmenter
 from sknlpsim.segmentation.c99._segmenter import C99Segmenter
+from sknlpsim.segmentation.chapters._chapter import Chapter
 from sknlpsim.segmentation.cohesion._segmenter import TopicSegmenter
 from sknlpsim.segmentation.hdp._segmenter import C99HDPSegmenter
 from sknlpsim.segmentation.hdp._vectorizer import HDPTopicVectorizer
@@ -15,6 +16,7 @@ __all__ = [
     "BayesSegmenter",
     "C99HDPSegmenter",
     "C99Segmenter",
+    "Chapter",
     "HDPTopicVectorizer",
     "Passage",
     "PassageSplitter",

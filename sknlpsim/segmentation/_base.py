@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from sknlpsim.metrics._segmentation import pk
 from sknlpsim.segmentation._labels import read_labels
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation._vectors import fit_vectorizer, vectorize
+from sknlpsim.segmentation.chapters._chapter import Chapter, as_chapters, joined_text
 from sknlpsim.segmentation.passages._word_limit import (
     Segment,
     cut_passages,
@@ -31,6 +33,7 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
     n_segments: int | None
     max_words: int | None
     split_lines: bool
+    output: str
     n_jobs: int | None
     verbose: int
 
@@ -56,6 +59,7 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         check_count(self.n_segments, "n_segments", optional=True)
         check_count(self.max_words, "max_words", optional=True)
         check_option(self.split_lines, "split_lines", [False, True])
+        check_option(self.output, "output", ["segments", "texts"])
         self._check_parameters()
         documents, labels = as_documents(X, allow_sentences=True), None
         check_not_empty(documents)
@@ -102,8 +106,30 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         -------
         segments : object ndarray of shape (n_documents,)
             For each document a list of :class:`Segment`, empty if it has no text.
+            With ``output="texts"``, the texts of all segments instead, as strings in an
+            array of shape (n_segments,).
         """
-        return self._map(_passages, X)
+        segments = self._map(_passages, X)
+        if self.output == "segments":
+            return segments
+        return np.fromiter(map(joined_text, chain.from_iterable(segments)), object)
+
+    def chapters(self, X: Any) -> Array:
+        """Cut each document into segments, and give each a title and its times.
+
+        Parameters
+        ----------
+        X : iterable of shape (n_documents,)
+            The documents, as for :meth:`fit`. Times come from a
+            :class:`~sknlpsim.text.Document` that has them, such as a transcript from
+            :func:`sknlpsim.io.read_documents`.
+
+        Returns
+        -------
+        chapters : object ndarray of shape (n_documents,)
+            For each document a list of :class:`Chapter`, one for each segment.
+        """
+        return self._map(_chapters, X)
 
     @atomic
     def fit_predict(self, X: Any, y: Any = None) -> Array:
@@ -188,7 +214,8 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         if self.max_words is None:
             return boundaries
         vectors = sentences.stem_counts if vectors is None else vectors
-        return limit_words(boundaries, sentences, vectors, self.max_words)
+        min_words = getattr(self, "min_words", None) or 0
+        return limit_words(boundaries, sentences, vectors, self.max_words, min_words)
 
     def _map(self, function: Callable[..., Any], X: Any) -> Array:
         check_is_fitted(self)
@@ -210,3 +237,7 @@ def _labels(document: Document, segmenter: BaseSegmenter) -> IntArray:
 def _passages(document: Document, segmenter: BaseSegmenter) -> list[Segment]:
     sentences = Sentences(document, split_lines=segmenter.split_lines)
     return cut_passages(segmenter._segment(sentences), sentences, segmenter.max_words)
+
+
+def _chapters(document: Document, segmenter: BaseSegmenter) -> list[Chapter]:
+    return as_chapters(_passages(document, segmenter), document)

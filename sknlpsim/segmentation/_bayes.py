@@ -59,6 +59,9 @@ class BayesSegmenter(BaseSegmenter):
         least, even if that makes more than `n_segments`.
     split_lines : bool, default=False
         Whether every line end in a string closes a sentence, as in transcripts.
+    output : {"segments", "texts"}, default="segments"
+        What `transform` gives: each document's segments, or the texts of all in one
+        flat array, for the next step of a Pipeline.
     n_jobs : int, default=None
         The number of processes that share the documents.
     verbose : int, default=0
@@ -87,6 +90,7 @@ class BayesSegmenter(BaseSegmenter):
         prior: float | str = 0.2,
         max_words: int | None = None,
         split_lines: bool = False,
+        output: str = "segments",
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -94,6 +98,7 @@ class BayesSegmenter(BaseSegmenter):
         self.prior = prior
         self.max_words = max_words
         self.split_lines = split_lines
+        self.output = output
         self.n_jobs = n_jobs
         self.verbose = verbose
 

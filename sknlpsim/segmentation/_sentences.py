@@ -9,7 +9,8 @@ from sknlpsim._core.arrays import IntArray, Span, Sparse, count_columns
 from sknlpsim._core.numbering import numbered
 from sknlpsim.text import Document, sentence_spans, stem, stop_words
 from sknlpsim.text._documents import name_of
-from sknlpsim.text._tokens import tokens_in
+from sknlpsim.text._sentences import is_punctuated
+from sknlpsim.text._tokens import count_words, tokens_in
 
 
 class Sentences:
@@ -36,6 +37,16 @@ class Sentences:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    @cached_property
+    def lengths(self) -> IntArray:
+        """The words of each sentence, as limits count them."""
+        return np.array([*map(count_words, self.texts)], dtype=np.intp)
+
+    @cached_property
+    def are_punctuated(self) -> bool:
+        """Whether they are sentences indeed, and not lines or runs of words."""
+        return is_punctuated(self.texts)
 
     @cached_property
     def tokens(self) -> list[list[str]]:

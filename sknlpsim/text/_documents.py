@@ -1,11 +1,13 @@
 """Document, which alone decides what a text's markup and language are."""
 
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from math import inf
+from numbers import Real
 from typing import Any, NoReturn, Self
 
-from sknlpsim._core.checks import check_option, is_missing, warn
+from sknlpsim._core.checks import check_option, is_collection, is_missing, warn
 from sknlpsim._stored import Versioned
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._language import detect_language, likeliest_language
@@ -17,7 +19,13 @@ from sknlpsim.text._tokens import leading_text, tokenize
 
 FORMATS = ("text", "markdown", "html")
 
+_STORED_AS_GIVEN = (
+    *("text", "entities", "sentences", "times", "speakers"),
+    *("title", "date", "id", "source", "columns"),
+)
+
 Entities = list[tuple[str, str]]
+Times = tuple[float, float]
 
 
 class Document(Versioned):
@@ -36,6 +44,10 @@ class Document(Versioned):
         Names and their categories, if the user supplied them.
     sentences : list of str, default=None
         Its sentences, if the user supplied them in place of one string.
+    times : array-like of shape (n_sentences, 2), default=None
+        When each of `sentences` starts and ends in a recording, in seconds.
+    speakers : list of str of shape (n_sentences,), default=None
+        Who says each of `sentences`; None for one whose speaker is not known.
     title : str, default=None
         Its headline. Only the estimators of news read it.
     date : date, datetime or str, default=None
@@ -62,6 +74,8 @@ class Document(Versioned):
     given_lang: str | None
     entities: Entities | None
     sentences: list[str] | None
+    times: list[Times] | None
+    speakers: list[str | None] | None
     title: Any
     date: Any
     id: str | None
@@ -77,6 +91,8 @@ class Document(Versioned):
         lang: str | None = None,
         entities: Entities | None = None,
         sentences: list[str] | None = None,
+        times: Any = None,
+        speakers: Iterable[str | None] | None = None,
         title: Any = None,
         date: Any = None,
         id: str | None = None,
@@ -91,6 +107,12 @@ class Document(Versioned):
             given_lang=None if lang is None else normalize_language(lang),
             entities=entities,
             sentences=sentences,
+            times=None if times is None else _as_times(times, sentences),
+            speakers=(
+                None
+                if speakers is None
+                else _for_each_sentence(speakers, "speakers", sentences)
+            ),
             title=title,
             date=date,
             id=id,
@@ -141,8 +163,7 @@ class Document(Versioned):
         document : Document
             The copy.
         """
-        same = "text", "entities", "sentences", "title", "date", "id", "source"
-        given = {name: getattr(self, name) for name in (*same, "columns")}
+        given = {name: getattr(self, name) for name in _STORED_AS_GIVEN}
         given |= {"lang": self.given_lang, "format": self.given_format}
         return placed(Document(**given | changes), self._place)
 
@@ -184,6 +205,40 @@ class TextDocument(str, Document):  # type: ignore[misc]
 
     def __init__(self, text: str, **known: Any) -> None:
         Document.__init__(self, text, format="text", **known)
+
+
+def are_times(start: Any, end: Any) -> bool:
+    """Whether two values can be the seconds at which something starts and ends."""
+    are_numbers = isinstance(start, Real) and isinstance(end, Real)
+    return are_numbers and bool(0 <= start <= end < inf)
+
+
+def _as_times(times: Any, sentences: list[str] | None) -> list[Times]:
+    pairs = []
+    for index, row in enumerate(_for_each_sentence(times, "times", sentences)):
+        pair = tuple(row) if is_collection(row) else ()
+        if len(pair) != 2 or not are_times(*pair):
+            raise ValueError(
+                f"times[{index}] is {reprlib.repr(row)}; expected (start, end) in "
+                "seconds, with 0 <= start <= end."
+            )
+        pairs.append((float(pair[0]), float(pair[1])))
+    return pairs
+
+
+def _for_each_sentence(
+    values: Any, name: str, sentences: list[str] | None
+) -> list[Any]:
+    if sentences is None:
+        raise ValueError(f"{name} has an item for each sentence, so needs sentences.")
+    if not is_collection(values):
+        raise ValueError(f"{name} is {reprlib.repr(values)}; expected a list.")
+    if len(items := list(values)) != len(sentences):
+        raise ValueError(
+            f"{name} has {len(items)} items for {len(sentences)} sentences; expected "
+            "one for each."
+        )
+    return items
 
 
 def placed(document: Document, place: str) -> Document:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
+import regex
 import sentencex
 
 from sknlpsim._core.arrays import Span
@@ -30,6 +31,8 @@ _THAI = re.compile("[\u0e01-\u0ecd]")
 _LONGEST_WORD = 12  # On average.
 _MIN_THAI_CHARACTERS = 15
 _CLAUSE_MARKS = tuple(",;:，；、،")
+_CLOSED = regex.compile(r"[\p{Sentence_Terminal}…]\W*$")
+_CLOSED_SHARE = 0.6
 
 
 def sentence_spans(text: str, lang: str, *, split_lines: bool = False) -> list[Span]:
@@ -75,6 +78,12 @@ def sentence_spans(text: str, lang: str, *, split_lines: bool = False) -> list[S
             start = text.index(sentence[0], start)
             spans += _bounded_units(text, start, start + len(sentence))
     return spans
+
+
+def is_punctuated(sentences: list[str]) -> bool:
+    """Whether a fair share of some sentences end as sentences do."""
+    n_closed = sum(_CLOSED.search(text[-8:]) is not None for text in sentences)
+    return n_closed >= _CLOSED_SHARE * len(sentences)
 
 
 def opening_of(text: str, lang: str) -> str:

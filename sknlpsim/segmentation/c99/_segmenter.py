@@ -36,6 +36,9 @@ class C99Segmenter(BaseSegmenter):
         least, even if that makes more than `n_segments`.
     split_lines : bool, default=False
         Whether every line end in a string closes a sentence, as in transcripts.
+    output : {"segments", "texts"}, default="segments"
+        What `transform` gives: each document's segments, or the texts of all in one
+        flat array, for the next step of a Pipeline.
     n_jobs : int, default=None
         The number of processes that share the documents.
     verbose : int, default=0
@@ -65,6 +68,7 @@ class C99Segmenter(BaseSegmenter):
         mask_size: int = 11,
         max_words: int | None = None,
         split_lines: bool = False,
+        output: str = "segments",
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -73,6 +77,7 @@ class C99Segmenter(BaseSegmenter):
         self.mask_size = mask_size
         self.max_words = max_words
         self.split_lines = split_lines
+        self.output = output
         self.n_jobs = n_jobs
         self.verbose = verbose
 

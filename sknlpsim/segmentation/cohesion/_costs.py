@@ -1,5 +1,8 @@
 """The cost of every candidate segment, as the band that the search takes."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
@@ -36,6 +39,18 @@ def add_scatter_costs(costs: Array, vectors: Matrix) -> None:
         products = safe_sparse_dot(vectors[rows], near.T, dense_output=True)
         products = np.ascontiguousarray(products)
         _add_scatter_costs(costs, rows.start, products, squares, pairs)
+
+
+def add_shortfall_costs(
+    costs: Array, lengths: IntArray, floor: float, cost_of: Callable[[Array], Any]
+) -> None:
+    """Add to each segment under `floor` words the cost of its share of that."""
+    ends = np.r_[0, np.cumsum(lengths)]
+    for extra in range(costs.shape[1]):
+        n_words = ends[extra + 1 :] - ends[: len(lengths) - extra]
+        if not (short := np.flatnonzero(n_words < floor)).size:
+            break
+        costs[extra + short, extra] += cost_of(np.maximum(n_words[short], 1) / floor)
 
 
 @kernel

@@ -16,6 +16,7 @@ from sknlpsim.segmentation._search import (
 )
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
+from sknlpsim.segmentation.cohesion._marks import marks_of
 from sknlpsim.segmentation.cohesion._priors import stiff_word_costs, untrained_costs
 
 N_CUES = 2**17
@@ -48,6 +49,8 @@ def gap_features(sentences: Sentences, vectors: Matrix | None) -> GapFeatures:
     measures = _cosines("stems", weighted)
     measures |= {} if vectors is None else _cosines("vectors", vectors)
     measures |= _search_odds(sentences) | _untrained_cuts(sentences, vectors)
+    marks = marks_of(sentences)
+    measures |= {"marked_log_odds": marks.log_odds, "marked_caution": marks.caution}
     for name, measure in of_sentences.items():
         padded = np.pad(measure - measure.mean(), 1)
         for shift, place in enumerate(_PLACES):

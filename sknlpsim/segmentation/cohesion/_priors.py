@@ -20,7 +20,12 @@ from sknlpsim._core.arrays import (
 )
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries, empty_band
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
-from sknlpsim.segmentation.cohesion._costs import add_scatter_costs, add_word_costs
+from sknlpsim.segmentation.cohesion._costs import (
+    add_scatter_costs,
+    add_shortfall_costs,
+    add_word_costs,
+)
+from sknlpsim.segmentation.cohesion._marks import Marks, marks_of
 
 # The constants were chosen together on the corpora of benchmarks/segmentation.py.
 # The priors weigh as much as this many sentences, or less in a very short document.
@@ -34,8 +39,15 @@ _CHANCE_OVERLAP = 0.13
 _STIFFNESS_PER_OVERLAP = 8
 # In nats, for sentences of this many stems.
 _PENALTY, _PENALTY_PER_STIFFNESS, _USUAL_STEMS = 1.5, 5.0, 10
-# In units of the variance within segments.
-_VECTOR_PENALTY, _LEAST_SIGNAL = 1.35, 0.04
+# The words that count as a sentence without punctuation, and the fewest with it.
+_USUAL_WORDS, _FEWEST_WORDS = 20, 10
+# A segment is a sliver below this share of the text, kept within these numbers of
+# words. The upper one grows with stiffness, so that unrelated briefs stay apart.
+_SLIVER_SHARE, _SLIVER_WORDS, _LONG_SLIVER_WORDS = 1 / 40, 22, 60
+_SLIVER_COST = 4.0  # In nats, for one that is e times too short.
+# In nats. Vectors drift within a section as words do, so stiffness tempers them too.
+_VECTOR_WEIGHT = 5.0
+_NO_NOISE = 1e-9
 
 
 class Costs(NamedTuple):
@@ -48,63 +60,45 @@ class Costs(NamedTuple):
 def untrained_costs(
     sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
 ) -> Costs:
-    """Costs of the vectors, or of the words if there are none."""
+    """Weigh the words, the marks and any vectors; `penalty` scales the caution."""
+    marks = marks_of(sentences)
+    costs = _marked_costs(sentences, marks, LONGEST_SEGMENT, 1.0, 1.0)
+    stiffness = _stiffness(sentences, marks, best_boundaries(*costs))
+    if stiffness != 1 or penalty != 1 or longest > LONGEST_SEGMENT:
+        del costs  # For a book, two bands at once would double the memory.
+        stiffness = 1 + penalty * (stiffness - 1)
+        costs = _marked_costs(sentences, marks, longest, stiffness, penalty)
     if vectors is None:
-        return word_costs(sentences, longest, penalty)
-    return vector_costs(sentences, vectors, longest, penalty)
-
-
-def word_costs(sentences: Sentences, longest: int, penalty: float) -> Costs:
-    """Costs under a bag of words for each segment; `penalty` scales the caution."""
-    pilot = stiff_word_costs(sentences, LONGEST_SEGMENT, 1.0)
-    stiffness = 1 + penalty * (_stiffness(sentences, pilot) - 1)
-    if stiffness == 1 and longest <= LONGEST_SEGMENT:
-        return Costs(pilot.segments, penalty * pilot.boundary)
-    del pilot  # For a book, two bands at once would double the memory.
-    return stiff_word_costs(sentences, longest, stiffness, penalty)
-
-
-def vector_costs(
-    sentences: Sentences, vectors: Matrix, longest: int, penalty: float
-) -> Costs:
-    """Costs under a mean direction for each segment."""
-    stiffness = _stiffness(sentences, stiff_word_costs(sentences, LONGEST_SEGMENT, 1.0))
-    vectors = unit_rows(vectors)
-    steps = vectors[1:] - vectors[:-1]
-    noise = paired_products(steps, steps).mean() / 2
-    mean = np.asarray(vectors.mean(axis=0)).ravel()
-    variance = paired_products(vectors, vectors).mean() - mean @ mean
-    # A cut at random removes `noise`; a true one also removes signal.
-    signal = max(variance - noise, _LEAST_SIGNAL * noise)
-    margin = _VECTOR_PENALTY * stiffness * np.sqrt(signal * noise)
-    costs = empty_band(len(sentences), longest)
-    add_scatter_costs(costs, vectors)
-    # Identical vectors leave only rounding errors, which must not pay for a boundary.
-    return Costs(costs, max(float(noise + penalty * margin), 1e-6))
+        return costs
+    margin = (penalty + stiffness - 1) * marks.caution
+    return _with_vectors(
+        costs, vectors, _VECTOR_WEIGHT / stiffness, _VECTOR_WEIGHT * margin
+    )
 
 
 def stiff_word_costs(
     sentences: Sentences, longest: int, stiffness: float, penalty: float = 1.0
 ) -> Costs:
     """Word costs with priors `stiffness` times as heavy as for unrelated passages."""
-    stems, stops, n = sentences.stem_counts, sentences.stop_word_counts, len(sentences)
-    costs = empty_band(n, longest)
+    stems, stops = sentences.stem_counts, sentences.stop_word_counts
+    costs = empty_band(len(sentences), longest)
     if not stems.nnz:
         return Costs(costs, _PENALTY)
-    stems_per_sentence = stems.nnz / np.count_nonzero(np.diff(stems.indptr))
+    n, n_with_stems = _count_sentences(sentences)
+    stems_per_sentence = stems.nnz / n_with_stems
     mass = _STEM_PRIOR_SENTENCES * stems_per_sentence
     mass *= min(1, n / _FULL_PRIOR_SENTENCES)
-    prior = min(mass / _local_vocabulary(stems), _MAX_STEM_PRIOR)
+    prior = min(mass / _local_vocabulary(stems, n), _MAX_STEM_PRIOR)
     priors = np.full(stems.shape[1], stiffness * prior)
     add_word_costs(costs, stems, priors, stiffness * mass)
     # Stop words carry style, as departures from their rates in the whole document.
     priors = np.bincount(stops.indices) * (stiffness * _STOP_WORD_PRIOR_SENTENCES / n)
     add_word_costs(costs, stops, priors, priors.sum())
     boundary = penalty * _PENALTY * np.sqrt(stems_per_sentence / _USUAL_STEMS)
-    return Costs(costs, boundary + _PENALTY_PER_STIFFNESS * (stiffness - 1))
+    return Costs(costs, boundary + _caution(stiffness))
 
 
-def overlap(counts: Sparse, boundaries: IntArray) -> float:
+def overlap(counts: Sparse, boundaries: IntArray, *, are_marked: bool = False) -> float:
     """How often stems match across boundaries, over how often they do within them."""
     if not len(boundaries):
         return 1.0
@@ -119,20 +113,69 @@ def overlap(counts: Sparse, boundaries: IntArray) -> float:
     )
     sizes = np.bincount(segment_of, minlength=n_segments).astype(float)
     matches_across = (uses[1:] * uses[:-1])[np.diff(keys) == 1].sum()
-    across = (matches_across + 1) / (sizes[1:] @ sizes[:-1] + 1)
+    # A search finds a place without a match in any short text, unless the writer chose.
+    across = (matches_across + (not are_marked)) / (sizes[1:] @ sizes[:-1] + 1)
     within = (uses @ (uses - 1) + 1) / (sizes @ sizes - lengths @ lengths + 1)
     return min(1.0, float(across / within))
 
 
-def _stiffness(sentences: Sentences, pilot: Costs) -> float:
+def _stiffness(sentences: Sentences, marks: Marks, pilot: IntArray) -> float:
     """Return 1 for unrelated passages, and more the more that neighbours overlap."""
-    excess = overlap(sentences.stem_counts, best_boundaries(*pilot)) - _CHANCE_OVERLAP
-    return 1 + _STIFFNESS_PER_OVERLAP * max(0.0, excess)
+    are_marked = bool((marks.caution[pilot - 1] < 1).all())
+    shared = overlap(sentences.stem_counts, pilot, are_marked=are_marked)
+    return 1 + _STIFFNESS_PER_OVERLAP * max(0.0, shared - _CHANCE_OVERLAP)
 
 
-def _local_vocabulary(counts: Sparse) -> float:
+def _caution(stiffness: float) -> float:
+    """What a boundary must gain beyond that between unrelated passages."""
+    return _PENALTY_PER_STIFFNESS * (stiffness - 1)
+
+
+def _marked_costs(
+    sentences: Sentences, marks: Marks, longest: int, stiffness: float, penalty: float
+) -> Costs:
+    """Add to the word costs what is known before any word is read."""
+    costs, boundary = stiff_word_costs(sentences, longest, stiffness, penalty)
+    n_words = sentences.lengths.sum()
+    sliver = np.clip(
+        _SLIVER_SHARE * n_words, _SLIVER_WORDS, _LONG_SLIVER_WORDS * stiffness
+    )
+    weight = _SLIVER_COST * stiffness * min(penalty, 1)
+    add_shortfall_costs(
+        costs, sentences.lengths, sliver, lambda share: weight * np.log(share) ** 2
+    )
+    relief = _caution(stiffness) * (1 - marks.caution) + stiffness * marks.log_odds
+    return Costs(costs, boundary - relief)
+
+
+def _with_vectors(costs: Costs, vectors: Matrix, weight: float, margin: Array) -> Costs:
+    """Add each segment's scatter in place, in units of that between neighbours."""
+    vectors = unit_rows(vectors)
+    steps = vectors[1:] - vectors[:-1]
+    noise = paired_products(steps, steps).mean() / 2
+    # Identical vectors leave only rounding errors, which must not pay for a boundary.
+    if noise < _NO_NOISE:
+        return costs
+    add_scatter_costs(costs.segments, vectors * np.sqrt(weight / noise))
+    # A cut at random removes one unit; a true one also removes signal.
+    return Costs(costs.segments, costs.boundary + weight + margin)
+
+
+def _count_sentences(sentences: Sentences) -> tuple[float, float]:
+    """Count them all, and those with a stem, so that fragments weigh as their words."""
+    n, n_words = len(sentences), sentences.lengths.sum()
+    n_with_stems = int(np.count_nonzero(np.diff(sentences.stem_counts.indptr)))
+    if n < _FULL_PRIOR_SENTENCES:
+        return n, n_with_stems
+    if not sentences.are_punctuated:
+        return n_words / _USUAL_WORDS, n_words / _USUAL_WORDS
+    share = min(1, n_words / n / _FEWEST_WORDS)
+    return share * n, share * n_with_stems
+
+
+def _local_vocabulary(counts: Sparse, n_sentences: float) -> float:
     """Distinct stems in a stretch of text, so that a book is treated like a page."""
-    n_stretches = max(1, round(counts.shape[0] / _LOCAL_SENTENCES))
+    n_stretches = max(1, round(n_sentences / _LOCAL_SENTENCES))
     rows = np.linspace(0, counts.shape[0], n_stretches + 1).astype(int)
     stretches = np.split(counts.indices, counts.indptr[rows[1:-1]])
     return float(np.mean([len(set(stretch.tolist())) for stretch in stretches]))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sknlpsim._core.arrays import IntArray, Matrix
-from sknlpsim._core.checks import check_number, check_option
+from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim._core.nesting import check_transformer
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.segmentation._base import BaseSegmenter
@@ -17,10 +17,11 @@ from sknlpsim.segmentation._search import (
 )
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.cohesion._boundary_model import (
+    expected_pk_costs,
     fit_boundary_model,
     gap_log_odds,
-    learned_boundaries,
 )
+from sknlpsim.segmentation.cohesion._floor import add_floor, room_for_floor
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, gap_features
 from sknlpsim.segmentation.cohesion._priors import untrained_costs
 from sknlpsim.segmentation.cohesion._validation import fit_validated_model
@@ -31,10 +32,13 @@ class TopicSegmenter(BaseSegmenter):
 
     It finds the most probable segmentation exactly, by dynamic programming, with each
     segment a bag of words of its own. The prior and the cost of a boundary are
-    estimated from each document, so it needs no count and may find no boundary. Given
-    labels, `fit` also learns where boundaries fall in that kind of text: from cohesion,
-    sentence length, position and cue words. It keeps what it learned only if that
-    does better on held-out text.
+    estimated from each document, so it needs no count and may find no boundary.
+    Headings and paragraph breaks make a boundary likelier, as do a transcript's pauses
+    and changes of speaker.
+
+    Given labels, `fit` also learns where boundaries fall in that kind of text: from
+    cohesion, those marks, sentence length, position and cue words. It keeps what it
+    learned only if that does better on held-out text.
 
     Time and memory are linear. For that, a segment has at most 1,000 sentences (or
     twice the mean, given `n_segments`), and a document at most 250,000.
@@ -42,10 +46,9 @@ class TopicSegmenter(BaseSegmenter):
     Parameters
     ----------
     vectorizer : transformer, default=None
-        Turns a list of sentences into a matrix, such as embeddings. A segment then
-        costs the scatter of its rows, scaled to length 1. A copy is fitted on all
-        sentences, with corpus-wide segment numbers as its ``y`` if `fit` is given
-        labels. None uses the words.
+        Turns a list of sentences into a matrix, such as embeddings, whose evidence is
+        added to that of the words. A copy is fitted on all sentences, with corpus-wide
+        segment numbers as its ``y`` if `fit` is given labels.
     n_segments : int, default=None
         The number of segments in each document. None estimates it.
     penalty : float, default=1.0
@@ -55,11 +58,17 @@ class TopicSegmenter(BaseSegmenter):
         Whether labels train a model of boundaries. "auto" cross-validates it, tunes
         how readily it cuts, and drops it unless it clearly beats the untrained search.
         True keeps it untested. With False the labels reach only `vectorizer`.
+    min_words : int, default=None
+        No segment is shorter, unless the document is or `max_words` demands it. Even
+        with None, a sliver of a long text needs strong evidence.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.
     split_lines : bool, default=False
         Whether every line end in a string closes a sentence, as in transcripts.
+    output : {"segments", "texts"}, default="segments"
+        What `transform` gives: each document's segments, or the texts of all in one
+        flat array, for the next step of a Pipeline.
     n_jobs : int, default=None
         The number of processes that share the documents.
     verbose : int, default=0
@@ -95,8 +104,10 @@ class TopicSegmenter(BaseSegmenter):
         n_segments: int | None = None,
         penalty: float = 1.0,
         learn_boundaries: str | bool = "auto",
+        min_words: int | None = None,
         max_words: int | None = None,
         split_lines: bool = False,
+        output: str = "segments",
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -104,8 +115,10 @@ class TopicSegmenter(BaseSegmenter):
         self.n_segments = n_segments
         self.penalty = penalty
         self.learn_boundaries = learn_boundaries
+        self.min_words = min_words
         self.max_words = max_words
         self.split_lines = split_lines
+        self.output = output
         self.n_jobs = n_jobs
         self.verbose = verbose
 
@@ -113,6 +126,11 @@ class TopicSegmenter(BaseSegmenter):
         check_transformer(self.vectorizer, "vectorizer")
         check_number(self.penalty, "penalty", above_low=True)
         check_option(self.learn_boundaries, "learn_boundaries", ["auto", True, False])
+        check_count(self.min_words, "min_words", optional=True)
+        if self.min_words and self.max_words and self.min_words > self.max_words:
+            raise ValueError(
+                f"min_words={self.min_words} cannot fit in max_words={self.max_words}."
+            )
 
     def _check_length(self, sentences: Sentences) -> None:
         check_search_size(sentences, self.n_segments, "TopicSegmenter", "penalty")
@@ -144,17 +162,23 @@ class TopicSegmenter(BaseSegmenter):
             self._model = fit_boundary_model(features, is_boundary)
 
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
+        longest = longest_segment(len(sentences), self.n_segments)
+        if self.min_words is not None:
+            longest = max(
+                longest, room_for_floor(sentences, self.min_words, self.n_segments)
+            )
         if self._model is None:
-            return _untrained(sentences, vectors, self.n_segments, self.penalty)
-        log_odds = gap_log_odds(self._model, gap_features(sentences, vectors))
-        return learned_boundaries(log_odds - np.log(self.penalty), self.n_segments)
-
-
-def _untrained(
-    sentences: Sentences, vectors: Matrix | None, n_segments: int | None, penalty: float
-) -> IntArray:
-    longest = longest_segment(len(sentences), n_segments)
-    return search(*untrained_costs(sentences, vectors, longest, penalty), n_segments)
+            costs = untrained_costs(sentences, vectors, longest, self.penalty)
+        else:
+            log_odds = gap_log_odds(self._model, gap_features(sentences, vectors))
+            costs = expected_pk_costs(
+                log_odds - np.log(self.penalty),
+                longest,
+                has_count=self.n_segments is not None,
+            )
+        if self.min_words is not None:
+            add_floor(costs.segments, sentences.lengths, self.min_words)
+        return search(*costs, self.n_segments)
 
 
 def _describe(
@@ -164,4 +188,6 @@ def _describe(
     vectors = segmenter._vectors(sentences)
     count = count_within(segmenter.n_segments, len(sentences))
     # `penalty` is left out, so that it scales whichever rule wins.
-    return gap_features(sentences, vectors), _untrained(sentences, vectors, count, 1.0)
+    longest = longest_segment(len(sentences), count)
+    untrained = search(*untrained_costs(sentences, vectors, longest, 1.0), count)
+    return gap_features(sentences, vectors), untrained

@@ -60,6 +60,9 @@ class C99HDPSegmenter(BaseSegmenter):
         The number of topics at the start; see :class:`HDPTopicVectorizer`.
     random_state : int, RandomState instance or None, default=None
         Seeds the chains.
+    output : {"segments", "texts"}, default="segments"
+        What `transform` gives: each document's segments, or the texts of all in one
+        flat array, for the next step of a Pipeline.
     n_jobs : int, default=None
         The number of processes that share the chains, and later the documents.
     verbose : int, default=0
@@ -92,6 +95,7 @@ class C99HDPSegmenter(BaseSegmenter):
         mask_size: int = 11,
         max_words: int | None = None,
         split_lines: bool = False,
+        output: str = "segments",
         max_iter: int = 60,
         initial_topics: int | None = None,
         random_state: Any = None,
@@ -105,6 +109,7 @@ class C99HDPSegmenter(BaseSegmenter):
         self.mask_size = mask_size
         self.max_words = max_words
         self.split_lines = split_lines
+        self.output = output
         self.max_iter = max_iter
         self.initial_topics = initial_topics
         self.random_state = random_state

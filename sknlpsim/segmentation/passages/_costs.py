@@ -29,6 +29,8 @@ CLAUSE = 40.0
 WORD = 42.0
 AFTER_HEADING = 200.0
 CHARACTER = 400.0
+# Cuts that part what belongs together, wherever the topic changes.
+INSIDE_BLOCK = (AFTER_TITLE, INSIDE_ITEM, CODE_BLANK_LINE, CODE_LINE, AFTER_HEADING)
 
 BLOCK_PIECES = 3
 # A word is known by its first letters, which serves for stemming; shorter ones are

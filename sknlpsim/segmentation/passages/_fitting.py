@@ -1,7 +1,7 @@
 """From pieces to passages that keep their limits as measured whole."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, Span, safe_divide
 from sknlpsim.segmentation.passages import _costs as costs
+from sknlpsim.segmentation.passages._outline import block_around
 from sknlpsim.segmentation.passages._pieces import (
     Measure,
     Pieces,
@@ -17,6 +18,7 @@ from sknlpsim.segmentation.passages._pieces import (
     word_starts,
 )
 from sknlpsim.segmentation.passages._search import cheapest_cuts
+from sknlpsim.text._markdown import Block
 
 # Searches, each with the lengths that the last one's passages turned out to have.
 _MAX_SEARCHES = 4
@@ -32,9 +34,16 @@ class Limits(NamedTuple):
 
 
 def fit_passages(
-    text: str, spans: list[Span], cut_costs: Array, limits: Limits
+    text: str,
+    spans: list[Span],
+    cut_costs: Array,
+    limits: Limits,
+    sealed: Sequence[Block] = (),
 ) -> list[tuple[int, int, int]]:
-    """Find each passage's start, its end, and its start without the overlap."""
+    """Find each passage's start, its end, and its start without the overlap.
+
+    No overlap starts inside one of the `sealed` blocks.
+    """
     overhead = limits.measure("")
     room = limits.longest - overhead
     # Smaller pieces leave a way to meet all limits, also under a heading.
@@ -43,12 +52,20 @@ def fit_passages(
         text, spans, cut_costs, limits.measure, whole=slack / 2, longest=room
     )
 
+    is_sealed = np.zeros(len(pieces.starts), dtype=bool)
+    for block in sealed:
+        is_sealed[
+            slice(*np.searchsorted(pieces.starts, [block.start + 1, block.end]))
+        ] = True
+
     @cache
     def length(start: int, end: int) -> float:
         return limits.measure(text[start:end])
 
     for _ in range(_MAX_SEARCHES):
-        firsts = _search(pieces, room, limits.shortest - overhead, limits.overlap)
+        firsts = _search(
+            pieces, is_sealed, room, limits.shortest - overhead, limits.overlap
+        )
         lasts = np.append(firsts[1:], len(pieces.starts)) - 1
         found = np.column_stack([pieces.starts[firsts], pieces.ends[lasts]]).tolist()
         measured = np.array([length(*span) for span in found])
@@ -71,11 +88,15 @@ def fit_passages(
         first = start
         if limits.overlap and start not in headings:
             first = _overlap(text, passages[-1][:2], (start, end), sentences, limits)
+            if around := block_around(first, sealed):
+                first = start - len(text[around.end : start].lstrip())
         passages.append((first, end, start))
     return passages
 
 
-def _search(pieces: Pieces, longest: float, shortest: float, overlap: float) -> Array:
+def _search(
+    pieces: Pieces, is_sealed: Array, longest: float, shortest: float, overlap: float
+) -> Array:
     ends = np.cumsum(pieces.gaps + pieces.lengths)
     starts = ends - pieces.lengths
     # A document or a section that fits is never cut just to be even.
@@ -83,18 +104,29 @@ def _search(pieces: Pieces, longest: float, shortest: float, overlap: float) -> 
     fits = np.bincount(sections, pieces.gaps + pieces.lengths)[sections] <= longest
     cut_costs = pieces.costs + costs.MOST_SAVED * fits
     if overlap:
-        starts = _with_room_for_overlap(starts, ends, pieces.costs, longest, overlap)
+        starts = _with_room_for_overlap(
+            starts, ends, pieces.costs, is_sealed, longest, overlap
+        )
     return cheapest_cuts(starts, ends, cut_costs, longest, shortest)
 
 
 def _with_room_for_overlap(
-    starts: Array, ends: Array, cut_costs: Array, longest: float, overlap: float
+    starts: Array,
+    ends: Array,
+    cut_costs: Array,
+    is_sealed: Array,
+    longest: float,
+    overlap: float,
 ) -> Array:
     """Move each start back over the sentences, or else the words, that it repeats."""
     earliest = np.append(0, ends[:-1]) - overlap
     sentences = np.append(starts[cut_costs < costs.CLAUSE], np.inf)
     whole = sentences[np.searchsorted(sentences, earliest)]
     moved = np.where(whole < starts, whole, earliest)
+    reached = np.searchsorted(starts, moved).clip(max=len(starts) - 1)
+    outside = np.append(starts[~is_sealed], np.inf)
+    past_block = np.minimum(outside[np.searchsorted(outside, moved)], starts)
+    moved = np.where(is_sealed[reached], past_block, moved)
     moved = np.maximum(moved, np.where(cut_costs < 0, starts, 0))
     # A block that fits only without the overlap does without it.
     firsts = np.flatnonzero(np.append(True, cut_costs[1:] < costs.INSIDE_ITEM))

@@ -2,12 +2,17 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from sknlpsim._core.arrays import Array
+from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.passages import _costs as costs
 from sknlpsim.text._documents import Document, heading_levels
-from sknlpsim.text._markdown import Block, markdown_blocks
+from sknlpsim.text._markdown import Block, markdown_blocks, without_inline_markup
 from sknlpsim.text._sentences import sentence_spans
 
 _VISIBLE = re.compile(r"\S")
@@ -18,6 +23,8 @@ _WRAP = re.compile(
     r"|(?<=[^\n\t|]{59}[a-zà-ÿа-я,]\n)(?<![^\n]{100}\n)(?=[ \t]*[^\W\d]))"
 )
 _CLOSED = re.compile(r"[.!?…。！？:,;][\W\d]{0,12}$")
+_LINE = re.compile(r"[^\r\n]+")
+_TABLE_OR_LINE = re.compile(r"\|.*(?:\n\|.*)*|.+")
 _MAX_TITLE_CHARACTERS = 80
 
 
@@ -26,23 +33,50 @@ class Outline(NamedTuple):
 
     cuts: dict[int, float]
     paths: dict[int, tuple[str, ...]]  # The headings in force from an offset on.
+    sealed: list[Block]  # Code and tables, which make no sense from the middle on.
 
 
 def outline_of(document: Document) -> Outline:
     """Outline a document's main text."""
     text, lang = document.main_text, document.lang
     if document.format == "text":
-        return Outline(_plain_cuts(text, lang), {})
+        return Outline(_plain_cuts(text, lang), {}, [])
     if document.format == "markdown":
         return _block_outline(text, lang, markdown_blocks(text))
-    levels = heading_levels(document)
-    blocks = (
-        Block("heading", *line.span(), levels[line[0]], line[0])
-        if line[0] in levels
-        else Block("row" if line[0][0] == "|" else "paragraph", *line.span())
-        for line in re.finditer(".+", text)
-    )
-    return _block_outline(text, lang, blocks)
+    return _block_outline(text, lang, _page_blocks(text, heading_levels(document)))
+
+
+def block_around(offset: int, blocks: Sequence[Block]) -> Block | None:
+    """Find the block that began before an offset and goes on at it."""
+    index = bisect_left(blocks, offset, key=lambda block: block.start)
+    return blocks[index - 1] if index and offset < blocks[index - 1].end else None
+
+
+def table_header(text: str, offset: int, outline: Outline) -> tuple[str, ...]:
+    """The first row of the table that goes on at an offset, if one does."""
+    block = block_around(offset, outline.sealed)
+    if block is None or block.kind != "table":
+        return ()
+    [row] = islice(_LINE.finditer(text, block.start), 1)
+    return (row[0].rstrip(),)
+
+
+def headings_of(document: Document) -> dict[int, str]:
+    """The heading, or the last of the run of headings, that stands at each offset."""
+    cuts, paths, _ = outline_of(document)
+    headings = {at: without_inline_markup(path[-1]) for at, path in paths.items()}
+    for start, after in pairwise(cuts):
+        if cuts[start] == costs.TITLE and cuts[after] == costs.AFTER_TITLE:
+            headings[start] = " ".join(document.main_text[start:after].split())
+    return headings
+
+
+def sentence_prices(sentences: Sentences) -> Array:
+    """The price of a cut before each sentence of a document."""
+    if sentences.spans is None:
+        return np.full(len(sentences), costs.SENTENCE)
+    cuts = outline_of(sentences.document).cuts
+    return np.array([cuts.get(start, costs.CLAUSE) for start, _ in sentences.spans])
 
 
 def _plain_cuts(text: str, lang: str) -> dict[int, float]:
@@ -72,11 +106,25 @@ def _plain_cuts(text: str, lang: str) -> dict[int, float]:
     return cuts
 
 
+def _page_blocks(text: str, levels: dict[str, int]) -> Iterator[Block]:
+    for found in _TABLE_OR_LINE.finditer(text):
+        if found[0] in levels:
+            yield Block("heading", *found.span(), levels[found[0]], found[0])
+        elif found[0][0] == "|":
+            yield Block("table", *found.span())
+            yield from (
+                Block("row", *row.span()) for row in _LINE.finditer(text, *found.span())
+            )
+        else:
+            yield Block("paragraph", *found.span())
+
+
 def _block_outline(text: str, lang: str, blocks: Iterable[Block]) -> Outline:
     sentences = [start for start, _ in sentence_spans(text, lang)]
     cuts: dict[int, float] = {}
     paths: dict[int, tuple[str, ...]] = {}
     headings: list[Block] = []
+    sealed: list[Block] = []
     item_end, previous, opening = 0, "", 0
     for block in blocks:
         visible = _VISIBLE.search(text, block.start, block.end)
@@ -102,12 +150,15 @@ def _block_outline(text: str, lang: str, blocks: Iterable[Block]) -> Outline:
                 *(bisect_left(sentences, at) for at in (start + 1, block.end))
             )
             cuts.update(dict.fromkeys(sentences[inside], costs.INSIDE_PARAGRAPH))
+        if block.kind in ("code", "table"):
+            end = start + len(text[start : block.end].rstrip())
+            sealed.append(block._replace(start=start, end=end))
         if block.level:
             headings = [*(h for h in headings if h.level < block.level), block]
             # A run of headings opens one passage, which lies under the last of them.
             paths[opening] = tuple(heading.title for heading in headings)
         previous = "header" if previous == "table" else block.kind
-    return Outline(cuts, paths)
+    return Outline(cuts, paths, sealed)
 
 
 def _code_lines(text: str, start: int, end: int) -> Iterator[tuple[int, float]]:

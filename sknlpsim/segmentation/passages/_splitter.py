@@ -2,7 +2,8 @@
 
 import reprlib
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import deepcopy
 from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
@@ -10,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import check_count, check_option
+from sknlpsim._core.checks import check_count, check_option, is_collection
 from sknlpsim.segmentation.passages._costs import cohesion_costs, word_agreement
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
-from sknlpsim.segmentation.passages._outline import Outline, outline_of
+from sknlpsim.segmentation.passages._outline import Outline, outline_of, table_header
 from sknlpsim.segmentation.passages._pieces import Measure, trimmed_spans, words
-from sknlpsim.text._documents import FORMATS, name_of
+from sknlpsim.text._documents import FORMATS, Document, name_of
 from sknlpsim.text._reading import TextsToTextsMixin, TextTransformer, as_documents
 
 _MEASURES: dict[str, Measure] = {"words": words, "characters": len}
@@ -25,7 +26,8 @@ class Passage(NamedTuple):
     """A piece of a document, such that ``X[document][start:end] == text``.
 
     For a web page the offsets are into :func:`~sknlpsim.text.html_to_text` of it.
-    `headings` are those that it lies under, the outermost first.
+    `headings` are those that it lies under, the outermost first. If it starts in the
+    middle of a table, the table's header row is the last of them.
 
     Examples
     --------
@@ -58,7 +60,8 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
         sections are then joined, so a heading may stand inside a passage.
     overlap : int, default=0
         How much of the passage before to repeat, at most: whole sentences if one fits,
-        or else words. A passage that opens with a heading repeats nothing.
+        or else words. It never starts inside code or a table, and a passage that opens
+        with a heading repeats nothing.
     length : {"words", "characters"} or callable, default="words"
         The unit of these three. A function takes a string and returns its length, such
         as a tokenizer's count. In scripts without spaces a word is two characters.
@@ -108,16 +111,35 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
         passages : list of Passage of shape (n_passages,)
             In order. They hold every character but the space between them.
         """
-        limits, passages = self._check_parameters(), []
-        for index, document in enumerate(as_documents(X)):
-            if self.format != "auto":
-                document = document.replace(format=self.format)
-            text, outline = document.main_text, outline_of(document)
-            try:
-                passages += _passages(text, index, outline, limits)
-            except ValueError as error:
-                raise ValueError(f"{name_of(document)}: {error}") from error
-        return passages
+        return self._split(as_documents(X))
+
+    def split_documents(self, documents: Iterable[Any]) -> list[Any]:
+        """Cut LangChain's documents, as its own splitters do.
+
+        Parameters
+        ----------
+        documents : iterable of shape (n_documents,)
+            Objects with ``page_content`` and ``metadata``, whose class takes these two
+            as keywords.
+
+        Returns
+        -------
+        passages : list of shape (n_passages,)
+            Objects of the same class. Each has a copy of its document's metadata, with
+            the `start` of its :class:`Passage` as ``start_index``, and its
+            ``headings`` as a list.
+
+        Examples
+        --------
+        >>> from types import SimpleNamespace
+        >>> from sknlpsim import PassageSplitter
+        >>> page = SimpleNamespace(page_content="# Bees\\nHum.", metadata={"page": 3})
+        >>> PassageSplitter().split_documents([page])[0].metadata
+        {'page': 3, 'start_index': 0, 'headings': ['Bees']}
+        """
+        originals = _with_content(documents)
+        texts = as_documents([one.page_content for one in originals], name="documents")
+        return [_like(originals[p.document], p) for p in self._split(texts)]
 
     def transform(self, X: Any) -> Array:
         """Cut each document, for the next step of a Pipeline.
@@ -133,6 +155,18 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
             The texts of :meth:`split`. There are not as many as documents.
         """
         return np.array([passage.text for passage in self.split(X)], dtype=object)
+
+    def _split(self, documents: list[Document]) -> list[Passage]:
+        limits, passages = self._check_parameters(), []
+        for index, document in enumerate(documents):
+            if self.format != "auto":
+                document = document.replace(format=self.format)
+            text, outline = document.main_text, outline_of(document)
+            try:
+                passages += _passages(text, index, outline, limits)
+            except ValueError as error:
+                raise ValueError(f"{name_of(document)}: {error}") from error
+        return passages
 
     def _check_parameters(self) -> Limits:
         check_count(self.max_length, "max_length")
@@ -160,6 +194,29 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
         return Limits(measure, self.max_length, self.min_length, self.overlap)
 
 
+def _with_content(documents: Any) -> list[Any]:
+    if hasattr(documents, "page_content") or not is_collection(documents):
+        raise ValueError(
+            f"documents is {reprlib.repr(documents)}; expected a list of documents. "
+            "Put a single document in a list."
+        )
+    originals = list(documents)
+    for index, one in enumerate(originals):
+        if not (hasattr(one, "page_content") and hasattr(one, "metadata")):
+            raise ValueError(
+                f"documents[{index}] is {reprlib.repr(one)}; expected an object with "
+                "page_content and metadata. For strings, use split."
+            )
+    return originals
+
+
+def _like(original: Any, passage: Passage) -> Any:
+    """Leave out the original's id, under which a store would keep only one passage."""
+    metadata = deepcopy(dict(original.metadata or {}))
+    metadata |= {"start_index": passage.start, "headings": [*passage.headings]}
+    return type(original)(page_content=passage.text, metadata=metadata)
+
+
 def _checked(function: Callable[[str], Any], text: str) -> float:
     length = function(text)
     if not (isinstance(length, Real) and 0 <= float(length) < np.inf):
@@ -183,9 +240,9 @@ def _passages(text: str, index: int, outline: Outline, limits: Limits) -> list[P
         texts, agreement
     )
     offsets, paths = [-1, *outline.paths], [(), *outline.paths.values()]
-    return [
-        Passage(
-            text[start:end], index, start, end, paths[bisect_right(offsets, own) - 1]
-        )
-        for start, end, own in fit_passages(text, spans, cut_costs, limits)
-    ]
+    passages = []
+    for start, end, own in fit_passages(text, spans, cut_costs, limits, outline.sealed):
+        headings = paths[bisect_right(offsets, own) - 1]
+        headings += table_header(text, start, outline)
+        passages.append(Passage(text[start:end], index, start, end, headings))
+    return passages

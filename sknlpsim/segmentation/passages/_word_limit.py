@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix, Span, unit_rows
+from sknlpsim._core.arrays import IntArray, Matrix, Span, unit_rows
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.segmentation.passages import _costs as costs
 from sknlpsim.segmentation.passages._costs import BLOCK_PIECES, cohesion_costs
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
-from sknlpsim.segmentation.passages._outline import outline_of
+from sknlpsim.segmentation.passages._outline import sentence_prices
 from sknlpsim.segmentation.passages._pieces import words
 from sknlpsim.segmentation.passages._search import cheapest_cuts
 from sknlpsim.text._tokens import count_words
@@ -40,11 +40,15 @@ class Segment(NamedTuple):
 
 
 def limit_words(
-    boundaries: IntArray, sentences: Sentences, vectors: Matrix, max_words: int
+    boundaries: IntArray,
+    sentences: Sentences,
+    vectors: Matrix,
+    max_words: int,
+    min_words: int,
 ) -> IntArray:
     """Add boundaries until each segment fits `max_words` or is one sentence."""
     # An overlong sentence fills a segment alone.
-    lengths = np.array([min(count_words(text), max_words) for text in sentences.texts])
+    lengths = np.minimum(sentences.lengths, max_words)
     ends = np.cumsum(lengths)
     too_long = [
         slice(first, stop)
@@ -55,11 +59,12 @@ def limit_words(
         return boundaries
     agreement = block_cosines(unit_rows(vectors), BLOCK_PIECES)
     agreement -= agreement.min()  # Embeddings agree with each other everywhere.
-    cut_costs = _structure_costs(sentences) + cohesion_costs(sentences.texts, agreement)
+    cut_costs = sentence_prices(sentences) + cohesion_costs(sentences.texts, agreement)
     cut_costs += costs.MOST_SAVED  # Inside one topic, cut no more often than needed.
     starts = ends - lengths
+    limits = max_words, min_words
     added = [
-        run.start + cheapest_cuts(starts[run], ends[run], cut_costs[run], max_words)[1:]
+        run.start + cheapest_cuts(starts[run], ends[run], cut_costs[run], *limits)[1:]
         for run in too_long
     ]
     return np.sort(np.concatenate([boundaries, *added]))
@@ -91,13 +96,6 @@ def cut_passages(
         for span, is_long in pieces
         for start, end in (_parts(text, span, max_words) if is_long else [span])
     ]
-
-
-def _structure_costs(sentences: Sentences) -> Array:
-    if sentences.spans is None:
-        return np.full(len(sentences), costs.SENTENCE)
-    cuts = outline_of(sentences.document).cuts
-    return np.array([cuts.get(start, costs.CLAUSE) for start, _ in sentences.spans])
 
 
 def _parts(text: str, span: Span, max_words: Any) -> list[Span]:

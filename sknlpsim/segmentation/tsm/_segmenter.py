@@ -63,6 +63,9 @@ class StructuredTopicSegmenter(BaseSegmenter):
         Whether every line end in a string closes a sentence, as in transcripts.
     random_state : int, RandomState instance or None, default=None
         Seeds the chains. Once fitted, it always gives a document the same answer.
+    output : {"segments", "texts"}, default="segments"
+        What `transform` gives: each document's segments, or the texts of all in one
+        flat array, for the next step of a Pipeline.
     n_jobs : int, default=None
         The number of processes that share the chains, and later the documents.
     verbose : int, default=0
@@ -98,6 +101,7 @@ class StructuredTopicSegmenter(BaseSegmenter):
         max_iter: int = 200,
         max_words: int | None = None,
         split_lines: bool = False,
+        output: str = "segments",
         random_state: Any = None,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -110,6 +114,7 @@ class StructuredTopicSegmenter(BaseSegmenter):
         self.max_iter = max_iter
         self.max_words = max_words
         self.split_lines = split_lines
+        self.output = output
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose

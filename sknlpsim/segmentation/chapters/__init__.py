@@ -1,0 +1,1 @@
+"""Segments with titles and times."""

@@ -1,0 +1,134 @@
+"""The phrases of a text that could stand in its title."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from math import log10
+from typing import NamedTuple
+
+import regex
+
+from sknlpsim._core.arrays import Span
+from sknlpsim.segmentation.chapters import _english
+from sknlpsim.text._codes import base_language
+from sknlpsim.text._markup import strip_markup
+from sknlpsim.text._tokens import UNSPACED, single_spaced, stem, stop_words
+
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]"
+# Remarks in brackets and the labels of speakers part phrases, as any mark does.
+_PIECE = regex.compile(
+    r"\{\w+\}|\[\w+\]|(?m:^(?:\p{Lu}\w* ?){1,3}:)"
+    rf"|(?P<unspaced>[[{UNSPACED}]&&[\p{{L}}\p{{M}}]]+)"
+    rf"|(?P<word>{_LETTER}+(?:[-'’]{_LETTER}+)*(?:\+\+|[*#](?![*#\w]))?)|\S|\n",
+    regex.VERSION1,
+)
+_MAX_WORDS, _MAX_UNSPACED_CHARACTERS = 3, 8
+# Words as frequent as the first say nothing; the second is that of an unlisted word.
+_COMMON, _RARE = 3e-3, 1e-6
+# People say what they will talk about before they do.
+_OPENING_SHARE, _OPENING_WEIGHT = 0.15, 1.6
+
+Key = tuple[str, ...]  # The stems of a phrase.
+
+
+class Phrase(NamedTuple):
+    """In its commonest spelling; `weight` says how good a name it is for anything."""
+
+    text: str
+    uses: int
+    weight: float
+
+
+class _Word(NamedTuple):
+    lower: str = ""
+    stem: str = ""
+    rarity: float = 0  # 0 for what no title holds.
+
+
+def phrases_of(text: str, lang: str) -> dict[Key, Phrase]:
+    """Find the runs of up to three content words."""
+    text, lang = single_spaced(strip_markup(text)), base_language(lang)
+    spellings: dict[Key, Counter[str]] = defaultdict(Counter)
+    weights: dict[Key, float] = defaultdict(float)
+    spans = [(0, 0), *_word_spans(text, lang), (0, 0)]
+    words = [_word(text[start:end], lang) for start, end in spans]
+    opening = _OPENING_SHARE * len(words)
+    for first in range(1, len(words) - 1):
+        for stop in range(first + 1, first + 1 + _MAX_WORDS):
+            key = tuple(word.stem for word in words[first:stop])
+            if not words[stop - 1].rarity or key[-1] in key[:-1]:
+                break
+            spellings[key][text[spans[first][0] : spans[stop - 1][1]]] += 1
+            weight = _weight(words[first:stop], words[first - 1], words[stop], lang)
+            weights[key] += weight * (_OPENING_WEIGHT if first <= opening else 1)
+    return {
+        key: Phrase(_usual(forms), forms.total(), weights[key] / forms.total())
+        for key, forms in spellings.items()
+    }
+
+
+def _weight(words: list[_Word], before: _Word, after: _Word, lang: str) -> float:
+    """Rate one use of a phrase: rare words, that stand whole, and as a noun does."""
+    weight = sum(word.rarity for word in words) ** 0.7
+    weight *= 0.6 ** (bool(before.rarity) + bool(after.rarity))
+    if lang == "en":
+        weight *= 1.5 if before.lower in _english.BEFORE_NOUNS else 1
+        weight *= 0.3 if before.lower in _english.BEFORE_VERBS else 1
+        weight *= 0.3 if words[-1].lower.endswith(("ly", "ed")) else 1
+        weight *= 0.5 if after.lower in ("the", "a", "an", "it", "them") else 1
+    return weight
+
+
+def _usual(forms: Counter[str]) -> str:
+    """The commonest form, without the capital that only a sentence's start gave it."""
+    [(form, _)] = forms.most_common(1)
+    lower = form[0].lower() + form[1:]
+    return lower if lower in forms else form
+
+
+def _word_spans(text: str, lang: str) -> Iterator[Span]:
+    """Find the words, with an empty span for each mark between them."""
+    for piece in _PIECE.finditer(text):
+        if piece["unspaced"]:
+            yield from _longest_words(text, piece.span(), _frequencies(lang))
+        else:
+            yield piece.span() if piece["word"] else (0, 0)
+
+
+def _longest_words(text: str, span: Span, known: Mapping[str, float]) -> Iterator[Span]:
+    """Part a run without spaces into the longest words that are known, if any are."""
+    start, end = span
+    while start < end:
+        stops = range(min(end, start + _MAX_UNSPACED_CHARACTERS), start, -1)
+        stop = next(
+            (s for s in stops if text[start:s] in known), start + 1 if known else end
+        )
+        yield start, stop
+        start = stop
+
+
+@lru_cache(maxsize=2**16)
+def _word(written: str, lang: str) -> _Word:
+    lower = written.lower().replace("’", "'")
+    parts, ignored = regex.split("[-']", lower), _ignored(lang)
+    # Two characters can be a term, as in "AI", or a word of a script without capitals.
+    shortest = 2 if written == written.upper() else 3
+    is_empty = all(part in ignored or len(part) < shortest for part in parts)
+    if is_empty or lower in ignored or not any(map(str.isalpha, lower)):
+        return _Word(lower)
+    frequency = max(_frequencies(lang).get(lower, 0), _RARE)
+    return _Word(lower, stem([lower], lang)[0], max(log10(_COMMON / frequency), 0.1))
+
+
+@cache
+def _ignored(lang: str) -> frozenset[str]:
+    listed = stop_words(lang)
+    return listed - _english.TERMS | _english.FILLERS if lang == "en" else listed
+
+
+@cache
+def _frequencies(lang: str) -> Mapping[str, float]:
+    import wordfreq  # It takes half a second.
+
+    is_listed = lang in wordfreq.available_languages("small")
+    return wordfreq.get_frequency_dict(lang, "small") if is_listed else {}

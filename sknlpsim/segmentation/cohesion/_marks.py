@@ -1,0 +1,86 @@
+"""What the layout of a text, or the delivery of a talk, says of its boundaries."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sknlpsim._core.arrays import Array, Span
+from sknlpsim.segmentation._sentences import Sentences
+from sknlpsim.segmentation.passages import _costs as prices
+from sknlpsim.segmentation.passages._outline import sentence_prices
+
+# Log odds of a boundary, against a gap of which nothing is known.
+_HEADING, _TITLE, _INSIDE_BLOCK = 15.0, 3.0, -5.0
+# A paragraph of this many sentences is as likely to hold two topics as one.
+_MIXED_PARAGRAPH = 20
+# Most paragraphs go on with the topic, so a break leaves this much of the caution.
+_LEAST_CAUTION = 0.2
+# Half of the boundaries wait for a change of speaker; the rest fall anywhere.
+_AT_TURN = 0.5
+# Speakers draw breath for up to this many seconds.
+_BREATH = 1.0
+# A silence or a rare change of speaker may have other causes, so neither is decisive.
+_PER_LOG_PAUSE, _MOST_FOR_PAUSE, _MOST_FOR_TURN = 2.0, 4.0, 2.0
+
+
+class Marks(NamedTuple):
+    """A value for each gap."""
+
+    log_odds: Array
+    caution: Array  # The share that is left of the caution against drifting words.
+
+
+def marks_of(sentences: Sentences) -> Marks:
+    """Read headings and paragraph breaks, pauses and changes of speaker."""
+    document, text = sentences.document, sentences.document.main_text
+    if sentences.spans is not None and ("\n" in text or "\r" in text):
+        return _layout(_gap_prices(sentences, sentences.spans))
+    log_odds = np.zeros(len(sentences) - 1)
+    if document.speakers is not None:
+        log_odds += _turns(np.array(document.speakers, dtype=object))
+    if document.times is not None:
+        log_odds += _pauses(np.array(document.times))
+    return Marks(log_odds, np.ones(len(log_odds)))
+
+
+def _gap_prices(sentences: Sentences, spans: list[Span]) -> Array:
+    if sentences.are_punctuated or sentences.document.format != "text":
+        return sentence_prices(sentences)[1:]
+    # In captions every line looks like a title, and only blank lines say anything.
+    text = sentences.document.main_text
+    spaces = (text[end:start] for (_, end), (start, _) in pairwise(spans))
+    is_blank = [len(f"{space}.".splitlines()) > 2 for space in spaces]
+    return np.where(is_blank, prices.PARAGRAPH, prices.SENTENCE)
+
+
+def _layout(gaps: Array) -> Marks:
+    """Tell the kind of each gap by the price that the outline puts on a cut there."""
+    is_heading, is_title = gaps == prices.HEADING, gaps == prices.TITLE
+    # Without blank lines, a line is a paragraph.
+    is_break = gaps <= (prices.PARAGRAPH if prices.PARAGRAPH in gaps else prices.LINE)
+    paragraph = np.cumsum(np.r_[0, is_break])
+    lengths = np.bincount(paragraph)[paragraph[1:]]
+    log_odds = -np.log1p((_MIXED_PARAGRAPH / lengths) ** 2) * is_break.any()
+    log_odds[is_break] = 0
+    log_odds[np.isin(gaps, prices.INSIDE_BLOCK)] = _INSIDE_BLOCK
+    log_odds[is_title], log_odds[is_heading] = _TITLE, _HEADING
+    # A break after every sentence says nothing.
+    share = max(is_break.sum() / max(len(gaps), 1), _LEAST_CAUTION)
+    return Marks(log_odds, np.where(is_break, share, 1))
+
+
+def _turns(speakers: Array) -> Array:
+    is_turn = speakers[1:] != speakers[:-1]
+    if not is_turn.any():
+        return np.zeros(len(is_turn))
+    odds = 1 - _AT_TURN + _AT_TURN * is_turn / is_turn.mean()
+    return np.log(odds).clip(max=_MOST_FOR_TURN)
+
+
+def _pauses(times: Array) -> Array:
+    """A pause counts as far as it is longer than this recording's usual ones."""
+    pauses = times[1:, 0] - np.maximum.accumulate(times[:-1, 1])
+    usual = _BREATH + max(np.quantile(pauses, 0.75, method="lower"), 0)
+    log_odds = _PER_LOG_PAUSE * np.log(np.maximum(pauses / usual, 1))
+    return log_odds.clip(max=_MOST_FOR_PAUSE)
