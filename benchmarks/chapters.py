@@ -77,7 +77,7 @@ def short():
 
 
 def as_cues(sentences, *, punctuated=True):
-    """Cues of seven words at an even pace, and the time at which each sentence starts."""
+    """Cues of seven words at an even pace, and the middle word of each sentence."""
     if not punctuated:
         sentences = [re.sub(r"[^\w\s']", " ", text.lower()) for text in sentences]
     words = " ".join(sentences).split()
@@ -89,8 +89,8 @@ def as_cues(sentences, *, punctuated=True):
         }
         for first in range(0, len(words), CUE_WORDS)
     ]
-    lengths = [len(text.split()) for text in sentences]
-    return cues, np.cumsum([0, *lengths[:-1]])
+    lengths = np.array([len(text.split()) for text in sentences])
+    return cues, np.cumsum(lengths) - (lengths + 1) // 2
 
 
 def chapters_of(cues, format):
@@ -105,11 +105,14 @@ def chapters_of(cues, format):
     return TopicSegmenter().fit(documents).chapters(documents)[0]
 
 
-def labels_by_words(pieces, first_words):
-    """Give each original sentence the piece in which its first word lies."""
+def labels_by_words(pieces, middle_words):
+    """Give each original sentence the piece in which its middle word lies."""
+    if getattr(pieces[0], "start_time", None) is not None:
+        starts = [chapter.start_time / SECONDS_A_WORD for chapter in pieces[1:]]
+        return np.searchsorted(starts, middle_words + 0.5)
     texts = (p.text if isinstance(p.text, str) else " ".join(p.text) for p in pieces)
     ends = np.cumsum([len(text.split()) for text in texts])
-    return np.searchsorted(ends, first_words, side="right")
+    return np.searchsorted(ends[:-1], middle_words, side="right")
 
 
 def lectures():

@@ -37,17 +37,18 @@ def langchain(text, size):
 
     return RecursiveCharacterTextSplitter(
         ["\n\n", "\n", ".", "?", "!", " "],
+        keep_separator="end",
         chunk_size=size,
         chunk_overlap=0,
         length_function=count,
     ).split_text(text)
 
 
-def langchain_markdown(text, size):
-    from langchain_text_splitters import MarkdownTextSplitter
+def langchain_markdown(text, size, overlap=0, length=count):
+    from langchain_text_splitters import RecursiveCharacterTextSplitter
 
-    splitter = MarkdownTextSplitter(
-        chunk_size=size, chunk_overlap=0, length_function=count
+    splitter = RecursiveCharacterTextSplitter.from_language(
+        "markdown", chunk_size=size, chunk_overlap=overlap, length_function=length
     )
     return splitter.split_text(text)
 
@@ -231,16 +232,14 @@ def count_tokens(text):
 
 def fences():
     """The same chapters, at 256 tokens (words and marks) with an overlap of 40."""
-    from langchain_text_splitters import MarkdownTextSplitter
     from semchunk import chunk
 
     texts = [record["text"] for record in read("raw/markdown.jsonl.gz")]
-    sizes = {"chunk_size": 256, "chunk_overlap": 40}
     splitter = PassageSplitter(max_length=256, overlap=40, length=count_tokens)
     splitters = {
-        "LangChain, Markdown": MarkdownTextSplitter(
-            **sizes, length_function=count_tokens
-        ).split_text,
+        "LangChain, Markdown": lambda text: langchain_markdown(
+            text, 256, 40, count_tokens
+        ),
         "semchunk": lambda text: chunk(text, 256, count_tokens, overlap=40),
         "PassageSplitter": lambda text: splitter.transform([text]),
     }

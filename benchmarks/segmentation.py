@@ -69,7 +69,7 @@ def reference():
 
 
 def quality():
-    """Defaults, no count. Trained: five-fold cross-validation within the set."""
+    """Default settings, with no count and no labels."""
 
     def row(name):
         X, y = load(name)
@@ -79,15 +79,24 @@ def quality():
             C99Segmenter().fit_predict(X),
             TopicSegmenter().fit_predict(X),
         ]
-        # A stitched set repeats its passages, so cue words would memorise them.
-        trained = "-"
-        if name in NATURAL:
-            trained = cell(y, cross_val_predict(TopicSegmenter(), X, y, cv=5))
-        return name, *(cell(y, predicted) for predicted in results), trained
+        return name, *(cell(y, predicted) for predicted in results)
 
     print(CELLS)
-    header = ["Set", "No boundary", "ruptures", "C99", "TopicSegmenter", "Trained"]
+    header = ["Set", "No boundary", "ruptures", "C99", "TopicSegmenter"]
     print_table(header, map(row, STITCHED + NATURAL))
+
+
+def trained():
+    """Five-fold cross-validation within each natural set, for us and for ruptures."""
+
+    # A stitched set repeats its passages, so cue words would memorise them.
+    def row(name):
+        X, y = load(name)
+        ours = cross_val_predict(TopicSegmenter(), X, y, cv=5)
+        return name, cell(y, peers.tuned_change_points(X, y)), cell(y, ours)
+
+    print(CELLS)
+    print_table(["Set", "ruptures, tuned", "TopicSegmenter"], map(row, NATURAL))
 
 
 def few_labels():
@@ -300,5 +309,5 @@ def cut_book(n_sentences):
 
 
 if __name__ == "__main__":
-    parts = [reference, quality, few_labels, texttiling, embeddings, comparators]
-    run_parts(__doc__, [*parts, paper, protocols, topics, speed])
+    parts = [reference, quality, trained, few_labels, texttiling, embeddings]
+    run_parts(__doc__, [*parts, comparators, paper, protocols, topics, speed])

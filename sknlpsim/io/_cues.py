@@ -16,9 +16,9 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _SOUND = re.compile(
-    r"(?<!\w)\[[^\W\d][\w ,.'’-]+\](?!:)|^\([^()]*\)$|\([A-Z ]{6,}\)|[♪♫]"
+    r"(?<!\w)\[[^\W\d][\w ,.'’-]+\](?!:)|^\(\w{3,}(?: \w+){0,2}\)$|\([A-Z ]{6,}\)|[♪♫]"
 )
-_TURN = re.compile(r">>+\s*|[-–—]\s*(?=[^\W\d])")
+_TURN = re.compile(r">>+\s*|[-–—]\s*(?=[^\W\da-z])")
 _LABEL = re.compile(r"\[?([^\W\d_][\w .,'’()/@#|-]{0,50}?)\]?\s?(?::(?:\s+|$)|：)")
 _NAME_WORDS = 4
 # The share of cues that repeat the one before, from which the captions are rolling.
@@ -114,8 +114,12 @@ def _labels(cues: list[Cue]) -> set[str]:
         and not any(word.islower() for word in name.split())
         and (name.isupper() or name.lower() not in words or name == name.lower())
     }
-    recur = any(uses[name] > 1 for name in names)
-    return {name for name in names if recur or name.isupper()}
+    opens = bool(lines) and lines[0].startswith(tuple(names))
+    is_talk = any(uses[name] > 1 for name in names) or (opens and len(names) > 1)
+    # A lone capital letter is more often a variable.
+    return {
+        n for n in names if uses[n] > 1 or (len(n) > 1 and (is_talk or n.isupper()))
+    }
 
 
 def _timed(

@@ -42,7 +42,7 @@ def subtitle_cues(text: str, name: str) -> list[Cue]:
         for after, stop in pairwise([-1, *timed, len(lines)])
     )
     if header:
-        _refuse(header[0], name)
+        _refuse(header, name)
     times = "\n".join(_TIMES.sub(_in_full, lines[at][1]) for at in timed)
     events = pysubs2.SSAFile.from_string(times, "srt")
     cues = []
@@ -65,22 +65,24 @@ def _text(lines: list[Line], name: str, is_vtt: bool, has_next: bool) -> Iterato
             continue
         for line in block:
             if _MEANT_AS_TIMES.match(line[1]):
-                _refuse(line, name)
+                _refuse([line], name)
         # SRT has no standard, and some writers leave blank lines inside a text.
         if (index and is_vtt) or (
             stands_apart and block[0][1].isdecimal() and (index or block[1:])
         ):
-            _refuse(block[min(block[0][1].isdecimal(), len(block) - 1)], name)
+            _refuse(block, name)
         yield from block
 
 
 def _ends_in_identifier(lines: list[Line], last: list[Line], is_vtt: bool) -> bool:
     """Whether the last line before a cue's times is that cue's number or name."""
+    text = last[-1][1]
     if not is_vtt:
-        return last[-1][1].isdecimal()
-    if last[-1] != lines[-1] or _MEANT_AS_TIMES.match(last[-1][1]):
-        return False
-    return last[-1][1].isdecimal() or (len(last) == 1 and len(lines) > 1)
+        return text.isdecimal()
+    is_alone = len(last) == 1 and last[0] != lines[0]
+    if last[-1] != lines[-1]:
+        return is_alone and text.isdecimal()
+    return text.isdecimal() or (is_alone and not _MEANT_AS_TIMES.match(text))
 
 
 def _in_full(times: re.Match[str]) -> str:
@@ -88,7 +90,9 @@ def _in_full(times: re.Match[str]) -> str:
     return "{}:{},{} --> {}:{},{}".format(*times.groups("0"))
 
 
-def _refuse(line: Line, name: str) -> NoReturn:
+def _refuse(lines: list[Line], name: str) -> NoReturn:
+    """Name the line that should have held the times: the first but for a number."""
+    line = next((line for line in lines if not line[1].isdecimal()), lines[0])
     raise ValueError(
         f"{name}:{line[0]}: broken cue. Expected its times, such as "
         f"00:01:02,500 --> 00:01:04,000; got {reprlib.repr(line[1])}."

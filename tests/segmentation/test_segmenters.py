@@ -315,6 +315,7 @@ def test_document_past_the_limit_is_refused(segmenter, n_sentences, advice):
         (C99Segmenter, {"mask_size": 4}),
         (C99Segmenter, {"mask_size": 103}),
         (C99Segmenter, {"n_segments": 0}),
+        (C99Segmenter, {"output": "text"}),
         (C99Segmenter, {"vectorizer": embed}),
         (TopicSegmenter, {"max_words": 1.5}),
         (TopicSegmenter, {"penalty": 0}),
@@ -363,3 +364,21 @@ def test_numba_loads_late_and_runs_without_a_cache_folder():
     # This locator serves only notebook cells, so numba finds no folder at all.
     environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
     subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+
+
+def test_chapters_are_the_segments_with_titles(segmenter):
+    documents = [" ".join(X[0]), X[1], ""]
+    segments, chapters = (
+        segmenter.fit_transform(documents),
+        segmenter.chapters(documents),
+    )
+    assert [[(c.text, c.start, c.end) for c in row] for row in chapters] == [*segments]
+    assert all(c.title and c.start_time is c.end_time is None for c in chapters[0])
+
+
+def test_texts_feed_the_next_step_of_a_pipeline(segmenter):
+    segmenter.set_params(n_segments=2, output="texts")
+    pipeline = make_pipeline(segmenter, TfidfVectorizer())
+    assert pipeline.fit_transform([TEXT, "", STORM + BREAD]).shape[0] == 4
+    texts = segmenter.transform([TEXT, "", STORM + BREAD])
+    assert " ".join(texts).split() == 2 * TEXT.split()

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from scipy import sparse
 
-from sknlpsim.text import as_documents, detect_language
+from sknlpsim.text import Document, as_documents, detect_language
 
 ENGLISH = "The harbour will stay closed until Monday because of the storm."
 
@@ -87,3 +87,26 @@ def test_sentence_lists_are_taken_only_where_allowed():
 def test_bad_input_is_named(X, message):
     with pytest.raises(ValueError, match=message):
         as_documents(X)
+
+
+def test_times_and_speakers_outlast_a_copy():
+    known = {"sentences": ["Go."], "times": [[1, 2]], "speakers": iter(["Ann"])}
+    copy = Document("Go.", **known).replace(id="7")
+    assert (copy.times, copy.speakers) == ([(1.0, 2.0)], ["Ann"])
+
+
+@pytest.mark.parametrize(
+    ("known", "message"),
+    [
+        ({"sentences": None, "times": []}, "times .* needs sentences"),
+        ({"times": []}, "times has 0 items for 1 sentences"),
+        ({"times": [3]}, r"times\[0\] is 3"),
+        ({"times": [(2, 1)]}, r"times\[0\] is \(2, 1\)"),
+        ({"times": [(0, float("nan"))]}, r"times\[0\]"),
+        ({"times": [("0:01", "0:02")]}, "in seconds"),
+        ({"speakers": "A"}, "speakers is 'A'; expected a list"),
+    ],
+)
+def test_times_and_speakers_must_fit_the_sentences(known, message):
+    with pytest.raises(ValueError, match=message):
+        Document("Go.", **{"sentences": ["Go."]} | known)

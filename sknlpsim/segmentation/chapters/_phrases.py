@@ -15,9 +15,9 @@ from sknlpsim.text._markup import strip_markup
 from sknlpsim.text._tokens import UNSPACED, single_spaced, stem, stop_words
 
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]"
-# Remarks in brackets and the labels of speakers part phrases, as any mark does.
+# Remarks in brackets, elided articles and speakers' labels part phrases, as marks do.
 _PIECE = regex.compile(
-    r"\{\w+\}|\[\w+\]|(?m:^(?:\p{Lu}\w* ?){1,3}:)"
+    r"\{\w+\}|\b[dlDL]['’]|\[\w+\]|(?m:^(?:\p{Lu}\w* ?){1,3}:)"
     rf"|(?P<unspaced>[[{UNSPACED}]&&[\p{{L}}\p{{M}}]]+)"
     rf"|(?P<word>{_LETTER}+(?:[-'’]{_LETTER}+)*(?:\+\+|[*#](?![*#\w]))?)|\S|\n",
     regex.VERSION1,
@@ -27,6 +27,8 @@ _MAX_WORDS, _MAX_UNSPACED_CHARACTERS = 3, 8
 _COMMON, _RARE = 3e-3, 1e-6
 # People say what they will talk about before they do.
 _OPENING_SHARE, _OPENING_WEIGHT = 0.15, 1.6
+# These may join two words, as in "coefficient of friction".
+_LINKS = frozenset(["of", "de", "du", "des", "di", "del", "da", "van", "von", "der"])
 
 Key = tuple[str, ...]  # The stems of a phrase.
 
@@ -46,7 +48,7 @@ class _Word(NamedTuple):
 
 
 def phrases_of(text: str, lang: str) -> dict[Key, Phrase]:
-    """Find the runs of up to three content words."""
+    """Find the runs of up to three words that could name something."""
     text, lang = single_spaced(strip_markup(text)), base_language(lang)
     spellings: dict[Key, Counter[str]] = defaultdict(Counter)
     weights: dict[Key, float] = defaultdict(float)
@@ -56,6 +58,8 @@ def phrases_of(text: str, lang: str) -> dict[Key, Phrase]:
     for first in range(1, len(words) - 1):
         for stop in range(first + 1, first + 1 + _MAX_WORDS):
             key = tuple(word.stem for word in words[first:stop])
+            if len(key) == 2 and words[stop - 1].lower in _LINKS:
+                continue
             if not words[stop - 1].rarity or key[-1] in key[:-1]:
                 break
             spellings[key][text[spans[first][0] : spans[stop - 1][1]]] += 1

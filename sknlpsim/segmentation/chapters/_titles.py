@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from math import log
+from math import sqrt
 
 from sknlpsim.segmentation.chapters._phrases import Key, Phrase, phrases_of
 from sknlpsim.text._tokens import first_words, may_be_unspaced
 
 _MAX_PHRASES, _MAX_WORDS, _MAX_CHARACTERS = 3, 7, 60
+# Most of a first use is put down to chance.
+_BY_CHANCE = 0.9
 # A further phrase must have this share of the best one's score.
-_WORTH_ADDING = 0.3
+_WORTH_ADDING = 0.4
 # Each title that has a phrase leaves it this share of its score for the next.
 _USED_AGAIN = 0.4
 
@@ -38,7 +40,7 @@ def phrase_titles(texts: list[str], lang: str) -> list[str]:
 
 def _score(phrase: Phrase, total: int) -> float:
     """Favour what is said often here, seldom elsewhere, and names something."""
-    return log(phrase.uses + 0.3) * (phrase.uses / total) ** 0.5 * phrase.weight
+    return sqrt((phrase.uses - _BY_CHANCE) * phrase.uses / total) * phrase.weight
 
 
 def _best(phrases: dict[Key, Phrase], scores: dict[Key, float]) -> Iterator[Key]:

@@ -11,17 +11,15 @@ from sknlpsim.segmentation.passages import _costs as prices
 from sknlpsim.segmentation.passages._outline import sentence_prices
 
 # Log odds of a boundary, against a gap of which nothing is known.
-_HEADING, _TITLE, _INSIDE_BLOCK = 15.0, 3.0, -5.0
-# A paragraph of this many sentences is as likely to hold two topics as one.
-_MIXED_PARAGRAPH = 20
+_HEADING, _INSIDE_BLOCK = 15.0, -5.0
+# Up to about this many sentences, a paragraph or a speaker's turn keeps to one topic.
+_MIXED_PARAGRAPH, _MIXED_TURN = 20, 4
 # Most paragraphs go on with the topic, so a break leaves this much of the caution.
 _LEAST_CAUTION = 0.2
-# Half of the boundaries wait for a change of speaker; the rest fall anywhere.
-_AT_TURN = 0.5
-# Speakers draw breath for up to this many seconds.
-_BREATH = 1.0
-# A silence or a rare change of speaker may have other causes, so neither is decisive.
-_PER_LOG_PAUSE, _MOST_FOR_PAUSE, _MOST_FOR_TURN = 2.0, 4.0, 2.0
+# Speakers draw breath for up to a second, and this share of pauses mean nothing.
+_BREATH, _USUAL_PAUSES = 1.0, 0.85
+# A silence or a rare mark may have other causes, so that not even both are decisive.
+_PER_LOG_PAUSE, _MOST_FOR_PAUSE, _MOST_FOR_RARITY = 2.0, 2.5, 2.0
 
 
 class Marks(NamedTuple):
@@ -59,12 +57,10 @@ def _layout(gaps: Array) -> Marks:
     is_heading, is_title = gaps == prices.HEADING, gaps == prices.TITLE
     # Without blank lines, a line is a paragraph.
     is_break = gaps <= (prices.PARAGRAPH if prices.PARAGRAPH in gaps else prices.LINE)
-    paragraph = np.cumsum(np.r_[0, is_break])
-    lengths = np.bincount(paragraph)[paragraph[1:]]
-    log_odds = -np.log1p((_MIXED_PARAGRAPH / lengths) ** 2) * is_break.any()
-    log_odds[is_break] = 0
+    log_odds = _wholeness(is_break, _MIXED_PARAGRAPH)
     log_odds[np.isin(gaps, prices.INSIDE_BLOCK)] = _INSIDE_BLOCK
-    log_odds[is_title], log_odds[is_heading] = _TITLE, _HEADING
+    # A short line without a full stop may also name a speaker, but then it is frequent.
+    log_odds[is_title], log_odds[is_heading] = _rarity(is_title), _HEADING
     # A break after every sentence says nothing.
     share = max(is_break.sum() / max(len(gaps), 1), _LEAST_CAUTION)
     return Marks(log_odds, np.where(is_break, share, 1))
@@ -72,15 +68,25 @@ def _layout(gaps: Array) -> Marks:
 
 def _turns(speakers: Array) -> Array:
     is_turn = speakers[1:] != speakers[:-1]
-    if not is_turn.any():
-        return np.zeros(len(is_turn))
-    odds = 1 - _AT_TURN + _AT_TURN * is_turn / is_turn.mean()
-    return np.log(odds).clip(max=_MOST_FOR_TURN)
+    return _wholeness(is_turn, _MIXED_TURN) + is_turn * _rarity(is_turn)
+
+
+def _rarity(is_marked: Array) -> float:
+    """Log odds for a mark, which says nothing if it comes as often as turns do."""
+    spacing = (1 + len(is_marked)) / (1 + is_marked.sum())
+    return np.log(spacing / _MIXED_TURN).clip(0, _MOST_FOR_RARITY)
+
+
+def _wholeness(is_break: Array, mixed_length: int) -> Array:
+    """Log odds against a boundary between two breaks, the more the nearer these are."""
+    run = np.cumsum(np.r_[0, is_break])
+    log_odds = -np.log1p((mixed_length / np.bincount(run)[run[1:]]) ** 2)
+    return np.where(is_break | ~is_break.any(), 0, log_odds)
 
 
 def _pauses(times: Array) -> Array:
     """A pause counts as far as it is longer than this recording's usual ones."""
     pauses = times[1:, 0] - np.maximum.accumulate(times[:-1, 1])
-    usual = _BREATH + max(np.quantile(pauses, 0.75, method="lower"), 0)
+    usual = _BREATH + max(np.quantile(pauses, _USUAL_PAUSES, method="lower"), 0)
     log_odds = _PER_LOG_PAUSE * np.log(np.maximum(pauses / usual, 1))
     return log_odds.clip(max=_MOST_FOR_PAUSE)

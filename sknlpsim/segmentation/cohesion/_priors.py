@@ -39,14 +39,15 @@ _CHANCE_OVERLAP = 0.13
 _STIFFNESS_PER_OVERLAP = 8
 # In nats, for sentences of this many stems.
 _PENALTY, _PENALTY_PER_STIFFNESS, _USUAL_STEMS = 1.5, 5.0, 10
+_BREAK_PENALTY = 0.7  # Where the writer has chosen the place.
 # The words that count as a sentence without punctuation, and the fewest with it.
 _USUAL_WORDS, _FEWEST_WORDS = 20, 10
-# A segment is a sliver below this share of the text, kept within these numbers of
-# words. The upper one grows with stiffness, so that unrelated briefs stay apart.
-_SLIVER_SHARE, _SLIVER_WORDS, _LONG_SLIVER_WORDS = 1 / 40, 22, 60
-_SLIVER_COST = 4.0  # In nats, for one that is e times too short.
+# A sliver has very few words, or is small beside both the text and its other segments.
+_SLIVER_WORDS, _SLIVERS_A_TEXT, _SLIVERS_A_SEGMENT = 18, 40, 3
+_SLIVER_COST = 16.0  # In nats, for one that is e times too short.
 # In nats. Vectors drift within a section as words do, so stiffness tempers them too.
 _VECTOR_WEIGHT = 5.0
+_CLEAR_SIGNAL = 0.2  # Over the noise, as a sentence encoder has it on articles.
 _NO_NOISE = 1e-9
 
 
@@ -62,12 +63,18 @@ def untrained_costs(
 ) -> Costs:
     """Weigh the words, the marks and any vectors; `penalty` scales the caution."""
     marks = marks_of(sentences)
-    costs = _marked_costs(sentences, marks, LONGEST_SEGMENT, 1.0, 1.0)
-    stiffness = _stiffness(sentences, marks, best_boundaries(*costs))
-    if stiffness != 1 or penalty != 1 or longest > LONGEST_SEGMENT:
+    costs = _marked_costs(sentences, marks, LONGEST_SEGMENT, _SLIVER_WORDS, 1.0, 1.0)
+    pilot = best_boundaries(*costs)
+    stiffness = 1 + penalty * (_stiffness(sentences, marks, pilot) - 1)
+    sizes = np.add.reduceat(sentences.lengths, np.r_[0, pilot])
+    sliver = min(
+        stiffness * sizes.mean() / _SLIVERS_A_SEGMENT, sizes.sum() / _SLIVERS_A_TEXT
+    )
+    is_final = stiffness == penalty == 1 and sizes.min() >= sliver
+    if not is_final or longest > LONGEST_SEGMENT:
         del costs  # For a book, two bands at once would double the memory.
-        stiffness = 1 + penalty * (stiffness - 1)
-        costs = _marked_costs(sentences, marks, longest, stiffness, penalty)
+        sliver = max(sliver, _SLIVER_WORDS)
+        costs = _marked_costs(sentences, marks, longest, sliver, stiffness, penalty)
     if vectors is None:
         return costs
     margin = (penalty + stiffness - 1) * marks.caution
@@ -95,7 +102,7 @@ def stiff_word_costs(
     priors = np.bincount(stops.indices) * (stiffness * _STOP_WORD_PRIOR_SENTENCES / n)
     add_word_costs(costs, stops, priors, priors.sum())
     boundary = penalty * _PENALTY * np.sqrt(stems_per_sentence / _USUAL_STEMS)
-    return Costs(costs, boundary + _caution(stiffness))
+    return Costs(costs, boundary + _PENALTY_PER_STIFFNESS * (stiffness - 1))
 
 
 def overlap(counts: Sparse, boundaries: IntArray, *, are_marked: bool = False) -> float:
@@ -126,26 +133,23 @@ def _stiffness(sentences: Sentences, marks: Marks, pilot: IntArray) -> float:
     return 1 + _STIFFNESS_PER_OVERLAP * max(0.0, shared - _CHANCE_OVERLAP)
 
 
-def _caution(stiffness: float) -> float:
-    """What a boundary must gain beyond that between unrelated passages."""
-    return _PENALTY_PER_STIFFNESS * (stiffness - 1)
-
-
 def _marked_costs(
-    sentences: Sentences, marks: Marks, longest: int, stiffness: float, penalty: float
+    sentences: Sentences,
+    marks: Marks,
+    longest: int,
+    sliver: float,
+    stiffness: float,
+    penalty: float,
 ) -> Costs:
     """Add to the word costs what is known before any word is read."""
     costs, boundary = stiff_word_costs(sentences, longest, stiffness, penalty)
-    n_words = sentences.lengths.sum()
-    sliver = np.clip(
-        _SLIVER_SHARE * n_words, _SLIVER_WORDS, _LONG_SLIVER_WORDS * stiffness
-    )
     weight = _SLIVER_COST * stiffness * min(penalty, 1)
     add_shortfall_costs(
         costs, sentences.lengths, sliver, lambda share: weight * np.log(share) ** 2
     )
-    relief = _caution(stiffness) * (1 - marks.caution) + stiffness * marks.log_odds
-    return Costs(costs, boundary - relief)
+    at_break = penalty * _BREAK_PENALTY
+    boundary = at_break + marks.caution * (boundary - at_break)
+    return Costs(costs, boundary - stiffness * marks.log_odds / max(penalty, 1))
 
 
 def _with_vectors(costs: Costs, vectors: Matrix, weight: float, margin: Array) -> Costs:
@@ -156,16 +160,22 @@ def _with_vectors(costs: Costs, vectors: Matrix, weight: float, margin: Array) -
     # Identical vectors leave only rounding errors, which must not pay for a boundary.
     if noise < _NO_NOISE:
         return costs
-    add_scatter_costs(costs.segments, vectors * np.sqrt(weight / noise))
+    mean = np.asarray(vectors.mean(axis=0)).ravel()
+    variance = paired_products(vectors, vectors).mean() - mean @ mean
+    # Vectors say nothing unless neighbours are more alike than any two sentences.
+    signal = variance * (1 + 1 / steps.shape[0]) - noise
+    trust = np.clip(signal / noise / _CLEAR_SIGNAL, 0, 1) ** 2
+    add_scatter_costs(costs.segments, vectors * np.sqrt(trust * weight / noise))
     # A cut at random removes one unit; a true one also removes signal.
-    return Costs(costs.segments, costs.boundary + weight + margin)
+    return Costs(costs.segments, costs.boundary + trust * (weight + margin))
 
 
 def _count_sentences(sentences: Sentences) -> tuple[float, float]:
     """Count them all, and those with a stem, so that fragments weigh as their words."""
     n, n_words = len(sentences), sentences.lengths.sum()
     n_with_stems = int(np.count_nonzero(np.diff(sentences.stem_counts.indptr)))
-    if n < _FULL_PRIOR_SENTENCES:
+    # Only in a long text do fragments add up to false evidence.
+    if n < _STEM_PRIOR_SENTENCES:
         return n, n_with_stems
     if not sentences.are_punctuated:
         return n_words / _USUAL_WORDS, n_words / _USUAL_WORDS

@@ -24,7 +24,7 @@ _WRAP = re.compile(
 )
 _CLOSED = re.compile(r"[.!?…。！？:,;][\W\d]{0,12}$")
 _LINE = re.compile(r"[^\r\n]+")
-_TABLE_OR_LINE = re.compile(r"\|.*(?:\n\|.*)*|.+")
+_TABLE_OR_LINE = re.compile(r"\|.*(?:\n+\|.*)*|.+")
 _MAX_TITLE_CHARACTERS = 80
 
 

@@ -19,8 +19,7 @@ from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, gap_featur
 from sknlpsim.segmentation.cohesion._priors import (
     _local_vocabulary,
     stiff_word_costs,
-    vector_costs,
-    word_costs,
+    untrained_costs,
 )
 from sknlpsim.text._reading import as_documents
 
@@ -55,21 +54,31 @@ def test_segment_costs_its_stems_and_its_stop_words():
 @pytest.mark.parametrize("penalty", [0.5, 1, 2])
 def test_word_boundary_costs_more_with_overlap_and_penalty(penalty):
     expected = penalty * (1.5 * sqrt(2 / 10) + 5 * (ONE_TOPIC_STIFFNESS - 1))
-    assert word_costs(ONE_TOPIC, 6, penalty).boundary == pytest.approx(expected)
+    assert untrained_costs(ONE_TOPIC, None, 6, penalty).boundary == pytest.approx(
+        expected
+    )
 
 
-def test_vector_boundary_costs_the_noise_and_a_margin():
-    vectors = np.eye(2).repeat(3, axis=0)
+def test_vectors_add_their_scatter_and_a_margin_to_the_words():
+    words = untrained_costs(ONE_TOPIC, None, 6, 1)
+    both = untrained_costs(ONE_TOPIC, np.eye(2).repeat(3, axis=0), 6, 1)
     # One of five steps has a squared length of 2, and the variance is a half.
-    noise = 2 / 5 / 2
-    margin = 1.35 * ONE_TOPIC_STIFFNESS * sqrt((1 / 2 - noise) * noise)
-    found = vector_costs(ONE_TOPIC, vectors, 6, 3).boundary
-    assert found == pytest.approx(noise + 3 * margin)
+    noise, scatter, weight = 2 / 5 / 2, 6 / 2, 5 / ONE_TOPIC_STIFFNESS
+    added = both.segments - words.segments
+    assert added[5, [2, 5]] == pytest.approx([0, weight * scatter / noise], abs=1e-4)
+    assert_allclose(both.boundary - words.boundary, weight + 5 * ONE_TOPIC_STIFFNESS)
+
+
+def test_sliver_costs_the_square_of_its_log_shortfall():
+    plain = stiff_word_costs(ONE_TOPIC, 6, ONE_TOPIC_STIFFNESS).segments
+    added = untrained_costs(ONE_TOPIC, None, 6, 1).segments - plain
+    expected = [16 * ONE_TOPIC_STIFFNESS * log(3 * n / 18) ** 2 for n in range(1, 7)]
+    assert added[5] == pytest.approx(expected, abs=1e-3)
 
 
 def test_vocabulary_of_a_book_is_the_mean_over_its_stretches():
     rows = [[f"a{n % 10}"] for n in range(100)] + [[f"b{n % 30}"] for n in range(100)]
-    assert _local_vocabulary(count_terms(rows)) == (10 + 30) / 2
+    assert _local_vocabulary(count_terms(rows), 200) == (10 + 30) / 2
 
 
 def test_boundary_model_is_a_logistic_regression_on_scaled_features():

@@ -1,4 +1,5 @@
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 
 import pytest
@@ -250,3 +251,83 @@ def test_any_text_keeps_limit_coverage_and_offsets(
         assert before.start < after.start
         assert before.end < after.end
         assert measure(text[after.start : before.end]) - measure("") <= overlap
+
+
+FENCED = "```python\nx = 1 + 2\ny = 3\n```"
+TABLE = "| Bee | Job |\n|---|---|\n" + "\n".join(f"| b{n} | j{n} |" for n in range(12))
+
+
+@pytest.mark.parametrize("block", [FENCED, FENCED.replace("`", "~"), TABLE[:35]])
+@pytest.mark.parametrize("overlap", [1, 3, 6])
+def test_overlap_never_starts_inside_a_block(block, overlap):
+    text = f"# Bees\n\n{block}\n\nThis sentence comes after the block."
+    size = len(block.split()) + 2
+    passages = PassageSplitter(max_length=size, overlap=overlap).transform([text])
+    assert passages.tolist() == text.rsplit("\n\n", 1)
+
+
+def test_overlap_repeats_a_whole_block_or_what_follows_it():
+    text = f"Bees hum all day.\n\n{FENCED}\n\nSo it goes.\n\n{'Hum ' * 11}on."
+    for overlap, repeated in [(6, "So it goes."), (13, FENCED)]:
+        splitter = PassageSplitter(max_length=12 + overlap, overlap=overlap)
+        assert splitter.transform([text])[-1].startswith(repeated)
+
+
+@pytest.mark.parametrize("overlap", [0, 6])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_later_pieces_of_a_table_have_its_header(overlap, line_end):
+    text = f"# Hive\n\n{TABLE}\n\n{'Hum ' * 20}on.".replace("\n", line_end)
+    splitter = PassageSplitter(max_length=25, overlap=overlap)
+    first, *rows, last = splitter.split([text])
+    assert first.headings == last.headings == ("Hive",)
+    assert {(p.headings, p.text[:3]) for p in rows} == {
+        (("Hive", "| Bee | Job |"), "| b")
+    }
+
+
+def test_later_pieces_of_a_pages_table_have_its_header():
+    rows = "".join(f"<tr><td>b{n}</td><td>j{n}</td></tr>" for n in range(12))
+    table = f"<table><tr><th>Bee</th><th>Job</th></tr>{rows}</table>"
+    page = f"<html><nav>Home</nav><div><p>{'Bees hum all day. ' * 20}</p>{table}</div>"
+    assert PassageSplitter(max_length=25).split([page])[-1].headings == (
+        "| Bee | Job |",
+    )
+
+
+@dataclass
+class Page:
+    page_content: str
+    metadata: dict
+    id: str | None = None
+
+
+def test_documents_keep_their_type_and_metadata():
+    pages = [Page(" ", {}), Page("# A\nHum.\n## B\nBuzz.", {"tags": ["x"]}, id="7")]
+    found = PassageSplitter().split_documents(iter(pages))
+    assert found == [
+        Page("# A\nHum.", {"tags": ["x"], "start_index": 0, "headings": ["A"]}),
+        Page("## B\nBuzz.", {"tags": ["x"], "start_index": 9, "headings": ["A", "B"]}),
+    ]
+    found[0].metadata["tags"].clear()
+    assert pages[1].metadata == {"tags": ["x"]}
+
+
+def test_langchains_own_documents_go_in_and_come_out():
+    kind = pytest.importorskip("langchain_core.documents").Document
+    found = PassageSplitter().split_documents([kind(" Hum.", metadata={"page": 1})])
+    assert found == [
+        kind("Hum.", metadata={"page": 1, "start_index": 1, "headings": []})
+    ]
+
+
+@pytest.mark.parametrize(
+    ("documents", "message"),
+    [
+        (["Hum."], r"documents\[0\] is 'Hum.'.*use split"),
+        ([Page(None, {})], r"documents\[0\] is None"),
+        (Page("Hum.", {}), "single document in a list"),
+    ],
+)
+def test_what_is_no_list_of_documents_is_named(documents, message):
+    with pytest.raises(ValueError, match=message):
+        PassageSplitter().split_documents(documents)

@@ -1,0 +1,307 @@
+"""Subtitles and Whisper's JSON. The samples are model-written, in real layouts."""
+
+import json
+
+import pysubs2
+import pytest
+
+from sknlpsim.io import read_documents
+
+SEGMENTS = [
+    {"id": 0, "start": 1.0, "end": 3.0, "text": " The storm closed"},
+    {"id": 1, "start": 3.0, "end": 5.3, "text": " the harbour. Ships wait."},
+    {"id": 2, "start": 3661.5, "end": 3663.0, "text": " Knead the dough."},
+]
+SENTENCES = ["The storm closed the harbour.", "Ships wait.", "Knead the dough."]
+# The second cue has 24 characters in 2.3 seconds, and its sentences part at 12 and 13.
+TIMES = [(1.0, 4.15), (4.246, 5.3), (3661.5, 3663.0)]
+SRT = pysubs2.load_from_whisper(SEGMENTS).to_string("srt")
+VTT = pysubs2.load_from_whisper(SEGMENTS).to_string("vtt")
+
+YOUTUBE = """WEBVTT
+Kind: captions
+Language: en
+
+00:00:00.000 --> 00:00:02.000 align:start position:0%
+\x20
+[Music]
+
+00:00:02.000 --> 00:00:04.000 align:start position:0%
+\x20
+today<00:00:02.400><c> we</c><00:00:02.800><c> bake</c>
+
+00:00:04.000 --> 00:00:04.010 align:start position:0%
+today we bake
+\x20
+
+00:00:04.010 --> 00:00:06.000 align:start position:0%
+today we bake
+a<00:00:04.400><c> loaf</c>
+
+00:00:06.000 --> 00:00:06.010 align:start position:0%
+a loaf
+\x20
+
+00:00:06.010 --> 00:00:08.000 align:start position:0%
+a loaf
+of<00:00:06.400><c> rye</c>
+"""
+TEAMS = """WEBVTT
+
+NOTE recorded on Monday
+at 10:00
+
+STYLE
+::cue { color: red }
+
+0f3c-77a1/12-0
+00:00:01.000 --> 00:00:03.000
+<v Lee, Ann>Shall we start with
+the budget?</v>
+
+0f3c-77a1/15-0
+0:0:2.5 --> 0:0:4.25
+<v Tom O&#39;Hara>R&amp;D is over.</v>
+
+NOTE the end
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="talk.srt", **options):
+        text = content if isinstance(content, str) else json.dumps(content)
+        (tmp_path / name).write_bytes(text.encode())
+        [document] = read_documents(tmp_path / name, **options)
+        return document
+
+    return read
+
+
+def srt(*texts, step=2, length=2):
+    """A cue for each text."""
+    stamp = pysubs2.formats.subrip.SubripFormat.ms_to_timestamp
+    return "".join(
+        f"{n + 1}\n{stamp(1000 * n * step)} --> {stamp(1000 * (n * step + length))}\n"
+        f"{text}\n\n"
+        for n, text in enumerate(texts)
+    )
+
+
+def in_milliseconds(segment):
+    return {"from": int(1000 * segment["start"]), "to": int(1000 * segment["end"])}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.srt", SRT),
+        ("a.vtt", VTT),
+        ("windows.SRT", "\ufeff" + SRT.replace("\n", "\r\n")),
+        ("windows.vtt", "\ufeff" + VTT.replace("\n", " \r\n")),
+        ("doubled.srt", SRT.replace("\n", "\r\r\n")),
+        ("doubled.vtt", VTT.replace("\n", "\r\r\n")),
+        ("dense.srt", SRT.replace("\n\n", "\n").strip()),
+        ("without_hours.vtt", VTT.replace("00:00:0", "00:0")),
+        ("misnamed.srt", VTT),
+        ("misnamed.txt", SRT),
+        ("whisper.json", {"text": "All.", "segments": SEGMENTS, "language": "english"}),
+        ("array.json", SEGMENTS),
+        ("unsorted.json", SEGMENTS[::-1]),
+        (
+            "cpp.json",
+            {
+                "transcription": [
+                    {"offsets": in_milliseconds(s), "text": s["text"]} for s in SEGMENTS
+                ]
+            },
+        ),
+        (
+            "transformers.json",
+            {
+                "chunks": [
+                    {"timestamp": [s["start"], s["end"]], "text": s["text"]}
+                    for s in SEGMENTS
+                ]
+            },
+        ),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_cues_become_sentences_with_times(read, name, content):
+    document = read(content, name)
+    assert (document.sentences, document.times) == (SENTENCES, TIMES)
+    assert (document.speakers, document.lang) == (None, "en")
+    assert document.source.endswith(name)
+
+
+@pytest.mark.parametrize("blank", [" ", ""])
+def test_rolling_captions_say_each_line_once(read, blank):
+    document = read(YOUTUBE.replace("\n \n", f"\n{blank}\n"), "a.vtt")
+    assert document.sentences == ["today we bake a loaf of rye"]
+    assert document.times == [(2, 8)]
+
+
+def test_captions_that_grow_say_each_word_once(read):
+    document = read(srt("We", "We bake", "We bake rye.", "It", "It rises."))
+    assert document.sentences == ["We bake rye.", "It rises."]
+
+
+def test_what_is_said_twice_stays(read):
+    assert read(srt("Go!", "Go!", "Stop.")).sentences == ["Go!", "Go!", "Stop."]
+
+
+def test_identifiers_notes_and_voices_are_no_words(read):
+    document = read(TEAMS, "a.vtt")
+    assert document.sentences == ["Shall we start with the budget?", "R&D is over."]
+    assert document.speakers == ["Lee, Ann", "Tom O'Hara"]
+    assert document.times[1] == (2.5, 4.25)
+
+
+@pytest.mark.parametrize(
+    ("texts", "speakers"),
+    [
+        (["Ann Lee (she/her): We bake.", "tom's iPad: Good."], None),
+        (["PROFESSOR: We bake.", "Good."], ["PROFESSOR"] * 2),
+        (
+            ["[SPEAKER_00]: We bake.", "[SPEAKER_01]: Good."],
+            ["SPEAKER_00", "SPEAKER_01"],
+        ),
+        ([">> We bake. >> Good."], ["turn 1", "turn 2"]),
+        (["&gt;&gt; ANN: We", "bake.", "&gt;&gt; Good."], ["ANN", "turn 2"]),
+        (["- We bake.\n- Good."], ["turn 1", "turn 2"]),
+        (["<v Ann>We bake.</v> <v.loud Tom>Good.</v>"], ["Ann", "Tom"]),
+    ],
+)
+def test_labels_become_speakers(read, texts, speakers):
+    document = read(srt(*texts))
+    assert document.sentences == ["We bake.", "Good."]
+    assert document.speakers == (speakers or [text.split(":")[0] for text in texts])
+
+
+def test_a_label_holds_until_the_next(read):
+    texts = "Ann: We bake.", "It rises.", "Tom: Good.", "It is hot.", "Ann: Yes."
+    assert read(srt(*texts)).speakers == ["Ann", "Ann", "Tom", "Tom", "Ann"]
+    assert read(srt(*texts[:3])).speakers == ["Ann", "Ann", "Tom"]
+
+
+def test_whisper_may_name_the_speakers(read):
+    segments = [s | {"speaker": "AAB"[s["id"]]} for s in SEGMENTS]
+    assert read({"segments": segments}, "a.json").speakers == ["A", "A", "B"]
+
+
+def test_tags_and_sounds_are_no_words(read):
+    texts = '{\\an8}<font color="red"><i>We</i></font>', "♪ [door slams]", "(laughs)"
+    assert read(srt(*texts, "<b>bake.</b>")).sentences == ["We bake."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Remember: the dough rises.",
+        "If a <b and c> d, take x[i] from {1, 2} or [0, 1].",
+        "The answer is\n42",
+        "42",
+        "So a --> b holds.",
+        "We meet at\n10:30 - 11:00 on Monday.",
+    ],
+)
+def test_speech_that_looks_like_markup_stays(read, text):
+    document = read(srt("We begin.", text, "And so on."))
+    assert document.text.split() == f"We begin. {text} And so on.".split()
+
+
+def test_without_punctuation_whole_cues_are_gathered(read):
+    lines = [f"we knead the dough number {n}" for n in range(40)]
+    document = read(srt(*lines))
+    assert document.sentences == [" ".join(lines[n : n + 2]) for n in range(0, 40, 2)]
+    assert document.times == [(start, start + 4) for start in range(0, 80, 4)]
+
+
+def test_without_punctuation_a_pause_ends_a_sentence(read):
+    assert read(srt("we bake", "it rises", step=5)).sentences == ["we bake", "it rises"]
+
+
+def test_chinese_cues_are_joined_without_a_space(read):
+    document = read(srt("台风今天登陆", "沿海港口。", "港口关闭。"))
+    assert document.sentences == ["台风今天登陆沿海港口。", "港口关闭。"]
+
+
+def test_overlapping_cues_keep_their_order(read):
+    document = read(srt("Aa bb. Cc", "dd. Ee go.", "Gg.", step=2, length=9))
+    starts = [start for start, _ in document.times]
+    assert starts == pytest.approx([0, 2 * 7 / 9, 2 + 2 * 4 / 10, 4], abs=1e-3)
+    assert document.times[-1] == (4, 13)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.srt", ""),
+        ("a.srt", srt("", "[Music]")),
+        ("a.vtt", "WEBVTT\n"),
+        ("a.json", {"text": "", "segments": []}),
+    ],
+)
+def test_an_empty_transcript_is_an_empty_document(read, name, content):
+    document = read(content, name)
+    assert (document.text, document.sentences, document.times) == ("", [], [])
+
+
+@pytest.mark.parametrize("is_vtt", [False, True])
+@pytest.mark.parametrize("line", [2, 6])
+@pytest.mark.parametrize(
+    "times",
+    [
+        "00:00:02,000 -> 00:00:04,000",
+        "00:00:0x,000 --> 00:00:04,000",
+        "00:00:02,000 -->",
+        "00:00:02,000 00:00:04,000",
+        "00:00:72,000 --> 00:01:14,000",
+        "00:00:04,000 --> 00:00:02,000",
+        "garbage",
+    ],
+)
+def test_a_broken_cue_is_named_by_its_line(read, times, line, is_vtt):
+    lines = srt("We bake.", "It rises.", "Good.").split("\n")
+    lines[line - 1] = times
+    with pytest.raises(ValueError, match=rf"talk.srt:{line + 2 * is_vtt}: .*cue"):
+        read("WEBVTT\n\n" * is_vtt + "\n".join(lines))
+
+
+def test_a_file_that_stops_in_a_cue_is_refused(read):
+    with pytest.raises(ValueError, match=r"talk.srt:6: broken cue"):
+        read(srt("We bake.") + "2\n00:00:0")
+
+
+def test_prose_that_is_named_as_subtitles_is_refused(read):
+    with pytest.raises(ValueError, match=r"talk.srt:1: broken cue"):
+        read("We bake.")
+
+
+@pytest.mark.parametrize(
+    "change", [{"start": None}, {"end": "soon"}, {"end": 2.0}, {"text": None}]
+)
+def test_a_broken_segment_is_named(read, change):
+    segments = [SEGMENTS[0], SEGMENTS[1] | change]
+    with pytest.raises(ValueError, match=r"a.json: segments\[1\]: broken cue"):
+        read({"segments": segments}, "a.json")
+    with pytest.raises(ValueError, match=r"a.json\[1\]: broken cue"):
+        read(segments, "a.json")
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": "We bake.", "start": 10, "end": 18},
+        {"text": "We bake.", "start": 1.5, "end": 2.5, "title": "Bread"},
+        {"text": "We bake.", "segments": ["food"]},
+    ],
+)
+def test_other_records_stay_records(read, record):
+    assert read([record], "a.json").times is None
+
+
+def test_a_named_column_reads_segments_as_records(tmp_path):
+    (path := tmp_path / "a.json").write_text(json.dumps(SEGMENTS))
+    assert len(read_documents(path, text_column="text")) == 3
