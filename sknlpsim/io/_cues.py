@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from sknlpsim.text._tokens import count_words
+
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
 _LINE_BREAK = re.compile(r"<br\s*/?>|\\N|(?=<v[\s.])")
 # Only what the formats define, so that "a < b and c > d" stays.
@@ -15,12 +17,14 @@ _TAG = re.compile(
     r"|</?(?:v|lang|font|span)\b[^<>]*>",
     re.IGNORECASE,
 )
+# As in "[Music]" and "(laughs)", but not "x[i]" or an aside that is spoken.
 _SOUND = re.compile(
     r"(?<!\w)\[[^\W\d][\w ,.'’-]+\](?!:)|^\(\w{3,}(?: \w+){0,2}\)$|\([A-Z ]{6,}\)|[♪♫]"
 )
 _TURN = re.compile(r">>+\s*|[-–—]\s*(?=[^\W\da-z])")
+# As in "Ann Lee (she/her): " and "[SPEAKER_00]: ".
 _LABEL = re.compile(r"\[?([^\W\d_][\w .,'’()/@#|-]{0,50}?)\]?\s?(?::(?:\s+|$)|：)")
-_NAME_WORDS = 4
+_NAME_WORDS, _LABELLED_SHARE = 4, 0.8
 # The share of cues that repeat the one before, from which the captions are rolling.
 _ROLLING_SHARE = 0.3
 
@@ -100,26 +104,35 @@ def _added(before: list[str], lines: list[str]) -> list[str]:
 
 def _labels(cues: list[Cue]) -> set[str]:
     """Tell the "Ann:" that names a speaker from the "Remember:" that one says."""
-    lines = [line for cue in cues for line in cue.lines]
-    found = (_LABEL.match(line.lstrip(">-–— ")) for line in lines)
-    uses = Counter(label[1] for label in found if label)
     # Meeting software labels every cue, with whatever name people gave themselves.
-    if uses.total() > max(1, len(cues) * 0.8) and len(uses) <= max(3, len(cues) / 2):
+    uses = Counter(filter(None, (_label(cue.lines[0]) for cue in cues)))
+    if uses.total() > max(1, _LABELLED_SHARE * len(cues)):
         return set(uses)
+    lines = [line for cue in cues for line in cue.lines]
     words = set(re.findall(r"\w+", " ".join(lines)))
-    names = {
+    uses = Counter(n for line in lines if _is_name(n := _label(line), words))
+    recurring = {name for name in uses if uses[name] > 1}
+    # Used once, a name must follow a full stop, and a lone letter is a variable.
+    others = {
         name
-        for name in uses
-        if len(name.split()) <= _NAME_WORDS
-        and not any(word.islower() for word in name.split())
-        and (name.isupper() or name.lower() not in words or name == name.lower())
+        for before, line in pairwise([".", *lines])
+        if (name := _label(line)) in uses and name[1:] and name != name.lower()
+        if not before[-1].isalnum() or line.startswith(">>")
     }
-    opens = bool(lines) and lines[0].startswith(tuple(names))
-    is_talk = any(uses[name] > 1 for name in names) or (opens and len(names) > 1)
-    # A lone capital letter is more often a variable.
-    return {
-        n for n in names if uses[n] > 1 or (len(n) > 1 and (is_talk or n.isupper()))
-    }
+    is_talk = recurring or (len(others) > 1 and _label(lines[0]) in others)
+    return recurring | {name for name in others if is_talk or name.isupper()}
+
+
+def _label(line: str) -> str:
+    found = _LABEL.match(line.lstrip(">-–— "))
+    return found[1] if found else ""
+
+
+def _is_name(label: str, words: set[str]) -> bool:
+    """Whether a label is short and capitalised, and not one of the ordinary `words`."""
+    is_ordinary = label.istitle() and label.lower() in words
+    has_lower_case = any(word.islower() for word in label.split())
+    return 0 < count_words(label) <= _NAME_WORDS and not (is_ordinary or has_lower_case)
 
 
 def _timed(

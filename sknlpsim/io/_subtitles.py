@@ -14,6 +14,7 @@ from sknlpsim.io._cues import Cue
 
 _TIME = r"(?:(\d\d?):)?([0-5]?\d:[0-5]?\d)(?:[.,](\d{1,3}))?"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?:\s+[\w-]+:\S+)*")
+# An arrow beside a time, or two exact times without one.
 _MEANT_AS_TIMES = re.compile(
     r"-?\d+:\w+\S*\s*[-–—]*>|\S*\s*-->\s*(?:\d+:|$)|\d+:\d+:\d+[.,]\d+\s*(?:-|\d+:)"
 )
@@ -67,9 +68,8 @@ def _text(lines: list[Line], name: str, is_vtt: bool, has_next: bool) -> Iterato
             if _MEANT_AS_TIMES.match(line[1]):
                 _refuse([line], name)
         # SRT has no standard, and some writers leave blank lines inside a text.
-        if (index and is_vtt) or (
-            stands_apart and block[0][1].isdecimal() and (index or block[1:])
-        ):
+        is_numbered = stands_apart and block[0][1].isdecimal() and (index or block[1:])
+        if is_numbered or (index and is_vtt):
             _refuse(block, name)
         yield from block
 

@@ -12,6 +12,7 @@ _LISTS = ("segments", "transcription", "chunks")
 _SEGMENT_KEYS = {
     *("start", "end", "text", "id", "seek", "tokens", "temperature", "avg_logprob"),
     *("compression_ratio", "no_speech_prob", "words", "speaker", "confidence"),
+    "duration",
 }
 
 
@@ -46,6 +47,8 @@ def _times(record: dict[str, Any]) -> tuple[Any, Any]:
     match record:
         case {"offsets": {"from": int(start), "to": int(end)}}:
             return start / 1000, end / 1000
+        case {"start": int() | float() as start, "duration": int() | float() as length}:
+            return start, float(start + length)
         case {"timestamp": [start, end]}:
             # A recording that stops in a word leaves its last end open.
             return start, start if end is None else end

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
@@ -24,7 +25,7 @@ from sknlpsim.segmentation.passages._word_limit import (
     limit_words,
 )
 from sknlpsim.text._documents import Document
-from sknlpsim.text._reading import TextTransformer, as_documents
+from sknlpsim.text._reading import TextsToTextsMixin, TextTransformer, as_documents
 
 
 class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
@@ -170,6 +171,10 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
             raise ValueError("X is empty; score needs at least one document.")
         true = read_labels(y, [len(labels) for labels in predicted])
         return 1 - float(np.mean(list(map(pk, true, predicted))))
+
+    get_feature_names_out = available_if(lambda self: self.output == "texts")(
+        TextsToTextsMixin.get_feature_names_out
+    )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

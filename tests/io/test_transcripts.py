@@ -107,6 +107,17 @@ def in_milliseconds(segment):
         ("misnamed.txt", SRT),
         ("whisper.json", {"text": "All.", "segments": SEGMENTS, "language": "english"}),
         ("array.json", SEGMENTS),
+        (
+            "durations.json",
+            [
+                {
+                    "text": s["text"],
+                    "start": s["start"],
+                    "duration": s["end"] - s["start"],
+                }
+                for s in SEGMENTS
+            ],
+        ),
         ("unsorted.json", SEGMENTS[::-1]),
         (
             "cpp.json",
@@ -183,6 +194,20 @@ def test_a_label_holds_until_the_next(read):
     texts = "Ann: We bake.", "It rises.", "Tom: Good.", "It is hot.", "Ann: Yes."
     assert read(srt(*texts)).speakers == ["Ann", "Ann", "Tom", "Tom", "Ann"]
     assert read(srt(*texts[:3])).speakers == ["Ann", "Ann", "Tom"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Ann: It is due to", "Newton: things fall.", "Ann: Yes.", "Go."],
+        ["Ann: Here is\nthe plan: things fall.", "Ann: Yes."],
+        ["Ann: 好。", "老师告诉我们：things fall.", "Ann: Yes.", "Go."],
+    ],
+)
+def test_a_colon_in_a_talk_names_no_speaker(read, texts):
+    document = read(srt(*texts))
+    assert document.text.split() == " ".join(texts).replace("Ann:", "").split()
+    assert set(document.speakers) == {"Ann"}
 
 
 def test_whisper_may_name_the_speakers(read):

@@ -380,5 +380,6 @@ def test_texts_feed_the_next_step_of_a_pipeline(segmenter):
     segmenter.set_params(n_segments=2, output="texts")
     pipeline = make_pipeline(segmenter, TfidfVectorizer())
     assert pipeline.fit_transform([TEXT, "", STORM + BREAD]).shape[0] == 4
+    assert "dough" in pipeline.get_feature_names_out()
     texts = segmenter.transform([TEXT, "", STORM + BREAD])
     assert " ".join(texts).split() == 2 * TEXT.split()

@@ -9,7 +9,7 @@ from sknlpsim.text._tokens import first_words, may_be_unspaced
 
 _MAX_PHRASES, _MAX_WORDS, _MAX_CHARACTERS = 3, 7, 60
 # Most of a first use is put down to chance.
-_BY_CHANCE = 0.9
+_BY_CHANCE = 0.95
 # A further phrase must have this share of the best one's score.
 _WORTH_ADDING = 0.4
 # Each title that has a phrase leaves it this share of its score for the next.

@@ -177,7 +177,9 @@ def _count_sentences(sentences: Sentences) -> tuple[float, float]:
     # Only in a long text do fragments add up to false evidence.
     if n < _STEM_PRIOR_SENTENCES:
         return n, n_with_stems
-    if not sentences.are_punctuated:
+    # A user's own list holds sentences, even if their marks are gone.
+    is_given = sentences.spans is None and sentences.document.times is None
+    if not (is_given or sentences.are_punctuated):
         return n_words / _USUAL_WORDS, n_words / _USUAL_WORDS
     share = min(1, n_words / n / _FEWEST_WORDS)
     return share * n, share * n_with_stems
