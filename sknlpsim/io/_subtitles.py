@@ -16,7 +16,7 @@ _TIME = r"(?:(\d\d?):)?([0-5]?\d:[0-5]?\d)(?:[.,](\d{1,3}))?"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?:\s+[\w-]+:\S+)*")
 # An arrow beside a time, or two exact times without one.
 _MEANT_AS_TIMES = re.compile(
-    r"-?\d+:\w+\S*\s*[-–—]*>|\S*\s*-->\s*(?:\d+:|$)|\d+:\d+:\d+[.,]\d+\s*(?:-|\d+:)"
+    r"-?\d+:\S{1,20}\s*+[-–—]*+>|\S{0,20}\s*+-->\s*(?:\d+:|$)|\d+:\d+:\d+[.,]\d+\s*(?:-|\d+:)"
 )
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _OPENS_AS_SUBTITLES = re.compile(rf"\s*(?:WEBVTT\b|1\s+{_TIME}\s*-->)")

@@ -17,7 +17,7 @@ from sknlpsim.text._tokens import UNSPACED, single_spaced, stem, stop_words
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]"
 # Remarks in brackets, elided articles and speakers' labels part phrases, as marks do.
 _PIECE = regex.compile(
-    r"\{\w+\}|\b[dlDL]['’]|\[\w+\]|(?m:^(?:\p{Lu}\w* ?){1,3}:)"
+    r"\{\w+\}|\b[dlDL]['’]|\[\w+\]|(?m:^(?:\p{Lu}\w*+ ?){1,3}:)"
     rf"|(?P<unspaced>[[{UNSPACED}]&&[\p{{L}}\p{{M}}]]+)"
     rf"|(?P<word>{_LETTER}+(?:[-'’]{_LETTER}+)*(?:\+\+|[*#](?![*#\w]))?)|\S|\n",
     regex.VERSION1,

@@ -58,7 +58,9 @@ def test_a_heading_is_the_title(layout):
         ("It is A*. So we use A* and then A*.", "A*"),
         ("Yes, it is so.", "Yes, it is so."),
         ("x" * 500, "X" + "x" * 59),
+        ("X" * 50_000, "X" * 60),
     ],
+    ids=lambda text: text[:20],
 )
 def test_a_title_is_a_whole_phrase_as_it_was_written(text, title):
     assert phrase_titles([text], "en") == [title]
