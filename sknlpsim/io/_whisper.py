@@ -1,6 +1,7 @@
 """Find the cues in the JSON that Whisper and its ports write."""
 
 import reprlib
+from contextlib import suppress
 from typing import Any
 
 from sknlpsim.io._cues import Cue
@@ -49,6 +50,9 @@ def _times(record: dict[str, Any]) -> tuple[Any, Any]:
             return start / 1000, end / 1000
         case {"start": int() | float() as start, "duration": int() | float() as length}:
             return start, float(start + length)
+        case {"start": str(start), "end": str(end)} if "." in start + end:
+            with suppress(ValueError):
+                return float(start), float(end)
         case {"timestamp": [start, end]}:
             # A recording that stops in a word leaves its last end open.
             return start, start if end is None else end

@@ -118,6 +118,7 @@ def in_milliseconds(segment):
                 for s in SEGMENTS
             ],
         ),
+        ("quoted.json", [{k: str(v) for k, v in s.items()} for s in SEGMENTS]),
         ("unsorted.json", SEGMENTS[::-1]),
         (
             "cpp.json",
