@@ -75,8 +75,10 @@ def _add_ordinary_means(state: State) -> State:
 
 
 def _gather_feed(state: State) -> State:
+    state = {"encoder": None} | state
     if "labels_" not in state:
         return state
+    state["_encoder_name"] = None
     window, fitted, table = (state.pop(key) for key in ("_window", "_fitted", "_table"))
     labels, groups = fitted["labels"], fitted["groups"]
     n_others = count_others(None)
@@ -134,6 +136,18 @@ def _add_sentiment(state: State) -> State:
     return state
 
 
+def _keep_added_words(state: State) -> State:
+    """A classifier held each bundled file, and after a blank line the user's."""
+    if "_lexicons" in state:
+        sources = state["_lexicons"]["sources"].items()
+        added = {lang: f"\n{text}".partition("\n\n")[2] for lang, text in sources}
+        state["_lexicons"] |= {
+            "sources": {k: text for k, text in added.items() if text}
+        }
+        state |= {"_encoder": None, "_axes": None}
+    return {"encoder": None} | state
+
+
 MIGRATIONS = {
     "BaseAffinity": _rename_languages,
     "BaseSegmenter": lambda state: {"output": "segments"} | state,
@@ -143,6 +157,7 @@ MIGRATIONS = {
     "DocumentVectorizer": lambda state: {"_day_first": None} | _add_background(state),
     "LearnedCoverageScorer": _add_familiarity,
     "OpinionSummarizer": _add_sentiment,
+    "PolarityClassifier": _keep_added_words,
     "SkeletonNgramVectorizer": lambda state: {
         name: value for name, value in state.items() if name != "_reads_pairs"
     },
