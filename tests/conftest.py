@@ -1,9 +1,13 @@
 import re
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks import corpora
+from sknlpsim.text import _encoder, _models
+from sknlpsim.text._vector_store import Memory
+from tests.encoders import Hub
 
 pytest.register_assert_rewrite("tests.contract")
 
@@ -28,6 +32,28 @@ def corpus():
         return corpora.read(name)
 
     return read
+
+
+@pytest.fixture
+def forget_vectors(monkeypatch):
+    """Begin as a new process would, and give the means to do so again."""
+
+    def forget():
+        monkeypatch.setattr(_encoder, "MEMORY", Memory())
+        _models._load.cache_clear()
+
+    forget()
+    yield forget
+    _models._load.cache_clear()
+
+
+@pytest.fixture
+def hub(monkeypatch, forget_vectors):
+    """Stand in for sentence-transformers and the models that it downloads."""
+    hub = Hub()
+    for name in ("sentence_transformers", "transformers.utils"):
+        monkeypatch.setitem(sys.modules, name, hub)
+    return hub
 
 
 @pytest.hookimpl(tryfirst=True)

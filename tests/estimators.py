@@ -11,6 +11,7 @@ from sknlpsim.datasets import (
     make_segmented_documents,
 )
 from tests.contract import rows_of
+from tests.encoders import Thesaurus
 
 
 def cases():
@@ -22,6 +23,7 @@ def cases():
     references = sk.sentence_dataset(
         opinions.topics, opinions.references, target="references"
     )[:2]
+    encoder = sk.SentenceEncoder(model=Thesaurus())
     quick = {"max_iter": 5, "random_state": 0}
     groups = [
         (
@@ -32,6 +34,9 @@ def cases():
                 sk.NumberVectorizer(),
                 sk.SourceUnion(),
                 sk.StoryClusterer(),
+                sk.StoryClusterer(encoder=encoder),
+                sk.EmbeddingVectorizer(source=encoder),
+                encoder,
                 sk.HDPTopicVectorizer(**quick),
                 sk.HTMLTextExtractor(),
                 sk.PassageSplitter(max_length=40, overlap=10),
@@ -76,11 +81,14 @@ def cases():
         ),
         (
             (news[:6], ["negative", "neutral", "positive"] * 2),
-            [sk.PolarityClassifier()],
+            [sk.PolarityClassifier(), sk.PolarityClassifier(encoder=encoder)],
         ),
         (
             (load_reviews().data[::4], None),
-            [sk.ThemeExtractor(), sk.ThemeExtractor(themes=["price", "lid"])],
+            [
+                sk.ThemeExtractor(),
+                sk.ThemeExtractor(themes=["price", "lid"], encoder=encoder),
+            ],
         ),
         (references, [sk.LearnedCoverageScorer()]),
         ((opinions.topics, opinions.references), [sk.OpinionSummarizer(max_words=20)]),

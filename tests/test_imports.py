@@ -129,7 +129,8 @@ def test_only_the_public_api_of_scikit_learn_is_used():
 def test_importing_loads_no_heavy_package():
     script = "import sys, sknlpsim.cli, sknlpsim.plot; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert {"numba", "trafilatura", "matplotlib", "spacy", "dask"}.isdisjoint(loaded)
+    heavy = {"numba", "trafilatura", "matplotlib", "spacy", "dask", "torch"}
+    assert heavy.isdisjoint(loaded)
 
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from sknlpsim.cli._digest import show_digest
-from sknlpsim.cli._input import name_of, read_input
+from sknlpsim.cli._encoder import add_encoder_option
+from sknlpsim.cli._input import cell_of, name_of, read_input
+from sknlpsim.cli._meaning import embedding_column, set_meaning
 from sknlpsim.cli._spool import Spool, spool
 from sknlpsim.cli._stories import show_as_csv, show_as_json, show_as_text
 from sknlpsim.cli._terminal import report
@@ -76,6 +78,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="continue the stories in this file, and save them to it; without input, "
         "list its open stories",
     )
+    add_encoder_option(parser)
+    parser.add_argument(
+        "--embedding-column",
+        metavar="NAME",
+        help="a column that holds a vector for each article, in place of --encoder",
+    )
     parser.add_argument("--n-jobs", type=int, metavar="N", help="processes to use")
     parser.add_argument("--verbose", action="store_true", help="show progress bars")
 
@@ -93,10 +101,11 @@ def run(arguments: argparse.Namespace) -> None:
     with open_state(arguments.state) as state, spool() as documents:
         if state.is_new and arguments.state:
             report("note", f"a new state begins in {arguments.state}.")
-        before = state.model.get_params()
+        set_meaning(state, arguments)
         given = {k: v for k, v in vars(arguments).items() if k in _PARAMETERS}
+        is_changed = any(getattr(state.model, k) != v for k, v in given.items())
         state.model.set_params(**given)
-        is_changed, n_earlier = state.model.get_params() != before, state.n_articles
+        n_earlier = state.n_articles
         places = None
         if has_input or not arguments.state:
             places = _add(state, documents, arguments)
@@ -135,8 +144,10 @@ def _add(
             documents[new[key]].replace(date=date)
             for key, date in zip(own, dates[rows], strict=True)
         ]
-        urls = [*map(_url, articles)]
-        articles = [article.replace(columns=None) for article in articles]
+        urls = [str(cell_of(a, *_URL_COLUMNS) or "").strip() or None for a in articles]
+        articles = [
+            _with_vector(article, embedding_column(model)) for article in articles
+        ]
         (model.partial_fit if first else model.fit)(articles)
         for index, (key, article) in enumerate(zip(own, articles, strict=True)):
             places[first + index] = new[key]
@@ -197,9 +208,16 @@ def _fingerprint(document: Document) -> str:
     return digest_of(known.encode())
 
 
-def _url(document: Document) -> str | None:
-    cells = {name.casefold(): cell for name, cell in document.columns.items()}
-    return next((str(cells[n]).strip() for n in _URL_COLUMNS if cells.get(n)), None)
+def _with_vector(document: Document, column: str | None) -> Document:
+    """Leave an article no column but its vector, since the model keeps them."""
+    if column is None:
+        return document.replace(columns=None)
+    if (vector := cell_of(document, column)) is None:
+        names = ", ".join(map(repr, document.columns)) or "none"
+        raise ValueError(
+            f'{name_of(document)} has no "{column}"; its other columns are {names}.'
+        )
+    return document.replace(columns={column: vector})
 
 
 def _dated(document: Document) -> Document:

@@ -3,18 +3,13 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from sknlpsim.cli._input import cell_of
 from sknlpsim.cli._terminal import one_line, progress, show
 from sknlpsim.text import Document
 
 Result = TypeVar("Result")
-
-
-def cell_of(document: Document, *names: str) -> Any:
-    """The first of some columns that a document has, in any case; or None."""
-    cells = {name.casefold(): cell for name, cell in document.columns.items()}
-    return next((cells[n] for n in map(str.casefold, names) if n in cells), None)
 
 
 def by_group(
@@ -43,8 +38,3 @@ def by_group(
 def show_heading(group: str, index: int) -> None:
     """Open a group's part of the text."""
     show("\n" * bool(index) + f"== {one_line(group) or '(none)'}")
-
-
-def as_typed(argument: str) -> str:
-    """Recover the accents that an ASCII locale hands over as raw bytes."""
-    return argument.encode(errors="surrogateescape").decode(errors="replace")

@@ -3,7 +3,7 @@
 import argparse
 import codecs
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from sknlpsim.cli._terminal import progress
 from sknlpsim.io import iter_documents
@@ -60,6 +60,7 @@ def read_input(
     columns: Sequence[str] | Literal[True] = (),
     *,
     may_be_empty: bool = False,
+    keep_blank: bool = False,
 ) -> Iterator[Document]:
     """Read the files, or with --sample the command's sample."""
     try:
@@ -72,7 +73,9 @@ def read_input(
         yield from (d.replace(lang=d.given_lang or arguments.lang) for d in sample())
         return
     options = {name: getattr(arguments, name, False) for name in _OPTIONS}
-    documents = iter_documents(*arguments.files, **options, columns=columns)
+    documents = iter_documents(
+        *arguments.files, **options, columns=columns, keep_blank=keep_blank
+    )
     document = None
     for document in progress(documents, "Reading"):
         yield document
@@ -83,6 +86,21 @@ def read_input(
 def name_of(document: Document) -> str:
     """What the output calls a document."""
     return document.id or document.source or ""
+
+
+def cell_of(document: Document, *names: str) -> Any:
+    """The first of some columns that a document has filled, in any case.
+
+    It is "" if they are empty, and None if the document has none of them.
+    """
+    cells = {name.casefold(): cell for name, cell in document.columns.items()}
+    own = [cells[name] for name in map(str.casefold, names) if name in cells]
+    return next(filter(None, own), own[0]) if own else None
+
+
+def as_typed(argument: str) -> str:
+    """Recover the accents that an ASCII locale hands over as raw bytes."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _encoding(name: str) -> str:

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 from sknlpsim import __version__
 from sknlpsim.cli import _cluster, _segment, _split, _summarize, _themes
+from sknlpsim.cli._encoder import settle_encoder
 from sknlpsim.cli._input import add_shared_options
 from sknlpsim.cli._terminal import report
 
@@ -42,13 +43,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(), _ending_cleanly():
             warnings.simplefilter("default", UserWarning)
             warnings.showwarning = _show_warning
+            settle_encoder(arguments)
             _COMMANDS[arguments.command].run(arguments)
             sys.stdout.flush()
     except BrokenPipeError:
         # The reader has gone; keep Python's last flush from complaining too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, ImportError) as error:
         report("error", str(error))
         return 1
     except MemoryError:

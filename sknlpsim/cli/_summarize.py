@@ -5,8 +5,9 @@ import warnings
 from functools import partial
 from typing import Any
 
-from sknlpsim.cli._groups import as_typed, by_group, show_heading
-from sknlpsim.cli._input import name_of, read_input
+from sknlpsim.cli._encoder import add_encoder_option, sentiment_of
+from sknlpsim.cli._groups import by_group, show_heading
+from sknlpsim.cli._input import as_typed, name_of, read_input
 from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.datasets import load_opinions
 from sknlpsim.summarization import OpinionSummarizer, Topic
@@ -47,6 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=True,
         help="end a sentence at a line end, unless the line only wraps",
     )
+    add_encoder_option(parser)
     parser.add_argument(
         "--sample", action="store_true", help="use bundled, model-written reviews"
     )
@@ -58,7 +60,12 @@ def run(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--max-words must be at least 1; got {arguments.max_words}.")
     column = arguments.group_by
     documents = read_input(arguments, _sample, [column] if column else [])
-    summaries = by_group(documents, column, partial(_summary, arguments))
+    summarizer = OpinionSummarizer(
+        max_words=arguments.max_words,
+        polarity=None if arguments.polarity == "any" else arguments.polarity,
+        sentiment=sentiment_of(arguments),
+    )
+    summaries = by_group(documents, column, partial(_summary, summarizer, arguments))
     if arguments.csv:
         rows = (
             {"group": g, **row} for g, summary in summaries.items() for row in summary
@@ -90,7 +97,10 @@ def _show_sentence(row: dict[str, Any], with_supporters: bool) -> None:
 
 
 def _summary(
-    arguments: argparse.Namespace, documents: list[Document], group: str
+    summarizer: OpinionSummarizer,
+    arguments: argparse.Namespace,
+    documents: list[Document],
+    group: str,
 ) -> list[dict[str, Any]]:
     query = load_opinions().topics[0]["query"] if arguments.sample else ""
     topic = Topic(
@@ -98,8 +108,6 @@ def _summary(
         query if arguments.query is None else arguments.query,
         split_lines=arguments.split_lines,
     )
-    polarity = None if arguments.polarity == "any" else arguments.polarity
-    summarizer = OpinionSummarizer(max_words=arguments.max_words, polarity=polarity)
     [info] = summarizer.fit([topic]).get_summary_info([topic])
     where = f" for {group!r}" if arguments.group_by else ""
     if not info["sentences"]:

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sknlpsim.cli._groups import as_typed, by_group, cell_of, show_heading
-from sknlpsim.cli._input import name_of, read_input
+from sknlpsim.cli._encoder import add_encoder_option, sentiment_of
+from sknlpsim.cli._groups import by_group, show_heading
+from sknlpsim.cli._input import as_typed, cell_of, name_of, read_input
 from sknlpsim.cli._pages import show_page
 from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.datasets import load_reviews
@@ -72,6 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         help="give a table for each value of this column, such as a product",
     )
+    add_encoder_option(parser)
     parser.add_argument(
         "--sample", action="store_true", help="use bundled, model-written reviews"
     )
@@ -85,9 +87,11 @@ def run(arguments: argparse.Namespace) -> None:
         themes=_given_themes(arguments.themes),
         n_themes=arguments.n_themes,
         ignore=arguments.ignore,
+        sentiment=sentiment_of(arguments),
+        encoder=arguments.encoder,
     )
     column = arguments.group_by
-    documents = [*read_input(arguments, _sample, True)]
+    documents = [*read_input(arguments, _sample, True, keep_blank=True)]
     if column and all(cell_of(document, column) is None for document in documents):
         names = ", ".join(map(repr, documents[0].columns)) or "none"
         raise ValueError(f'the input has no "{column}"; its other columns are {names}.')

@@ -32,6 +32,7 @@ Column = str | Literal[False] | None
 _FIELDS = ("text", "id", "lang", "title", "date", "entities")
 _SUBTITLES = ("srt", "vtt")
 _MIN_BODY_WORDS = 15
+_WORD = re.compile(r"(?<!\S)[^\W\d]")  # Its first letter; a vector has none.
 _LOOKS_LIKE = {
     "jsonl": re.compile(r'\s*\{\s*"'),
     "json": re.compile(r'\s*\[\s*[{"]'),
@@ -50,6 +51,7 @@ class _Options(NamedTuple):
     date_column: Column = None
     entities_column: Column = None
     columns: Sequence[str] | Literal[True] = ()
+    keep_blank: bool = False
 
 
 def read_documents(
@@ -64,6 +66,7 @@ def read_documents(
     date_column: Column = None,
     entities_column: Column = None,
     columns: Sequence[str] | Literal[True] = (),
+    keep_blank: bool = False,
 ) -> list[Document]:
     """Read texts, pages, transcripts, tables and JSON, as the command line does.
 
@@ -90,6 +93,8 @@ def read_documents(
         Likewise; False leaves the field out.
     columns : sequence of str or True, default=()
         Other columns to keep, in each document's `columns`. True keeps all.
+    keep_blank : bool, default=False
+        Whether a row without a text is a blank document, as a rating without words is.
 
     Returns
     -------
@@ -189,7 +194,8 @@ def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document
             cells, [*keys.values(), *columns.others], where, options.encoding
         )
         record = {"text": None} | {field: cells[key] for field, key in keys.items()}
-        if is_missing(record["text"]) and is_missing(record.get("title")):
+        is_blank = is_missing(record["text"]) and is_missing(record.get("title"))
+        if is_blank and not options.keep_blank:
             blank, n_blank = blank or where, n_blank + 1
         else:
             if options.columns is True:
@@ -235,7 +241,7 @@ def _with_fields(
 def _check_no_body(cells: dict[str, Any], keys: dict[str, str], where: str) -> None:
     """Refuse to read only the title of a row that has more to say."""
     for key, cell in cells.items():
-        is_prose = isinstance(cell, str) and cell.count(" ") >= _MIN_BODY_WORDS
+        is_prose = isinstance(cell, str) and len(_WORD.findall(cell)) > _MIN_BODY_WORDS
         if is_prose and key not in keys.values():
             raise ValueError(
                 f'{where} has no "text", but {key!r} holds prose. Name the column to '

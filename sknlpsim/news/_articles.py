@@ -131,8 +131,10 @@ def vector_of(document: Document, column: str) -> Array:
             f"{name_of(document)} has no {column!r}. A string as a vectorizer or a "
             "source names a column of vectors."
         )
+    if isinstance(cell := document.columns[column], str):  # As a CSV file has it.
+        cell = cell.strip().strip("[](){}").replace(",", " ").split()
     with suppress(TypeError, ValueError):
-        vector = np.array(document.columns[column], np.float32)
+        vector = np.array(cell, np.float32)
         if vector.ndim == 1 and len(vector) and np.isfinite(vector).all():
             return vector
     raise ValueError(

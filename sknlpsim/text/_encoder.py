@@ -236,6 +236,6 @@ def _warn_if_long(model: Any, texts: list[str]) -> None:
         len(tokenizer(text, verbose=False)["input_ids"]) > limit for text in beginnings
     ):
         warn(
-            f"{TOO_LONG_WARNING} {limit} tokens of a text, and {n_long:,} of those given "
-            "are longer. Cut them with PassageSplitter if the rest matters."
+            f"{TOO_LONG_WARNING} {limit} tokens of a text, and {n_long:,} of those "
+            "given are longer. Cut them with PassageSplitter if the rest matters."
         )

@@ -130,6 +130,16 @@ def as_titled_documents(X: Any, columns: Collection[str]) -> list[Document]:
     return documents
 
 
+def as_reviews(X: Any, columns: Collection[str]) -> list[Document]:
+    """Read documents with other `columns`; a table's empty cell is a blank text."""
+    documents = []
+    for index, row in enumerate(_rows(X, "X", ["text"], False, columns)):
+        if isinstance(row, Mapping) and is_missing(row.get("text", "absent")):
+            row = {**row, "text": ""}
+        documents.append(as_document(row, f"X[{index}]", columns=columns))
+    return documents
+
+
 def as_document(
     row: Any,
     where: str,
@@ -184,14 +194,20 @@ def as_entities(entities: Any, where: str) -> Entities:
     return pairs
 
 
-def _rows(X: Any, name: str, needed: list[str], allow_sentences: bool) -> Iterable[Any]:
+def _rows(
+    X: Any,
+    name: str,
+    needed: list[str],
+    allow_sentences: bool,
+    kept: Collection[str] = (),
+) -> Iterable[Any]:
     """Iterate over any container; a table must have one of the `needed` columns."""
     if hasattr(X, "columns") and not isinstance(X, Document):
         if not any(field in X.columns for field in needed):
             raise ValueError(
                 f'{name} has no "text" column; its columns are {list(X.columns)}.'
             )
-        fields = [field for field in {*_FIELDS, *needed} if field in X.columns]
+        fields = [field for field in {*_FIELDS, *needed, *kept} if field in X.columns]
         rows = zip(*(X[field].to_list() for field in fields), strict=True)
         return (dict(zip(fields, row, strict=True)) for row in rows)
     if not is_collection(X) or sparse.issparse(X):

@@ -105,3 +105,9 @@ def test_the_sample_shows_each_product(capsys):
     assert {"battery", "connectivity"} <= {
         row["theme"] for row in headphones["themes"][:4]
     }
+
+
+def test_a_rating_without_words_is_counted_as_blank_in_its_group(themes):
+    out, err = themes("--group-by", "product", rows=ROWS + "lamp,4,\nlamp,3, \n")
+    assert "== lamp\n1 review; not counted: 2 blank\n" in out
+    assert not err

@@ -21,7 +21,8 @@ from tests.estimators import apply, cases
 def load_skops(path):
     unknown = skops.io.get_untrusted_types(file=path)
     assert all(
-        name.startswith(("sknlpsim.", "sklearn.", "scipy.")) for name in unknown
+        name.startswith(("sknlpsim.", "sklearn.", "scipy.", "tests."))
+        for name in unknown
     ), unknown
     return skops.io.load(path, trusted=unknown)
 

@@ -14,16 +14,19 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim import news
+from sknlpsim.text import SentenceEncoder
 
 ESTIMATORS = {
     estimator.__name__: estimator
     for estimator in (
         news.CognateNEVectorizer,
         news.CrossLingualAffinity,
+        news.EmbeddingVectorizer,
         news.NumberVectorizer,
         news.SkeletonNgramVectorizer,
         news.SourceUnion,
         news.StoryClusterer,
+        SentenceEncoder,
     )
 }
 _MIN_PART_CHARACTERS = 300
@@ -81,6 +84,8 @@ def put_together(kind: str, content: Any) -> Any:
     if kind in ESTIMATORS:
         estimator: Any = object.__new__(ESTIMATORS[kind])
         estimator.__setstate__(content)
+        if isinstance(estimator, SentenceEncoder):
+            estimator.cache = None  # A file does not choose where this program writes.
         return estimator
     if kind == "matrix":
         matrix = sparse.csr_matrix(tuple(content[:3]), content[3])

@@ -91,14 +91,14 @@ def _strongest_directions(vectors: Sparse) -> EntityMatrix:
     """Keep of each row's projections how far they exceed the first that is left out."""
     parts, directions = [], _directions(vectors.shape[1])
     for rows in gen_batches(vectors.shape[0], _BATCH_ROWS):
-        along = vectors[rows].toarray().astype(np.float32) @ directions
+        along = vectors[rows].toarray() @ directions
         along -= np.partition(along, -_N_KEPT - 1, axis=1)[:, [-_N_KEPT - 1]]
-        parts.append(sparse.csr_matrix(np.maximum(along, 0)))
+        parts.append(sparse.csr_matrix(np.maximum(along, 0), dtype=np.float32))
     return EntityMatrix(sparse.vstack(parts))
 
 
 @lru_cache(maxsize=1)
 def _directions(n_dimensions: int) -> Array:
     # Stored features depend on these, and only RandomState promises never to change.
-    generator = np.random.RandomState(0)
-    return generator.standard_normal((n_dimensions, _N_DIRECTIONS)).astype(np.float32)
+    # In single precision, a row's features would vary with the size of its batch.
+    return np.random.RandomState(0).standard_normal((n_dimensions, _N_DIRECTIONS))

@@ -365,8 +365,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             check_transformer(self.vectorizer, "vectorizer")
         if (name := encoder_name(self.encoder)) != self._encoder_name:
             raise ValueError(
-                f"This feed began with {self._encoder_name or 'no encoder'}, and cannot "
-                f"go on with {name or 'none'}. Keep to that, or begin a new feed."
+                f"This feed began with {self._encoder_name or 'no encoder'}, and "
+                f"cannot go on with {name or 'none'}. Keep to that, or begin a new one."
             )
         X = _within_limit(X, len(self._feed["rows"]))
         columns = vector_columns(self.vectorizer)

@@ -28,7 +28,7 @@ from sknlpsim.summarization.topics._sides import (
 )
 from sknlpsim.text._encoder import fit_encoder
 from sknlpsim.text._language import main_language
-from sknlpsim.text._reading import TextInputMixin, as_titled_documents
+from sknlpsim.text._reading import TextInputMixin, as_reviews
 
 _SIDES = {"positive": "praise", "negative": "complaints"}
 _QUOTES = {"positive": "praise_quotes", "negative": "complaint_quotes"}
@@ -127,7 +127,7 @@ class ThemeExtractor(
         check_count(self.n_themes, "n_themes")
         self._ignored = _strings(self.ignore, "ignore")
         given = _given_themes(self.themes)
-        documents = as_titled_documents(X, [RATING])
+        documents = as_reviews(X, [RATING])
         check_not_empty(documents)
         self.sentiment_ = ready_classifier(self.sentiment, encoder=self.encoder)
         self.language_ = main_language([d.main_text for d in documents])
@@ -264,7 +264,7 @@ class ThemeExtractor(
     def _read(self, X: Any) -> tuple[Pile, Sparse, list[list[Hit]]]:
         """Give the clauses, the themes of each, and the words that show these."""
         check_is_fitted(self)
-        reviews = Reviews(as_titled_documents(X, [RATING]), self.language_)
+        reviews = Reviews(as_reviews(X, [RATING]), self.language_)
         pile = Pile(reviews, reviews.languages)
         found, hits = self._find_words(pile)
         if self._centroids is not None:

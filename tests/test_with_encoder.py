@@ -1,0 +1,114 @@
+"""What `encoder=` adds to each estimator, shown with a stand-in for the model."""
+
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.model_selection import GridSearchCV
+
+from sknlpsim import (
+    EmbeddingVectorizer,
+    PolarityClassifier,
+    SentenceEncoder,
+    StoryClusterer,
+    ThemeExtractor,
+)
+from sknlpsim.datasets import load_news
+from sknlpsim.model_selection import FullSplit, clustering_scorer
+from sknlpsim.news import cluster_archive
+from tests.contract import contract
+from tests.encoders import Heavy, Thesaurus
+
+NEWS = load_news()
+HEADLINES = ["Quake kills dozens", "Tremor slays scores", "Bank holds rates steady"]
+ENCODER = SentenceEncoder(model=Thesaurus())
+
+TestEmbeddings = contract(
+    EmbeddingVectorizer(source=ENCODER), NEWS.data[:4], grid={"source__cache": [None]}
+)
+
+
+def test_headlines_without_a_common_word_join_by_their_meaning():
+    assert StoryClusterer().fit_predict(HEADLINES).tolist() == [0, 1, 2]
+    assert StoryClusterer(encoder=ENCODER).fit_predict(HEADLINES).tolist() == [0, 0, 1]
+
+
+def test_the_encoder_stands_beside_a_vectorizer_of_the_user():
+    model = StoryClusterer(vectorizer=TfidfVectorizer(), encoder=ENCODER)
+    assert model.fit_predict(HEADLINES).tolist() == [0, 0, 1]
+
+
+def test_a_daily_feed_encodes_each_article_once_across_processes(hub, forget_vectors):
+    model = StoryClusterer(encoder="small", window=14)
+    for day in range(4):
+        model.partial_fit(
+            [item | {"date": f"2024-03-1{day}"} for item in NEWS.data[day::4]]
+        )
+        model = pickle.loads(stored := pickle.dumps(model))
+        forget_vectors()
+    assert [*hub.model.encoded.values()] == [1] * 40
+    assert len(stored) < 5e6
+
+
+def test_a_grid_search_over_stories_encodes_each_article_once(forget_vectors):
+    model = Heavy()
+    GridSearchCV(
+        StoryClusterer(encoder=SentenceEncoder(model=model)),
+        {"threshold": [0.3, 0.5]},
+        cv=FullSplit(),
+        scoring=clustering_scorer(),
+        error_score="raise",
+    ).fit(NEWS.data[:12], NEWS.target[:12])
+    assert [*model.encoded.values()] == [1] * 12
+
+
+@pytest.mark.parametrize(("first", "then"), [("a", "b"), (None, "a"), ("a", None)])
+def test_a_feed_refuses_another_encoder(hub, first, then):
+    model = StoryClusterer(encoder=first).fit(HEADLINES[:2])
+    with pytest.raises(ValueError, match="This feed began with"):
+        model.set_params(encoder=then).partial_fit(HEADLINES[2:])
+    assert len(model.fit(HEADLINES).labels_) == 3
+
+
+def test_an_archive_is_clustered_with_the_encoder():
+    def read(day):
+        return [{"text": text, "date": f"2024-03-1{day}"} for text in HEADLINES[day::2]]
+
+    clusterer = StoryClusterer(window=7, encoder=ENCODER)
+    labels = cluster_archive([0, 1], read, clusterer=clusterer)
+    assert [own.tolist() for own in labels] == [[0, 1], [0]]
+
+
+def test_only_close_embeddings_share_directions():
+    first, other = np.linalg.qr(np.random.default_rng(0).normal(size=(64, 2)))[0].T
+    vectors = [c * first + np.sqrt(1 - c**2) * other for c in (1, 0.95, 0.4)]
+    rows = EmbeddingVectorizer().fit_transform([{"embedding": v} for v in vectors])
+    rows = rows.toarray() / np.linalg.norm(rows.toarray(), axis=1, keepdims=True)
+    assert rows[0] @ rows[1] > 0.75
+    assert rows[0] @ rows[2] < 0.2
+
+
+def test_a_language_without_a_lexicon_is_judged_by_meaning():
+    swedish = [{"text": f"Kursen var {w}.", "lang": "sv"} for w in ("utmärkt", "hemsk")]
+    labels = PolarityClassifier(encoder=ENCODER).predict([*swedish, "", "👎"])
+    assert labels.tolist() == ["positive", "negative", "neutral", "negative"]
+
+
+def test_a_theme_is_found_in_a_clause_without_its_words():
+    reviews = ["The saddle hurts.", "The perch hurts.", "Fast shipping."]
+
+    def found(**parameters):
+        model = ThemeExtractor(themes={"saddle": []}, **parameters).fit(reviews)
+        return [mention.document for mention in model.mentions(reviews)]
+
+    assert (found(), found(encoder=ENCODER)) == ([0], [0, 1])
+
+
+@pytest.mark.parametrize("kind", [StoryClusterer, PolarityClassifier, ThemeExtractor])
+def test_a_name_is_pickled_without_the_model_and_a_bare_model_is_refused(hub, kind):
+    texts = ["The price is too high.", "A fair price."]
+    assert len(pickle.dumps(kind(encoder="small").fit(texts))) < 5e6
+    assert hub.loaded == ["small"]
+    with pytest.raises(ValueError, match=r"SentenceEncoder\(model=\.\.\.\)"):
+        kind(encoder=Thesaurus()).fit(texts)
