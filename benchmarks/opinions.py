@@ -1,18 +1,23 @@
-"""Polarity, one-sided summaries and their support, beside VADER and DistilBERT.
+"""Polarity and one-sided summaries, beside VADER and DistilBERT.
 
 python -m benchmarks.opinions [PART ...]
 """
 
 import time
+import warnings
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, precision_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.corpora import read
+from benchmarks.encoders import encoder
 from benchmarks.measure import print_table, run_parts
 from sknlpsim import OpinionSummarizer, PolarityClassifier
 
@@ -20,6 +25,8 @@ SIDES = ["negative", "positive"]
 ENGLISH = [("semeval", "en"), ("opener", "en"), ("mabsa_phone", "en")]
 OTHERS = [("semeval", lang) for lang in ("es", "fr", "nl", "ru", "tr")]
 OTHERS += [("mabsa_phone", lang) for lang in ("de", "pt", "zh")]
+COURSES = [("coursera", "en")]
+NO_LEXICON = [("phone", lang) for lang in ("sv", "id", "ja", "ar")]
 
 
 class Vader:
@@ -31,81 +38,131 @@ class Vader:
 
 
 class DistilBERT:
-    def __init__(self):
-        from transformers import pipeline
+    """It has no neutral class, so an answer under `sure` may stand for that."""
 
-        name = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-        self.model, self.known = pipeline("sentiment-analysis", name), {}
+    def __init__(self, sure=0):
+        self.sure = sure
 
     def predict(self, texts):
-        new = sorted({*map(str, texts)} - self.known.keys(), key=len)
-        results = self.model(new, truncation=True, batch_size=32) if new else []
-        self.known.update(zip(new, (r["label"].lower() for r in results), strict=True))
-        return np.array([self.known[text] for text in texts])
+        results = [distilbert_on(str(text)) for text in texts]
+        return np.array(
+            [
+                r["label"].lower() if r["score"] > self.sure else "neutral"
+                for r in results
+            ]
+        )
+
+
+@cache
+def distilbert():
+    from transformers import pipeline
+
+    name = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+    return pipeline("sentiment-analysis", name)
+
+
+@cache
+def distilbert_on(text):
+    return distilbert()(text, truncation=True)[0]
 
 
 @cache
 def sentences(source, lang, with_neutral=False):
     rows = [
-        r
-        for r in read("raw/polarity.jsonl.gz")
-        if (r["source"], r["lang"]) == (source, lang)
+        row
+        for row in read("raw/polarity.jsonl.gz") + read("reviews/polarity.jsonl.gz")
+        if (row["source"], row["lang"]) == (source, lang)
     ]
     rows = [row for row in rows if with_neutral or row["label"] in SIDES]
     return [row["text"] for row in rows], [row["label"] for row in rows]
+
+
+@cache
+def product_clauses():
+    """For each of six kinds of product, the clauses of its one-sided summaries."""
+    kinds = defaultdict(dict)
+    for topic in read("raw/oposum.jsonl.gz"):
+        for side in SIDES:
+            lines = "\n".join(topic[side]).splitlines()
+            kinds[topic["group"]] |= dict.fromkeys(filter(None, lines), side)
+    return [([*sides], [*sides.values()]) for sides in kinds.values()]
 
 
 def macro_f(y, predicted):
     return float(f1_score(y, predicted, labels=SIDES, average="macro"))
 
 
-def with_language(texts, lang):
-    return PolarityClassifier().predict(
-        [{"text": text, "lang": lang} for text in texts]
-    )
+def with_language(texts, lang, **parameters):
+    X = [{"text": text, "lang": lang} for text in texts]
+    return PolarityClassifier(**parameters).predict(X)
 
 
-def print_polarity(systems, others):
+def print_polarity(ours, english_peers):
     def row(name, predict):
-        def score(source, lang):
-            texts, y = sentences(source, lang)
-            return macro_f(y, predict(texts, lang))
+        def mean_f(keys):
+            scores = [
+                macro_f(sentences(*key)[1], predict(sentences(*key)[0], key[1]))
+                for key in keys
+            ]
+            return np.mean(scores)
 
-        english = [score(*key) for key in ENGLISH]
-        rest = [score(*key) for key in others]
+        products = [macro_f(y, predict(texts, "en")) for texts, y in product_clauses()]
         texts, y = sentences("opener", "en", True)
         precision = precision_score(
             y, predict(texts, "en"), labels=SIDES[:1], average="macro"
         )
-        by_set = " ".join(f"{value:.2f}" for value in english + rest)
-        return name, np.mean(english), np.mean(rest) if rest else "", precision, by_set
+        return (
+            name,
+            mean_f(ENGLISH),
+            mean_f(COURSES),
+            f"{np.mean(products):.3f} ({min(products):.2f} to {max(products):.2f})",
+            *(mean_f(keys) if name in ours else "" for keys in (OTHERS, NO_LEXICON)),
+            precision,
+        )
 
-    header = ["Untrained", "English", "Eight others", "Complaint precision", "By set"]
+    header = ["Untrained", "English", "Courses", "Unseen products", "Eight others"]
+    header += ["Four without a lexicon", "Complaint precision"]
+    systems = ours | {
+        name: lambda texts, _, peer=peer: peer.predict(texts)
+        for name, peer in english_peers.items()
+    }
     print_table(header, (row(*system) for system in systems.items()))
 
 
 def polarity():
     """Macro F over the two sides, where "neutral" is a miss."""
-    systems = {
+    warnings.filterwarnings("ignore", "There is no lexicon")
+    ours = {
         "PolarityClassifier": with_language,
-        "The same, language detected": lambda texts, _: PolarityClassifier().predict(
-            texts
-        ),
-        "VADER": lambda texts, _: Vader().predict(texts),
+        "The same, language detected": lambda texts, _: with_language(texts, None),
     }
-    print_polarity(systems, OTHERS)
+    print_polarity(ours, {"VADER": Vader()})
+
+
+def with_encoder():
+    """As `polarity`, with the default SentenceEncoder."""
+    print_polarity({"With the encoder": partial(with_language, encoder=encoder())}, {})
 
 
 def trained():
     """Five-fold cross-validation inside each language of semeval."""
-    folds, scores = StratifiedKFold(5, shuffle=True, random_state=0), {}
-    for lang in ["en", "es", "fr", "nl", "ru", "tr"]:
-        texts, y = sentences("semeval", lang)
-        X = [{"text": text, "lang": lang} for text in texts]
-        scores[lang] = macro_f(
-            y, cross_val_predict(PolarityClassifier(), X, y, cv=folds)
-        )
-    print_table([*scores, "Mean"], [[*scores.values(), np.mean([*scores.values()])]])
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    languages = ["en", "es", "fr", "nl", "ru", "tr"]
+    peer = make_pipeline(
+        TfidfVectorizer(analyzer="char", ngram_range=(1, 5), sublinear_tf=True),
+        LogisticRegression(C=10, class_weight="balanced", max_iter=1000),
+    )
+
+    def row(name, model):
+        scores = []
+        for lang in languages:
+            texts, y = sentences("semeval", lang)
+            X = texts if model is peer else [{"text": t, "lang": lang} for t in texts]
+            scores.append(macro_f(y, cross_val_predict(model, X, y, cv=folds)))
+        return name, *scores, np.mean(scores)
+
+    systems = {"PolarityClassifier": PolarityClassifier(), "Logistic regression": peer}
+    print_table(["Trained", *languages, "Mean"], map(row, systems, systems.values()))
 
 
 def speed():
@@ -154,43 +211,13 @@ def summaries():
 
 def neural():
     """As `polarity` and `summaries`, for DistilBERT tuned on SST-2."""
-    model = DistilBERT()
-    print_polarity({"DistilBERT": lambda texts, _: model.predict(texts)}, [])
-    print_summaries({"DistilBERT": model})
-
-
-def support():
-    """On oposum: supporting sentences that share an aspect with the chosen one."""
-    topics = read("raw/oposum.jsonl.gz")
-    found = defaultdict(list)
-    for side in [None, *SIDES]:
-        summarizer = OpinionSummarizer(max_words=50, polarity=side).fit(topics)
-        outputs = summarizer.transform(topics), summarizer.support(topics)
-        for topic, summary, groups, everything in zip(
-            topics, *outputs, summarizer.score_sentences(topics), strict=True
-        ):
-            labels = {s[2:4]: aspects_of(s, topic) for s in everything}
-            for sentence, group in zip(summary, groups, strict=True):
-                found["Supporting sentences for each"].append(len(group))
-                own = labels[sentence[2:4]]
-                others = [
-                    own & a != set() for at, a in labels.items() if at != sentence[2:4]
-                ]
-                for other in group if own else ():
-                    found["On the same aspect"].append(bool(own & labels[other[2:4]]))
-                    found["By chance"].append(np.mean(others))
-    print_table(list(found), [[float(np.mean(values)) for values in found.values()]], 2)
-
-
-def aspects_of(sentence, topic):
-    text, aspects, at = topic["documents"][sentence.document], set(), 0
-    for clause, labels in topic["clauses"][sentence.document]:
-        if (start := text.find(clause, at)) >= 0:
-            at = start + len(clause)
-            if start < sentence.end and at > sentence.start:
-                aspects.update(labels)
-    return aspects - {"None"}
+    peers = {
+        "DistilBERT": DistilBERT(),
+        "The same, neutral under 0.99": DistilBERT(0.99),
+    }
+    print_polarity({}, peers)
+    print_summaries(peers)
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [polarity, trained, speed, summaries, support, neural])
+    run_parts(__doc__, [polarity, with_encoder, trained, speed, summaries, neural])

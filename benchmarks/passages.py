@@ -10,8 +10,10 @@ from functools import cache
 import numpy as np
 from markdown_it import MarkdownIt
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.corpora import read
+from benchmarks.encoders import ENGLISH, encoder
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
 from sknlpsim import PassageSplitter, TopicSegmenter
 from sknlpsim.text import stem, tokenize
@@ -165,17 +167,10 @@ def recall():
 
 def neural():
     """As `recall`, with all-MiniLM-L6-v2 as the retriever."""
-    from sentence_transformers import SentenceTransformer
-
-    model, vectors = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2"), {}
 
     def minilm(passages, questions):
-        new = sorted({*passages, *questions} - vectors.keys())
-        vectors.update(
-            zip(new, model.encode(new, normalize_embeddings=True), strict=True)
-        )
-        return np.inner(
-            *([vectors[text] for text in texts] for texts in (questions, passages))
+        return cosine_similarity(
+            *map(encoder(ENGLISH).transform, (questions, passages))
         )
 
     chosen = ["LangChain, recursive", "semchunk", "chonkie", "PassageSplitter"]

@@ -6,11 +6,11 @@ from functools import cache, partial
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import cross_val_predict
-from sklearn.preprocessing import FunctionTransformer
 
 from benchmarks import corpora
 from benchmarks import segmentation_paper as paper_systems
 from benchmarks import segmentation_peers as peers
+from benchmarks.encoders import ENGLISH, MULTILINGUAL, encoder
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
 from sknlpsim.datasets import make_segmented_documents
 from sknlpsim.metrics import pk, window_diff
@@ -27,7 +27,7 @@ from sknlpsim.text import content_stems
 
 STITCHED = ["choi", "prf", "prf_unseen"]
 NATURAL = ["clinical", "wiki300", "qmsum", "lectures_ai"]
-ENCODERS = ["paraphrase-multilingual-MiniLM-L12-v2", "all-MiniLM-L6-v2"]
+ENCODERS = [MULTILINGUAL, ENGLISH]
 CELLS = "Each cell: Pk / WindowDiff / found over true segments."
 
 
@@ -141,7 +141,7 @@ def embeddings():
 
     def row(name, step):
         X, y = (column[::step] for column in load(name))
-        vectorizers = [None, *(encoded(model, X) for model in ENCODERS)]
+        vectorizers = [None, *map(encoder, ENCODERS)]
         results = (TopicSegmenter(vectorizer=v).fit_predict(X) for v in vectorizers)
         return name, len(X), *(cell(y, predicted) for predicted in results)
 
@@ -149,16 +149,6 @@ def embeddings():
     steps = {"choi": 7, "clinical": 3, "wiki300": 5, "qmsum": 2, "lectures_ai": 1}
     header = ["Set", "Documents", "Words alone", *(f"With {m}" for m in ENCODERS)]
     print_table(header, map(row, steps, steps.values()))
-
-
-def encoded(model, X):
-    """Encode each distinct sentence once, and return a transformer that looks it up."""
-    from sentence_transformers import SentenceTransformer
-
-    texts = sorted({text for sentences in X for text in sentences})
-    rows = SentenceTransformer(f"sentence-transformers/{model}").encode(texts)
-    vectors = dict(zip(texts, rows, strict=True))
-    return FunctionTransformer(lambda texts: [vectors[text] for text in texts])
 
 
 def protocols():

@@ -7,20 +7,24 @@ import random
 import time
 from collections import Counter
 from contextlib import contextmanager
-from functools import cache
-from itertools import chain
+from functools import cache, partial
+from itertools import chain, product
 
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_mutual_info_score, f1_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
 
 from benchmarks.corpora import read
+from benchmarks.encoders import ENGLISH, MULTILINGUAL, encoder
 from benchmarks.measure import print_table, run_parts
 from sknlpsim import OpinionSummarizer, PolarityClassifier, ThemeExtractor, Topic
 from sknlpsim.summarization.themes._lists import theme_list
-from sknlpsim.text import content_stems
+from sknlpsim.summarization.themes._pile import Pile, Reviews
+from sknlpsim.text import as_documents, content_stems
 
 SIDES = ["positive", "negative"]
 OTHERS = ["de", "es", "zh"]
@@ -109,37 +113,46 @@ def nmf(pile):
     return ami(pile, model.fit_transform(rows).argmax(axis=1)), np.nan, np.nan
 
 
-@cache
-def minilm_for(lang):
-    from sentence_transformers import SentenceTransformer
-
-    name = (
-        "all-MiniLM-L6-v2" if lang == "en" else "paraphrase-multilingual-MiniLM-L12-v2"
-    )
-    return SentenceTransformer(f"sentence-transformers/{name}")
-
-
 def minilm(pile):
-    """KMeans; and the cosine to each name, from the bar that is best for this pile."""
-    texts, names = (
-        minilm_for(pile["lang"]).encode(part, normalize_embeddings=True)
-        for part in (pile["texts"], pile["themes"])
+    """KMeans; and the cosine to each name, with the settings best for this pile."""
+    vectors = make_pipeline(
+        encoder(ENGLISH if pile["lang"] == "en" else MULTILINGUAL), Normalizer()
+    ).fit(pile["texts"])
+    names = vectors.transform(pile["themes"])
+    groups = KMeans(len(names) + 1, n_init=10, random_state=0).fit_predict(
+        vectors.transform(pile["texts"])
     )
-    groups = KMeans(len(names) + 1, n_init=10, random_state=0).fit_predict(texts)
-    sides, cosines = PolarityClassifier().predict(reviews(pile)), texts @ names.T
 
-    def scores(bar, is_nearest_only):
+    def scores(pieces, cosines, bar, is_nearest_only):
         is_near = (cosines > bar) & (
             not is_nearest_only or cosines == cosines.max(axis=1, keepdims=True)
         )
-        found = [
-            [(pile["themes"][theme], side) for theme in np.flatnonzero(row)]
-            for row, side in zip(is_near, sides, strict=True)
-        ]
+        found = [[] for _ in pile["texts"]]
+        for (row, _, side), own in zip(pieces, is_near, strict=True):
+            found[row] += [(pile["themes"][t], side) for t in np.flatnonzero(own)]
         return named_scores(pile, found)
 
-    tried = [scores(bar, only) for bar in np.arange(0.1, 0.5, 0.05) for only in (0, 1)]
+    tried = []
+    for pieces in whole_texts(pile), our_clauses(pile):
+        cosines = vectors.transform([text for _, text, _ in pieces]) @ names.T
+        settings = product(np.arange(0.1, 0.5, 0.05), (False, True))
+        tried += [scores(pieces, cosines, *setting) for setting in settings]
     return ami(pile, groups), *max(tried)
+
+
+def whole_texts(pile):
+    """Each text with its row and its side."""
+    sides = PolarityClassifier().predict(reviews(pile))
+    return [*zip(range(len(sides)), pile["texts"], sides, strict=True)]
+
+
+def our_clauses(pile):
+    """Each clause as ThemeExtractor cuts and judges it, with the row of its text."""
+    read = Reviews(as_documents(reviews(pile)), pile["lang"])
+    cut = Pile(read, read.languages)
+    cut.judge(PolarityClassifier())
+    texts = [clause.trimmed for clause in cut.clauses]
+    return [*zip(cut.documents, texts, cut.sides.labels, strict=True)]
 
 
 def print_quality(systems):
@@ -169,8 +182,16 @@ def quality():
 
 
 def neural():
-    """As `quality`, for MiniLM."""
-    print_quality({"MiniLM": minilm})
+    """As `quality`, with the default SentenceEncoder; and MiniLM's usual recipes."""
+    print_quality(
+        {
+            "With the encoder": partial(ours, encoder=encoder()),
+            "The same without its lists": partial(
+                ours_without_lists, encoder=encoder()
+            ),
+            "MiniLM": minilm,
+        }
+    )
 
 
 def complaints_of(pile, row):
