@@ -16,14 +16,21 @@ from sknlpsim import (
     OpinionSummarizer,
     SourceUnion,
     StoryClusterer,
+    ThemeExtractor,
 )
-from sknlpsim.datasets import load_news, load_opinions, make_segmented_documents
+from sknlpsim.datasets import (
+    load_news,
+    load_opinions,
+    load_reviews,
+    make_segmented_documents,
+)
 from sknlpsim.plot import (
     plot_affinity,
     plot_projection,
     plot_rank_matrix,
     plot_sentence_scores,
     plot_stories,
+    plot_themes,
 )
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
@@ -66,6 +73,11 @@ def sentences(ax):
     )
 
 
+def themes(ax):
+    reviews = load_reviews().data
+    plot_themes(ThemeExtractor(n_themes=10).fit(reviews), reviews, ax=ax)
+
+
 if __name__ == "__main__":
     for draw, size in [
         (affinity, (5, 4.4)),
@@ -73,6 +85,7 @@ if __name__ == "__main__":
         (ranks, (5, 4.4)),
         (projection, (8, 3.6)),
         (sentences, (8, 5)),
+        (themes, (7, 3.6)),
     ]:
         figure = Figure(size, layout="constrained")
         draw(figure.subplots())

@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
+from unicodedata import normalize
 
 from sknlpsim.cli._input import cell_of
 from sknlpsim.cli._terminal import one_line, progress, show
@@ -18,10 +19,12 @@ def by_group(
     work: Callable[[list[Document], str], Result],
 ) -> dict[str, Result]:
     """Work on each group. One that fails is reported, and only all are an error."""
-    groups = defaultdict(list)
+    groups, spellings = defaultdict(list), dict[str, str]()
     for document in documents:
         cell = cell_of(document, column) if column else None
-        groups["" if cell is None else str(cell).strip()].append(document)
+        name = "" if cell is None else str(cell).strip()
+        # One name can be encoded in several ways that look alike.
+        groups[spellings.setdefault(normalize("NFKC", name), name)].append(document)
     results, errors = {}, {}
     for group, members in progress([*groups.items()], "Groups"):
         try:

@@ -111,3 +111,9 @@ def test_a_rating_without_words_is_counted_as_blank_in_its_group(themes):
     out, err = themes("--group-by", "product", rows=ROWS + "lamp,4,\nlamp,3, \n")
     assert "== lamp\n1 review; not counted: 2 blank\n" in out
     assert not err
+
+
+def test_a_group_is_one_however_its_accents_are_encoded(themes):
+    rows = "product,text\ncaf\xe9,Great price.\ncafe\u0301,Too expensive.\n"
+    [group] = json.loads(themes("--group-by", "product", "--json", rows=rows).out)
+    assert group["themes"][0]["reviews"] == 2
