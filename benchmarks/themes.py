@@ -158,7 +158,7 @@ def our_clauses(pile):
 def print_quality(systems):
     def row(name, system):
         means = (
-            np.nanmean(np.array([*map(system, part)]), axis=0)
+            np.ma.masked_invalid([*map(system, part)]).mean(axis=0).filled(np.nan)
             for part in (piles("en"), piles(*OTHERS))
         )
         return name, *(

@@ -1,4 +1,9 @@
-"""A language's list of common themes, and the small words that tell its nouns."""
+"""A language's list of common themes, and the small words that tell its nouns.
+
+A file is written as a polarity lexicon is. Its first headings are the cues below. Each
+other heading is a theme's English title, and holds the theme's names in the file's
+language, a bar, and its other words.
+"""
 
 from collections.abc import Iterable
 from functools import cache
@@ -8,8 +13,15 @@ from typing import NamedTuple
 from sknlpsim.sentiment._language_file import read_sections
 
 _CUES = (
-    *("and", "before nouns", "after nouns", "before other words", "before names"),
-    *("before places", "weak words", "no themes", "idioms"),
+    "and",  # A clause may end before these.
+    "before nouns",
+    "after nouns",
+    "before other words",
+    "before names",  # "This" often stands before the product's own name.
+    "before places",
+    "weak words",  # They hint at a theme, but do not show that a pile has it.
+    "no themes",
+    "idioms",  # Their words mean something else here.
 )
 
 
