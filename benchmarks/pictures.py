@@ -1,4 +1,4 @@
-"""Draw the pictures of the manual from the bundled samples.
+"""Draw the pictures of the manual from the bundled samples, and one from a corpus.
 
 python -m benchmarks.pictures
 """
@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.datasets import load_wine
 
+from benchmarks.corpora import read
 from sknlpsim import (
     C99Segmenter,
     CrossLingualAffinity,
@@ -73,9 +74,14 @@ def sentences(ax):
     )
 
 
-def themes(ax):
-    reviews = load_reviews().data
-    plot_themes(ThemeExtractor(n_themes=10).fit(reviews), reviews, ax=ax)
+def themes(ax, reviews=None):
+    reviews = reviews or load_reviews().data
+    info = ThemeExtractor().fit(reviews).get_theme_info(reviews)
+    plot_themes(info, max_themes=10, ax=ax)
+
+
+def real_themes(ax):
+    themes(ax, read("raw/rated_reviews.jsonl.gz"))
 
 
 if __name__ == "__main__":
@@ -86,6 +92,7 @@ if __name__ == "__main__":
         (projection, (8, 3.6)),
         (sentences, (8, 5)),
         (themes, (7, 3.6)),
+        (real_themes, (7, 3.6)),
     ]:
         figure = Figure(size, layout="constrained")
         draw(figure.subplots())

@@ -42,7 +42,7 @@ from sknlpsim.text import HTMLTextExtractor, SentenceEncoder
 
 alias_old_modules()
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "BayesSegmenter",

@@ -5,10 +5,10 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import dask
 import joblib
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 from sklearn import config_context
@@ -31,6 +31,7 @@ from sknlpsim.datasets import (
 from sknlpsim.model_selection import FullSplit, clustering_scorer
 from sknlpsim.news import cluster_archive
 from tests.contract import assert_same_rows, rows_of
+from tests.manual import snippets
 
 pytestmark = pytest.mark.slow
 
@@ -120,9 +121,17 @@ def test_a_cluster_that_loses_a_worker_equals_local(cluster, job):
     assert_same_rows(rows_of(spread), rows_of(job(n_jobs=1)))
 
 
-def test_the_manual_example_runs(tmp_path):
-    page = (Path(__file__).parents[1] / "docs" / "scale.md").read_text("utf-8")
-    script = tmp_path / "example.py"
-    script.write_text(page.split("```python\n")[1].split("```")[0])
-    output = subprocess.check_output([sys.executable, script], text=True, cwd=tmp_path)
-    assert 30 <= int(output.split()[0]) <= 60  # The generator plants 37.
+def test_the_manual_examples_run(tmp_path):
+    (tmp_path / "news").mkdir()
+    for month in 1, 2:
+        articles = pd.DataFrame(load_news().data[month::2]).assign(
+            date=f"2024-0{month}-01"
+        )
+        articles.to_csv(tmp_path / f"news/2024-0{month}.csv")
+    counts = []
+    for snippet in snippets("docs/scale.md", "python"):
+        (tmp_path / "example.py").write_text(snippet)
+        output = subprocess.check_output([sys.executable, "example.py"], cwd=tmp_path)
+        counts.append(int(output.split()[0]))
+    assert 30 <= counts[0] <= 60  # The generator plants 37 stories.
+    assert counts[1:] == [2]

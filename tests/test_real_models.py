@@ -1,7 +1,9 @@
-"""A real small model, which is downloaded; these need the extra `encoder`."""
+"""Real models, which are downloaded; these need the extra `encoder`."""
 
+import doctest
 import json
 import pickle
+import re
 from importlib.util import find_spec
 
 import numpy as np
@@ -15,6 +17,7 @@ from sknlpsim import (
     TopicSegmenter,
 )
 from sknlpsim.datasets import load_news
+from tests.manual import ROOT, pages_with, snippets
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -89,3 +92,19 @@ def test_a_text_is_cut_with_vectors():
     )
     segmenter = TopicSegmenter(vectorizer=SentenceEncoder(model=MODEL))
     assert segmenter.fit_predict([text])[0].tolist() == [0] * 5 + [1] * 5
+
+
+# test_dask.py runs those of scale.md.
+@pytest.mark.parametrize("page", sorted({*pages_with("python")} - {"docs/scale.md"}))
+def test_the_snippets_of_a_page_print_what_their_comments_say(page, capsys):
+    names = {}
+    for example in doctest.DocTestParser().get_examples(
+        (ROOT / page).read_text("utf-8")
+    ):
+        exec(example.source, names)
+    for snippet in snippets(page, "python"):
+        capsys.readouterr()
+        exec(snippet, names)
+        promised = re.findall(r"print\(.*\)  # (.*)", snippet)
+        assert promised
+        assert capsys.readouterr().out.splitlines() == promised
