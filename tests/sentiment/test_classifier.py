@@ -130,7 +130,7 @@ def test_a_language_without_a_lexicon_is_neutral_with_one_warning():
         {"text": "Świetny.", "lang": "pl"},
         "Great.",
     ]
-    with pytest.warns(UserWarning, match="'it', 'pl'.*sentiment=") as caught:
+    with pytest.warns(UserWarning, match="'it', 'pl'.*Use an encoder") as caught:
         assert PolarityClassifier().predict(X).tolist() == ["neutral"] * 2 + [
             "positive"
         ]
