@@ -113,6 +113,7 @@ def _present(pile: Pile, lists: Lists, ignored: Sequence[str]) -> Themes:
             signs[name] += weight * n_uses
         else:
             strongest_other[name] = max(strongest_other[name], n_uses)
+            signs[name] += _hint_weight(word, lists)
     present = [
         name
         for name, n_signs in sorted(signs.items(), key=lambda pair: -pair[1])
@@ -135,6 +136,18 @@ def _sign_weight(word: str, name: str, lists: Lists) -> float:
         return 0
     # "Power" and "picture" have other meanings, so one use is not enough.
     return 1 if word == names[0] else 0.5
+
+
+def _hint_weight(word: str, lists: Lists) -> float:
+    """How far any other word shows its theme, once, however often it is used.
+
+    In a few reviews nobody may name the theme. Two of its words then show it, as "wifi"
+    and "router" do, and so does a phrase such as "log in", which has no other meaning.
+    """
+    lang, word = language_of(word), untagged(word)
+    if word in theme_list(lang).cue("weak words") or lists.terms[lang].is_place(word):
+        return 0
+    return 1 if " " in word else 0.5
 
 
 def _listed_as(name: str, languages: list[str]) -> list[str]:

@@ -269,3 +269,16 @@ def test_a_table_needs_a_text_column_and_its_empty_cells_are_blank():
         ThemeExtractor().fit(table.rename(columns={"review": "text"})).review_counts_
     )
     assert (counts["counted"], counts["blank"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("reviews", "expected"),
+    [
+        (["Customer support never replied."], ["service"]),
+        (["Can't log in since yesterday."], ["account"]),
+        (["The wifi is awful.", "A terrible router."], ["connectivity"]),
+        (["The music is great.", "Lovely music."], ["music"]),
+    ],
+)
+def test_a_few_reviews_show_a_theme_without_its_title(reviews, expected):
+    assert [*ThemeExtractor().fit(reviews).themes_] == expected
