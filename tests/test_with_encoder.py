@@ -17,6 +17,7 @@ from sknlpsim import (
 from sknlpsim.datasets import load_news
 from sknlpsim.model_selection import FullSplit, clustering_scorer
 from sknlpsim.news import cluster_archive
+from sknlpsim.sentiment._meaning import logits_by_meaning
 from tests.contract import contract
 from tests.encoders import Heavy, Thesaurus
 
@@ -112,3 +113,19 @@ def test_a_name_is_pickled_without_the_model_and_a_bare_model_is_refused(hub, ki
     assert hub.loaded == ["small"]
     with pytest.raises(ValueError, match=r"SentenceEncoder\(model=\.\.\.\)"):
         kind(encoder=Thesaurus()).fit(texts)
+
+
+def test_a_faint_side_counts_for_a_theme_only_where_no_lexicon_can_help():
+    axes = {
+        "centre": np.zeros(2),
+        "directions": np.eye(2),
+        "offsets": np.array([0.3, 0.6]),
+    }
+    # Less the offsets, this lies 0.9 towards complaint and 0.2 towards fact.
+    vectors, has_lexicon = np.array([[-0.6, 0.8]] * 2), np.array([True, False])
+
+    def classes(to_count):
+        logits = logits_by_meaning(axes, vectors, np.zeros(2), has_lexicon, to_count)
+        return logits.argmax(axis=1).tolist()
+
+    assert (classes(False), classes(True)) == ([0, 0], [1, 0])

@@ -166,9 +166,11 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         lexicons = self._loaded()
         return [(d.main_text, lexicon_for(d, lexicons)) for d in as_documents(X)]
 
-    def _probabilities(self, pairs: list[tuple[str, str]]) -> Array:
+    def _probabilities(
+        self, pairs: list[tuple[str, str]], to_count: bool = False
+    ) -> Array:
         if not hasattr(self, "classes_"):
-            return copy(self).fit([""])._probabilities(pairs)
+            return copy(self).fit([""])._probabilities(pairs, to_count)
         if not pairs:
             return np.zeros((0, len(self.classes_)))
         texts, languages = zip(*pairs, strict=True)
@@ -185,7 +187,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
             served = np.array([is_served(lang, self._lexicons) for lang in languages])
             # An encoder gives some vector even to a text that has no word.
             has_word = [any(map(str.isalpha, text)) for text in texts]
-            meant = logits_by_meaning(self._axes, vectors, polarity, served)
+            meant = logits_by_meaning(self._axes, vectors, polarity, served, to_count)
             logits[has_word] = meant[has_word]
         if self._model is not None:
             logits = _KEPT * logits[:, np.searchsorted(CLASSES, self.classes_)]

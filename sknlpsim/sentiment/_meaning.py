@@ -17,6 +17,9 @@ _WORDS = 1.5
 _LEANING, _LEANING_ALONE = 0.15, 0.35
 # A sentence is neutral a little before it is nearer to the facts than to the opinions.
 _NEUTRAL = 0.2
+# To be counted, a clause must lie further from the facts: many only give details,
+# and would inflate the counts. That is safe only where a lexicon finds the rest.
+_NEUTRAL_IN_COUNTS = 1.0
 _SLOPE = 2.0
 
 
@@ -54,13 +57,15 @@ def learn_axes(encoder: Any) -> Axes:
 
 
 def logits_by_meaning(
-    axes: Axes, vectors: Array, polarity: Array, has_lexicon: Array
+    axes: Axes, vectors: Array, polarity: Array, has_lexicon: Array, to_count: bool
 ) -> Array:
     """Weigh the vectors with the words' `polarity`; negative, neutral and positive."""
     side, fact = (unit_rows(vectors - axes["centre"]) @ axes["directions"].T).T
     side = side - axes["offsets"][0] + _WORDS * np.tanh(polarity)
     side += np.where(has_lexicon, _LEANING, _LEANING_ALONE)
-    return _SLOPE * np.array([-side, fact - axes["offsets"][1] + _NEUTRAL, side]).T
+    fact = fact - axes["offsets"][1]
+    fact += np.where(has_lexicon & to_count, _NEUTRAL_IN_COUNTS, _NEUTRAL)
+    return _SLOPE * np.array([-side, fact, side]).T
 
 
 def _axis(vectors: Array, is_high: Array) -> tuple[Array, float]:

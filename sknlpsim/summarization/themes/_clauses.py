@@ -50,9 +50,11 @@ def cut_clauses(sentences: Iterable[ParsedSentence]) -> list[Clause]:
     ]
 
 
-def clause_sides(classifier: Any, clauses: list[Clause], where: str) -> Sides:
+def clause_sides(
+    classifier: Any, clauses: list[Clause], where: str, *, to_count: bool = False
+) -> Sides:
     """Judge each clause. A neutral one takes a neighbour's side, with confidence 0."""
-    labels, confidence = classify(classifier, clauses, where)
+    labels, confidence = classify(classifier, clauses, where, to_count=to_count)
     own, sides = labels.tolist(), labels.tolist()
     for _, group in groupby(range(len(own)), lambda row: clauses[row].sentence):
         pairs = [*pairwise(group)]

@@ -80,5 +80,7 @@ class Pile:
         labels = np.full(len(sentences), "neutral", dtype=object)
         confidence = np.zeros(len(sentences))
         read = [*map(self.clauses.__getitem__, rows)]
-        labels[rows], confidence[rows] = clause_sides(classifier, read, "X")
+        labels[rows], confidence[rows] = clause_sides(
+            classifier, read, "X", to_count=True
+        )
         self.sides = Sides(labels, confidence)

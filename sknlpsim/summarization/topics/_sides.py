@@ -54,13 +54,15 @@ def ready_classifier(sentiment: Any, **defaults: Any) -> Any:
     return copy(sentiment)
 
 
-def classify(classifier: Any, pieces: Sequence[Piece], where: str) -> Sides:
-    """Classify each distinct piece once."""
+def classify(
+    classifier: Any, pieces: Sequence[Piece], where: str, *, to_count: bool = False
+) -> Sides:
+    """Classify each distinct piece once; more warily if the sides will be counted."""
     rows: dict[tuple[str, str], int] = {}
     order = [rows.setdefault((p.trimmed, p.lang), len(rows)) for p in pieces]
     if not rows:
         return Sides(np.array([], dtype=object), np.zeros(0))
-    labels, confidence = _predict(classifier, [*rows])
+    labels, confidence = _predict(classifier, [*rows], to_count)
     if labels.shape != (len(rows),):
         raise ValueError(f"sentiment must give each sentence of {where} one class.")
     check_labels(labels, f"What sentiment predicts for {where}")
@@ -94,10 +96,10 @@ def lexicons_of(classifier: Any) -> Lexicons:
     return classifier._loaded() if is_ours else load_lexicons(None)
 
 
-def _predict(classifier: Any, pairs: list[tuple[str, str]]) -> Sides:
+def _predict(classifier: Any, pairs: list[tuple[str, str]], to_count: bool) -> Sides:
     """Another classifier gets strings that also know their language."""
     if type(classifier) is PolarityClassifier:
-        probabilities = classifier._probabilities(pairs)
+        probabilities = classifier._probabilities(pairs, to_count)
     else:
         texts = [TextDocument(text, lang=lang) for text, lang in pairs]
         if not (
