@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy.stats import gmean
 
-from sknlpsim._core.arrays import Array
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.metric_learning._axes import (
     axis_weights,
     discriminant_axes,
@@ -18,7 +18,12 @@ from sknlpsim.metric_learning._moments import Moments, between_covariance
 # with this share of its total variance keeps it, at a finite weight.
 MIN_WITHIN_SHARE = 0.01
 
-# Not relative to larger variances: beside nanoseconds, any other column would be dead.
+# More rows never lower the shrinkage below this. Less retrieves hardly better, and a
+# feature that is constant within clusters would weigh more with every row.
+_LASTING_SHRINKAGE = 0.15
+
+# A column that varies less is constant. The limit is absolute, because beside a column
+# of times in nanoseconds every other variance looks negligible.
 _DEAD_VARIANCE = 1e-60
 _EPSILON = np.finfo(np.float64).eps
 
@@ -36,6 +41,8 @@ def solve_dense(
     n_features = len(mean)
     variances = within.diagonal()
     target = np.maximum(variances, MIN_WITHIN_SHARE * (variances + between.diagonal()))
+    if objective == "separation":
+        shrinkage = _eased(shrinkage, n_features, moments["sizes"])
     shrunk = (1 - shrinkage) * within + np.diag(shrinkage * target)
     whitener = whitening(shrunk, n_features * _EPSILON + 4 * np.finfo(dtype).eps)
     if objective == "distortion":
@@ -43,7 +50,8 @@ def solve_dense(
         if n_components is None:
             return mean, whitener @ rotation.T
 
-    # Principal axes of the standardised rows first; the ramp settles exact ties.
+    # Axes that separate no clusters are ordered by the variance of the standardised
+    # rows along them. The slight ramp over the features breaks exact ties.
     preference = within - np.diag(target * np.linspace(1, 1.001, n_features))
     separations, axes = discriminant_axes(whitener, between, preference)
     if objective == "separation":
@@ -51,6 +59,18 @@ def solve_dense(
     components = np.zeros((n_components or n_features, n_features))
     components[: axes.shape[1]] = axes.T[:n_components]
     return mean, orient(components)
+
+
+def _eased(shrinkage: float, n_features: int, sizes: IntArray) -> float:
+    """Lower the shrinkage as the rows come to outnumber the features.
+
+    The diagonal acts as a prior. At a shrinkage of 0.5 it is worth one row for each
+    feature, which is the fewest rows that could measure a whole covariance matrix.
+    """
+    free_rows = sizes.sum() - len(sizes)  # Each centroid uses up one row.
+    # The lower limit lets a high shrinkage have an effect on any number of rows.
+    prior = shrinkage * np.clip(n_features / free_rows, _LASTING_SHRINKAGE, 1)
+    return max(prior / (prior + 1 - shrinkage), min(shrinkage, _LASTING_SHRINKAGE))
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -62,8 +82,8 @@ def _covariances(moments: Moments) -> tuple[Array, Array, Array]:
     between = between_covariance(centroids, shares)
     variances = within.diagonal() + between.diagonal()
     check_no_overflow(variances)
-    # Whitening would blow up a constant column's rounding errors, and the traces
-    # that an embedding model leaves in a dead dimension.
+    # Constant columns are set to zero. Whitening would blow up their rounding errors,
+    # and the tiny values that an embedding model leaves in a dimension it never uses.
     magnitudes = np.maximum(centroids.max(axis=0), -centroids.min(axis=0))
     rounding = moments["sizes"].sum() * _EPSILON * magnitudes
     noise = np.maximum(rounding**2, _DEAD_VARIANCE * min(variances.max(), 1))
@@ -74,9 +94,10 @@ def _covariances(moments: Moments) -> tuple[Array, Array, Array]:
 
 
 def _unit_determinant_root(covariance: Array, whitener: Array) -> tuple[Array, Array]:
-    """Factor the pseudo-inverse of `covariance`, scaled to determinant 1.
+    """Factor the published metric: the pseudo-inverse, scaled to determinant 1.
 
-    Return its eigenvectors times the roots of their eigenvalues, and the vectors.
+    Return the metric's eigenvectors twice: first multiplied by the roots of their
+    eigenvalues, and then at unit length.
     """
     n_features, rank = whitener.shape
     if rank == 0:  # No metric distorts anything, so keep the Euclidean one.

@@ -11,11 +11,24 @@ from sknlpsim.metrics import r_precision
 from tests.metric_learning.samples import blobs, naive_covariances
 
 
-@pytest.mark.parametrize("shrinkage", [0, 0.5, 1])
-def test_matrix_follows_the_formula(shrinkage):
-    X, y = blobs()
+@pytest.mark.parametrize(
+    ("n_rows", "shrinkage", "share"),
+    [
+        # Three centroids leave 4, 20 and 200 free rows for the five features.
+        (7, 0.5, 0.5),
+        (23, 0.5, 5 / (5 + 20)),
+        (23, 0.8, 4 * 5 / (4 * 5 + 20)),
+        (203, 0.5, 0.15),
+        (203, 0.9, 9 * 15 / (9 * 15 + 100)),
+        (203, 0.05, 0.05),
+        (203, 0, 0),
+        (203, 1, 1),
+    ],
+)
+def test_matrix_follows_the_formula(n_rows, shrinkage, share):
+    X, y = blobs(n_rows)
     within, between = naive_covariances(X, y)
-    shrunk = (1 - shrinkage) * within + shrinkage * np.diag(within.diagonal())
+    shrunk = (1 - share) * within + share * np.diag(within.diagonal())
     # Weighing whitened axes by b / (1 + b) + 0.01, without the eigenvectors.
     expected = 1.01 * np.linalg.inv(shrunk) - np.linalg.inv(shrunk + between)
     learner = MetricLearner(shrinkage=shrinkage).fit(X, y)
