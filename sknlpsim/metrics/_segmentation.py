@@ -25,7 +25,8 @@ def pk(
         The predicted labels.
     window : int, default=None
         The distance within a pair. None takes half the mean length of the true
-        segments, rounded to even on a tie, and at least 2.
+        segments, rounded to even on a tie. That is at least 2, except in a document of
+        two sentences, where it is 1.
     balanced : bool, default=False
         Whether to weigh misses and false alarms equally, as Li et al. do: the mean of
         the error among truly parted pairs and that among truly joined ones. If the
@@ -34,8 +35,7 @@ def pk(
     Returns
     -------
     error : float in [0, 1]
-        Lower is better. It is 0 for a document of at most `window` sentences, which
-        holds no pair.
+        Lower is better. It is 0 if the document is too short to hold a pair.
 
     Examples
     --------
@@ -75,8 +75,7 @@ def window_diff(y_true: Any, y_pred: Any, *, window: int | None = None) -> float
     Returns
     -------
     error : float in [0, 1]
-        Lower is better. It is 0 for a document of at most `window` sentences, which
-        holds no window; pass ``window=1`` to score two sentences.
+        Lower is better. It is 0 if the document is too short to hold a window.
 
     Examples
     --------
@@ -120,5 +119,7 @@ def _boundaries_in_windows(
             f"y_true has {len(true)} labels and y_pred {len(predicted)}; both need one "
             "for each sentence. Turn segment lengths into labels with numpy.repeat."
         )
-    k = int(window or default_window(len(true), true.max(initial=0) + 1))
+    usual = default_window(len(true), true.max(initial=0) + 1)
+    # Two sentences hold no window of the usual size, so any answer would be perfect.
+    k = int(window or (usual if usual < len(true) else 1))
     return true[k:] - true[:-k], predicted[k:] - predicted[:-k]

@@ -32,9 +32,15 @@ def test_default_window_is_segevals_and_not_nltks():
 
 
 @pytest.mark.parametrize("metric", METRICS)
+def test_wrong_cut_between_two_sentences_is_an_error(metric):
+    assert metric(labels([2]), labels([1, 1])) == 1
+    assert metric(labels([1, 1]), labels([1, 1])) == 0
+
+
+@pytest.mark.parametrize("metric", METRICS)
 def test_document_without_a_window_scores_zero(metric):
-    assert metric(labels([2]), labels([1, 1])) == 0
-    assert metric(labels([2]), labels([1, 1]), window=1) == 1
+    assert metric(labels([2]), labels([1, 1]), window=2) == 0
+    assert metric([0], [0]) == 0
     assert metric([], []) == 0
 
 
