@@ -156,8 +156,14 @@ MIGRATIONS = {
     "Document": _freeze,
     "DocumentVectorizer": lambda state: {"_day_first": None} | _add_background(state),
     "LearnedCoverageScorer": _add_familiarity,
+    "MetricLearner": lambda state: (
+        {"_components": state.pop("components_"), "_columns": None} | state
+        if "components_" in state
+        else state
+    ),
     "OpinionSummarizer": _add_sentiment,
     "PolarityClassifier": _keep_added_words,
+    "PosteriorEmbedding": lambda state: {"_columns": None} | state,
     "SkeletonNgramVectorizer": lambda state: {
         name: value for name, value in state.items() if name != "_reads_pairs"
     },

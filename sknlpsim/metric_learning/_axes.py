@@ -4,9 +4,10 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, safe_divide
 
-# What an axis counts for when no two training clusters differ along it.
+# The weight of an axis along which no training clusters differ. It is not 0, because
+# clusters that training has not seen may differ along it.
 _UNSEEN_WEIGHT = 0.01
-# A separation this far below the largest is rounding.
+# A separation below this share of the largest is a rounding error.
 _NEGLIGIBLE = 1e-10
 
 
@@ -26,9 +27,9 @@ def discriminant_axes(
 ) -> tuple[Array, Array]:
     """Rotate a whitener's columns so that those that separate clusters come first.
 
-    Return the variance of the centroids along each axis, and the axes. Those that
-    separate nothing are ordered by the quadratic form `preference`: left to
-    rounding, they would differ between two fits on the same rows.
+    Return the variance of the centroids along each axis, and the axes. Axes that
+    separate nothing are ordered by the quadratic form `preference`. Otherwise rounding
+    errors would choose them, and two fits on the same rows would differ.
     """
     separations, axes = _principal_axes(between, whitener)
     idle = separations <= _NEGLIGIBLE * separations.max(initial=1)

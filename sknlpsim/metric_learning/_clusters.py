@@ -7,6 +7,12 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_number
+from sknlpsim._core.labelled_rows import UNLABELLED
+
+
+def cluster_sizes(labels: IntArray) -> IntArray:
+    """Count the rows of each cluster."""
+    return np.bincount(labels[labels != UNLABELLED])
 
 
 def why_unlearnable(sizes: IntArray) -> str | None:
@@ -38,7 +44,11 @@ def check_cluster_weight(cluster_weight: Any) -> None:
 
 
 def check_weighted_labels(cluster_weight: Any, classes: Array) -> None:
-    """Catch a misspelt label, but let a fold lack some clusters of a full table."""
+    """Refuse a weight for an unknown label, which is probably misspelt.
+
+    Weights that cover every label may name others too, because a fold of a
+    cross-validation can lack some clusters.
+    """
     if not isinstance(cluster_weight, Mapping):
         return
     labels = set(classes.tolist())

@@ -13,7 +13,6 @@ from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.labelled_rows import (
-    UNLABELLED,
     check_finite,
     empty_rows,
     encode_labels,
@@ -23,9 +22,11 @@ from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metric_learning._clusters import (
     check_cluster_weight,
     check_weighted_labels,
+    cluster_sizes,
     cluster_weights,
     why_unlearnable,
 )
+from sknlpsim.metric_learning._columns import select_columns
 from sknlpsim.metric_learning._dense import solve_dense
 from sknlpsim.metric_learning._limits import check_array_size, check_dense_width
 from sknlpsim.metric_learning._moments import (
@@ -35,6 +36,7 @@ from sknlpsim.metric_learning._moments import (
     merge_moments,
 )
 from sknlpsim.metric_learning._sparse import solve_sparse
+from sknlpsim.metrics._labels import minus_one_as_class, read_classes
 
 
 class MetricLearner(
@@ -49,19 +51,20 @@ class MetricLearner(
     Parameters
     ----------
     objective : {"separation", "distortion"}, default="separation"
-        Both shrink the directions in which rows of one cluster differ.
+        A cluster is the set of rows with one label. Both objectives give less weight
+        to the directions in which the rows of a cluster differ from each other.
         "separation" also favours those in which clusters differ. "distortion" with
-        ``shrinkage=0`` is the metric of Mochihashi, Kikui and Kita: of determinant
-        1, with the least squared distance of rows to their centroids. It needs
-        dense input.
+        ``shrinkage=0`` is the published metric of Mochihashi, Kikui and Kita, and
+        needs dense input.
     shrinkage : float, default=0.5
-        From 0 to 1: how far the covariance within clusters is moved towards a
-        diagonal. Raise it when there are few rows for each feature. Sparse input
-        needs more than 0.
+        From 0 to 1: how far to distrust the correlations that the training rows show.
+        It moves the covariance within clusters towards a diagonal matrix. With
+        "separation", its effect weakens as the rows outnumber the features, so the
+        default suits small and large sets. Sparse input needs more than 0.
     n_components : int, default=None
-        How many axes to keep, the best at separating clusters first. None keeps
-        ``n_features`` for dense input; for sparse input ``n_clusters - 1``, but from
-        100 to 512, and at most the number of features or of rows less one.
+        How many axes to keep; those that separate clusters best come first. For dense
+        input, None keeps one for each feature. For sparse input it keeps about one for
+        each cluster, between 100 and 512, or fewer if X has fewer rows or features.
     cluster_weight : dict or "balanced", default=None
         A positive weight for the rows of each label; labels left out weigh 1, and
         only ratios matter. "balanced" makes large and small clusters count alike.
@@ -80,8 +83,10 @@ class MetricLearner(
     Notes
     -----
     Dense input may have 10,000 features. Sparse input is never made dense, and no
-    array above 4 GiB is made for it. It is shrunk towards a diagonal that suits words,
-    so the same numbers give another metric when they are passed dense.
+    array above 4 GiB is made for it. Columns that no labelled row uses are left out, so
+    a ``HashingVectorizer`` can keep its default width. Sparse columns are treated as
+    words, and dense ones as measurements in any unit, so the same numbers give another
+    metric when they are passed dense.
 
     Examples
     --------
@@ -93,7 +98,7 @@ class MetricLearner(
     >>> round(r_precision(y[1::2], X[1::2]), 2)
     0.55
     >>> round(r_precision(y[1::2], learner.transform(X[1::2])), 2)
-    0.9
+    0.91
     """
 
     def __init__(
@@ -118,28 +123,31 @@ class MetricLearner(
         X : {array-like, sparse matrix} of shape (n_samples, n_features)
             Training rows.
         y : array-like of shape (n_samples,)
-            Each row's cluster, a string or number. Rows labelled -1 are ignored.
+            Each row's cluster, a string or number. The label -1 marks a row to ignore,
+            unless the labels are just -1 and 1, which are two classes.
 
         Returns
         -------
         self : MetricLearner
             The fitted estimator.
         """
-        X, labels, classes, sizes = self._read_training_rows(X, y, reset=True)
+        X = self._read_training_rows(X, y, reset=True)
+        classes, labels = read_classes(y, X.shape[0])
+        sizes = cluster_sizes(labels)
         if problem := why_unlearnable(sizes):
             raise ValueError(problem)
         check_weighted_labels(self.cluster_weight, classes)
         weights = cluster_weights(self.cluster_weight, classes, sizes)
         self._moments: Moments | None = None
         if sparse.issparse(X):
-            solution = solve_sparse(
+            mean, components, columns = solve_sparse(
                 X,
                 labels,
                 weights,
                 shrinkage=self.shrinkage,
                 n_components=self.n_components,
             )
-            return self._store(*solution, X.dtype)
+            return self._store(mean, components, X.dtype, columns)
         return self._solve(gather_moments(X, labels, classes, sizes, weights), X.dtype)
 
     @atomic
@@ -154,7 +162,9 @@ class MetricLearner(
         X : array-like of shape (n_samples, n_features)
             Training rows.
         y : array-like of shape (n_samples,)
-            Each row's cluster, a string or number. Rows labelled -1 are ignored.
+            Each row's cluster, a string or number. The label -1 marks a row to ignore,
+            unless ``fit`` has taken it as a class. One batch cannot show that -1 and 1
+            will be the only labels.
 
         Returns
         -------
@@ -167,7 +177,11 @@ class MetricLearner(
                 "partial_fit neither takes sparse input nor continues a fit on it. "
                 "Call fit with all the rows, or put TruncatedSVD first."
             )
-        X, labels, classes, sizes = self._read_training_rows(X, y, earlier is None)
+        X = self._read_training_rows(X, y, reset=earlier is None)
+        classes, labels = encode_labels(y, X.shape[0])
+        if earlier is not None and earlier["classes"][0] in (-1, "-1"):
+            classes, labels = minus_one_as_class(classes, labels)
+        sizes = cluster_sizes(labels)
         if self.cluster_weight == "balanced":
             raise ValueError(
                 'cluster_weight="balanced" needs the final cluster sizes, which '
@@ -195,23 +209,37 @@ class MetricLearner(
         Returns
         -------
         X_new : ndarray of shape (n_samples, n_components)
-            Dense, and float32 if ``X`` is. An empty row of a sparse ``X`` is a text
-            without a known word. It maps to zeros, whose cosine with any row is 0.
+            Dense, and float32 if ``X`` is. In a sparse ``X``, a text that shares no
+            word with the labelled rows maps to zeros, whose cosine with any row is 0.
         """
         self._check_fitted()
         X = read_matrix(self, X, reset=False)
         check_finite(X)
-        shape = (X.shape[0], len(self.components_))
+        X = select_columns(X, self._columns)
+        shape = (X.shape[0], len(self._components))
         if sparse.issparse(X):
             check_array_size("The output", shape, "Transform the rows in batches.")
         mapped = np.empty(shape, dtype=X.dtype)
+        mean = self.mean_ if self._columns is None else self.mean_[self._columns]
         for rows in gen_batches(X.shape[0], BATCH_ROWS):
             if sparse.issparse(X):
-                mapped[rows] = X[rows] @ self.components_.T - self._mapped_mean
+                mapped[rows] = X[rows] @ self._components.T - self._mapped_mean
             else:
-                mapped[rows] = (X[rows] - self.mean_) @ self.components_.T
+                mapped[rows] = (X[rows] - mean) @ self._components.T
         mapped[empty_rows(X)] = 0
         return mapped
+
+    @property
+    def components_(self) -> Array:
+        """The linear part of the map, with zeros for the columns that were left out."""
+        self._check_fitted()
+        shape = len(self._components), self.n_features_in_
+        if self._components.shape == shape:
+            return self._components
+        check_array_size("components_", shape, "Use transform.")
+        components = np.zeros(shape, self._components.dtype)
+        components[:, self._columns] = self._components
+        return components
 
     def get_mahalanobis_matrix(self) -> Array:
         """Return M, for which the squared distance is ``(a - b) @ M @ (a - b)``.
@@ -227,10 +255,11 @@ class MetricLearner(
             (self.n_features_in_, self.n_features_in_),
             "Use transform, or its factor: M = components_.T @ components_.",
         )
-        return self.components_.T @ self.components_
+        components = self.components_
+        return components.T @ components
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "components_")
+        return hasattr(self, "_components")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -246,10 +275,8 @@ class MetricLearner(
         moments = getattr(self, "_moments", None)
         check_is_fitted(self, msg=moments and why_unlearnable(moments["sizes"]))
 
-    def _read_training_rows(
-        self, X: Any, y: Any, reset: bool
-    ) -> tuple[Matrix, IntArray, Array, IntArray]:
-        """Return X, each row's cluster, and the clusters' labels and sizes."""
+    def _read_training_rows(self, X: Any, y: Any, reset: bool) -> Matrix:
+        """Check the parameters against the input, and return X as a matrix."""
         check_option(self.objective, "objective", ["separation", "distortion"])
         check_number(self.shrinkage, "shrinkage", high=1)
         check_count(self.n_components, "n_components", optional=True)
@@ -272,8 +299,7 @@ class MetricLearner(
                 f"n_components={self.n_components} is more than X has: "
                 f"n_features={X.shape[1]}. Lower it, or leave it None."
             )
-        classes, labels = encode_labels(y, X.shape[0])
-        return X, labels, classes, np.bincount(labels[labels != UNLABELLED])
+        return X
 
     def _solve(self, moments: Moments, dtype: np.dtype) -> Self:
         solution = solve_dense(
@@ -286,10 +312,19 @@ class MetricLearner(
         self._moments = moments
         return self._store(*solution, dtype)
 
-    def _store(self, mean: Array, components: Array, dtype: np.dtype) -> Self:
-        self.mean_ = mean.astype(dtype, copy=False)
-        self.components_ = components.astype(dtype, copy=False)
+    def _store(
+        self,
+        mean: Array,
+        components: Array,
+        dtype: np.dtype,
+        columns: IntArray | None = None,
+    ) -> Self:
+        """Keep a solution, which refers to the given columns of X or to all."""
+        self._columns = columns
+        self._components = components.astype(dtype, copy=False)
+        self.mean_ = np.zeros(self.n_features_in_, dtype)
+        self.mean_[slice(None) if columns is None else columns] = mean
         # Sparse rows cannot be centred before they are mapped.
-        self._mapped_mean = self.components_ @ self.mean_
+        self._mapped_mean = self._components @ mean.astype(dtype)
         self._n_features_out = len(components)
         return self

@@ -4,7 +4,7 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array
 
-# A dense fit holds about eight square matrices of this side: 6.4 GB.
+# A dense fit holds about eight matrices of features by features: 6.4 GB at the limit.
 MAX_DENSE_FEATURES = 10_000
 MAX_ARRAY_GIB = 4
 

@@ -14,12 +14,16 @@ from sknlpsim._core.arrays import Array, IntArray, Matrix, membership
 from sknlpsim._core.labelled_rows import UNLABELLED, check_finite
 
 BATCH_ROWS = 4096
-# BLAS shares out a narrow product badly, so there each thread takes whole batches.
+# BLAS gains little from threads when a matrix has few columns. Given enough batches of
+# such a matrix, each thread takes whole batches instead.
 _MAX_NARROW_FEATURES, _MIN_SHARED_BATCHES = 1000, 8
 
 
 class Moments(TypedDict):
-    """Clusters and their spread; a plain dict at run time, so skops can load it."""
+    """Each cluster's label, size, weight and centroid, and the scatter within clusters.
+
+    It is a plain dict at run time, so that skops can load it.
+    """
 
     classes: Array
     sizes: IntArray
@@ -35,7 +39,7 @@ def gather_moments(
 ) -> Moments:
     """Summarise the labelled rows of X."""
     centroids = _cluster_sums(X, labels, len(classes))
-    # Finite sums vouch for the labelled rows, which spares a pass over X.
+    # If all rows are labelled and their sums are finite, X needs no check of its own.
     if sizes.sum() < len(X) or not np.isfinite(centroids).all():
         check_finite(X)
     centroids /= sizes[:, None]
@@ -122,7 +126,10 @@ def _sum_batches(
     size: int,
     shape: tuple[int, ...],
 ) -> Array:
-    """Add up a function of the labelled rows in order, on the threads that BLAS has."""
+    """Sum a function over batches of the labelled rows, on as many threads as BLAS has.
+
+    The batches are added in order, so the result is the same on any number of threads.
+    """
     total, batches = np.zeros(shape), _labelled_batches(labels, size)
     if shape[1] > _MAX_NARROW_FEATURES or len(labels) < _MIN_SHARED_BATCHES * size:
         return reduce(iadd, map(function, batches), total)

@@ -17,20 +17,23 @@ from sknlpsim._core.arrays import (
 from sknlpsim._core.checks import warn
 from sknlpsim.metric_learning._limits import check_no_overflow
 
-# The solutions only span a subspace, in which the metric is then solved exactly.
+# A loose tolerance is enough. The solutions only choose a subspace, and the metric is
+# then solved exactly within it.
 _TOLERANCE = 1e-3
 _MAX_ITERATIONS = 1000
 # Variances come from a difference of squares, which is no more exact than this.
 _RELATIVE_NOISE = 1e-12
-# In typical entries. A word's column is mostly zeros, so it stays well below.
+# A column is scaled down if its standard deviation is more than this many times the
+# median non-zero entry. A word's column is mostly zeros, so it stays well below that.
 _MAX_DEVIATION = 2
 
 
 class SparseCovariances:
     """The covariances of labelled rows, over the `features` that vary among them.
 
-    `row_shares` sum to 1. `mean` and `centroids` describe X as it is; the variances
-    and products, its `features` multiplied by `scale`.
+    `row_shares` are the rows' weights, and sum to 1. `mean` and `centroids` describe
+    all columns of X, unscaled. The variances and the products describe only the columns
+    in `features`, each multiplied by its `scale`.
     """
 
     def __init__(self, X: Sparse, labels: IntArray, row_shares: Array) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.ensemble import VotingClassifier
+from sklearn.feature_selection import VarianceThreshold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.utils import Tags, gen_batches, get_tags
@@ -17,17 +18,19 @@ from sknlpsim._core.labelled_rows import (
     UNLABELLED,
     check_finite,
     empty_rows,
-    encode_labels,
     read_matrix,
 )
 from sknlpsim._core.nesting import plain_output
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metric_learning._clusters import why_unlearnable
+from sknlpsim.metric_learning._columns import select_columns, used_columns
 from sknlpsim.metric_learning._learner import MetricLearner
 from sknlpsim.metric_learning._limits import check_array_size
 from sknlpsim.metric_learning._moments import BATCH_ROWS
+from sknlpsim.metrics._labels import read_classes
 
-# Logistic regression's C on unit rows: those given, and those under the metric.
+# Logistic regression's C for rows of length 1. The metric has pulled the classes apart,
+# so the rows that it has mapped need smaller coefficients than those given.
 _C_GIVEN, _C_MAPPED = 30.0, 10.0
 # L-BFGS keeps about this many copies of the coefficients.
 _SOLVER_COPIES = 25
@@ -39,9 +42,10 @@ class PosteriorEmbedding(
 ):
     """Map rows to the square roots of their class probabilities.
 
-    The new rows have length 1, and their cosine is the Bhattacharyya coefficient of the
-    probabilities. Among the classes of the training rows this retrieves better than
-    :class:`MetricLearner`. It says nothing about any other class.
+    Two rows are then close if they probably have the same class: their cosine is the
+    Bhattacharyya coefficient of their probabilities. Among the classes of the training
+    rows this retrieves better than :class:`MetricLearner`. It says little about other
+    classes, and the rows of one class all look alike, so it does not find duplicates.
 
     Parameters
     ----------
@@ -85,7 +89,8 @@ class PosteriorEmbedding(
         X : {array-like, sparse matrix} of shape (n_samples, n_features)
             Training rows.
         y : array-like of shape (n_samples,)
-            Each row's class, a string or number. Rows labelled -1 are ignored.
+            Each row's class, a string or number. The label -1 marks a row to ignore,
+            unless the labels are just -1 and 1, which are two classes.
 
         Returns
         -------
@@ -103,11 +108,14 @@ class PosteriorEmbedding(
             )
         X = read_matrix(self, X, reset=True)
         check_finite(X)
-        classes, labels = encode_labels(y, X.shape[0])
+        classes, labels = read_classes(y, X.shape[0])
         if not (is_labelled := labels != UNLABELLED).all():
             X, labels = X[is_labelled], labels[is_labelled]
+        # The user's classifier may be frozen, and know columns that X does not use.
+        self._columns: IntArray | None = None
         if self.classifier is None:
-            classifier = _default_classifier(X, labels)
+            self._columns = used_columns(X) if sparse.issparse(X) else None
+            classifier = _default_classifier(X, labels, self._columns)
         else:
             classifier = clone(self.classifier)
         with plain_output():
@@ -127,8 +135,8 @@ class PosteriorEmbedding(
         Returns
         -------
         X_new : ndarray of shape (n_samples, n_classes)
-            Rows of length 1, and float32 if ``X`` is. An empty row of a sparse ``X`` is
-            a text without a known word, and maps to zeros.
+            Rows of length 1, and float32 if ``X`` is. In a sparse ``X``, a text
+            without a known word maps to zeros.
         """
         check_is_fitted(self)
         X = read_matrix(self, X, reset=False)
@@ -139,7 +147,7 @@ class PosteriorEmbedding(
         with plain_output():
             for rows in gen_batches(X.shape[0], BATCH_ROWS):
                 mapped[rows] = self.classifier_.predict_proba(X[rows])
-        mapped[empty_rows(X)] = 0
+        mapped[empty_rows(select_columns(X, self._columns))] = 0
         return np.sqrt(mapped, out=mapped)
 
     def __sklearn_tags__(self) -> Tags:
@@ -153,14 +161,19 @@ class PosteriorEmbedding(
         return tags
 
 
-def _default_classifier(X: Matrix, labels: IntArray) -> VotingClassifier:
+def _default_classifier(
+    X: Matrix, labels: IntArray, columns: IntArray | None
+) -> VotingClassifier:
     sizes, (n_rows, n_features) = np.bincount(labels), X.shape
     if problem := why_unlearnable(sizes):
         raise ValueError(problem)
-    shape = len(sizes), max(n_rows, _SOLVER_COPIES * n_features)
+    n_used = n_features if columns is None else len(columns)
+    shape = len(sizes), max(n_rows, _SOLVER_COPIES * n_used)
     check_array_size("The regression's workspace", shape, _MANY_CLASSES)
     if sparse.issparse(X):
-        given = make_pipeline(Normalizer(), logistic_regression(_C_GIVEN))
+        # The regression would keep a coefficient for each class in every empty column.
+        selection = [VarianceThreshold()] if n_used < n_features else []
+        given = make_pipeline(Normalizer(), *selection, logistic_regression(_C_GIVEN))
     else:  # Standardised rows have a squared length of n_features.
         given = make_pipeline(
             StandardScaler(), logistic_regression(_C_GIVEN / n_features)

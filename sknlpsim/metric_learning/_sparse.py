@@ -15,6 +15,7 @@ from sknlpsim.metric_learning._axes import (
     orient,
     whitening,
 )
+from sknlpsim.metric_learning._columns import select_columns, used_columns
 from sknlpsim.metric_learning._dense import MIN_WITHIN_SHARE
 from sknlpsim.metric_learning._limits import check_array_size
 from sknlpsim.metric_learning._moments import (
@@ -24,17 +25,19 @@ from sknlpsim.metric_learning._moments import (
 )
 from sknlpsim.metric_learning._operators import SparseCovariances, conjugate_gradients
 
-# Few clusters give too few axes for a cosine, so principal axes fill up to the
-# minimum. Beyond the maximum, further axes cost time and retrieve no better.
+# Two clusters differ along one axis only, on which every cosine is 1 or -1. So the
+# principal axes of the rows fill the output up to the minimum. Beyond the maximum,
+# further axes cost time and retrieve no better.
 MIN_AXES, MAX_AXES = 100, 512
 
-# These few principal axes stand in for all that the clusters do not show, so each
-# counts for more than an idle axis of a dense fit.
+# A dense fit keeps every axis that separates no clusters. Here a few principal axes
+# stand in for them all, so each gets a higher weight.
 _MIN_AXIS_WEIGHT = 0.1
 # How the ridge grows with a feature's variance. At 1, as for dense rows, a word seen
 # once would count as much as any; at 0, rare words would hardly count at all.
 _RIDGE_EXPONENT = 0.25
-# More would make the columns too alike, since they are not orthogonalised between.
+# Steps that turn random vectors towards the principal axes. More would make the vectors
+# too alike, since they are not orthogonalised between steps.
 _POWER_ITERATIONS = 2
 _RANK_TOLERANCE = 1e-10
 _BLOCK_ENTRIES = 2**19
@@ -47,23 +50,28 @@ def solve_sparse(
     *,
     shrinkage: float,
     n_components: int | None,
-) -> tuple[Array, Array]:
-    """Return the mean and the components; `weights` has one entry a cluster."""
+) -> tuple[Array, Array, IntArray]:
+    """Return the mean, the components, and the columns of X that both refer to.
+
+    `weights` has one entry for each cluster.
+    """
     n_axes = max(np.clip(len(weights) - 1, MIN_AXES, MAX_AXES), n_components or 0)
     n_axes = min(n_axes, X.shape[1])
+    check_finite(X)
+    if (labels == UNLABELLED).any():
+        X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
+    used = used_columns(X)
+    X = select_columns(X, used)
     check_array_size(
         "The solver's basis",
         (max(X.shape[1], len(weights)), n_axes),
         "Keep fewer features (min_df, max_features or n_features of the vectorizer), "
         "or fit on a sample of the clusters.",
     )
-    check_finite(X)
-    if (labels == UNLABELLED).any():
-        X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
     row_shares = weights[labels] / weights[labels].sum()
     covariances = SparseCovariances(X, labels, row_shares)
     features = covariances.features
-    # The only large array: first the basis, then, rotated in place, the result.
+    # This is the only large array. It is rotated in place to become the result.
     basis = np.zeros((X.shape[1], n_axes))
     if len(features):
         ridge = _ridge(covariances, len(labels))
@@ -78,7 +86,7 @@ def solve_sparse(
         for rows in gen_batches(len(features), BATCH_ROWS):
             basis[features[rows]] = basis[features[rows]] @ rotation
     width = n_components or min(n_axes, len(labels) - 1)
-    return covariances.mean, orient(np.ascontiguousarray(basis[:, :width]).T)
+    return covariances.mean, orient(np.ascontiguousarray(basis[:, :width]).T), used
 
 
 def _ridge(covariances: SparseCovariances, n_rows: int) -> Array:
@@ -91,7 +99,7 @@ def _ridge(covariances: SparseCovariances, n_rows: int) -> Array:
 def _directions(
     covariances: SparseCovariances, ridge: Array, shrinkage: float, n_axes: int
 ) -> Iterator[tuple[slice, Array]]:
-    """Yield blocks of basis columns: the discriminants, then principal axes."""
+    """Yield the basis in blocks: first separating directions, then principal axes."""
     n_features = len(ridge)
     if n_features <= n_axes:
         yield slice(n_features), np.eye(n_features)
@@ -120,7 +128,8 @@ def _contrasts(covariances: SparseCovariances, diagonal: Array, n_axes: int) -> 
     n_clusters, n_features = len(covariances.shares), len(diagonal)
     if n_clusters - 1 <= n_axes:
         return np.eye(n_clusters, n_clusters - 1)
-    # A randomised range finder, with the diagonal in place of the costly inverse.
+    # There are too many clusters for an axis each, so a randomised range finder picks
+    # the strongest combinations. The diagonal stands in for the costly full covariance.
     contrasts = np.empty((n_clusters, n_axes), order="F")
     for columns in _blocks(0, n_axes, n_features):
         vectors = _noise(n_features, columns) / np.sqrt(diagonal)[:, None]

@@ -77,7 +77,10 @@ def bcubed(y_true: Any, y_pred: Any) -> BCubed:
 
 
 def _overlaps(y_true: Any, y_pred: Any) -> tuple[IntArray, Array, Array, Array]:
-    """For each class and cluster that meet: the class, the overlap and both sizes."""
+    """Describe each pair of a class and a cluster that share samples.
+
+    Return the class, the number of shared samples, and the sizes of class and cluster.
+    """
     y_true, y_pred = _labels(y_true, "y_true"), _labels(y_pred, "y_pred")
     if len(y_true) != len(y_pred):
         raise ValueError(f"y_true has {len(y_true)} labels and y_pred {len(y_pred)}.")
@@ -88,12 +91,13 @@ def _overlaps(y_true: Any, y_pred: Any) -> tuple[IntArray, Array, Array, Array]:
 
 
 def _labels(labels: Any, name: str) -> Array:
-    labels = np.asarray(labels)
+    # As objects, a NaN in a list of strings does not become the label "nan".
+    given, labels = np.asarray(labels, dtype=object), np.asarray(labels)
     if labels.ndim != 1 or not len(labels):
         raise ValueError(
             f"{name} has shape {labels.shape}; expected one label a sample."
         )
-    for row, label in enumerate(labels.tolist()):
+    for row, label in enumerate(given):
         if is_missing(label):
             raise ValueError(
                 f"{name}[{row}] is {label!r}. Drop or fill missing labels."

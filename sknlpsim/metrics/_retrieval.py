@@ -12,11 +12,13 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_option
-from sknlpsim._core.labelled_rows import UNLABELLED, check_finite, encode_labels
+from sknlpsim._core.labelled_rows import UNLABELLED, check_finite
+from sknlpsim.metrics._labels import read_classes
 
 METRICS = ("cosine", "euclidean")
 
-_MAX_ROWS = 500_000  # Hours of work.
+# Time is quadratic in the rows, and this many already take hours.
+_MAX_ROWS = 500_000
 # Larger blocks of scores are no faster.
 _BLOCK_MEGABYTES = 32
 # BLAS can give two equal rows scores that differ in the last digits.
@@ -26,14 +28,15 @@ _TIE_TOLERANCE = 1e-12
 def r_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
     """Share of each row's R nearest rows that have its label, averaged over rows.
 
-    Each row queries all the others; R is how many of them have its label. Ties
-    count against: of equally near rows, those with another label come first.
+    Each row queries all the others; R is how many of them have its label. A tie counts
+    as a miss: of equally near rows, those with another label come first.
 
     Parameters
     ----------
     y : array-like of shape (n_samples,)
-        Labels. Rows labelled -1 are left out. A row that is alone with its label
-        is no query, but others can retrieve it.
+        Labels. Rows labelled -1 are left out, unless the labels are just -1 and 1. A
+        row that is alone with its label is not used as a query, but others can
+        retrieve it.
     X : {array-like, sparse matrix} of shape (n_samples, n_features)
         The rows as vectors.
     metric : {"cosine", "euclidean"}, default="cosine"
@@ -66,13 +69,14 @@ def eleven_point_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
     """Interpolated precision at recall 0, 0.1, ..., 1, averaged over rows.
 
     Each row queries all the others. The precision at a level of recall is the
-    highest at that recall or beyond. Ties count against, as in :func:`r_precision`.
+    highest at that recall or beyond. Ties are broken as in :func:`r_precision`.
 
     Parameters
     ----------
     y : array-like of shape (n_samples,)
-        Labels. Rows labelled -1 are left out. A row that is alone with its label
-        is no query, but others can retrieve it.
+        Labels. Rows labelled -1 are left out, unless the labels are just -1 and 1. A
+        row that is alone with its label is not used as a query, but others can
+        retrieve it.
     X : {array-like, sparse matrix} of shape (n_samples, n_features)
         The rows as vectors.
     metric : {"cosine", "euclidean"}, default="cosine"
@@ -109,7 +113,7 @@ def _ranks(y: Any, X: Any, metric: str) -> Iterator[IntArray]:
     check_option(metric, "metric", METRICS)
     X = check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
     check_finite(X)
-    _, labels = encode_labels(y, X.shape[0])
+    _, labels = read_classes(y, X.shape[0])
     X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
     if len(labels) > _MAX_ROWS:
         raise ValueError(
@@ -136,7 +140,10 @@ def _ranks(y: Any, X: Any, metric: str) -> Iterator[IntArray]:
 
 
 def _distance_rows(X: Any, metric: str) -> Iterator[tuple[Array, float]]:
-    """Yield for each row values that sort like its distances, and its squared norm."""
+    """Yield, for each row, values that sort the rows as their distances from it do.
+
+    With them comes the row's squared norm, which sets the size of rounding errors.
+    """
     if sparse.issparse(X):
         X.sum_duplicates()
     if metric == "cosine":

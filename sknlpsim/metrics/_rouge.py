@@ -37,7 +37,7 @@ def perl_tokens(text: str, stemmed: bool) -> list[str]:
 
 
 def count_units(tokens: Sequence[str], variant: str) -> Units:
-    """Count the unigrams, the bigrams, or the skip bigrams with unigrams."""
+    """Count words ("1"), adjacent pairs ("2"), or nearby pairs and words ("su4")."""
     if variant == "1":
         return Counter(zip(tokens))
     # The Perl program leaves out the last unigram, and published figures follow it.

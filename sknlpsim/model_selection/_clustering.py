@@ -26,7 +26,8 @@ _WORST_SILHOUETTE = -1.0
 class FullSplit(BaseCrossValidator):
     """One split that fits and scores on all samples.
 
-    A fold holds fewer clusters than the corpus, so KFold favours a wrong `n_clusters`.
+    Use it to tune a clusterer. A fold of ``KFold`` holds fewer clusters than the whole
+    corpus, so a search over such folds would choose too small an `n_clusters`.
     The score is not held out: it says how well a setting fits this corpus.
 
     Examples
@@ -83,7 +84,7 @@ def clustering_scorer(name: str = "f_measure") -> Callable[..., float]:
     name : {"f_measure", "adjusted_rand", "bcubed", "silhouette"}, default="f_measure"
         "silhouette" needs no `y`. It is measured on the input of a Pipeline's last
         step, or on ``pairwise_distances(X)`` if the clusterer has that method. It is
-        -1 for a single cluster or for clusters of one only.
+        -1 if all samples are in one cluster, or each is in its own.
 
     Returns
     -------

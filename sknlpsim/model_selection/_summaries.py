@@ -23,7 +23,8 @@ class TopicKFold(BaseCrossValidator):
     n_splits : int, default=5
         Number of folds.
     shuffle : bool, default=False
-        Whether topics are dealt out at random, and not to even out the folds' sizes.
+        Whether to assign topics to folds at random. If False, they are assigned so that
+        the folds have about the same number of sentences.
     random_state : int, RandomState instance or None, default=None
         Controls the shuffling.
 
@@ -119,7 +120,7 @@ def rouge_scorer(variant: str | int = "2", **options: Any) -> Any:
     0.5
     """
     options = {"lang": None, **options}
-    # Inside a search, a wrong option would only show as NaN scores.
+    # Check the options now: inside a search, a wrong one would only give NaN scores.
     rouge("", "", variant=variant, **options)
     return make_scorer(rouge, variant=variant, **options)
 

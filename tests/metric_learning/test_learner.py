@@ -74,6 +74,17 @@ def test_string_labels_mixed_with_minus_one_equal_integers(container):
 
 
 @SOLVERS
+@pytest.mark.parametrize("kind", [int, float, str])
+def test_minus_one_and_one_are_two_classes(parameters, container, kind):
+    X, y = blobs(n_clusters=2)
+    signs = (2 * y - 1).astype(kind)
+    assert_allclose(
+        MetricLearner(**parameters).fit_transform(container(X), signs),
+        MetricLearner(**parameters).fit_transform(container(X), y),
+    )
+
+
+@SOLVERS
 def test_clusters_of_one_count_as_labelled_rows(parameters, container):
     X, y = blobs()
     y[:5] = [10, 11, 12, 13, 14]
@@ -147,7 +158,7 @@ def test_column_whose_variance_overflows_is_named(parameters, container):
     ("y", "message"),
     [
         ([0, 0, 0, 0], "one class"),
-        ([1, 1, -1, -1], "-1 marks unlabelled rows"),
+        ([0, 0, -1, -1], "-1 marks unlabelled rows"),
         ([-1, -1, -1, -1], "no labelled row"),
         ([0, 1, 2, 3], "size one"),
         (["a", "a", None, "b"], r"y\[2\] is None; mark unlabelled rows with -1"),
@@ -193,8 +204,9 @@ def test_dense_input_that_is_too_wide_is_refused():
 
 
 def test_sparse_input_that_is_too_wide_is_refused():
+    X = sparse.csr_matrix(np.ones((4, 30_000)))
     with pytest.raises(ValueError, match=r"limit is 4 GiB.*max_features"):
-        MetricLearner().fit(sparse.eye(4, 10**8), [0, 0, 1, 1])
+        MetricLearner(n_components=30_000).fit(X, [0, 0, 1, 1])
 
 
 def test_mahalanobis_matrix_of_a_large_vocabulary_is_refused():

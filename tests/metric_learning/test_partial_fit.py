@@ -75,3 +75,23 @@ def test_sparse_fit_cannot_be_continued():
 def test_balanced_weights_are_refused():
     with pytest.raises(ValueError, match="final cluster sizes"):
         MetricLearner(cluster_weight="balanced").partial_fit(*blobs())
+
+
+@pytest.mark.parametrize("kind", [int, str])
+def test_minus_one_stays_a_class_after_fit_took_it_as_one(kind):
+    X, y = blobs(n_clusters=2)
+    signs = (2 * y - 1).astype(kind)
+    learner = MetricLearner().fit(X[:40], signs[:40])
+    for label in 0, 1:
+        rows = 40 + np.flatnonzero(y[40:] == label)
+        learner.partial_fit(X[rows], signs[rows])
+    assert_allclose(learner.transform(X), MetricLearner().fit_transform(X, y))
+
+
+def test_batch_of_minus_one_and_one_does_not_make_a_class_of_unlabelled_rows():
+    X, y = blobs()
+    y[::5] = -1
+    first = abs(y) == 1
+    learner = MetricLearner().partial_fit(X[first], y[first])
+    learner.partial_fit(X[~first], y[~first])
+    assert_allclose(learner.transform(X), MetricLearner().fit_transform(X, y))

@@ -1,11 +1,13 @@
 """PosteriorEmbedding."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.datasets import load_wine
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.naive_bayes import GaussianNB
@@ -16,6 +18,7 @@ from sklearn.svm import LinearSVC
 from sknlpsim import MetricLearner, PosteriorEmbedding
 from sknlpsim.metrics import r_precision
 from tests.contract import with_scikit_learn_checks
+from tests.metric_learning.samples import bags_of_words
 
 X, y = load_wine(return_X_y=True)
 
@@ -76,14 +79,32 @@ def test_bad_input_is_named():
 
 
 @pytest.mark.parametrize("model", [MetricLearner(), PosteriorEmbedding()])
-def test_a_text_without_a_known_word_resembles_nothing(model):
+@pytest.mark.parametrize("vectorizer", [TfidfVectorizer(), HashingVectorizer()])
+def test_a_text_without_a_known_word_resembles_nothing(vectorizer, model):
     texts = [
         "I lost my card",
         "my card was stolen",
         "show my balance",
         "I need my balance",
     ]
-    pipeline = make_pipeline(TfidfVectorizer(), model).fit(texts, [0, 0, 1, 1])
+    pipeline = make_pipeline(vectorizer, model).fit(texts, [0, 0, 1, 1])
     cosines = cosine_similarity(pipeline.transform(["tell me a joke", "card", *texts]))
     assert cosines[0].tolist() == [0] * 6
     assert cosines[1, 2:4].min() > cosines[1, 4:].max()
+
+
+def test_minus_one_and_one_are_two_classes():
+    signed = PosteriorEmbedding().fit(X, np.where(y == 0, -1, 1))
+    assert signed.classes_.tolist() == [-1, 1]
+    assert_allclose(signed.transform(X), PosteriorEmbedding().fit_transform(X, y > 0))
+
+
+@pytest.mark.parametrize("kind", [MetricLearner, PosteriorEmbedding])
+def test_a_million_empty_columns_change_nothing_and_cost_little(kind):
+    narrow, labels = bags_of_words(n_clusters=30)
+    wide = sparse.hstack([sparse.csr_matrix((len(labels), 2**20)), narrow], "csr")
+    model = kind().fit(wide, labels)
+    expected = kind().fit_transform(narrow, labels)
+    assert_allclose(model.transform(wide), expected, atol=1e-6)
+    # Weights for every column would take 800 MB.
+    assert len(pickle.dumps(model)) < 20e6

@@ -159,3 +159,13 @@ def test_banking_queries_retrieve_their_intent(corpus):
     )
     model = make_pipeline(TfidfVectorizer(sublinear_tf=True), MetricLearner())
     assert r_precision(test[1], model.fit(*train).transform(test[0])) >= 0.67
+
+
+def test_components_cover_the_columns_that_no_row_uses():
+    X, y = bags_of_words(n_rows=30)
+    learner, unused = MetricLearner().fit(X, y), X.getnnz(axis=0) == 0
+    assert unused.any()
+    assert not learner.components_[:, unused].any()
+    assert_allclose(learner.mean_, X.toarray().mean(axis=0))
+    expected = (X.toarray() - learner.mean_) @ learner.components_.T
+    assert_allclose(learner.transform(X), expected, atol=1e-9)

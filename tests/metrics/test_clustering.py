@@ -32,3 +32,8 @@ def test_bcubed_equals_its_definition(pairs):
 def test_bad_labels_are_named(y_true, message):
     with pytest.raises(ValueError, match=message):
         clustering_f_measure(y_true, [0, 1])
+
+
+def test_nan_among_strings_is_no_class():
+    with pytest.raises(ValueError, match=r"y_true\[1\] is nan"):
+        bcubed(["a", float("nan"), "b"], [0, 0, 1])

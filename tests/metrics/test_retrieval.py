@@ -101,3 +101,8 @@ def test_unknown_metric_is_refused():
 def test_too_many_rows_are_refused_at_once():
     with pytest.raises(ValueError, match="limit is 500,000"):
         r_precision(np.zeros(500_001, int), np.ones((500_001, 1)))
+
+
+def test_minus_one_and_one_are_two_classes():
+    # The rows at 2 and 3 are nearest to each other, and have different labels.
+    assert r_precision([-1, -1, 1, 1], [[0], [2], [3], [9]], metric="euclidean") == 0.5
