@@ -1,4 +1,4 @@
-"""MetricLearner beside TF-IDF cosine, LDA and NCA.
+"""MetricLearner and PosteriorEmbedding beside logistic regression, LDA and NCA.
 
 python -m benchmarks.metric_learning [PART ...]
 """
@@ -7,34 +7,61 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import rand_score
+from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
+from benchmarks.metric_learning_routing import routing
 from benchmarks.metric_learning_sets import (
     CLASSIFIED,
+    INTENTS,
     held_out_groups,
     held_out_sentences,
+    lightly_edited,
     tables,
     texts,
     tfidf,
+    vectorizer_for,
 )
 from benchmarks.scale.metric_learning import dense_rows, sparse_rows
 from sknlpsim.metric_learning import MetricLearner, PosteriorEmbedding
 from sknlpsim.metrics import eleven_point_precision, r_precision
+from sknlpsim.text import SentenceEncoder
 
 # NCA is quadratic in the rows, so it trains on about this many.
 NCA_ROWS = 2310
-DENSE_METHODS = ["Euclid", "Cosine", "Published", "LDA", "NCA", "Default"]
+LDA_SHRINKAGES = {"LDA": None, "LDA 0.5": 0.5, "LDA auto": "auto"}
+DENSE_METHODS = ["Euclid", "Cosine", "Published", *LDA_SHRINKAGES, "NCA", "Default"]
 
 
 def published():
     return MetricLearner(objective="distortion", shrinkage=0)
 
 
-def nca():
-    return NeighborhoodComponentsAnalysis(random_state=0)
+def lda(shrinkage=None):
+    if shrinkage is None:
+        return LinearDiscriminantAnalysis()
+    # This solver does not centre its output, as ours and the default solver do.
+    return make_pipeline(
+        StandardScaler(with_std=False),
+        LinearDiscriminantAnalysis(solver="eigen", shrinkage=shrinkage),
+    )
+
+
+def nca(n_components=None):
+    return make_pipeline(
+        StandardScaler(), NeighborhoodComponentsAnalysis(n_components, random_state=0)
+    )
+
+
+def probabilities(split):
+    """Fit the logistic regression that stands beside us, and give its predict_proba."""
+    model = LogisticRegression(C=10, max_iter=1000)
+    return model.fit(split.X_train, split.y_train).predict_proba
 
 
 def svd(n_components):
@@ -49,13 +76,15 @@ def score(split, transformer=None, *, metric="cosine", how=r_precision):
 
 def dense_scores(split, measures=(r_precision,)):
     """Give one row of DENSE_METHODS for each measure."""
-    rows_a_class = NCA_ROWS // len(set(split.y_train))
+    n_classes = len(set(split.y_train))
+    # With fewer axes than classes NCA starts from LDA, and does far better.
+    n_axes = min(n_classes - 1, split.X_train.shape[1])
     mapped = [
         (split, "euclidean"),
         (split, "cosine"),
         (split.mapped(published()), "euclidean"),
-        (split.mapped(LinearDiscriminantAnalysis()), "cosine"),
-        (split.first(rows_a_class).mapped(nca()), "cosine"),
+        *((split.mapped(lda(s)), "cosine") for s in LDA_SHRINKAGES.values()),
+        (split.first(NCA_ROWS // n_classes).mapped(nca(n_axes)), "cosine"),
         (split.mapped(MetricLearner()), "cosine"),
     ]
     return [
@@ -78,22 +107,72 @@ def text():
         for name in CLASSIFIED:
             yield f"{name}, 5 classes, 5 unseen", tfidf(name, unseen=True, n_classes=5)
 
+    def scores(split):
+        n_rows, n_classes = len(split.y_train), len(set(split.y_train))
+        # LDA needs dense rows. With few classes it has too few axes for a cosine, so it
+        # is given the better of the two distances.
+        reduced = split.mapped(svd(min(1000, n_rows))).mapped(lda(0.5))
+        by_lda = max(score(reduced), score(reduced, metric="euclidean"))
+        by_logistic = "too many classes"
+        if n_classes < 1000:
+            test_rows = probabilities(split)(split.X_test)
+            by_logistic = max(r_precision(split.y_test, test_rows**p) for p in (0.5, 1))
+        return score(split), by_lda, by_logistic, score(split, MetricLearner())
+
     print_table(
-        ["Set", "TF-IDF cosine", "Default"],
-        ([name, score(split), score(split, MetricLearner())] for name, split in rows()),
+        ["Set", "TF-IDF cosine", "SVD and LDA 0.5", "Logistic regression", "Default"],
+        ([name, *scores(split)] for name, split in rows()),
     )
 
 
 def posterior():
-    """R-precision straight after TfidfVectorizer, on known classes and on others."""
+    """R-precision among known classes and among others, and finding an edited copy.
 
-    def row(name, unseen):
-        split = tfidf(name, unseen=unseen)
-        models = None, MetricLearner(), PosteriorEmbedding()
-        return name + ", unseen" * unseen, *(score(split, model) for model in models)
+    For the last, 1,000 training texts lose a word each and query the training texts.
+    The figure is the share whose original comes first.
+    """
 
-    rows = (row(name, unseen) for unseen in (False, True) for name in CLASSIFIED)
-    print_table(["Set", "TF-IDF cosine", "MetricLearner", "PosteriorEmbedding"], rows)
+    def maps(split):
+        predict = probabilities(split)
+        return [
+            lambda X: X,
+            predict,
+            lambda X: np.sqrt(predict(X)),
+            MetricLearner().fit(split.X_train, split.y_train).transform,
+            PosteriorEmbedding().fit(split.X_train, split.y_train).transform,
+        ]
+
+    def retrieval(split, maps):
+        return (r_precision(split.y_test, to(split.X_test)) for to in maps)
+
+    def found_first(queries, originals):
+        nearest = cosine_similarity(queries, originals).argmax(axis=1)
+        return np.mean(nearest == np.arange(len(nearest)))
+
+    def rows():
+        for name in CLASSIFIED:
+            vectorizer, raw = vectorizer_for(name), texts(name)
+            known, others = raw.mapped(vectorizer), tfidf(name, unseen=True)
+            fitted = maps(known)
+            yield name, "Known classes", *retrieval(known, fitted)
+            yield name, "Unseen classes", *retrieval(others, maps(others))
+            edited = vectorizer.transform(lightly_edited(raw.X_train[:1000]))
+            found = (found_first(to(edited), to(known.X_train)) for to in fitted)
+            yield name, "Edited copy first", *found
+
+    peers = ["TF-IDF cosine", "Logistic regression", "Its square root"]
+    print_table(["Set", "Task", *peers, "MetricLearner", "PosteriorEmbedding"], rows())
+
+
+def few_rows():
+    """R-precision from six labelled rows a class, after an SVD to 300 dimensions."""
+
+    def row(name):
+        split = tfidf(name)
+        [compressed] = dense_scores(split.mapped(svd(300)).first(6))
+        return name, *compressed, score(split.first(6), MetricLearner())
+
+    print_table(["Set", *DENSE_METHODS, "Default, no SVD"], map(row, CLASSIFIED))
 
 
 def unseen():
@@ -116,11 +195,12 @@ def unseen():
                 score(kept, metric="euclidean"),
                 score(kept, published(), metric="euclidean"),
                 score(kept),
+                score(kept, lda(0.5)),
                 score(kept, MetricLearner()),
             )
 
     print_table(
-        ["Set", "Dimensions", "Euclid", "Published", "Cosine", "Default"],
+        ["Set", "Dimensions", "Euclid", "Published", "Cosine", "LDA 0.5", "Default"],
         [
             *rows("multi30k_en", held_out_sentences(), [0.005, 0.05, 0.2, 0.5]),
             *rows("20newsgroups", held_out_groups(), [0.005, 0.05, 0.2]),
@@ -133,7 +213,7 @@ def sentences():
     measures = {"R-precision": r_precision, "11-point": eleven_point_precision}
 
     def rows():
-        for name in ["clinc150", "banking77"]:
+        for name in INTENTS:
             split = tfidf(name)
             learned = split.mapped(MetricLearner())
             compressed = dense_scores(split.mapped(svd(300)), measures.values())
@@ -162,7 +242,8 @@ def kmeans():
         "Euclid": FunctionTransformer,
         "Standardised": StandardScaler,
         "Published": published,
-        "LDA": LinearDiscriminantAnalysis,
+        "LDA": lda,
+        "LDA 0.5": lambda: make_pipeline(StandardScaler(), lda(0.5)),
         "NCA": nca,
         "Default": MetricLearner,
     }
@@ -184,16 +265,21 @@ def mean_rand(X, y, starts=100):
 
 
 def embeddings():
-    """R-precision on all-MiniLM-L6-v2 embeddings of banking77."""
-    from sentence_transformers import SentenceTransformer
+    """R-precision on banking77 under two sentence encoders."""
+    encoders = {
+        "all-MiniLM-L6-v2": SentenceEncoder(
+            model="sentence-transformers/all-MiniLM-L6-v2"
+        ),
+        "The default": SentenceEncoder(),
+    }
 
-    encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-    embed = FunctionTransformer(lambda rows: encoder.encode(list(rows)))
-    split = texts("banking77").first(30).mapped(embed)
-    print_table(
-        ["Rows a class", *DENSE_METHODS],
-        ([n, *dense_scores(split.first(n))[0]] for n in (6, 30)),
-    )
+    def rows():
+        for name, encoder in encoders.items():
+            split = texts("banking77").first(30).mapped(encoder)
+            for n in (6, 30):
+                yield name, n, *dense_scores(split.first(n))[0]
+
+    print_table(["Encoder", "Rows a class", *DENSE_METHODS], rows())
 
 
 def speed():
@@ -236,7 +322,7 @@ SPEED_CASES = {
 
 
 if __name__ == "__main__":
+    of_paper = [unseen, sentences, newsgroups, kmeans]
     run_parts(
-        __doc__,
-        [text, posterior, unseen, sentences, newsgroups, kmeans, embeddings, speed],
+        __doc__, [routing, text, posterior, few_rows, embeddings, *of_paper, speed]
     )

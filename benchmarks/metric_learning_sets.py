@@ -11,7 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks import corpora
 
-CLASSIFIED = ["clinc150", "banking77", "20newsgroups"]
+INTENTS = ["clinc150", "banking77"]
+CLASSIFIED = [*INTENTS, "20newsgroups"]
 
 
 class Split(NamedTuple):
@@ -54,10 +55,32 @@ def texts(name, *, unseen=False, n_classes=None):
     return Split(*part("train", trained), *part("test", tested))
 
 
+def vectorizer_for(name):
+    return TfidfVectorizer(sublinear_tf=True, min_df=2 if name == "20newsgroups" else 1)
+
+
 def tfidf(name, **options):
-    min_df = 2 if name == "20newsgroups" else 1
-    vectorizer = TfidfVectorizer(sublinear_tf=True, min_df=min_df)
-    return texts(name, **options).mapped(vectorizer)
+    return texts(name, **options).mapped(vectorizer_for(name))
+
+
+def routing_draws(split):
+    """Five draws of ten training rows from each of three quarters of the classes."""
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        classes = rng.permutation(np.unique(split.y_train))
+        members = (
+            np.flatnonzero(split.y_train == c) for c in classes[len(classes) // 4 :]
+        )
+        kept = np.concatenate([rng.choice(rows, 10, replace=False) for rows in members])
+        yield split._replace(X_train=split.X_train[kept], y_train=split.y_train[kept])
+
+
+def lightly_edited(originals):
+    """Drop one word of each text, drawn at random."""
+    rng = np.random.default_rng(0)
+    for words in map(str.split, originals):
+        dropped = rng.integers(max(len(words), 1))
+        yield " ".join(words[:dropped] + words[dropped + 1 :])
 
 
 def held_out_sentences():
