@@ -58,9 +58,9 @@ def nca(n_components=None):
     )
 
 
-def probabilities(split):
+def probabilities(split, C=10):
     """Fit the logistic regression that stands beside us, and give its predict_proba."""
-    model = LogisticRegression(C=10, max_iter=1000)
+    model = LogisticRegression(C=C, max_iter=1000)
     return model.fit(split.X_train, split.y_train).predict_proba
 
 
@@ -77,18 +77,24 @@ def score(split, transformer=None, *, metric="cosine", how=r_precision):
 def dense_scores(split, measures=(r_precision,)):
     """Give one row of DENSE_METHODS for each measure."""
     n_classes = len(set(split.y_train))
-    # With fewer axes than classes NCA starts from LDA, and does far better.
-    n_axes = min(n_classes - 1, split.X_train.shape[1])
-    mapped = [
-        (split, "euclidean"),
-        (split, "cosine"),
-        (split.mapped(published()), "euclidean"),
-        *((split.mapped(lda(s)), "cosine") for s in LDA_SHRINKAGES.values()),
-        (split.first(NCA_ROWS // n_classes).mapped(nca(n_axes)), "cosine"),
-        (split.mapped(MetricLearner()), "cosine"),
+    sample = split.first(NCA_ROWS // n_classes)
+    # NCA does far better when it starts from LDA, as it does with fewer axes than
+    # classes. Plain LDA collapses on few rows, so a shrunk one is tried too.
+    by_nca = [
+        sample.mapped(nca(min(n_classes - 1, split.X_train.shape[1]))),
+        sample.mapped(lda(0.5)).mapped(NeighborhoodComponentsAnalysis(random_state=0)),
     ]
+    by_lda = [split.mapped(lda(shrinkage)) for shrinkage in LDA_SHRINKAGES.values()]
+    by_paper, by_default = split.mapped(published()), split.mapped(MetricLearner())
     return [
-        [score(rows, metric=metric, how=how) for rows, metric in mapped]
+        [
+            score(split, metric="euclidean", how=how),
+            score(split, how=how),
+            score(by_paper, metric="euclidean", how=how),
+            *(score(rows, how=how) for rows in by_lda),
+            max(score(rows, how=how) for rows in by_nca),
+            score(by_default, how=how),
+        ]
         for how in measures
     ]
 
@@ -108,10 +114,10 @@ def text():
             yield f"{name}, 5 classes, 5 unseen", tfidf(name, unseen=True, n_classes=5)
 
     def scores(split):
-        n_rows, n_classes = len(split.y_train), len(set(split.y_train))
+        n_classes = len(set(split.y_train))
         # LDA needs dense rows. With few classes it has too few axes for a cosine, so it
         # is given the better of the two distances.
-        reduced = split.mapped(svd(min(1000, n_rows))).mapped(lda(0.5))
+        reduced = split.mapped(svd(min(1000, *split.X_train.shape))).mapped(lda(0.5))
         by_lda = max(score(reduced), score(reduced, metric="euclidean"))
         by_logistic = "too many classes"
         if n_classes < 1000:
@@ -138,6 +144,7 @@ def posterior():
             lambda X: X,
             predict,
             lambda X: np.sqrt(predict(X)),
+            probabilities(split, C=100),
             MetricLearner().fit(split.X_train, split.y_train).transform,
             PosteriorEmbedding().fit(split.X_train, split.y_train).transform,
         ]
@@ -160,7 +167,7 @@ def posterior():
             found = (found_first(to(edited), to(known.X_train)) for to in fitted)
             yield name, "Edited copy first", *found
 
-    peers = ["TF-IDF cosine", "Logistic regression", "Its square root"]
+    peers = ["TF-IDF cosine", "Logistic, C=10", "Its square root", "Logistic, C=100"]
     print_table(["Set", "Task", *peers, "MetricLearner", "PosteriorEmbedding"], rows())
 
 
