@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray, safe_divide
+from sknlpsim._core.arrays import Array, IntArray, Sparse, row_norms, safe_divide
 from sknlpsim.news.affinity._centring import Centred, Means, by_pair, centred_cosines
 from sknlpsim.news.affinity._rows import COPY_SCALES, Rows, recency, scaled_gaps
 
@@ -14,6 +14,11 @@ _GAIN_POWER, _MAX_GAIN = 0.7, 6.0
 LOCAL_NEIGHBORS = 3
 # Without it, the best match of a document that matches nothing would look strong.
 _MIN_LOCAL_SCALE = 0.09
+# One word in common is a large part of two headlines, and yet little evidence. So a good
+# match shares at least two words, which make about this many n-grams. With more, true
+# pairs of headlines are lost as fast as false ones.
+_NGRAMS_OF_TWO_WORDS = 10
+_BATCH_ROWS = 1_000
 # Single precision leaves the cosine of two copies this far from 1.
 _COPY_COSINE = 1 - 1e-4
 
@@ -33,7 +38,7 @@ def cross_lingual_similarity(
     """Compare rows with all fitted documents, or with a shortlist for each."""
     cosines = centred_cosines(rows, fitted, columns)
     calibrate(cosines, rows, fitted, calibration, columns)
-    own = local_scales(best_matches(cosines))
+    own = local_scales(best_matches(cosines), rows, fitted["means"])
     scales = calibration["scales"]
     return relative_to_best(
         cosines, own[:, None], scales if columns is None else scales[columns]
@@ -81,9 +86,30 @@ def best_matches(calibrated: Array) -> Array:
     return best
 
 
-def local_scales(best: Array) -> Array:
-    """Take the root of what is a good match for each row, which is at most 1."""
-    return np.sqrt(np.minimum(best.mean(axis=1) + _MIN_LOCAL_SCALE, 1))
+def local_scales(best: Array, rows: Rows, means: Means) -> Array:
+    """Estimate the cosine of a good match for each row, and return its square root."""
+    scales = np.maximum(
+        best.mean(axis=1) + _MIN_LOCAL_SCALE,
+        _NGRAMS_OF_TWO_WORDS * _worth_of_one_ngram(rows.features, means),
+    )
+    return np.sqrt(np.minimum(scales, 1))
+
+
+def _worth_of_one_ngram(features: Sparse, means: Means) -> Array:
+    """Find the share of each row's squared length that one ordinary n-gram makes up.
+
+    It is large for a headline, small for an article, and 0 for features that come
+    without ordinary text, such as names or embeddings.
+    """
+    is_ordinary = means["columns"][:, len(means["products"]) // 2 :].getnnz(axis=1) > 0
+    shares = np.zeros(features.shape[0])
+    for start in range(0, len(shares) if is_ordinary.any() else 0, _BATCH_ROWS):
+        part = features[start : start + _BATCH_ROWS]
+        ordinary = part[:, is_ordinary]
+        shares[start : start + _BATCH_ROWS] = safe_divide(
+            row_norms(ordinary) ** 2, row_norms(part) ** 2 * ordinary.getnnz(axis=1)
+        )
+    return shares
 
 
 def relative_to_best(

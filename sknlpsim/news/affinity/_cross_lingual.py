@@ -126,7 +126,9 @@ class CrossLingualAffinity(BaseAffinity):
             best.append(best_matches(block.calibrated))
             if is_kept:
                 blocks.append(block)
-        self._calibration["scales"] = local_scales(np.vstack(best))
+        self._calibration["scales"] = local_scales(
+            np.vstack(best), rows, self._centred["means"]
+        )
         return self._judged(blocks) if is_kept else None
 
     def _measure(self, rows: Rows, X: Any) -> None:

@@ -67,7 +67,9 @@ def fit_links(
     links = Links(
         edges=sparse.tril(edges.maximum(edges.T), -1, "csr"), best=np.vstack(best)
     )
-    affinity._calibration["scales"] = local_scales(links["best"])
+    affinity._calibration["scales"] = local_scales(
+        links["best"], rows, affinity._centred["means"]
+    )
     return links
 
 

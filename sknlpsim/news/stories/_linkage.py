@@ -93,7 +93,8 @@ def closeness_to_stories(
     cross = edge_weights(similarities) @ membership(labels)
     outer = row_sums(cross).repeat(np.diff(cross.indptr))
     story = take(stories, cross.indices)
-    story["outer"] += cross.data
+    # Not in place: NumPy's sums over a graph without edges are integers.
+    story["outer"] = story["outer"] + cross.data
     cross.data = story_link(
         cross.data, _alone(outer), story, len(labels) + 1 + n_others
     )

@@ -105,3 +105,25 @@ def test_unrelated_articles_seldom_regroup_the_others():
             n_changed += (alone[a] == alone[b]) != (among[a] == among[b])
             n_pairs += 1
     assert n_changed <= 0.03 * n_pairs
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ["Apple unveils new iPhone", "Apple harvest fails in Kent"],
+        ["Storm closes schools in Ohio", "New rules for schools on phones"],
+        [ITEMS[2], "Chess club opens in town"],
+        [ITEMS[6], "Prices of houses fall"],
+    ],
+)
+def test_one_word_in_common_does_not_make_these_a_story(pair):
+    assert StoryClusterer().fit_predict(pair).tolist() == [0, 1]
+
+
+def test_predict_asks_more_than_one_common_word():
+    assert StoryClusterer().fit(ITEMS).predict(["Prices of houses fall"]) == [-1]
+
+
+def test_predict_works_after_a_fit_on_one_article():
+    model = StoryClusterer().fit(IZMIR[:1])
+    assert model.predict([IZMIR[1], ITEMS[0]]).tolist() == [0, -1]
