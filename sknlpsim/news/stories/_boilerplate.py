@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, lru_cache
 from itertools import chain, combinations, filterfalse
 from statistics import median
@@ -22,6 +22,11 @@ _JUDGED_CHARACTERS = 1000
 # An article has a subject of its own if it has this many words that the shared part
 # lacks, and they are this share of that part. Less is a masthead on a reprint.
 _MIN_OWN_WORDS, _MIN_OWN_SHARE = 3, 1 / 6
+# A word with a capital counts for less, since mastheads and bylines are made of them.
+_CAPITALIZED_WEIGHT = 2 / 3
+# A title can tell a subject in two plain words, but "Valley Post" tells none.
+_MIN_TITLE_WORDS = 1.5
+# Articles are unrelated if they share less than this part of their own words.
 _MAX_UNRELATED_OVERLAP = 0.12
 _LONG_WORD = re.compile(r"[^\W\d_]\w{3,}")
 # The scripts of South and East Asia, whose words are short.
@@ -35,8 +40,11 @@ class Boilerplate(TypedDict):
     openings: dict[str, int]  # For the end of a template, the words that open it.
 
 
-def find_boilerplate(pieces: Pieces) -> Boilerplate:
-    """Learn the pieces that several texts hold, though they share nothing else."""
+def find_boilerplate(pieces: Pieces, titles: Sequence[str] = ()) -> Boilerplate:
+    """Learn the pieces that several texts hold, though they share nothing else.
+
+    `titles` are those with which the texts open, or "" for a text without one.
+    """
     _, alike, sizes = np.unique(pieces.sums, return_inverse=True, return_counts=True)
     may_recur = (sizes[alike] > 1) | (pieces.sums == 0)
     keys = pieces.keys(may_recur | pieces.last_of_each(~may_recur))
@@ -44,6 +52,8 @@ def find_boilerplate(pieces: Pieces) -> Boilerplate:
     articles = [dict(zip(k, parts[::2], strict=True)) for k, parts in by_text.values()]
     for article in articles:
         article.pop("", None)
+    title_of = dict(zip(pieces.texts, titles, strict=False))
+    titles = [title_of.get(text, "") for text in by_text]
     counts = Counter(chain.from_iterable(articles))
     openings = _split_off_endings(articles, counts)
     recurring = {key for key, count in counts.items() if count > 1}
@@ -56,9 +66,8 @@ def find_boilerplate(pieces: Pieces) -> Boilerplate:
     # The sentences of a reprint have the same holders, and so one verdict.
     @cache
     def are_unrelated(rows: tuple[int, ...], count: int) -> bool:
-        return _are_unrelated(
-            [articles[row] for row in rows], counts, count, long_words
-        )
+        sample = [(articles[row], titles[row]) for row in rows]
+        return _are_unrelated(sample, counts, count, long_words)
 
     found = {
         key
@@ -158,26 +167,26 @@ def _common_opening(keys: list[str]) -> int:
 
 
 def _are_unrelated(
-    holders: list[dict[str, str]],
+    holders: list[tuple[dict[str, str], str]],
     counts: Counter[str],
     count: int,
     long_words: Callable[[str], set[str]],
 ) -> bool:
-    """Compare the holders of a piece by those of their pieces that are much rarer."""
+    """Whether the articles that hold a piece are on different subjects.
+
+    Each comes as its pieces and its title. `count` articles hold the piece in all, and
+    an article's own text is made of the pieces that at most half as many hold.
+    """
     subjects: list[set[str]] = []
     needed = max(2, len(holders) / 2)
-    for index, pieces in enumerate(holders):
+    for index, (pieces, title) in enumerate(holders):
         if len(subjects) + len(holders) - index < needed:
             return False
         own = " ".join([p for key, p in pieces.items() if 2 * counts[key] <= count])
-        if len(own_words := long_words(own)) < _MIN_OWN_WORDS:
+        if not (own_words := long_words(own)):
             continue
         shared = " ".join([p for key, p in pieces.items() if 2 * counts[key] > count])
-        shared_words = long_words(shared)
-        novel = own_words - shared_words
-        enough = max(_MIN_OWN_WORDS, _MIN_OWN_SHARE * len(shared_words))
-        # A reprint's new title repeats its text, and a byline is all capitals.
-        if len(novel) > 2 * len(own_words - novel) and _suffice(novel, own, enough):
+        if _has_own_subject(own, shared, title, long_words):
             subjects.append(own_words)
     if len(subjects) < needed:
         return False
@@ -185,12 +194,31 @@ def _are_unrelated(
     return median(overlaps) < _MAX_UNRELATED_OVERLAP
 
 
-def _suffice(words: set[str], text: str, enough: float) -> bool:
-    """Whether these words of a text are enough, if a capitalised one counts for 2/3."""
-    if not enough <= len(words) < 1.5 * enough:
-        return len(words) >= enough
+def _has_own_subject(
+    own: str, shared: str, title: str, long_words: Callable[[str], set[str]]
+) -> bool:
+    """Whether an article's own text is its news, and not a masthead or a new title."""
+    own_words, shared_words = long_words(own), long_words(shared)
+    novel = own_words - shared_words
+    # A reprint's new title repeats words of its text.
+    if len(novel) <= 2 * len(own_words - novel):
+        return False
+    enough = max(_MIN_OWN_WORDS, _MIN_OWN_SHARE * len(shared_words))
+    if _CAPITALIZED_WEIGHT * len(novel) >= enough:
+        return True
+    weight, title_words = _weight(novel, own), long_words(title)
+    # A short headline still says more than the outlet's name that follows it.
+    is_plain = any(word.islower() for word in own.split() if word in novel)
+    says_more = is_plain and _weight(shared_words, shared) < weight
+    # A title that has no word in common with its text stands over a paywall notice.
+    is_unlike = title_words <= novel and _weight(title_words, title) >= _MIN_TITLE_WORDS
+    return weight >= enough or says_more or is_unlike
+
+
+def _weight(words: set[str], text: str) -> float:
+    """Count some words of a text, of which the capitalised ones count for less."""
     capitalized = _long_words(" ".join(filter(str.istitle, text.split())))
-    return len(words) - len(words & capitalized) / 3 >= enough
+    return len(words) - (1 - _CAPITALIZED_WEIGHT) * len(words & capitalized)
 
 
 def _long_words(text: str) -> set[str]:

@@ -134,10 +134,11 @@ def find_batch(
     unread = read_articles(feed["records"][n_read:], columns) + new
     # Boilerplate goes first: two headlines over one footer look like copies.
     recent = feed["records"][:n_read][-max(len(new), _MIN_RECENT_ARTICLES) :]
-    pieces = Pieces(read_articles(recent).texts + unread.texts)
-    boilerplate = remembered(feed["boilerplate"], find_boilerplate(pieces))
+    judged = read_articles(recent) + unread
+    pieces, titles = Pieces(judged.texts), [*map(title_of, judged.documents)]
+    boilerplate = remembered(feed["boilerplate"], find_boilerplate(pieces, titles))
     unread = unread.with_texts(without_boilerplate(pieces, boilerplate)[len(recent) :])
-    del pieces
+    del pieces, judged
     feed = feed | {"boilerplate": boilerplate, "day_first": new.day_first}
 
     unread.parts(**settings)

@@ -85,3 +85,24 @@ def test_predict_ignores_the_footers_that_fit_found():
 def test_any_text_only_gets_shorter(texts, footer):
     texts = [f"{text} {footer}" for text in texts]
     assert all(len(a) <= len(b) for a, b in zip(cleaned(texts), texts, strict=True))
+
+
+SHORT = ["Ferry runs aground", "Rates held steady", "Chess prodigy wins"]
+
+
+@pytest.mark.parametrize("n_items", [2, 3])
+@pytest.mark.parametrize("text", [FOOTER, "Read more"])
+def test_short_titles_over_the_same_notice_stay_apart(text, n_items):
+    model = StoryClusterer().fit([{"title": t, "text": text} for t in SHORT[:n_items]])
+    assert model.labels_.tolist() == [*range(n_items)]
+
+
+@pytest.mark.parametrize("outlet", [" - The New York Times", " | Reuters"])
+def test_short_headlines_lose_the_name_of_their_outlet(outlet):
+    texts = cleaned([headline + outlet for headline in SHORT])
+    assert [text.rstrip(" -|") for text in texts] == SHORT
+
+
+def test_a_short_headline_is_kept_beside_longer_names_of_outlets():
+    texts = [f"Oil falls - {name}" for name in ("Harbour Courier", "Evening Ledger")]
+    assert cleaned(texts) == texts
