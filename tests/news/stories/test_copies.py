@@ -82,3 +82,16 @@ def test_a_count_that_the_originals_cannot_meet_is_reported():
     with pytest.warns(UserWarning, match="only 2 articles that are no copies"):
         model = StoryClusterer(n_clusters=3).fit(ITEMS[:2] * 2)
     assert model.labels_.tolist() == [0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("verb", ["rejected", "never approved"])
+@pytest.mark.parametrize("rest", ["", BODY], ids=["headline", "article"])
+def test_an_opening_that_says_the_opposite_is_no_copy(verb, rest):
+    text = "The city council {} the new budget after a long debate about schools. {}"
+    model = StoryClusterer().fit([text.format(v, rest) for v in ("approved", verb)])
+    assert model.duplicate_of_.tolist() == [-1, -1]
+    assert model.labels_.tolist() == [0, 0]
+
+
+def test_a_dateline_before_the_opening_leaves_a_copy():
+    assert StoryClusterer().fit([BODY, f"OSLO: {BODY}"]).duplicate_of_[1] == 0
