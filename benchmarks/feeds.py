@@ -15,23 +15,19 @@ from subprocess import check_output
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from scipy.cluster.hierarchy import average, fcluster
-from scipy.spatial.distance import squareform
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics.pairwise import cosine_distances, cosine_similarity
+from sklearn.metrics.pairwise import cosine_distances
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.corpora import read
 from benchmarks.measure import measure, print_table, run_parts
-from benchmarks.news import MINILM, average_link
+from benchmarks.news import average_link, ward_link
+from benchmarks.news_peers import PEERS, encoder, tuned
 from benchmarks.news_sets import read_news, seven_sets, three_feeds
 from sknlpsim import SourceUnion, StoryClusterer
 from sknlpsim.datasets import make_news
 from sknlpsim.metrics import bcubed
-from sknlpsim.news import EntityMatrix
-from sknlpsim.news.affinity._rows import TIME_SCALE, recency, scaled_gaps
-from sknlpsim.text._dates import as_days
 
 # Model-written.
 MASTHEADS = ["The Harbour Courier", "Valley Post", "Northern Wire", "Evening Ledger"]
@@ -57,67 +53,28 @@ def undated(feed):
     return [{**document, "date": None} for document in feed.documents]
 
 
-def tuned_average_link(vectors, feed):
-    """Discount cosines by time as we do, and cut the tree wherever it scores best."""
-    dates = [document["date"] for document in feed.documents]
-    days = as_days(EntityMatrix((len(dates), 1), dates=dates).dates)
-    discounts = recency(scaled_gaps(days[:, None], days, TIME_SCALE))
-    distances = np.clip(1 - cosine_similarity(vectors) * discounts, 0, None)
-    tree = average(squareform(distances, checks=False))
-    cuts = np.arange(0.2, 1, 0.01)
-    return max(score(feed.stories, fcluster(tree, cut, "distance")) for cut in cuts)
-
-
-def print_feeds(systems):
-    def rows():
-        for name, system in systems.items():
-            scores = [system(feed) for feed in three_feeds().values()]
-            yield name, *scores, float(np.mean(scores))
-
-    print_table(["System", *three_feeds(), "Mean"], rows())
-
-
 def feeds():
     """B-cubed F of one fit a feed, with languages and dates, and no count."""
-    words = TfidfVectorizer(sublinear_tf=True)
-    print_feeds(
-        {
-            "StoryClusterer": lambda f: ours(f.documents, f.stories),
-            "StoryClusterer, time_scale=None": lambda f: ours(
-                f.documents, f.stories, time_scale=None
-            ),
-            "Word TF-IDF with time, best cut for each": lambda f: tuned_average_link(
-                words.fit_transform(f.texts), f
-            ),
-        }
-    )
+    sets = [*three_feeds().values()]
+    settings = {
+        "StoryClusterer": {},
+        "StoryClusterer with the encoder": {"encoder": encoder()},
+        "StoryClusterer, time_scale=None": {"time_scale": None},
+        'StoryClusterer, names weighted by "bm25"': {
+            "vectorizer": SourceUnion().set_params(names__weighting="bm25")
+        },
+    }
 
+    def results():
+        for name, parameters in settings.items():
+            yield name, [ours(f.documents, f.stories, **parameters) for f in sets]
+        for name, peer in PEERS.items():
+            for how, found in tuned(peer, sets, score).items():
+                yield f"{name}, {how}", found
 
-def neural():
-    """As `feeds`, for multilingual MiniLM."""
-    from sentence_transformers import SentenceTransformer
-
-    model = SentenceTransformer(MINILM, device="cpu")
-    for feed in three_feeds().values():
-        for document, vector in zip(
-            feed.documents, model.encode(feed.texts), strict=True
-        ):
-            document["minilm"] = vector
-    together = SourceUnion(
-        {**SourceUnion().fit(["Ada Byron"]).sources_, "own": "minilm"}
-    )
-    print_feeds(
-        {
-            "MiniLM with time, best cut for each": lambda f: tuned_average_link(
-                [document["minilm"] for document in f.documents], f
-            ),
-            "StoryClusterer on MiniLM alone": lambda f: ours(
-                f.documents, f.stories, vectorizer="minilm"
-            ),
-            "StoryClusterer with MiniLM as a fourth source": lambda f: ours(
-                f.documents, f.stories, vectorizer=together
-            ),
-        }
+    print_table(
+        ["System", *three_feeds(), "Mean"],
+        ((name, *found, np.mean(found)) for name, found in results()),
     )
 
 
@@ -297,20 +254,20 @@ def one_language():
                 ngram_range=(1, 2) if lang == "zh" else (3, 5),
                 sublinear_tf=True,
             )
-            labels = average_link(
-                cosine_distances(peer.fit_transform(excerpts)), len(texts)
-            )
+            distances = cosine_distances(peer.fit_transform(excerpts))
             documents = [{"text": text, "lang": lang} for text in excerpts]
             yield (
                 name,
                 ours(documents, stories, n_clusters=len(texts)),
-                score(stories, labels),
+                *(
+                    score(stories, link(distances, len(texts)))
+                    for link in (average_link, ward_link)
+                ),
             )
 
-    print_table(["Set", "StoryClusterer", "Character TF-IDF"], rows())
+    peers = [f"Character TF-IDF, {link}" for link in ("average link", "Ward")]
+    print_table(["Set", "StoryClusterer", *peers], rows())
 
 
 if __name__ == "__main__":
-    run_parts(
-        __doc__, [feeds, neural, noise, growth, names, daily, shell, one_language]
-    )
+    run_parts(__doc__, [feeds, noise, growth, names, daily, shell, one_language])

@@ -1,22 +1,21 @@
-"""News clustering on seven real sets, beside word TF-IDF, spaCy and MiniLM.
+"""News clustering on seven real sets, beside TF-IDF, spaCy and MiniLM.
 
 python -m benchmarks.news [PART ...]
 """
 
-from functools import cache
+import os
 from unittest import mock
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, ward
+from scipy.cluster.hierarchy import cut_tree, fcluster, ward
 from scipy.spatial.distance import squareform
 from sklearn.cluster import AgglomerativeClustering
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score, pair_confusion_matrix
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
-from benchmarks.measure import measure, print_table, run_parts
+from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
+from benchmarks.news_peers import PEERS, encoder, trees, tuned
 from benchmarks.news_sets import as_set, read_news, seven_sets
 from sknlpsim import (
     CognateNEVectorizer,
@@ -24,7 +23,6 @@ from sknlpsim import (
     CrossLingualAffinity,
     NESMAffinity,
     SkeletonNgramVectorizer,
-    SourceUnion,
     StoryClusterer,
 )
 from sknlpsim.metrics import bcubed, clustering_f_measure
@@ -32,7 +30,6 @@ from sknlpsim.model_selection import FullSplit, clustering_scorer
 from sknlpsim.news.features import _name_terms
 from sknlpsim.text.names import _places
 
-MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PUBLISHED = {"unit": "name", "by_category": True, "threshold": 0.8, "places": False}
 
 
@@ -99,7 +96,7 @@ def published_names(source, **parameters):
 
 
 def paper():
-    """Mean F / ARI with the true count and average link: the paper's whole grid."""
+    """Mean F / ARI with the true count, by average link unless stated."""
 
     def variants(**parameters):
         return [
@@ -114,8 +111,10 @@ def paper():
             for distance in cosine, correlation:
                 cells = (mean_scores(m, distance) for m in matrices)
                 yield f"{weighting}, {distance.__name__}", *cells
-        matrices = variants()
+        tfidf, matrices = matrices, variants()
         yield "NESM", *(mean_scores(m, nesm) for m in matrices)
+        yield "tfidf, cosine, Ward", *(mean_scores(m, cosine, ward_link) for m in tfidf)
+        yield "NESM, Ward", *(mean_scores(m, nesm, ward_link) for m in matrices)
         yield "CrossLingualAffinity", *(mean_scores(m, cross_lingual) for m in matrices)
 
     header = [
@@ -159,10 +158,16 @@ def fed_in_batches(news):
     return model.merged_into_[model.labels_[np.argsort(order)]]
 
 
-def through(vectorizer, distance):
-    return lambda s: average_link(
-        distance(vectorizer.fit_transform(s.documents)), s.n_stories
-    )
+def ours(**parameters):
+    return lambda s: StoryClusterer(**parameters).fit_predict(s.documents)
+
+
+def counted(**parameters):
+    return lambda s: ours(n_clusters=s.n_stories, **parameters)(s)
+
+
+def through(vectorizer, distance, link=average_link):
+    return lambda s: link(distance(vectorizer.fit_transform(s.documents)), s.n_stories)
 
 
 def load_places():
@@ -171,74 +176,90 @@ def load_places():
     CognateNEVectorizer().fit(by_language.values())
 
 
-def print_systems(systems):
-    load_places()
-    sets = seven_sets()
-    n_documents = sum(len(news.stories) for news in sets.values())
-
-    def rows():
-        for name, system in systems.items():
-            run = measure(lambda system=system: [system(s) for s in sets.values()])
-            results = scores(run.result)
-            means = (f"{mean:.3f}" for mean in results.mean(axis=0))
-            yield name, *means, *results[:, 0], round(n_documents / run.seconds)
-
-    print_table(["System", "F", "ARI", *sets, "Documents/s"], rows(), digits=2)
-
-
 def stories():
-    """Mean F and ARI, then F on each set; the true count is given unless stated."""
-    words = TfidfVectorizer(sublinear_tf=True)
-    print_systems(
-        {
-            "Word TF-IDF, cosine": lambda s: average_link(
-                cosine(words.fit_transform(s.texts)), s.n_stories
-            ),
-            "Names, NESM": through(CognateNEVectorizer(), nesm),
-            "Names, CrossLingualAffinity": through(
-                CognateNEVectorizer(), cross_lingual
-            ),
-            "N-grams, CrossLingualAffinity": through(
-                SkeletonNgramVectorizer(), cross_lingual
-            ),
-            "StoryClusterer": lambda s: StoryClusterer(
-                n_clusters=s.n_stories
-            ).fit_predict(s.documents),
-            "StoryClusterer, no count": lambda s: StoryClusterer().fit_predict(
-                s.documents
-            ),
-            "The same, in ten batches": fed_in_batches,
-        }
+    """Mean F and ARI with the true count, then F on each set.
+
+    A peer is shown in the best of its four forms: centred or not, by either linkage.
+    """
+    sets = [*seven_sets().values()]
+    systems = {
+        "StoryClusterer": counted(),
+        "StoryClusterer with the encoder": counted(encoder=encoder()),
+        "N-grams, CrossLingualAffinity": through(
+            SkeletonNgramVectorizer(), cross_lingual
+        ),
+        "Names, CrossLingualAffinity": through(CognateNEVectorizer(), cross_lingual),
+        "Names, NESM, average link": through(CognateNEVectorizer(), nesm),
+        "Names, NESM, Ward": through(CognateNEVectorizer(), nesm, ward_link),
+    }
+
+    def cut(tree, news):
+        return fcluster(tree, news.n_stories, "maxclust")
+
+    def results():
+        for name, system in systems.items():
+            yield name, scores(map(system, sets))
+        for name, peer in PEERS.items():
+            forms = {
+                f"{name}, {form}": scores(map(cut, of_form, sets))
+                for form, of_form in trees(peer, sets).items()
+            }
+            yield max(forms.items(), key=lambda item: item[1][:, 0].mean())
+
+    print_table(
+        ["System", "F", "ARI", *seven_sets()],
+        (
+            (name, *(f"{mean:.3f}" for mean in found.mean(axis=0)), *found[:, 0])
+            for name, found in results()
+        ),
+        digits=2,
     )
 
 
-def neural():
-    """As `stories`, for multilingual MiniLM; only its first row pays for the model."""
-    from sentence_transformers import SentenceTransformer
+def uncounted():
+    """Mean F without the count, then F on each set; the peers' cuts are tuned."""
+    sets = [*seven_sets().values()]
+    systems = {
+        "StoryClusterer": ours(),
+        "StoryClusterer with the encoder": ours(encoder=encoder()),
+        "StoryClusterer, shuffled into ten batches": fed_in_batches,
+    }
 
-    model = SentenceTransformer(MINILM, device="cpu")
-    embed = cache(model.encode)
-    source = FunctionTransformer(lambda texts: embed(tuple(texts)))
-    alone = SourceUnion({"minilm": source})
-    together = SourceUnion(
-        {**SourceUnion().fit(["Ada Byron"]).sources_, "minilm": source}
+    def results():
+        for name, system in systems.items():
+            yield name, scores(map(system, sets))[:, 0]
+        for name, peer in PEERS.items():
+            for how, found in tuned(peer, sets, clustering_f_measure).items():
+                yield f"{name}, {how}", found
+
+    print_table(
+        ["System", "F", *seven_sets()],
+        ((name, f"{found.mean():.3f}", *found) for name, found in results()),
+        digits=2,
     )
 
-    def linked(link):
-        return lambda s: link(cosine(embed(tuple(s.texts))), s.n_stories)
 
-    print_systems(
-        {
-            "MiniLM, Ward": linked(ward_link),
-            "MiniLM, average link": linked(average_link),
-            "MiniLM, CrossLingualAffinity": through(alone, cross_lingual),
-            "StoryClusterer with MiniLM as a fourth source": lambda s: StoryClusterer(
-                n_clusters=s.n_stories, vectorizer=together
-            ).fit_predict(s.documents),
-            "StoryClusterer": lambda s: StoryClusterer(
-                n_clusters=s.n_stories
-            ).fit_predict(s.documents),
-        }
+def documents_a_second(name):
+    """Time one system; in a fresh process, the encoder remembers no vector."""
+    os.environ.pop("SKNLPSIM_VECTORS", None)
+    system = PEERS.get(name) or counted(
+        encoder=encoder() if "encoder" in name else None
+    )
+    load_places()
+    system(
+        as_set([{"title": "", "text": "Ada", "lang": "en", "entities": [], "event": 0}])
+    )
+    sets = seven_sets().values()
+    seconds = measure(lambda: [*map(system, sets)]).seconds
+    return round(sum(len(news.stories) for news in sets) / seconds)
+
+
+def speed():
+    """Documents a second on the seven sets; a peer is timed for its vectors alone."""
+    systems = ["StoryClusterer", "StoryClusterer with the encoder", *PEERS]
+    print_table(
+        ["System", "Documents/s"],
+        ((name, in_fresh_process(documents_a_second, name)) for name in systems),
     )
 
 
@@ -247,15 +268,18 @@ def thresholds():
     wikinews = as_set(read_news("wikinews"))
 
     def rows():
-        for threshold in [0.2, 0.3, 0.42, 0.5, 0.6]:
-            model = StoryClusterer(threshold=threshold)
+        for model in [
+            *(StoryClusterer(threshold=t) for t in [0.2, 0.3, 0.42, 0.5, 0.6]),
+            *(StoryClusterer(threshold=t, encoder=encoder()) for t in [0.42, 0.6]),
+        ]:
             means = scores(
                 [model.fit_predict(s.documents) for s in seven_sets().values()]
             ).mean(axis=0)
             labels = model.fit_predict(wikinews.documents)
             missed, found = pair_confusion_matrix(wikinews.stories, labels)[1]
             precision = bcubed(wikinews.stories, labels).precision
-            yield str(threshold), *means, found / (found + missed), precision
+            name = f"{model.threshold}{', with the encoder' if model.encoder else ''}"
+            yield name, *means, found / (found + missed), precision
 
     header = ["F", "ARI", "Wikinews: linked pairs found", "Wikinews: B-cubed precision"]
     print_table(["threshold", *header], rows())
@@ -325,5 +349,15 @@ def extraction():
 if __name__ == "__main__":
     run_parts(
         __doc__,
-        [extraction, paper, choices, stories, neural, thresholds, predictions, search],
+        [
+            extraction,
+            speed,
+            paper,
+            choices,
+            stories,
+            uncounted,
+            thresholds,
+            predictions,
+            search,
+        ],
     )

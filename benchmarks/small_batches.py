@@ -3,17 +3,23 @@
 python -m benchmarks.small_batches [PART ...]
 """
 
-from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
-from sklearn.cluster import AgglomerativeClustering
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics.pairwise import cosine_distances
+from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.measure import print_table, run_parts
+from benchmarks.news_peers import (
+    centred,
+    characters,
+    encoder,
+    minilm,
+    scores_by_cut,
+    tree_of,
+    words,
+)
 from benchmarks.news_sets import NewsSet, as_set, read_news, seven_sets, three_feeds
-from sknlpsim import StoryClusterer
+from sknlpsim import SourceUnion, StoryClusterer
 from sknlpsim.datasets import make_news
 from sknlpsim.metrics import bcubed
 
@@ -22,7 +28,7 @@ SHAPES = [
     *[(1, 2), (1, 6), (1, 100), (2, 1), (2, 2)],
     *[(2, 5), (2, 15), (4, 3), (5, 1), (15, 1)],
 ]
-N_DRAWS = 6
+N_DRAWS, N_PAIRS = 6, 200
 
 
 @cache
@@ -37,54 +43,123 @@ def sources():
 
 
 def draw(news, n_stories, n_articles, rng):
-    """Take some stories, and some articles of each, without their dates."""
-    rows = np.concatenate(
-        [
-            rng.permutation(np.flatnonzero(news.stories == story))[:n_articles]
-            for story in rng.choice(np.unique(news.stories), n_stories, replace=False)
-        ]
-    )
-    rows = rng.permutation(rows)
+    """Choose some stories, and the rows of some articles of each."""
+    rows = [
+        rng.permutation(np.flatnonzero(news.stories == story))[:n_articles]
+        for story in rng.choice(np.unique(news.stories), n_stories, replace=False)
+    ]
+    return rng.permutation(np.concatenate(rows))
+
+
+def undated(news, rows):
     documents = [{**news.documents[row], "date": None} for row in rows]
     return NewsSet(documents, documents, news.stories[rows])
 
 
-def batches(seed=0):
-    """Yield the source, the shape and the articles of every draw."""
-    rng = np.random.default_rng(seed)
-    for name, news in sources().items():
-        for shape in SHAPES * N_DRAWS:
-            yield name, shape, draw(news, *shape, rng)
+@cache
+def draws():
+    """List the source, the shape and the rows of every draw."""
+    rng = np.random.default_rng(0)
+    return [
+        (name, shape, draw(news, *shape, rng))
+        for name, news in sources().items()
+        for shape in SHAPES * N_DRAWS
+    ]
 
 
-def ours(news):
-    return StoryClusterer().fit_predict(news.documents)
+def batches():
+    return [undated(sources()[name], rows) for name, _, rows in draws()]
 
 
-def plain_recipe(news):
-    """Words less stop words, no IDF, and average link down to a cosine of 0.12."""
-    counts = CountVectorizer(stop_words="english").fit_transform(news.texts)
-    return AgglomerativeClustering(
-        None, metric="precomputed", linkage="average", distance_threshold=0.88
-    ).fit_predict(cosine_distances(counts))
+def score(stories, labels):
+    return bcubed(stories, labels).fscore
 
 
-SYSTEMS = {"StoryClusterer": ours, "Plain recipe": plain_recipe}
+def ours(**parameters):
+    model = StoryClusterer(**parameters)
+    return [score(b.stories, model.fit_predict(b.documents)) for b in batches()]
+
+
+def at_best_cut(cosines):
+    """Score each draw's average-link tree at the one cut that is best over all."""
+    scores = np.array(
+        [
+            scores_by_cut(tree_of(of_batch, "average link"), batch.stories, score)
+            for of_batch, batch in zip(cosines, batches(), strict=True)
+        ]
+    )
+    return scores[:, scores.mean(axis=0).argmax()]
+
+
+def on_batch(peer):
+    return at_best_cut(cosine_similarity(peer(batch)) for batch in batches())
+
+
+def on_corpus(peer):
+    """Let a peer learn its IDF and its means from the whole source of the draws."""
+    whole = {
+        name: centred(cosine_similarity(peer(news)), news)
+        for name, news in sources().items()
+    }
+    return at_best_cut(whole[name][np.ix_(rows, rows)] for name, _, rows in draws())
 
 
 def small():
     """Mean B-cubed F by source, and by shape: stories x articles."""
-    scores = defaultdict(list)
-    for source, shape, news in batches():
-        for name, system in SYSTEMS.items():
-            score = bcubed(news.stories, system(news)).fscore
-            for column in source, "{}×{}".format(*shape), "Mean":
-                scores[name, column].append(score)
-    for columns in [*sources(), "Mean"], [f"{a}×{b}" for a, b in SHAPES]:
+    with_bm25 = SourceUnion().set_params(names__weighting="bm25")
+    scores = {
+        "StoryClusterer": ours(),
+        "StoryClusterer with the encoder": ours(encoder=encoder()),
+        'StoryClusterer, names weighted by "bm25"': ours(vectorizer=with_bm25),
+        # A batch's own IDF would discount just what its articles share.
+        "Word counts": on_batch(partial(words, use_idf=False)),
+        "Character counts": on_batch(partial(characters, use_idf=False)),
+        "Character TF-IDF, fitted on the whole corpus": on_corpus(characters),
+        "MiniLM": on_batch(minilm),
+    }
+    by_source = np.array([name for name, _, _ in draws()])
+    by_shape = np.array(["{}×{}".format(*shape) for _, shape, _ in draws()])
+    for groups in by_source, by_shape:
+        columns = {group: groups == group for group in groups} | {"Mean": slice(None)}
         print_table(
             ["System", *columns],
-            ((s, *(np.mean(scores[s, c]) for c in columns)) for s in SYSTEMS),
+            (
+                (name, *(np.array(found)[own].mean() for own in columns.values()))
+                for name, found in scores.items()
+            ),
         )
+
+
+def pairs():
+    """The share of pairs of headlines, each fitted alone, that become one story.
+
+    The pairs from different stories are hard ones: they have a word in common.
+    """
+    rng = np.random.default_rng(0)
+
+    def rows():
+        for name in "allsides", "headlines":
+            news = sources()[name]
+            titles = [{"text": d["title"], "lang": "en"} for d in news.documents]
+            held = words(NewsSet(titles, titles, news.stories), token_pattern=r"\w{4,}")
+            is_same = news.stories[:, None] == news.stories
+            kinds = [
+                rng.choice(np.argwhere(np.triu(is_of_kind, 1)), N_PAIRS, replace=False)
+                for is_of_kind in (is_same, ~is_same & (cosine_similarity(held) > 0))
+            ]
+            yield (
+                name,
+                *(
+                    np.mean([is_one_story(titles[a], titles[b]) for a, b in kind])
+                    for kind in kinds
+                ),
+            )
+
+    print_table(["Titles of", "Same story", "Different stories"], rows(), digits=2)
+
+
+def is_one_story(*documents):
+    return StoryClusterer().fit(documents).n_clusters_ == 1
 
 
 def crowded():
@@ -92,18 +167,18 @@ def crowded():
     sizes = [0, 500, 6000]
     others = [make_news(n, random_state=0).data if n else [] for n in sizes]
 
-    def score(news, more):
+    def among(news, more):
         labels = StoryClusterer().fit_predict(news.documents + more)
-        return bcubed(news.stories, labels[: len(news.stories)]).fscore
+        return score(news.stories, labels[: len(news.stories)])
 
     print_table(
         ["Set", "Alone", *(f"Among {n:,}" for n in sizes[1:])],
         (
-            (name, *(score(seven_sets()[name], more) for more in others))
+            (name, *(among(seven_sets()[name], more) for more in others))
             for name in ["slavic", "semeval", "ntrex9", "ecb"]
         ),
     )
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [small, crowded])
+    run_parts(__doc__, [small, pairs, crowded])
