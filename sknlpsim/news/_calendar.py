@@ -1,4 +1,4 @@
-"""The dates in a text: all of a day's news shares them, so they are no subject."""
+"""Find dates in a text. All of a day's news shares them, whatever the subject."""
 
 import re
 from functools import cache

@@ -15,7 +15,10 @@ from sknlpsim.text.names._ner import category_of
 
 
 class Background(TypedDict):
-    """Articles beside a matrix's own, imagined or remembered, summed by language."""
+    """Sums, by language, over articles that are not among a matrix's rows.
+
+    They are imagined articles of ordinary text, and those that left a feed's window.
+    """
 
     languages: Array  # Sorted.
     sums: Sparse  # Languages by columns: the sum of those articles' rows at length 1.
@@ -130,7 +133,10 @@ class EntityMatrix(sparse.csr_matrix):
 
 
 def stacked(parts: list[EntityMatrix]) -> EntityMatrix:
-    """Put earlier rows above later ones, with what those know; this empties `parts`."""
+    """Put earlier rows above later ones, and keep the labels of the later ones.
+
+    It empties `parts`, so that their memory can be freed on the way.
+    """
     earlier, later = parts
     n_earlier, shape = (
         earlier.shape[0],

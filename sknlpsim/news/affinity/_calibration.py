@@ -8,15 +8,21 @@ from sknlpsim._core.arrays import Array, IntArray, Sparse, row_norms, safe_divid
 from sknlpsim.news.affinity._centring import Centred, Means, by_pair, centred_cosines
 from sknlpsim.news.affinity._rows import COPY_SCALES, Rows, recency, scaled_gaps
 
-# Names and numbers cross between languages better than their ordinary words do, so
-# the gain makes up for less than all. Two scripts share little but chance.
-_GAIN_POWER, _MAX_GAIN = 0.7, 6.0
+# A cosine across two languages is divided by the cosine of their means, which tells how
+# much of their ordinary words they share. Names and numbers survive translation better
+# than those words, so a power below 1 makes up for only part of the loss.
+_GAIN_POWER = 0.7
+# Two scripts share almost nothing, and a larger gain would only magnify chance matches.
+_MAX_GAIN = 6.0
+# A match is judged against the mean of a document's best few. One alone could be luck,
+# and many would reach beyond a small story.
 LOCAL_NEIGHBORS = 3
-# Without it, the best match of a document that matches nothing would look strong.
+# This is added to that mean. Without it, the best match of a document that matches
+# nothing would look strong.
 _MIN_LOCAL_SCALE = 0.09
-# One word in common is a large part of two headlines, and yet little evidence. So a good
-# match shares at least two words, which make about this many n-grams. With more, true
-# pairs of headlines are lost as fast as false ones.
+# One word in common is a large part of two headlines, and yet little evidence. So a
+# good match shares at least two words, which make about this many n-grams. A higher
+# bar parts true pairs of headlines about as often as false ones.
 _NGRAMS_OF_TWO_WORDS = 10
 _BATCH_ROWS = 1_000
 # Single precision leaves the cosine of two copies this far from 1.
@@ -46,7 +52,7 @@ def cross_lingual_similarity(
 
 
 def language_gains(means: Means) -> Array:
-    """Make up for what a translation loses, which the cosine of two means tells."""
+    """Find, for each pair of languages, the factor that makes up for translation."""
     n_languages = len(means["products"]) // 2 - 1
     products = means["products"][:n_languages, :n_languages]
     norms = np.sqrt(products.diagonal())

@@ -1,7 +1,8 @@
-"""Cosines of rows less what their language explains, without forming the centred rows.
+"""Cosines of rows after subtracting what their language explains.
 
-A language has two means: that of its documents, and that of ordinary text. For unit
-rows x, y and the blends m, n of these that they lose:
+A language has two means: that of its documents, and that of ordinary text. Each row is
+scaled to length 1, and a blend of its language's two means is subtracted from it. The
+centred rows would be dense, so they are never formed. For rows x, y and blends m, n,
 (x - m)·(y - n) = x·y - x·n - m·(y - n), a low-rank correction of the sparse product.
 """
 
@@ -28,10 +29,12 @@ from sknlpsim.news._matrix import Background
 from sknlpsim.news.affinity._rows import Rows
 from sknlpsim.news.affinity._shortlist import shortlist_products
 
-# Imaginary empty documents in each language's mean, so that a small one keeps its rows.
+# Each language's mean includes this many imagined empty documents. Otherwise the only
+# document of a language would be its own mean, and nothing would be left of it.
 _PRIOR_DOCUMENTS = 10
 # BLAS beats a sparse product on the columns that this share of the documents hold.
 _DENSE_SHARE = 0.1
+# All pairs are compared in strips of columns, so that the upper triangle is skipped.
 _STRIPS, _MIN_STRIP = 6, 400
 
 
@@ -84,7 +87,7 @@ def centred_cosines(rows: Rows, fitted: Centred, columns: IntArray | None) -> Ar
 
 
 def own_cosines(fitted: Centred) -> Array:
-    """Compare the fitted rows with each other; nearly half are only mirrored."""
+    """Compare the fitted rows with each other, computing each pair only once."""
     terms, dense = fitted["terms"], fitted["dense_features"]
     cosines, rare = dense @ dense.T, _rare_part(fitted["features"], fitted["is_dense"])
     for rows in gen_batches(len(cosines), max(len(cosines) // _STRIPS, _MIN_STRIP)):
@@ -225,10 +228,11 @@ def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
 
 
 def _blend(along: Array, languages: IntArray, products: Array) -> Array:
-    """Fit each row by its two means, with no more than the whole of the first.
+    """Choose by least squares how much of its two means to subtract from each row.
 
-    A row that is unlike the other documents loses little of their mean. Otherwise all
-    such rows would share its negative, and look alike.
+    At most the whole of the documents' mean is subtracted, and little of it from a row
+    that is unlike the others. Otherwise all such rows would point away from that mean
+    together, and look alike.
     """
     rows, own, ordinary = (
         np.arange(len(along)),
@@ -242,7 +246,8 @@ def _blend(along: Array, languages: IntArray, products: Array) -> Array:
         products[own, own] - explained * overlap,
     ).clip(0, 1)
     of_ordinary = safe_divide(along[rows, ordinary] - of_own * overlap, size)
-    # A few documents' columns hold only part of ordinary text, which the fit overrates.
+    # A small corpus has columns for only part of ordinary text. Least squares would
+    # then subtract too much of that part, so its share is capped.
     return np.column_stack([of_own, np.minimum(of_ordinary, 1 - of_own * explained)])
 
 

@@ -34,6 +34,7 @@ from sknlpsim.news.affinity._rows import (
 )
 from sknlpsim.news.affinity._shortlist import build_index, shortlist
 
+# The index ranks only roughly, so more candidates are compared than are kept.
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 3, 60
 # A row with its shortlist takes the memory of this many cells of a dense block.
 _CELLS_PER_SHORTLIST = 4000
@@ -54,11 +55,12 @@ class CrossLingualAffinity(BaseAffinity):
     For AgglomerativeClustering and the silhouette, ask for ``output="distance"``: given
     a similarity they return nonsense without an error.
 
-    Each unit row loses its language's mean; a cosine across languages is raised by
-    what translation loses; and each is judged against the two documents' best matches.
-    With this library's vectorizers the means start from ordinary text, so a few
-    documents are enough. Sparse features stay sparse. A language that `fit` did not see
-    is compared as it is.
+    It subtracts from each document the mean of its language, and takes cosines. Those
+    between two languages are raised, to make up for what translation loses. Each is
+    then judged against the best matches that the two documents have. With this
+    library's vectorizers the means start from ordinary text, so a few documents are
+    enough. Sparse features stay sparse. Nothing is subtracted from a document in a
+    language that `fit` did not see.
 
     Parameters
     ----------

@@ -19,10 +19,13 @@ from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 
 
 class Links(TypedDict):
-    """Calibrated cosines, since a similarity changes when a better match comes."""
+    """The graph, as calibrated cosines.
+
+    It does not hold similarities, since those change when a better match arrives.
+    """
 
     edges: Sparse  # Each once, below the diagonal.
-    best: Array  # Each document's best matches, which outlast those documents.
+    best: Array  # The cosines of each document's best matches, even if those are gone.
 
 
 def no_links() -> Links:

@@ -12,7 +12,7 @@ from scipy import sparse
 from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_norms
 from sknlpsim.news.affinity._rows import Rows, block_rows
 
-# With this for a maximum of 0, nothing shared gives 0 and anything shared is clipped.
+# This replaces a maximum of 0, so that 0/0 gives 0 and any other share is clipped to 1.
 TINY = 1e-12
 
 
@@ -35,7 +35,10 @@ def nesm(rows: Rows, model: NESMModel) -> Array:
 
 
 def nesm_of_fitted(rows: Rows, model: NESMModel) -> Array:
-    """The same in one product: only a document and itself can pass a maximum."""
+    """Compute `nesm` for fitted documents, in one product for all categories.
+
+    No two of them share more than the maximum, so only the diagonal needs clipping.
+    """
     categories, weights = model["categories"], model["weights"]
     result = _shared_over_maxima(rows, model, weights[categories])
     own = (rows.features.power(2) @ membership(categories, len(weights))).toarray()

@@ -15,8 +15,10 @@ _BYTES_PER_CELL = 48
 _MAX_BLOCK_CELLS = 2**22
 _MAX_KEPT_CELLS = 5_000**2
 
+# In days. Most of what is written on an event appears within a week.
 TIME_SCALE = 7.0
-# The same text after this many time scales is a new event told in old words.
+# The same text after this many time scales is no reprint but a new event, such as a
+# monthly report that is written on a template.
 COPY_SCALES = 4
 
 
@@ -63,5 +65,8 @@ def scaled_gaps(left: Array, right: Array, time_scale: float | None) -> Array | 
 
 
 def recency(gaps: Array) -> Array:
-    """Fall from 1, to a quarter at one time scale; a long story keeps some weight."""
+    """Give the factor for a cosine: 1 on the same day, and a quarter at one time scale.
+
+    It falls more slowly than an exponential would, so that a long story stays linked.
+    """
     return 1 / (1 + gaps) ** 2

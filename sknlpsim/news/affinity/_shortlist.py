@@ -18,6 +18,7 @@ from sknlpsim._core.compile import kernel
 from sknlpsim.news.affinity._graph import keep_largest
 from sknlpsim.news.affinity._rows import Rows
 
+# These two bounds make the work for a document the same in a corpus of any size.
 _FEATURES_PER_DOCUMENT = 64
 _DOCUMENTS_PER_FEATURE = 200
 _BATCH_ROWS = 1_000

@@ -52,7 +52,8 @@ class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):
     def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
         """Learn from more articles, and weigh the window's and then these.
 
-        It replaces attributes and changes none in place. `y` covers both.
+        It replaces attributes and changes none in place. `y` labels the window's
+        articles and then the new ones.
         """
 
     @abstractmethod

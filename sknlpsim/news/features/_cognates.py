@@ -33,8 +33,9 @@ MAX_PAIRS = 50_000_000
 # Edit distance is quadratic: one pair of this length takes about a second.
 MAX_CHARACTERS = 200_000
 
-# Reference codes all look alike, and their pairs grow with the square. So of the keys
-# that share a piece, only this many of the most frequent are compared with the rest.
+# Thousands of reference codes can look alike, and comparing all their pairs would take
+# quadratic time. So of the keys that share a piece, only this many of the most frequent
+# are compared with the rest.
 _MAX_SHARING = 50
 
 

@@ -24,12 +24,17 @@ from sknlpsim._core.arrays import (
 from sknlpsim.news._matrix import Background, EntityMatrix, widening
 from sknlpsim.news.features._weighting import BATCH_CELLS, inverse_frequencies, weigh
 
+# The imagined articles must outweigh a keyword search of a hundred results, or the
+# words of its one story would pass for common. Thousands of articles outweigh them.
 _PRIOR_ARTICLES = 700
-# Real text has nearly all the n-grams of ordinary text, and codes or made-up words two
-# thirds. Between these shares the prior goes from unfit to trusted.
+# Ordinary text explains nearly all the n-grams of real articles, but only two thirds of
+# those in codes or made-up words. The imagined articles count for nothing below the
+# first of these shares, and in full above the second.
 _UNFIT, _FIT = 0.75, 0.9
 _JUDGED_ARTICLES = 200
-# Beside the window, a feed remembers as much as this many articles and features.
+# Articles that have left a feed's window still count, with at most the weight of this
+# many, so that the statistics follow the news. Only this many of their features are
+# kept, so that the model stops growing.
 _REMEMBERED_ARTICLES, REMEMBERED_FEATURES = 5_000, 50_000
 
 
@@ -38,7 +43,7 @@ class Frequencies(TypedDict):
 
     holders: Array  # For each column, the articles that hold it.
     languages: Array  # Sorted; the rest has a row for each.
-    unit_sums: Sparse  # Of the rows at length 1, less the factor of each column.
+    unit_sums: Sparse  # The sum of the rows at length 1, with the IDF divided out.
     totals: Array  # In the order of `_Totals`.
 
 
@@ -98,7 +103,7 @@ def learn_weights(
         fit = safe_divide(totals.ordinary_length, totals.length)
         n_imagined *= np.interp(fit, [_UNFIT, _FIT], [0, 1])
         expected = _expected_counts(ordinary, totals, counts.shape[1])
-    # That an article holds the feature, by Poisson's law.
+    # The chance that an ordinary article holds each feature, if counts are Poisson.
     chances = -(-expected).expm1()
 
     holders = known["holders"] + column_frequencies(counts)
@@ -109,12 +114,14 @@ def learn_weights(
 
     to_unit = safe_divide(1, row_norms(counts))
     totals.length_per_norm[:] += np.bincount(codes, lengths * to_unit, len(names))
+    # The row of an ordinary article: each chance times the log-TF that it would have.
     chances.data *= 1 + np.log(expected.data / chances.data)
     rows = sparse.diags(safe_divide(totals.length_per_norm, totals.length)) @ chances
     earlier_sums, n_earlier = (
         widen @ known["unit_sums"],
         _Totals(*earlier_totals.T).n_articles,
     )
+    # The share of the earlier articles that have left the window.
     gone = max(1 - safe_divide(n_kept, n_earlier.sum()), 0)
     background = Background(
         languages=names,
@@ -145,7 +152,7 @@ def remembered_columns(known: Frequencies, window: Sparse) -> IntArray:
 
 
 def fading(known: Frequencies, window: Sparse) -> float:
-    """Tell how much the articles so far still count; their weight is bounded."""
+    """Give the factor that keeps the weight of the earlier articles within bounds."""
     n_articles = _Totals(*known["totals"].T).n_articles.sum()
     return min(1, (window.shape[0] + _REMEMBERED_ARTICLES) / max(n_articles, 1))
 
@@ -169,7 +176,7 @@ def moved_frequencies(
 def moved_rows(
     window: Sparse, kept: IntArray, places: IntArray, old_idf: Array, idf: Array
 ) -> EntityMatrix:
-    """Move the window's rows likewise, and give them today's factors, in place."""
+    """Move the window's `kept` columns to `places` and renew their IDF, in place."""
     columns = np.zeros(window.shape[1], window.indices.dtype)
     ratios = np.zeros(window.shape[1], window.dtype)
     columns[kept], ratios[kept] = places, idf[places] / old_idf[kept]

@@ -16,7 +16,8 @@ _BATCH_ROWS = 500
 def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatrix:
     """Scale each block's rows to the root of its weight; this empties `blocks`.
 
-    A row's length includes the part that has no columns, which fills a last column.
+    A row's length includes its features that fit never saw. They have no columns of
+    their own, so their length goes into one last column.
     """
     factors = [
         safe_divide(np.sqrt(weight), np.hypot(row_norms(block), block.unseen_norms))
@@ -67,7 +68,7 @@ def _joined_background(
     if not known:
         return None
     languages = np.unique(np.concatenate([own["languages"] for own in known]))
-    # The first source, of no articles, is that of the columns without a background.
+    # Columns without a background get source 0, which counts no other articles.
     sizes, sums, ordinary, sources = [np.zeros((len(languages), 1))], [], [], []
     unseen = EntityMatrix((0, 1))
     for block, weight in zip([*blocks, unseen], [*weights, 0], strict=True):

@@ -16,10 +16,11 @@ from sknlpsim.news.features._name_terms import Terms, short_forms, spelling_keys
 from sknlpsim.text._characters import word_hashes
 from sknlpsim.text.names._ner import CATEGORIES
 
-# A word is ordinary once it is in lower case this often for each capitalised use.
+# A capitalised word is no name if it is in lower case at least half as often.
 _ORDINARY_RATIO = 0.5
 _KNOWN = "="  # Marks a known entity's label among keys, which never hold it.
-NO_NAME, UNSEEN = -1, -2  # The columns of terms that have none.
+# In place of a column: for a term that is no name, and for a name that fit did not see.
+NO_NAME, UNSEEN = -1, -2
 
 
 class _Names(NamedTuple):
@@ -34,7 +35,7 @@ class Cases(TypedDict):
     """How a language's words were written."""
 
     hashes: Array  # Sorted.
-    balances: Array  # Uses in lower case, less those with a capital; names are below 0.
+    balances: Array  # Below 0 for a name: lower-case uses less weighted capital ones.
 
 
 class Vocabulary(TypedDict):
@@ -101,7 +102,7 @@ def extend_vocabulary(
 
 
 def shrunk_vocabulary(known: Vocabulary, kept: IntArray, fading: float) -> Vocabulary:
-    """Keep some columns, which close up, and the words whose case is surest."""
+    """Keep and renumber some columns, and keep the words whose case is best known."""
     place_of = {column: place for place, column in enumerate(kept.tolist())}
     columns = {
         scope: {name: place_of[old] for name, old in own.items() if old in place_of}

@@ -63,7 +63,8 @@ class CognateNEVectorizer(DocumentVectorizer):
         and so are names under three letters unless `aliases` or `keep_apart` has them.
     threshold : float in (0, 1], default=0.75
         A similarity of spellings, 1 - Levenshtein distance / the longer length: two
-        need this much to be one name. Higher joins fewer.
+        need this much to be one name. The default allows one edit in four letters,
+        which joins inflections, but also "Obama" and "Osama"; see `keep_apart`.
     unit : {"token", "name"}, default="token"
         Whether a column is one word of a name or a whole name. With "name", "Merkel"
         joins "Angela Merkel" unless another Merkel is named. Places, and the names in
@@ -73,8 +74,9 @@ class CognateNEVectorizer(DocumentVectorizer):
         category that its mentions have most often.
     weighting : {"log-tfidf", "tfidf", "tf", "binary", "bm25"}, default="log-tfidf"
         "tfidf" is ``tf * ln(N / df)``. "log-tfidf" is ``1 + ln(tf)`` times BM25's
-        inverse frequency among the documents and 700 imagined ones without it,
-        so that a name which all of a few documents hold still counts.
+        inverse frequency, counted as if the documents stood among other news, so that
+        a name which all of a few documents hold still counts. "bm25" takes the corpus
+        as it is, which suits hundreds of documents on a few broad stories.
     places : bool, default=True
         Whether to know countries and cities by name. False, as in the NESM paper, joins
         them by spelling like any name, and keeps the categories that they were given.
@@ -169,7 +171,7 @@ class CognateNEVectorizer(DocumentVectorizer):
         return self._labelled(counts, corpus)
 
     def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
-        if self.weighting != "log-tfidf":  # The published ones know one corpus only.
+        if self.weighting != "log-tfidf":  # The others cannot be updated.
             return self._fit_transform(window.read() + articles, y)
         earlier, known, old_idf = window.features(), self._frequencies, self.idf_
         kept = remembered_columns(known, earlier)

@@ -62,7 +62,8 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
     [' fot', 'foto', 'oto ']
     """
 
-    # Common n-grams carry the subject; the full IDF leaves little but the rare ones.
+    # Fairly common n-grams carry the subject too. With the full IDF, little but the
+    # rarest would count, so its square root is used.
     _idf_power = 0.5
     _activity = "Counting n-grams"
 
@@ -105,7 +106,7 @@ def _ordinary_ngrams(lang: str, size: int) -> tuple[IntArray, Array, float]:
     text = normalize_text(ordinary_text(lang))
     codes, counts = np.unique(_features([text], size)[1], return_counts=True)
     total = max(counts.sum(), 1)
-    # By Good and Turing, what occurs once tells how much has not occurred yet.
+    # Good-Turing: the share that occurs once estimates the share that is still unseen.
     return codes, counts / total, counts[counts > 1].sum() / total
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from sknlpsim._core.numbering import pick
 
+# Enough to hold the n-grams that are common, and few enough to be read in a moment.
 _N_WORDS = 40_000
 _LISTED_AS = {"bs": "sh", "hr": "sh", "sr": "sh", "nn": "nb", "no": "nb", "tl": "fil"}
 _UNSPACED = ("ja", "zh")

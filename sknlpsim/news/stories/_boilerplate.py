@@ -14,9 +14,13 @@ from sknlpsim.news.stories._pieces import Pieces
 from sknlpsim.text._characters import letter_sums
 from sknlpsim.text._tokens import normalize_text, tokenize
 
+# A footer that no mark sets off is found as words with which several articles end.
+# Fewer words, or fewer articles, could end alike by chance.
 _MIN_ENDING_WORDS, _MAX_ENDING_WORDS, _MIN_ENDING_HOLDERS = 4, 40, 3
 
+# A feed keeps this many pieces of earlier boilerplate, so that the model stops growing.
 _REMEMBERED_PIECES = 2_000
+# A piece is judged by a sample of the articles that hold it, and by their beginnings.
 _SAMPLE_HOLDERS = 6
 _JUDGED_CHARACTERS = 1000
 # An article has a subject of its own if it has this many words that the shared part
@@ -125,7 +129,11 @@ def _endings(key: str) -> list[str]:
 def _split_off_endings(
     articles: list[dict[str, str]], counts: Counter[str]
 ) -> dict[str, int]:
-    """Make a piece of a footer that no mark sets off, or that quotes the title."""
+    """Split a shared footer off the last sentence of each article, in place.
+
+    This finds a footer that no mark sets off, and a template such as "The post ...
+    appeared first on". Return, for each footer, how many words open its template.
+    """
     by_last_words = defaultdict(list)
     for pieces in articles:
         if last := next((key for key in reversed(pieces) if counts[key] == 1), None):

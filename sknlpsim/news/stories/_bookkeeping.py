@@ -47,7 +47,7 @@ def describe_stories(
     rank_of = ranked_languages(feed["languages"])
     ranks = np.array([rank_of[lang] for lang in batch.languages])
     central = np.sort(central_documents(graph, labels, ranks)[changed])
-    # If the window has lost that language, what was written in it stays.
+    # A story keeps its description if the window no longer has its best language.
     best = [
         min(map(rank_of.__getitem__, table["languages"][s])) for s in stories[central]
     ]

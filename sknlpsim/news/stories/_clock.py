@@ -7,8 +7,11 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array
 
+# The feed's day is a high quantile of the dates in the latest batch, or in this many
+# latest articles. The highest date would follow every typing error.
 _MIN_ARRIVALS, _QUANTILE = 30, 0.9
-# So many articles must agree on a day for stories to close, and to be forgotten.
+# So many articles must have reached a day before stories close by it, and before their
+# articles are forgotten. Forgetting needs more, since it cannot be undone.
 _TO_CLOSE, _TO_FORGET = 2, 3
 # A leap of this many days is more often a mistyped year than a pause.
 _LEAP = 300
@@ -19,7 +22,8 @@ class Clock(TypedDict):
     """In days since 1970; NaN until a date is seen."""
 
     now: float
-    # No later than `now`; the window ends here, so a slip loses nothing.
+    # The day by which articles are forgotten. It is never later than `now`, and needs
+    # more evidence, so that a mistyped date loses nothing.
     settled: float
     arrivals: Array  # The dates of the latest articles.
 
@@ -45,7 +49,10 @@ def advanced(clock: Clock, days: Array) -> Clock:
 
 
 def _horizon(arrivals: Array, settled: float) -> float:
-    """Find the last day before a leap that few articles make, or that leaves today."""
+    """Find the last date to believe, which is the one before a doubtful leap.
+
+    A leap is doubtful if only a minority make it, or if it goes far into the future.
+    """
     days = np.sort(arrivals if np.isnan(settled) else np.append(arrivals, settled))
     today = time() / _SECONDS_PER_DAY
     is_minority = np.arange(1, len(days)) > len(days) / 2

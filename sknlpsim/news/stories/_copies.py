@@ -16,13 +16,18 @@ from sknlpsim.text._documents import Document, title_of
 
 NO_COPY = -1
 
+# The lead is enough to tell a reprint, and bounds what a feed keeps of each article.
 _LEAD_WORDS = 250
 # Outlets write their own titles, so a body of this length is compared without it.
 _MIN_BODY_CHARACTERS = 120
+# A shingle is the hash of a run of three words. An article is compared only with the
+# few that share most of its lowest shingles, which are a random sample of them all.
 _SKETCH_SIZE, _N_CANDIDATES = 16, 3
-# A reprint may be cut short, but what is left is the same.
+# A reprint may be cut to a third, and get a masthead or a byline. So the two must share
+# most of the shorter one's shingles, but only some of the longer one's.
 _SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.8, 0.3
-# In a headline, one other word is other news.
+# One changed word changes the news of a headline. So a text with fewer shingles than
+# this must be found whole in the other, and make up most of it.
 _MIN_INEXACT_SHINGLES, _SHARE_OF_LONGER_HEADLINE = 12, 0.6
 _MIN_SHINGLES_BESIDE_DATA = 3
 _MIXERS = np.array(
@@ -76,7 +81,8 @@ def shingles_of(articles: Articles) -> list[Array]:
         leads = _runs_of_three(scan.words[ranges(starts, sizes)], sizes)
         for row, hashes in zip(rows.tolist(), leads, strict=True):
             document = articles.documents[row]
-            # Beside entities or vectors, a word or two are only a placeholder.
+            # If an article brings entities or vectors, a text such as "n/a" is only a
+            # placeholder, and does not make it a copy.
             has_data = document.entities or document.columns
             if not has_data or len(hashes) >= _MIN_SHINGLES_BESIDE_DATA:
                 found[row] = hashes

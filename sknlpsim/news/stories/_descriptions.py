@@ -96,7 +96,7 @@ def ranked_languages(counts: dict[str, int]) -> dict[str, int]:
 
 
 def central_documents(graph: Sparse, labels: IntArray, ranks: IntArray) -> IntArray:
-    """Index each story's document of the lowest rank that is most like its others."""
+    """Find each story's most central document among those in its best language."""
     edges = graph.tocoo()
     inside = (labels[edges.row] == labels[edges.col]) & (edges.row != edges.col)
     totals = np.bincount(edges.row[inside], edges.data[inside], len(labels))
@@ -107,7 +107,10 @@ def central_documents(graph: Sparse, labels: IntArray, ranks: IntArray) -> IntAr
 def names_in(
     articles: Articles, tagged: Sequence[list[str] | None], known: list[list[str]]
 ) -> list[list[str]]:
-    """List each article's names, a tagger's if there are any; `known` are others'."""
+    """List each article's names, from a tagger if it has any, or else by capitals.
+
+    `known` are the names of earlier articles, which help to judge doubtful words.
+    """
     mentions = [
         names_among(d.entities) if names is None and d.entities is not None else names
         for d, names in zip(articles.documents, tagged, strict=True)

@@ -6,7 +6,7 @@ from sknlpsim.news.stories._pieces import split_pieces
 from sknlpsim.text._tokens import letter_runs, may_be_unspaced, normalize_text, tokenize
 
 _LEAD_CHARACTERS = 1500
-# In a text of so few words, one other word is other news.
+# In a text of so few words, any changed word changes the news.
 _MAX_HEADLINE_WORDS = 30
 # Two mastheads or bylines share fewer plain words than two forms of one sentence do.
 _MIN_SHARED_WORDS = 3

@@ -7,20 +7,27 @@ import numpy as np
 from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_sums
 from sknlpsim.news._matrix import Background
 
-# An edge weighs its similarity to this power, so that many weak ones are no strong one.
+# An edge weighs its similarity to this power, so that many weak edges do not add up to
+# a strong one.
 _SHARPNESS = 4
-# A little over a half, so that loose stories reach a little further than tight ones.
+# The mean weight between two groups is divided by each one's cohesion to this power. A
+# half would give their geometric mean. A little more lets a loose story reach further.
 _COHESION_POWER = 0.58
-# One imaginary pair of this weight makes small groups harder to join.
+# A group's cohesion is the mean weight inside it, with one imagined pair of this
+# weight. That gives a single article a cohesion, and makes small groups hard to join.
 _IMAGINED_PAIR = 0.85
-# What counts beside a group's outer edges, so that its only one is not everything.
+# The share of a group's outer edges that lead to one other group would be 1 if it had
+# only one edge, however weak. So its size and its inner weight add to the divisor.
 _LEAK_PER_ARTICLE, _LEAK_OF_INNER = 0.2, 0.38
-# A batch is a sample of more news, so a story that fills it is not large by that. Of
-# much more if the features know ordinary text: then what all share is a subject.
+# A batch is a sample of more news, so a story's size is judged among this many further
+# articles. The larger number is for features that know ordinary text: with those, what
+# the whole batch shares is a subject and not just the language.
 _OTHER_ARTICLES, _OTHER_ARTICLES_IF_KNOWN = 100, 2_000
-# A share counts for half when this many pairs of articles stand behind it.
+# A share that rests on few pairs of articles is unreliable. It counts for half when it
+# rests on this many.
 _PRIOR_PAIRS = 5
-# The values that give broad subjects, stories and single events, and their thresholds.
+# The links that give broad subjects, stories and single events lie close together. They
+# are stretched from the first list to the second, which is the scale of `threshold`.
 _SCALE = [0, 0.2, 0.25, 0.37, 1], [0, 0.2, 0.42, 0.6, 1]
 
 
@@ -46,8 +53,9 @@ def edge_weights(similarities: Sparse) -> Sparse:
 def story_link(cross: Array, left: Groups, right: Groups, n_articles: int) -> Array:
     """Judge the weight between groups in two ways, either of which can suffice.
 
-    One compares it with the groups' own cohesion, and finds events. The other is the
-    share of one group's edges that lead to the other. It keeps broad stories whole.
+    The likeness compares `cross` with the weight inside the groups, and finds single
+    events. The share is the part of one group's outer edges that lead to the other
+    group, and keeps broad stories whole.
     """
     likeness = np.minimum(cross / (_cohesion(left) * _cohesion(right)), 1)
     share = np.maximum(
@@ -132,7 +140,10 @@ def _cohesion(groups: Groups) -> Array:
 def _share_above_chance(
     cross: Array, source: Groups, target: Groups, n_articles: int
 ) -> Array:
-    """Without the discount for chance, the largest story would attract all others."""
+    """Find the share of the source's edges that lead to the target, less chance.
+
+    Without the discount for chance, the largest story would attract all others.
+    """
     leak = _LEAK_PER_ARTICLE * source["size"] + _LEAK_OF_INNER * source["inner"]
     chance = target["size"] / n_articles
     return np.maximum(cross / (source["outer"] + leak) - chance, 0)

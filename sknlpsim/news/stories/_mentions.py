@@ -40,7 +40,7 @@ class _Leads(NamedTuple):
 
 
 def whole_names(articles: Articles, known: list[list[str]]) -> list[list[str]]:
-    """Find the names in each lead; all of them, and `known` names, settle doubts."""
+    """Find the names in each lead; other leads and `known` names settle doubts."""
     found: list[list[str]] = [[] for _ in articles.texts]
     if not (groups := [*map(_leads, articles.parts())]):
         return found
@@ -69,7 +69,10 @@ def _leads(part: Part) -> _Leads:
 def _judge_words(
     groups: list[_Leads], known: list[list[str]]
 ) -> tuple[set[str], set[str]]:
-    """Find which doubtful words are mostly sure names, and which have a lower case."""
+    """Judge the words whose capital may be due to a sentence's start or a headline.
+
+    Return those that are mostly names elsewhere, and those that occur in lower case.
+    """
     capitalized: Counter[str] = Counter(" ".join(chain(*known)).split())
     doubtful = set()
     for group in groups:

@@ -20,7 +20,8 @@ from sknlpsim.news.stories._linkage import (
 # The story linkage can rise as groups grow, so the order of merges matters. The bar
 # falls by this factor whenever nothing reaches it, which keeps the strongest first.
 _STEP = 0.88
-# A group this many times larger hardly changes by a merge, so it takes many a round.
+# A group this many times larger than another hardly changes when they merge, so it may
+# absorb many such groups in one round.
 _MUCH_LARGER = 4
 _BATCH_EDGES = 2**14  # A linkage makes many arrays of this length.
 
@@ -67,9 +68,11 @@ def majorities(labels: IntArray, others: IntArray) -> tuple[IntArray, IntArray]:
 def _reunited(
     weights: Sparse, labels: IntArray, link: _Linkage, threshold: float
 ) -> IntArray:
-    """Dissolve the groups that are close to another, and join those that form as one.
+    """Merge the stories of a feed that a fresh start would put together.
 
-    By their link alone, a group that came together too soon would draw in others.
+    Groups that are close to another are dissolved and formed again, and two merge if
+    most of each ends in one new group. Their link alone is not enough, because a group
+    that mixed two stories early on would draw in both.
     """
     forest = _Forest(weights, labels, 0, link)
     close, n_groups = forest.links >= threshold, len(forest)

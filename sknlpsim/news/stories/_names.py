@@ -31,7 +31,7 @@ def top_names(
     rarity = {key: log1p(len(keys) / count) for key, count in holders.items()}
     named = []
     for rows, lang in stories:
-        # All the articles vote, on the names that those in this language write.
+        # The candidates come from the articles in this language, but all articles vote.
         writers = [row for row in rows if languages[row] == lang and keys[row]] or rows
         own_keys = [key for row in writers for key in keys[row]]
         own_names = [name for row in writers for name in mentions[row]]

@@ -22,7 +22,9 @@ _DIGITS = re.compile(r"\d\d*")
 class Pieces:
     """The pieces of some texts, in one list.
 
-    Equal keys have equal `sums`, so most pieces never need their key.
+    A piece is a line or a sentence, and its key is what `key_of` makes of it. Equal
+    keys have equal `sums` of letters, which are much quicker to compute. So a key is
+    made only for a piece whose sum recurs.
     """
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -33,7 +35,7 @@ class Pieces:
         self.bounds = np.append(0, np.cumsum(lengths_of(self.parts) // 2 + 1))
 
     def keys(self, is_needed: Array) -> Iterable[list[str]]:
-        """Give each text's keys; a piece whose key was never needed stands for it."""
+        """List each text's keys; where none was needed, the piece itself is listed."""
         for index in np.flatnonzero(is_needed & ~self._is_key).tolist():
             self._keys[index] = key_of(self._keys[index])
         self._is_key |= is_needed

@@ -135,7 +135,7 @@ def _is_shouted(text: str, place: int, reach: int = 200) -> bool:
 
 
 def _in_headline(words: Words, chosen: IntArray) -> Array:
-    """Whether some words stand in a line of several, with no long one in lower case."""
+    """Whether each chosen word is in a line in title case, as headlines often are."""
     bounds = np.searchsorted(words.start, np.flatnonzero(words.codes == ord("\n")))
     line = np.searchsorted(bounds, chosen, "right")
     bounds = np.append(0, bounds)

@@ -96,14 +96,14 @@ def _words(name: str) -> tuple[str, ...]:
 
 @cache
 def _prefixes(lang: str) -> frozenset[str]:
-    """How the names of one word begin, however inflected."""
+    """List how the names of one word begin, which inflection does not change."""
     names = [*_lookups(lang)[0], *_lookups("en")[0]]
     return frozenset(first[:_MIN_STEM_LENGTH] for first, *rest in names if not rest)
 
 
 @cache
 def _openings(lang: str) -> dict[str, set[str]]:
-    """For those of several, by the start of the first word, the next one's initials."""
+    """Map how names of several words begin to the initials of their second words."""
     openings: dict[str, set[str]] = defaultdict(set)
     for first, *rest in [*_lookups(lang)[0], *_lookups("en")[0]]:
         openings[first[:_PREFIX_LENGTH]].update(map(_initial, rest[:1]))

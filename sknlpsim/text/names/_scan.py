@@ -88,7 +88,11 @@ def mentions_in(scan: Scan, places: bool) -> Mentions:
 
 
 def _names(words: Words, runs: Runs, lower_case: LowerCaseWords) -> Mentions:
-    """An acronym is ORG. Two or three words are PER, and so is their last one alone."""
+    """Keep the runs that are names, and guess their categories.
+
+    An acronym is ORG. A run of two or three words is PER, and so is its last word when
+    the same text uses that alone. The rest are MISC.
+    """
     first, last, row = runs.first, runs.last, words.row[runs.first]
     n_spaces = np.array([name.count(" ") for name in runs.spellings], int)[
         runs.spelling
