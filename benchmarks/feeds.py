@@ -21,9 +21,10 @@ from sklearn.metrics.pairwise import cosine_distances
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.corpora import read
+from benchmarks.encoders import encoder
 from benchmarks.measure import measure, print_table, run_parts
 from benchmarks.news import average_link, ward_link
-from benchmarks.news_peers import PEERS, encoder, tuned
+from benchmarks.news_peers import PEERS, tuned
 from benchmarks.news_sets import read_news, seven_sets, three_feeds
 from sknlpsim import SourceUnion, StoryClusterer
 from sknlpsim.datasets import make_news

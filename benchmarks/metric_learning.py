@@ -14,6 +14,7 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
+from benchmarks.encoders import ENGLISH, encoder
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
 from benchmarks.metric_learning_routing import routing
 from benchmarks.metric_learning_sets import (
@@ -30,7 +31,6 @@ from benchmarks.metric_learning_sets import (
 from benchmarks.scale.metric_learning import dense_rows, sparse_rows
 from sknlpsim.metric_learning import MetricLearner, PosteriorEmbedding
 from sknlpsim.metrics import eleven_point_precision, r_precision
-from sknlpsim.text import SentenceEncoder
 
 # NCA is quadratic in the rows, so it trains on about this many.
 NCA_ROWS = 2310
@@ -273,16 +273,11 @@ def mean_rand(X, y, starts=100):
 
 def embeddings():
     """R-precision on banking77 under two sentence encoders."""
-    encoders = {
-        "all-MiniLM-L6-v2": SentenceEncoder(
-            model="sentence-transformers/all-MiniLM-L6-v2"
-        ),
-        "The default": SentenceEncoder(),
-    }
+    encoders = {ENGLISH: encoder(ENGLISH), "The default": encoder()}
 
     def rows():
-        for name, encoder in encoders.items():
-            split = texts("banking77").first(30).mapped(encoder)
+        for name, model in encoders.items():
+            split = texts("banking77").first(30).mapped(model)
             for n in (6, 30):
                 yield name, n, *dense_scores(split.first(n))[0]
 

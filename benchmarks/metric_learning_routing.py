@@ -12,10 +12,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
+from benchmarks.encoders import encoder
 from benchmarks.measure import print_table
 from benchmarks.metric_learning_sets import INTENTS, routing_draws, texts
 from sknlpsim.metric_learning import MetricLearner, PosteriorEmbedding
-from sknlpsim.text import SentenceEncoder
 
 # The share of known queries that the threshold is meant to turn away.
 TURNED_AWAY = 0.1
@@ -39,7 +39,7 @@ def rows():
         # The vectorizer learns from the examples, so it is refitted in every fold.
         sources = {
             "TF-IDF": (pool, TfidfVectorizer(sublinear_tf=True)),
-            "Encoder": (pool.mapped(SentenceEncoder()), "passthrough"),
+            "Encoder": (pool.mapped(encoder()), "passthrough"),
         }
         for source, (split, features) in sources.items():
             for router, evaluate in ROUTERS.items():

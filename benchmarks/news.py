@@ -14,8 +14,9 @@ from sklearn.metrics import adjusted_rand_score, pair_confusion_matrix
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
+from benchmarks.encoders import encoder
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
-from benchmarks.news_peers import PEERS, encoder, trees, tuned
+from benchmarks.news_peers import PEERS, trees, tuned
 from benchmarks.news_sets import as_set, read_news, seven_sets
 from sknlpsim import (
     CognateNEVectorizer,

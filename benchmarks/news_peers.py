@@ -4,7 +4,6 @@ They get the titles, the languages and the dates. Where a peer has a choice, suc
 linkage or the cut, the true stories make it, which favours the peer.
 """
 
-import os
 import warnings
 from itertools import product
 
@@ -15,7 +14,8 @@ from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
-from sknlpsim import SentenceEncoder, SkeletonNgramVectorizer
+from benchmarks.encoders import encoder
+from sknlpsim import SkeletonNgramVectorizer
 from sknlpsim.news import EntityMatrix
 from sknlpsim.news.affinity._centring import _PRIOR_DOCUMENTS
 from sknlpsim.news.affinity._rows import TIME_SCALE, recency, scaled_gaps
@@ -25,11 +25,6 @@ from sknlpsim.text._tokens import stop_words, tokenize
 
 # Average link merges at heights of up to about 1, and Ward's far above.
 CUTS = np.append(np.arange(0.2, 1, 0.01), np.geomspace(1, 8, 50))
-
-
-def encoder():
-    """Multilingual MiniLM; SKNLPSIM_VECTORS may name a folder for its vectors."""
-    return SentenceEncoder(cache=os.environ.get("SKNLPSIM_VECTORS"))
 
 
 def prepared(news):

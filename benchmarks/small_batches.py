@@ -8,11 +8,11 @@ from functools import cache, partial
 import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 
+from benchmarks.encoders import encoder
 from benchmarks.measure import print_table, run_parts
 from benchmarks.news_peers import (
     centred,
     characters,
-    encoder,
     minilm,
     scores_by_cut,
     tree_of,

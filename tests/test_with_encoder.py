@@ -129,3 +129,13 @@ def test_a_faint_side_counts_for_a_theme_only_where_no_lexicon_can_help():
         return logits.argmax(axis=1).tolist()
 
     assert (classes(False), classes(True)) == ([0, 0], [1, 0])
+
+
+def test_what_all_of_a_search_means_is_not_taken_for_its_language():
+    rng = np.random.default_rng(0)
+    words = ["town", "coast", "valley", "night", "rescue", "homes", "roads", "school"]
+    headlines = {
+        " ".join([rng.choice(["Quake kills", "Tremor slays"]), *rng.choice(words, 2)])
+        for _ in range(100)
+    }
+    assert StoryClusterer(encoder=ENCODER).fit(sorted(headlines)).n_clusters_ == 1

@@ -8,7 +8,8 @@ from sklearn.decomposition import PCA
 from sklearn.utils import check_array
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.labelled_rows import UNLABELLED, encode_labels
+from sknlpsim._core.labelled_rows import UNLABELLED
+from sknlpsim.metrics._labels import read_classes
 from sknlpsim.plot._axes import Axes, axes_or_new
 
 # Each cloud fits in a square of side 1, and their centres are this far apart.
@@ -53,7 +54,7 @@ def plot_projection(estimator: Any, X: Any, y: Any, *, ax: Axes | None = None) -
     """
     after = _project(estimator.transform(X))
     clouds = np.stack([_project(X), after + np.array([_SPACING, 0])])
-    classes, labels = encode_labels(y, len(after))
+    classes, labels = read_classes(y, len(after))
 
     ax = axes_or_new(ax)
     for code in np.unique(labels):

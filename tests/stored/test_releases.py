@@ -48,6 +48,8 @@ CORRECTED = {
     "0510a06-passages",
     "0510a06-cross_lingual_dated",
     "0510a06-feed_vectors",
+    "4c52091-metric_continued",
+    "0510a06-metric_continued",
     "4c52091-union",
     "0510a06-union",
     *(

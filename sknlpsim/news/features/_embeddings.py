@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
-from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim._core.arrays import Array, Sparse, unit_rows
 from sknlpsim.news._articles import Articles
-from sknlpsim.news._matrix import EntityMatrix, stacked
+from sknlpsim.news._matrix import Background, EntityMatrix, stacked
 from sknlpsim.news.features._base import DocumentVectorizer, Window
+from sknlpsim.news.features._frequencies import PRIOR_ARTICLES
 from sknlpsim.news.features._sources import (
     apply_source,
     fit_source,
@@ -21,6 +22,9 @@ from sknlpsim.news.features._sources import (
 # With 3% of the directions kept, a cosine of 0.9 becomes 0.7, and one of 0.5 only 0.2.
 _N_DIRECTIONS, _N_KEPT = 8192, 256
 _BATCH_ROWS = 1_000
+# The mean cosine of mixed news is below the first of these. Above the second, the
+# articles are few or share a subject, which must not be subtracted as their language.
+_MIXED, _ONE_SUBJECT = 0.07, 0.15
 
 
 class EmbeddingVectorizer(DocumentVectorizer):
@@ -64,7 +68,11 @@ class EmbeddingVectorizer(DocumentVectorizer):
             )
         self.source_, vectors = fit_source(self.source, articles, y, {})
         self.n_dimensions_ = vectors.shape[1]
-        return _strongest_directions(vectors)
+        return self._learn(_strongest_directions(vectors), articles.languages())
+
+    def _learn(self, features: EntityMatrix, languages: list[str]) -> EntityMatrix:
+        features.background = self._background = _other_news(features, languages)
+        return features
 
     def _transform(self, articles: Articles) -> EntityMatrix:
         if not articles:  # Not every transformer takes an empty list.
@@ -75,10 +83,13 @@ class EmbeddingVectorizer(DocumentVectorizer):
                 f"X has vectors of {vectors.shape[1]} numbers, and the earlier "
                 f"articles of {self.n_dimensions_}."
             )
-        return _strongest_directions(vectors)
+        features = _strongest_directions(vectors)
+        features.background = self._background
+        return features
 
     def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
-        return stacked([EntityMatrix(window.features()), self._transform(articles)])
+        features = stacked([EntityMatrix(window.features()), self._transform(articles)])
+        return self._learn(features, window.languages + articles.languages())
 
     def _vector_columns(self) -> list[str]:
         return vector_columns(self.source)
@@ -95,6 +106,23 @@ def _strongest_directions(vectors: Sparse) -> EntityMatrix:
         along -= np.partition(along, -_N_KEPT - 1, axis=1)[:, [-_N_KEPT - 1]]
         parts.append(sparse.csr_matrix(np.maximum(along, 0), dtype=np.float32))
     return EntityMatrix(sparse.vstack(parts))
+
+
+def _other_news(features: Sparse, languages: list[str]) -> Background:
+    """Imagine articles that share nothing with these, as far as these are alike."""
+    names, counts = np.unique(np.array(languages, str), return_counts=True)
+    mean = np.ravel(unit_rows(features).sum(axis=0)) / max(len(languages), 1)
+    size = np.interp(mean @ mean, [_MIXED, _ONE_SUBJECT], [0, PRIOR_ARTICLES])
+    # In several languages the means are needed: they tell what translation loses.
+    size *= np.sum((counts / len(languages)) ** 2)
+    nothing = sparse.csr_matrix((len(names), _N_DIRECTIONS), dtype=np.float32)
+    return Background(
+        languages=names,
+        sums=nothing,
+        ordinary=nothing,
+        sizes=np.full((len(names), 1), size),
+        source=np.zeros(_N_DIRECTIONS, np.int16),
+    )
 
 
 @lru_cache(maxsize=1)

@@ -26,7 +26,7 @@ from sknlpsim.news.features._weighting import BATCH_CELLS, inverse_frequencies, 
 
 # The imagined articles must outweigh a keyword search of a hundred results, or the
 # words of its one story would pass for common. Thousands of articles outweigh them.
-_PRIOR_ARTICLES = 700
+PRIOR_ARTICLES = 700
 # Ordinary text explains nearly all the n-grams of real articles, but only two thirds of
 # those in codes or made-up words. The imagined articles count for nothing below the
 # first of these shares, and in full above the second.
@@ -93,7 +93,7 @@ def learn_weights(
     totals.n_articles[:] += np.bincount(codes, minlength=len(names))
     totals.length[:] += np.bincount(codes, lengths, len(names))
 
-    n_imagined = np.full(len(names), float(_PRIOR_ARTICLES))
+    n_imagined = np.full(len(names), float(PRIOR_ARTICLES))
     expected = sparse.csr_matrix((len(names), counts.shape[1]))
     if ordinary_of is not None:
         ordinary = [*map(ordinary_of, names.tolist())]

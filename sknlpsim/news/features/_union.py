@@ -29,6 +29,8 @@ from sknlpsim.news.features._sources import (
 from sknlpsim.text._encoder import as_encoder
 from sknlpsim.text.names._places import is_caseless
 
+# N-grams carry most of a story. A row has few names and fewer numbers, so one chance
+# match among them makes a large cosine, and they weigh less.
 _DEFAULT_WEIGHTS = {"names": 0.2, "ngrams": 1.0, "numbers": 0.07}
 _EMBEDDING_WEIGHT = 0.8
 # Without capitals the only names found are places. They bridge languages, as numbers

@@ -79,6 +79,7 @@ from sknlpsim.text._reading import TextInputMixin
 
 MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
 NEW_STORY = -1
+# Enough edges to hold a large story together, and few enough for linear memory.
 _N_NEIGHBORS = 40
 _MAX_EXACT_DOCUMENTS = 5_000
 _KEPT_SHARE = 2 / 3  # With more left than this, a copy costs more than it frees.
