@@ -4,7 +4,6 @@ They get the titles, the languages and the dates. Where a peer has a choice, suc
 linkage or the cut, the true stories make it, which favours the peer.
 """
 
-import warnings
 from itertools import product
 
 import numpy as np
@@ -20,7 +19,7 @@ from sknlpsim.news import EntityMatrix
 from sknlpsim.news.affinity._centring import _PRIOR_DOCUMENTS
 from sknlpsim.news.affinity._rows import TIME_SCALE, recency, scaled_gaps
 from sknlpsim.text._dates import as_days
-from sknlpsim.text._encoder import TOO_LONG_WARNING
+from sknlpsim.text._encoder import beginnings_suffice
 from sknlpsim.text._tokens import stop_words, tokenize
 
 # Average link merges at heights of up to about 1, and Ward's far above.
@@ -48,8 +47,7 @@ def characters(news, **parameters):
 
 
 def minilm(news):
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", TOO_LONG_WARNING)
+    with beginnings_suffice():
         return encoder().transform(news.documents)
 
 

@@ -25,6 +25,7 @@ from sknlpsim import OpinionSummarizer, PolarityClassifier, ThemeExtractor, Topi
 from sknlpsim.summarization.themes._lists import theme_list
 from sknlpsim.summarization.themes._pile import Pile, Reviews
 from sknlpsim.text import as_documents, content_stems
+from sknlpsim.text._encoder import beginnings_suffice
 
 SIDES = ["positive", "negative"]
 OTHERS = ["de", "es", "zh"]
@@ -113,6 +114,7 @@ def nmf(pile):
     return ami(pile, model.fit_transform(rows).argmax(axis=1)), np.nan, np.nan
 
 
+@beginnings_suffice()
 def minilm(pile):
     """KMeans; and the cosine to each name, with the settings best for this pile."""
     vectors = make_pipeline(

@@ -13,6 +13,7 @@ from sknlpsim import (
     SentenceEncoder,
     StoryClusterer,
     ThemeExtractor,
+    TopicSegmenter,
 )
 from sknlpsim.datasets import load_news
 from sknlpsim.model_selection import FullSplit, clustering_scorer
@@ -139,3 +140,11 @@ def test_what_all_of_a_search_means_is_not_taken_for_its_language():
         for _ in range(100)
     }
     assert StoryClusterer(encoder=ENCODER).fit(sorted(headlines)).n_clusters_ == 1
+
+
+def test_a_long_sentence_or_article_is_no_cause_for_a_warning(hub, recwarn):
+    hub.model.max_seq_length = 2
+    hub.model.tokenizer = lambda text, verbose: {"input_ids": text.split()}
+    TopicSegmenter(vectorizer=SentenceEncoder()).fit_predict([HEADLINES])
+    StoryClusterer(encoder="small").fit(HEADLINES)
+    assert (hub.model.encoded.total(), len(recwarn)) == (6, 0)

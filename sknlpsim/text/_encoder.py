@@ -3,7 +3,8 @@
 import os
 import reprlib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from typing import Any, Self
 
@@ -24,7 +25,7 @@ from sknlpsim.text._reading import TextInputMixin, as_documents
 from sknlpsim.text._vector_store import MEMORY, Folder, Vectors, key_of
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TOO_LONG_WARNING = "The model reads only the first"
+_TOO_LONG_WARNING = "The model reads only the first"
 # So many are kept at a time, and an interrupted run loses no more.
 _BATCH_TEXTS = 256
 
@@ -204,10 +205,17 @@ def fit_encoder(encoder: Any, texts: Sequence[str]) -> Any:
         return encoder if encoder is None else clone(encoder).fit([*texts])
 
 
+@contextmanager
+def beginnings_suffice() -> Iterator[None]:
+    """Do not warn of long texts: these say at their start what they are about."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", _TOO_LONG_WARNING)
+        yield
+
+
 def unit_vectors(encoder: Any, texts: Sequence[str]) -> Array:
-    """Encode sentences or clauses, of which an overlong one's beginning is enough."""
-    with plain_output(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", TOO_LONG_WARNING)
+    """Encode sentences or clauses, as dense rows of length 1."""
+    with plain_output(), beginnings_suffice():
         vectors = encoder.transform([*texts])
     return unit_rows(_as_vectors(vectors, len(texts), "encoder"))
 
@@ -236,6 +244,6 @@ def _warn_if_long(model: Any, texts: list[str]) -> None:
         len(tokenizer(text, verbose=False)["input_ids"]) > limit for text in beginnings
     ):
         warn(
-            f"{TOO_LONG_WARNING} {limit} tokens of a text, and {n_long:,} of those "
+            f"{_TOO_LONG_WARNING} {limit} tokens of a text, and {n_long:,} of those "
             "given are longer. Cut them with PassageSplitter if the rest matters."
         )

@@ -74,7 +74,7 @@ from sknlpsim.news.stories._linkage import (
 )
 from sknlpsim.news.stories._merging import agglomerate
 from sknlpsim.text._dates import as_days
-from sknlpsim.text._encoder import TOO_LONG_WARNING, encoder_name
+from sknlpsim.text._encoder import beginnings_suffice, encoder_name
 from sknlpsim.text._reading import TextInputMixin
 
 MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
@@ -516,11 +516,9 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
 
 @contextmanager
 def _quiet_sources() -> Iterator[None]:
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), beginnings_suffice():
         # The other sources carry a corpus without names.
         warnings.filterwarnings("ignore", NO_NAMES_WARNING)
-        # A news article says at its start what it is about.
-        warnings.filterwarnings("ignore", TOO_LONG_WARNING)
         yield
 
 
