@@ -43,8 +43,8 @@ class BayesSegmenter(BaseSegmenter):
     probable, each segment being a Dirichlet-multinomial. A boundary costs nothing, so
     without `n_segments` it cuts too often; :class:`TopicSegmenter` is the remedy.
 
-    Time and memory are linear. For that, a segment has at most 1,000 sentences (or
-    twice the mean, given `n_segments`), and a document at most 250,000.
+    To keep time and memory linear, a segment has at most 1,000 sentences, or twice the
+    mean if `n_segments` calls for more. A document has at most 250,000.
 
     Parameters
     ----------
@@ -53,7 +53,7 @@ class BayesSegmenter(BaseSegmenter):
     prior : float or "auto", default=0.2
         The prior count of each word in a segment, from 1e-6 to 1,000. Higher gives
         fewer segments. "auto" estimates one for the corpus in `fit`: from the true
-        segments if there are labels, and else by segmenting and maximising in turn.
+        segments if there are labels, or else by segmenting and refitting it in turn.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.
@@ -146,7 +146,8 @@ def bayes_boundaries(counts: Sparse, prior: float, n_segments: int | None) -> In
     """The most probable segmentation of sentences by their counts of words."""
     n, n_words = counts.shape
     costs = empty_band(n, longest_segment(n, n_segments))
-    # These are the log gammas, less ln W a word, which all segmentations share.
+    # These tables hold the log gammas of the likelihood. They leave out the log of the
+    # vocabulary size for each word, which is the same in all segmentations.
     earlier = np.arange(counts.sum())
     by_word = np.r_[0, np.cumsum(np.log1p(earlier / prior))]
     by_total = np.r_[0, np.cumsum(np.log1p(earlier / (n_words * prior)))]

@@ -23,7 +23,7 @@ MAX_STEPS = 50_000_000_000
 def check_search_size(
     sentences: Sentences, n_segments: int | None, name: str, steering: str
 ) -> None:
-    """Refuse a document too long for segmenter `name`; `steering` moves its count."""
+    """Refuse a document too long for `name`; errors suggest using `steering`."""
     n = len(sentences)
     if n * LONGEST_SEGMENT > MAX_CANDIDATES:
         raise ValueError(
@@ -40,7 +40,7 @@ def check_search_size(
 
 
 def longest_segment(n_sentences: int, n_segments: int | None) -> int:
-    """The width of the band, which a given count may have to raise."""
+    """The most sentences in a segment, which a small `n_segments` may raise."""
     twice_the_mean = 2 * n_sentences // n_segments if n_segments else 0
     return min(n_sentences, max(LONGEST_SEGMENT, int(twice_the_mean)))
 
@@ -63,7 +63,7 @@ def search(costs: Array, penalty: float | Array, n_segments: int | None) -> IntA
 
 
 def best_boundaries(costs: Array, penalty: float | Array) -> IntArray:
-    """Minimise the summed costs plus a penalty a boundary, or one for each gap."""
+    """Minimise the costs plus a penalty for each boundary, which may vary by gap."""
     opening = np.zeros(len(costs))
     opening[1:] = penalty
     starts = _best_starts(costs, opening)

@@ -45,7 +45,7 @@ class Sentences:
 
     @cached_property
     def are_punctuated(self) -> bool:
-        """Whether they are sentences indeed, and not lines or runs of words."""
+        """Whether punctuation marks them, so that they are not just lines of words."""
         return is_punctuated(self.texts)
 
     @cached_property
@@ -62,12 +62,12 @@ class Sentences:
 
     @cached_property
     def stem_counts(self) -> Sparse:
-        """Sentences by their stems."""
+        """Counts of shape (n_sentences, n_stems)."""
         return count_terms(self.stems)
 
     @cached_property
     def stop_word_counts(self) -> Sparse:
-        """Sentences by the words that `stem_counts` leaves out."""
+        """The same counts for the stop words, which `stem_counts` leaves out."""
         kept = stop_words(self.document.lang)
         return count_terms([[t for t in row if t in kept] for row in self.tokens])
 

@@ -18,6 +18,7 @@ _CUTOFFS = {"conservative": 0.5, "liberal": 1.0}
 _SPACING = 4
 # A flat stretch has depths of rounding errors.
 _LEAST_DEPTH = 1e-9
+# If the valleys are too few, this many sentences on either side of a gap are compared.
 _SPARE_WIDTH = 3
 
 
@@ -39,7 +40,8 @@ class TextTilingSegmenter(BaseSegmenter):
     block_size : int, default=10
         The runs in a block: Hearst's k.
     cutoff : {"conservative", "liberal"}, default="conservative"
-        A valley must be deeper than the mean less half a deviation, or a whole one.
+        A valley must be deeper than the mean depth minus half a standard deviation.
+        "liberal" subtracts a whole one, and so cuts more often.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.

@@ -13,6 +13,8 @@ MAX_SENTENCES = 5000
 # Ranking takes a step for each cell of each window: 1e11 at both limits.
 MAX_MASK_SIZE = 101
 
+# Choi's rule for the number of segments smooths the gains with this mask, and keeps
+# those that are this many standard deviations above the mean.
 _SMOOTHING = np.array([1, 2, 4, 8, 4, 2, 1])
 _DEVIATIONS = 1.2
 

@@ -20,7 +20,7 @@ class Chapter:
     text : str or list of str
         A string, or a list if the document is a list of sentences or a transcript.
     start, end : int
-        Its offsets in the document, which count characters or sentences likewise.
+        Its offsets in the document: in characters for a string, else in sentences.
     start_time, end_time : float or None
         The seconds at which its speech starts and ends.
 

@@ -8,11 +8,11 @@ from sknlpsim.segmentation.chapters._phrases import Key, Phrase, phrases_of
 from sknlpsim.text._tokens import first_words, may_be_unspaced
 
 _MAX_PHRASES, _MAX_WORDS, _MAX_CHARACTERS = 3, 7, 60
-# Most of a first use is put down to chance.
+# This is taken off the number of uses, so that a phrase said once scores very little.
 _BY_CHANCE = 0.95
 # A further phrase must have this share of the best one's score.
 _WORTH_ADDING = 0.4
-# Each title that has a phrase leaves it this share of its score for the next.
+# A phrase's score is multiplied by this for each earlier title that has it.
 _USED_AGAIN = 0.4
 
 
@@ -32,7 +32,7 @@ def phrase_titles(texts: list[str], lang: str) -> list[str]:
         used.update(chosen)
         comma = "、" if may_be_unspaced(text) and lang in ("ja", "zh") else ", "
         title = comma.join(phrases[key].text for key in chosen)
-        # A part of nothing but function words is known by its first ones.
+        # A part with nothing but function words takes its first words as its title.
         title = title or " ".join(first_words(text, _MAX_WORDS).split())
         titles.append(_capitalized(title[:_MAX_CHARACTERS]))
     return titles

@@ -13,13 +13,14 @@ from sknlpsim.segmentation._search import empty_band, longest_segment, search
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures
 from sknlpsim.segmentation.cohesion._priors import Costs
 
-# The scale of a feature sets how weakly it is regularised.
+# Features are multiplied by these. The smaller the scale, the more it is regularised.
 _MEASURE_SCALE, _CUE_SCALE = 0.1, 0.25
 _MIN_CUE_USES = 3
-# A window counts as parted from this chance on.
+# One of Pk's windows is worth a cut if its chance of holding a boundary is above this.
 _WINDOW_THRESHOLD = 0.45
-# Pk does not care where in a window a boundary falls, so the log odds get a say too.
-# A given count must go to likely gaps, not to those where Pk would not notice it.
+# Pk does not care where in a window a boundary falls, so a cut also costs a little for
+# being improbable. With `n_segments` it costs more, or spare cuts would go to where Pk
+# does not notice them.
 _SURPRISE_COST, _SURPRISE_COST_FOR_COUNT = 0.01, 0.25
 
 

@@ -44,7 +44,7 @@ def add_scatter_costs(costs: Array, vectors: Matrix) -> None:
 def add_shortfall_costs(
     costs: Array, lengths: IntArray, floor: float, cost_of: Callable[[Array], Any]
 ) -> None:
-    """Add to each segment under `floor` words the cost of its share of that."""
+    """Add ``cost_of(words / floor)`` to each segment of under `floor` words."""
     ends = np.r_[0, np.cumsum(lengths)]
     for extra in range(costs.shape[1]):
         n_words = ends[extra + 1 :] - ends[: len(lengths) - extra]
@@ -83,7 +83,7 @@ def _add_word_costs(
 def _add_scatter_costs(
     costs: Array, first: int, products: Array, squares: Array, pairs: Array
 ) -> None:
-    """`squares` and `pairs` carry, by start, the sums of the products within."""
+    """`squares` and `pairs` hold running sums of dot products, one for each start."""
     for row in range(len(products)):
         last, own = first + row, products.shape[1] - len(products) + row
         with_last = -products[row, own]

@@ -7,7 +7,8 @@ from sknlpsim.segmentation._search import MAX_CANDIDATES
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.cohesion._costs import add_shortfall_costs
 
-# Beyond any evidence, but finite: a document that is too short is still one segment.
+# The cost of a segment that is too short outweighs any evidence. It is finite, so that
+# a document that is itself too short still makes one segment.
 _UNDER_FLOOR = 1e9
 
 
@@ -17,7 +18,7 @@ def add_floor(costs: Array, lengths: IntArray, min_words: int) -> None:
 
 
 def room_for_floor(sentences: Sentences, min_words: int, n_segments: int | None) -> int:
-    """Find a width of the band at which the floor can be kept, or say why it cannot."""
+    """How many sentences a segment may need to reach `min_words`; or an error."""
     ends = np.r_[0, np.cumsum(sentences.lengths)]
     stops, n = np.searchsorted(ends, ends[:-1] + min_words), len(sentences)
     n_fitting = stop = 0

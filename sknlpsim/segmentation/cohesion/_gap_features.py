@@ -21,11 +21,16 @@ from sknlpsim.segmentation.cohesion._priors import stiff_word_costs, untrained_c
 
 N_CUES = 2**17
 
+# Segments may be short or long, so each measure is taken at several scales: the
+# sentences compared on either side, the stiffness of the search, and the distance to
+# its cuts.
 _WIDTHS = (1, 2, 4, 8, 16)
 _STIFFNESSES = (1.0, 2.0, 5.0)
 _REACHES = (1, 4, 16)
+# A word opens a chain if it was absent for 30 sentences and returns within 4.
 _NEIGHBOURS = 4
 _RECENT_SENTENCES = 30
+# The sentences around a gap that are described.
 _PLACES = ("2_before", "before", "after", "2_after")
 
 
@@ -69,7 +74,7 @@ def _cosines(source: str, rows: Matrix) -> dict[str, Array]:
 
 
 def _search_odds(sentences: Sentences) -> dict[str, Array]:
-    """What the untrained search makes of each gap, under priors of several weights."""
+    """The untrained search's log odds at each gap, under several stiffnesses."""
     measures = {}
     for stiffness in _STIFFNESSES:
         costs = stiff_word_costs(sentences, LONGEST_SEGMENT, stiffness)
@@ -81,7 +86,7 @@ def _search_odds(sentences: Sentences) -> dict[str, Array]:
 
 
 def _untrained_cuts(sentences: Sentences, vectors: Matrix | None) -> dict[str, Array]:
-    """How near each gap is to an untrained cut, which a model can thus build on."""
+    """How near each gap is to a cut of the untrained search."""
     cuts = best_boundaries(*untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0))
     gaps, edges = np.arange(1, len(sentences)), np.r_[-np.inf, cuts, np.inf]
     after = np.searchsorted(edges, gaps)
@@ -111,7 +116,7 @@ def _cues(tokens: list[list[str]]) -> Sparse:
 
 
 def _recurrence(stems: Sparse) -> dict[str, Array]:
-    """For each sentence, the share of its stems that open, and that close, a chain."""
+    """For each sentence, the shares of its stems that start or end a run of uses."""
     uses = stems.tocsc()
     sentence = uses.indices
     is_first = np.zeros(len(sentence) + 1, dtype=bool)

@@ -14,11 +14,12 @@ from sknlpsim.segmentation.passages._outline import sentence_prices
 _HEADING, _INSIDE_BLOCK = 15.0, -5.0
 # Up to about this many sentences, a paragraph or a speaker's turn keeps to one topic.
 _MIXED_PARAGRAPH, _MIXED_TURN = 20, 4
-# Most paragraphs go on with the topic, so a break leaves this much of the caution.
+# Most paragraphs go on with the topic, so `Marks.caution` is never lower than this.
 _LEAST_CAUTION = 0.2
 # Speakers draw breath for up to a second, and this share of pauses mean nothing.
 _BREATH, _USUAL_PAUSES = 1.0, 0.85
-# A silence or a rare mark may have other causes, so that not even both are decisive.
+# The log odds for a pause that is e times the usual, and the most for any pause and for
+# a rare mark. Both may have other causes, so even together they do not force a cut.
 _PER_LOG_PAUSE, _MOST_FOR_PAUSE, _MOST_FOR_RARITY = 2.0, 2.5, 2.0
 
 
@@ -26,7 +27,9 @@ class Marks(NamedTuple):
     """A value for each gap."""
 
     log_odds: Array
-    caution: Array  # The share that is left of the caution against drifting words.
+    # A boundary costs extra because wording drifts within a topic. This is the share of
+    # that extra cost which is charged: 1 at most gaps, and less at a paragraph break.
+    caution: Array
 
 
 def marks_of(sentences: Sentences) -> Marks:
@@ -72,13 +75,13 @@ def _turns(speakers: Array) -> Array:
 
 
 def _rarity(is_marked: Array) -> float:
-    """Log odds for a mark, which says nothing if it comes as often as turns do."""
+    """The log odds of a boundary at a kind of mark: the rarer it is, the higher."""
     spacing = (1 + len(is_marked)) / (1 + is_marked.sum())
     return np.log(spacing / _MIXED_TURN).clip(0, _MOST_FOR_RARITY)
 
 
 def _wholeness(is_break: Array, mixed_length: int) -> Array:
-    """Log odds against a boundary between two breaks, the more the nearer these are."""
+    """Log odds against a boundary inside a paragraph or turn, most in a short one."""
     run = np.cumsum(np.r_[0, is_break])
     log_odds = -np.log1p((mixed_length / np.bincount(run)[run[1:]]) ** 2)
     return np.where(is_break | ~is_break.any(), 0, log_odds)

@@ -3,7 +3,10 @@
 Unrelated passages share hardly a word, and a faint hint is enough to cut between them.
 The sections of one article share many, and its wording also drifts within a section,
 which the model mistakes for boundaries. So a first cheap segmentation measures the
-overlap between neighbouring segments, and that stiffens both prior and penalty.
+overlap between neighbouring segments. The overlap sets the *stiffness*, a number from 1
+up that strengthens the prior on each word and raises the cost of a boundary.
+
+All costs are negative log probabilities, in nats.
 """
 
 from typing import NamedTuple
@@ -28,26 +31,38 @@ from sknlpsim.segmentation.cohesion._costs import (
 from sknlpsim.segmentation.cohesion._marks import Marks, marks_of
 
 # The constants were chosen together on the corpora of benchmarks/segmentation.py.
-# The priors weigh as much as this many sentences, or less in a very short document.
+
+# The priors on stems and on stop words weigh as much as this many sentences.
 _STEM_PRIOR_SENTENCES = 60
 _STOP_WORD_PRIOR_SENTENCES = 150
+# In a document of fewer sentences than this, the prior on stems shrinks in proportion.
 _FULL_PRIOR_SENTENCES = 20
+# The highest prior count of one stem, which a small vocabulary would otherwise exceed.
 _MAX_STEM_PRIOR = 1.1
+# The vocabulary is counted in stretches of this many sentences.
 _LOCAL_SENTENCES = 100
-# Unrelated passages overlap this much through common words.
+# Unrelated passages overlap this much through common words. Only more adds stiffness.
 _CHANCE_OVERLAP = 0.13
 _STIFFNESS_PER_OVERLAP = 8
-# In nats, for sentences of this many stems.
+# The cost of a boundary, what each unit of stiffness adds to it, and the number of
+# stems in a sentence for which that cost holds.
 _PENALTY, _PENALTY_PER_STIFFNESS, _USUAL_STEMS = 1.5, 5.0, 10
-_BREAK_PENALTY = 0.7  # Where the writer has chosen the place.
-# The words that count as a sentence without punctuation, and the fewest with it.
+# A boundary costs less at a paragraph break, because the writer chose that place.
+_BREAK_PENALTY = 0.7
+# Text without punctuation counts as one sentence for every 20 words. In text with
+# punctuation, sentences that average under 10 words count as fractions.
 _USUAL_WORDS, _FEWEST_WORDS = 20, 10
-# A sliver has very few words, or is small beside both the text and its other segments.
+# A sliver is a segment too short to be a topic. It has under 18 words, or is under both
+# a fortieth of the text and a third of the mean segment (times the stiffness).
 _SLIVER_WORDS, _SLIVERS_A_TEXT, _SLIVERS_A_SEGMENT = 18, 40, 3
-_SLIVER_COST = 16.0  # In nats, for one that is e times too short.
-# In nats. Vectors drift within a section as words do, so stiffness tempers them too.
+# The extra cost of a sliver that is too short by a factor of e.
+_SLIVER_COST = 16.0
+# The weight of sentence vectors beside the words. Vectors drift within a section as
+# words do, so it is divided by the stiffness.
 _VECTOR_WEIGHT = 5.0
-_CLEAR_SIGNAL = 0.2  # Over the noise, as a sentence encoder has it on articles.
+# Vectors get their full weight from this ratio of signal to noise, which is what a
+# sentence encoder reaches on articles.
+_CLEAR_SIGNAL = 0.2
 _NO_NOISE = 1e-9
 
 
@@ -61,7 +76,7 @@ class Costs(NamedTuple):
 def untrained_costs(
     sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
 ) -> Costs:
-    """Weigh the words, the marks and any vectors; `penalty` scales the caution."""
+    """Cost segments and boundaries by the words, the layout and any vectors."""
     marks = marks_of(sentences)
     costs = _marked_costs(sentences, marks, LONGEST_SEGMENT, _SLIVER_WORDS, 1.0, 1.0)
     pilot = best_boundaries(*costs)
@@ -120,7 +135,8 @@ def overlap(counts: Sparse, boundaries: IntArray, *, are_marked: bool = False) -
     )
     sizes = np.bincount(segment_of, minlength=n_segments).astype(float)
     matches_across = (uses[1:] * uses[:-1])[np.diff(keys) == 1].sum()
-    # A search finds a place without a match in any short text, unless the writer chose.
+    # In any short text a search can find a cut that no word crosses. So one match is
+    # added, unless the cuts are at the writer's own breaks.
     across = (matches_across + (not are_marked)) / (sizes[1:] @ sizes[:-1] + 1)
     within = (uses @ (uses - 1) + 1) / (sizes @ sizes - lengths @ lengths + 1)
     return min(1.0, float(across / within))
@@ -141,7 +157,7 @@ def _marked_costs(
     stiffness: float,
     penalty: float,
 ) -> Costs:
-    """Add to the word costs what is known before any word is read."""
+    """Add to the word costs those of slivers, and the evidence of the layout."""
     costs, boundary = stiff_word_costs(sentences, longest, stiffness, penalty)
     weight = _SLIVER_COST * stiffness * min(penalty, 1)
     add_shortfall_costs(
@@ -153,7 +169,10 @@ def _marked_costs(
 
 
 def _with_vectors(costs: Costs, vectors: Matrix, weight: float, margin: Array) -> Costs:
-    """Add each segment's scatter in place, in units of that between neighbours."""
+    """Add to each segment's cost, in place, how much its vectors scatter.
+
+    The unit is the noise, which is the scatter between two neighbouring sentences.
+    """
     vectors = unit_rows(vectors)
     steps = vectors[1:] - vectors[:-1]
     noise = paired_products(steps, steps).mean() / 2
@@ -166,12 +185,15 @@ def _with_vectors(costs: Costs, vectors: Matrix, weight: float, margin: Array) -
     signal = variance * (1 + 1 / steps.shape[0]) - noise
     trust = np.clip(signal / noise / _CLEAR_SIGNAL, 0, 1) ** 2
     add_scatter_costs(costs.segments, vectors * np.sqrt(trust * weight / noise))
-    # A cut at random removes one unit; a true one also removes signal.
+    # Even a cut at random removes one unit of scatter, so a boundary must cost more.
     return Costs(costs.segments, costs.boundary + trust * (weight + margin))
 
 
 def _count_sentences(sentences: Sentences) -> tuple[float, float]:
-    """Count them all, and those with a stem, so that fragments weigh as their words."""
+    """Count all sentences, and those with a stem.
+
+    Fragments and lines of captions count by their words, and not as whole sentences.
+    """
     n, n_words = len(sentences), sentences.lengths.sum()
     n_with_stems = int(np.count_nonzero(np.diff(sentences.stem_counts.indptr)))
     # Only in a long text do fragments add up to false evidence.

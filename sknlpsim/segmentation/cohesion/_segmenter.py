@@ -40,8 +40,8 @@ class TopicSegmenter(BaseSegmenter):
     cohesion, those marks, sentence length, position and cue words. It keeps what it
     learned only if that does better on held-out text.
 
-    Time and memory are linear. For that, a segment has at most 1,000 sentences (or
-    twice the mean, given `n_segments`), and a document at most 250,000.
+    To keep time and memory linear, a segment has at most 1,000 sentences, or twice the
+    mean if `n_segments` calls for more. A document has at most 250,000.
 
     Parameters
     ----------
@@ -52,15 +52,15 @@ class TopicSegmenter(BaseSegmenter):
     n_segments : int, default=None
         The number of segments in each document. None estimates it.
     penalty : float, default=1.0
-        Higher gives fewer segments. It scales the estimated evidence that a boundary
-        needs, or divides its learned odds.
+        Use about 0.5 for more segments, and about 2 for fewer. It multiplies the
+        evidence that a boundary needs; with a learned model, it divides the odds.
     learn_boundaries : "auto" or bool, default="auto"
         Whether labels train a model of boundaries. "auto" cross-validates it, tunes
         how readily it cuts, and drops it unless it clearly beats the untrained search.
         True keeps it untested. With False the labels reach only `vectorizer`.
     min_words : int, default=None
         No segment is shorter, unless the document is or `max_words` demands it. Even
-        with None, a sliver of a long text needs strong evidence.
+        with None, a very short segment of a long text needs strong evidence.
     max_words : int, default=None
         No segment is longer. One that would be is divided where its sentences agree
         least, even if that makes more than `n_segments`.

@@ -1,4 +1,4 @@
-"""Keep a boundary model only as far as held-out text bears it out."""
+"""Keep a model of boundaries only if it does better on held-out text."""
 
 from collections.abc import Iterable
 
@@ -18,10 +18,11 @@ from sknlpsim.segmentation.cohesion._boundary_model import (
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures
 
 _N_FOLDS = 5
-# Added to the log odds; the mildest wins a tie. The last makes no cut at all.
+# Each of these is tried as an addition to the log odds, to cut more or less readily.
+# The first wins a tie, and the last makes no cut at all.
 _SHIFTS = (0.0, 0.3, -0.3, 0.6, 0.9, -1.0, -30.0)
-# The best of several shifts wins by luck on few labels, so it must win by this much
-# over the root of the true segments: about the standard error of a difference in Pk.
+# With few labels the best shift may win by luck. So it must lower Pk by this number
+# divided by the square root of the number of true segments, about one standard error.
 _MARGIN = 0.3
 
 
@@ -66,7 +67,8 @@ def fit_validated_model(
 def held_out_log_odds(features: list[GapFeatures], is_boundary: Array) -> Array | None:
     """Score each stretch of the gaps by a model of the rest; None if it cannot be fit.
 
-    Stretches keep all but a few documents whole, and serve for a single book too.
+    The folds are runs of gaps. That keeps most documents whole, and also works when
+    there is only one, such as a book.
     """
     measures = {
         name: np.concatenate([row.measures[name] for row in features])

@@ -30,7 +30,8 @@ GROWTH, BURN_IN = 0.25, 0.75
 _BIRTHS_PER_SWEEP = 100
 _SWEEPS_PER_ROUND = 5
 _SPLIT_SCANS, _MERGE_SCANS = 10, 2
-# Held during growth: if sampled, they would adapt to the few topics and keep them few.
+# These stay fixed while the topics multiply. If they were sampled, they would adapt to
+# the few topics at the start and keep them few.
 _FIRST_ALPHA, _FIRST_ETA = 3.0, 0.02
 # Shape and rate of the vague gamma prior on both concentrations.
 _SHAPE, _RATE = 1.0, 0.1
@@ -68,7 +69,7 @@ class Chain:
         self._recount()
 
     def step(self, index: int, n_sweeps: int) -> float:
-        """Make sweep `index` of `n_sweeps`, and return the log likelihood a token."""
+        """Make sweep `index` of `n_sweeps`, and return the mean log likelihood."""
         grows = index < GROWTH * n_sweeps
         n_rounds, rest = divmod(index + 1, _SWEEPS_PER_ROUND)
         if not rest:

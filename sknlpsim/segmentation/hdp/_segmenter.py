@@ -40,8 +40,8 @@ class C99HDPSegmenter(BaseSegmenter):
         Whether several topic models vote on the boundaries: states of one chain after
         its burn-in, or the last states of independent chains.
     n_voters : int, default=11
-        The number of models that vote. Sweeps offer a quarter of `max_iter`; asking
-        for more gives a warning.
+        The number of models that vote. With ``vote="sweeps"`` there can be at most a
+        quarter of `max_iter`, and asking for more gives a warning.
     threshold : float, default=0.5
         A share of the votes, from 0 to 1: a boundary needs more. Higher cuts less.
     n_segments : int, default=None

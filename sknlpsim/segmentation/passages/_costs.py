@@ -1,4 +1,4 @@
-"""What a cut costs. Structure comes first: cohesion only chooses among like places.
+"""What a cut costs. Structure comes first; the words choose among equal places.
 
 A passage costs the square of its share of the limit, which evens out the lengths. So a
 cut saves at most 0.5, and one that is not needed is made only at a clear break.
@@ -13,12 +13,13 @@ from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.compile import kernel
 from sknlpsim.text._characters import Words, chunks_of
 
+# The cost of a cut before each kind of place. Only a heading earns a cut by itself.
 HEADING = -3.0
 TITLE = 0.1  # Before a line of plain text that looks like one.
 PARAGRAPH = 0.3
 LINE = 0.35
 SENTENCE = 0.9
-MOST_SAVED = 0.5
+MOST_SAVED = 0.5  # The most that evening out the lengths can save by one cut.
 # From here on, a cut is made only where nothing else fits.
 AFTER_TITLE = 3.0
 INSIDE_ITEM = 4.0
@@ -32,11 +33,13 @@ CHARACTER = 400.0
 # Cuts that part what belongs together, wherever the topic changes.
 INSIDE_BLOCK = (AFTER_TITLE, INSIDE_ITEM, CODE_BLANK_LINE, CODE_LINE, AFTER_HEADING)
 
+# The words of this many pieces on either side of a cut are compared.
 BLOCK_PIECES = 3
 # A word is known by its first letters, which serves for stemming; shorter ones are
 # mostly function words, unless they are ideographs.
 _MIN_LETTERS, _STEM_LETTERS = 4, 5
 _FIRST_IDEOGRAPH = 0x2E80
+# The extra cost of a cut after a colon, or before a word that points back.
 _DEPENDENCE = 0.3
 # English words that point back to the sentence before.
 _POINTS_BACK = re.compile(

@@ -1,4 +1,4 @@
-"""From pieces to passages that keep their limits as measured whole."""
+"""Join pieces into passages, and check each passage's length as a whole."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,8 @@ from sknlpsim.segmentation.passages._pieces import (
 from sknlpsim.segmentation.passages._search import cheapest_cuts
 from sknlpsim.text._markdown import Block
 
-# Searches, each with the lengths that the last one's passages turned out to have.
+# A tokenizer's count of a passage need not be the sum over its pieces. So the search is
+# repeated with corrected lengths, up to this many times in all.
 _MAX_SEARCHES = 4
 
 

@@ -165,5 +165,5 @@ def _code_lines(text: str, start: int, end: int) -> Iterator[tuple[int, float]]:
     gaps = list(_NEXT_LINE.finditer(text, start, end))
     for index, gap in enumerate(gaps):
         cost = costs.CODE_BLANK_LINE if gap[0].count("\n") > 1 else costs.CODE_LINE
-        # Leave no mark of a fence on its own.
+        # Avoid a cut that parts the opening or closing ``` from its code.
         yield gap.end(), cost + (index in (0, len(gaps) - 1))

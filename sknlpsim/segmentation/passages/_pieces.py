@@ -15,13 +15,14 @@ from sknlpsim.text._tokens import count_words, word_spans
 Measure = Callable[[str], float]
 
 _CLAUSE_ENDS = (*",;:，；、،.!?。！？—)",)
-# By words, a run of this many characters is no word, and counts one for each hundred.
+# A very long string without spaces, such as base64, counts as one word for every 100
+# characters.
 _ENDLESS_WORD, _CHARACTERS_PER_WORD = 1000, 100
 _JOINS_PREVIOUS = regex.compile(r"[\p{M}\u200d\U0001f3fb-\U0001f3ff]{0,8}")
 
 
 class Pieces(NamedTuple):
-    """A length is an estimate where the measure does not add up."""
+    """A text's pieces. With a tokenizer, their lengths add up only roughly."""
 
     starts: IntArray
     ends: IntArray

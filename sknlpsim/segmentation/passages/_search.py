@@ -5,14 +5,14 @@ import numpy as np
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.compile import kernel
 
-# For each unit that a passage lacks; dearer than any cut.
+# The cost of each unit by which a passage is too short. It is more than any cut costs.
 SHORTFALL_COST = 1000.0
 
 
 def cheapest_cuts(
     starts: Array, ends: Array, costs: Array, longest: float, shortest: float = 0
 ) -> IntArray:
-    """Index the first piece of each passage, the first one's too.
+    """Return the index of each passage's first piece, starting with 0.
 
     A passage from piece i to piece j has the length ``ends[j] - starts[i]``, and costs
     ``costs[i] + (length / longest) ** 2``. Both arrays rise, and each piece fits alone.

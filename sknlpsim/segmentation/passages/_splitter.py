@@ -1,4 +1,4 @@
-"""PassageSplitter."""
+"""Cut documents into passages of bounded length."""
 
 import reprlib
 from bisect import bisect_right
@@ -63,8 +63,9 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
         or else words. It never starts inside code or a table, and a passage that opens
         with a heading repeats nothing.
     length : {"words", "characters"} or callable, default="words"
-        The unit of these three. A function takes a string and returns its length, such
-        as a tokenizer's count. In scripts without spaces a word is two characters.
+        The unit of `max_length`, `min_length` and `overlap`. A function takes a string
+        and returns its length, such as a tokenizer's count. In scripts without spaces a
+        word is two characters.
     format : {"auto", "text", "markdown", "html"}, default="auto"
         "auto" takes a document for HTML if it opens with a tag, and for Markdown if it
         has a heading, a fence, a table or a list. Of HTML only the main text is cut.
@@ -211,7 +212,7 @@ def _with_content(documents: Any) -> list[Any]:
 
 
 def _like(original: Any, passage: Passage) -> Any:
-    """Leave out the original's id, under which a store would keep only one passage."""
+    """Make a LangChain document, without the id: passages must not share one."""
     metadata = deepcopy(dict(original.metadata or {}))
     metadata |= {"start_index": passage.start, "headings": [*passage.headings]}
     return type(original)(page_content=passage.text, metadata=metadata)

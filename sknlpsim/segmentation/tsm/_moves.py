@@ -16,7 +16,8 @@ from sknlpsim._core.compile import kernel
 # The Pitman-Yor discount, then the prior counts of a topic in a document, of a word in
 # a topic, and of either kind of gap: the paper's a, alpha, gamma and lambda.
 DISCOUNT, TOPIC_PRIOR, WORD_PRIOR, GAP_PRIOR = 0.2, 0.1, 0.01, 0.1
-# For one topic in one segment. The bound keeps the Stirling numbers' table linear.
+# The most tables for one topic in one segment. The bound keeps the Stirling numbers'
+# table linear.
 MAX_TABLES = 100
 
 

@@ -50,7 +50,8 @@ class StructuredTopicSegmenter(BaseSegmenter):
         A share of the samples, from 0 to 1: a boundary needs more. Higher cuts less.
     concentration : float or "auto", default=50.0
         How closely segments keep to their document's mixture, from 0.01 to 200. "auto"
-        samples it, as the paper does; it then falls, and short chains cut too often.
+        samples it, as the paper does. It then tends to become small, which makes short
+        chains cut too often.
     n_chains : int, default=10
         The number of independent chains that vote. More chains help more than longer
         ones.
