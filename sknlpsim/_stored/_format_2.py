@@ -124,6 +124,8 @@ def _add_familiarity(state: State) -> State:
         share = safe_divide(uses @ (holders - 1), uses.sum() * (state["n_topics_"] - 1))
         # Its topics' focus is lost, so take the lowest, which distrusts no topic.
         state |= {"_familiarity": float(share), "_focus": 0.2}
+    if "regressor_" in state:  # So is the length of its documents.
+        state = {"_had_short_documents": [False, True]} | state
     return state
 
 

@@ -27,6 +27,7 @@ from sknlpsim.sentiment._question import Question, read_question
 from sknlpsim.summarization.scorers._coverage import CoverageScorer
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
+from sknlpsim.summarization.selection._answers import narrow
 from sknlpsim.summarization.selection._opinions import (
     POLARITIES,
     prefer_substance,
@@ -62,21 +63,27 @@ class OpinionSummarizer(
     A scorer rates every sentence, and a selection rule fills a budget of words with the
     best ones that do not repeat each other. One sample is a :class:`Topic`.
 
+    With the two default scorers, a question that has a clear subject is answered from
+    reviews only with sentences on that subject. "How is the price?" also finds "It is
+    too expensive", and the product's name in a question does no harm. If no review
+    speaks of a common subject such as the battery, the summary is empty.
+
     Parameters
     ----------
     scorer : estimator, default=None
         Anything with ``fit`` and ``predict`` on the samples of
         :func:`sentence_dataset`; a score of minus infinity rules a sentence out. None
         is :class:`LearnedCoverageScorer` if :meth:`fit` gets references, and
-        :class:`CoverageScorer` if not. A fitted scorer is used as it is if there are no
-        references, or inside a ``FrozenEstimator``. It may offer ``target`` and
-        ``score_terms``, as :class:`LearnedCoverageScorer` does.
+        :class:`CoverageScorer` if not. A fitted scorer is not fitted again if there are
+        no references, or if it is inside a ``FrozenEstimator``. A scorer may also offer
+        ``target`` and ``score_terms``, as :class:`LearnedCoverageScorer` does.
     selection : str or callable, default="coverage"
-        "coverage" discounts a score by the share of the sentence's terms already said.
-        "threshold" skips a sentence too like a chosen one. "mmr" trades score against
-        likeness. "clustering" takes the centre of each group. "qr" is CLASSY's pivoted
-        QR. A callable gets the candidates' scores, TF-IDF rows and word counts, and
-        returns their indices by preference; those that fit are taken.
+        How repetition is avoided. "coverage" lowers a sentence's score as far as the
+        summary already holds its words. "threshold" skips a sentence that is too like a
+        chosen one, and "mmr" weighs its score against that likeness. "clustering"
+        groups similar sentences and takes the most central of each group. "qr" is
+        CLASSY's pivoted QR. A callable gets the candidates' scores, TF-IDF rows and
+        word counts, and returns their indices, best first; those that fit are taken.
     max_words : int, default=100
         The budget, which is never exceeded. A word is a run between spaces, or two
         characters of a script without spaces. If no sentence fits, the summary is the
@@ -93,10 +100,12 @@ class OpinionSummarizer(
         of strings. It is used as it is, so put a trained one in a ``FrozenEstimator``
         to clone or search. None is :class:`PolarityClassifier`.
     lexicon : "vader", path or mapping, default="vader"
-        Your own lexicon for that default classifier. "vader" leaves it its own.
+        Your own lexicon for the default `sentiment` classifier. With "vader", that
+        classifier keeps the word lists that come with it.
     threshold : float, default=0.5
         A TF-IDF cosine: above it, two sentences repeat each other. Higher allows more
-        repetition. Only the selections "threshold" and "clustering" use it.
+        repetition, and at 0.5 they share about half of their weighted words. Only the
+        selections "threshold" and "clustering" use it.
     diversity : float, default=0.5
         The weight of likeness against score, from 0 to 1, for "mmr".
     target : {"density", "rouge", "rouge_f"}, default="density"
@@ -283,7 +292,8 @@ class OpinionSummarizer(
         Returns
         -------
         sentences : ndarray of list of ScoredSentence of shape (n_topics,)
-            In the order of the documents. A copy has the scores of its original.
+            In the order of the documents. A copy has the scores of its original, and a
+            sentence that is ruled out as no answer to the question scores 0.
         """
         return np.fromiter(self._map_topics(self._all_sentences, X), object)
 
@@ -360,27 +370,53 @@ class OpinionSummarizer(
     def _scores_by_side(
         self, analysis: Analysis, sides: Sides | None
     ) -> list[tuple[Scores, Array]]:
-        """Score the topic for each side that is wanted; also give what to choose by."""
-        question = Question((), analysis.topic.query)
-        if self.polarity:
-            lexicons = lexicons_of(self.sentiment_)
-            question = read_question(question.subject, analysis.languages, lexicons)
-        wanted = question.sides if self.polarity in (None, "query") else [self.polarity]
-        if not wanted:
-            scores = apply_scorer(self.scorer_, analysis)
-            # The published scorers stay as they were published.
-            if not isinstance(self.scorer_, CoverageScorer | LearnedCoverageScorer):
+        """For each wanted side, give the scores to show and the ranks to choose by."""
+        question = self._question(analysis)
+        wanted = question.sides if self.polarity == "query" else [self.polarity]
+        if not any(wanted):
+            scores = self._scores(*self._narrow(analysis, question.subject))
+            if not self._has_own_scorer():
                 return [(scores, scores.sentences)]
             return [(scores, prefer_substance(scores.sentences, analysis, None))]
         check_can_judge(self.sentiment_, analysis.languages, analysis.where)
         sides, by_side = sides or self._sides(analysis), []
+        asked = analysis.focused(question.subject, analysis.focus)
+        asked, factors = self._narrow(asked, question.subject)
         for side in wanted:
-            focused = analysis.focused(question.subject, side_focus(sides, side))
-            scores = apply_scorer(self.scorer_, focused)
-            own = np.where(sides.labels == side, scores.sentences, -np.inf)
-            ranks = prefer_substance(own, focused, sides)
-            by_side.append((scores._replace(sentences=own), ranks))
+            focus = asked.focus * side_focus(sides, side)
+            focused = asked.focused(asked.topic.query, focus)
+            on_side = sides.labels == side
+            # The side that `polarity` sets comes before the subject, if no sentence has
+            # both. A question that asks for both gets no answer on anything else.
+            yields = not question.sides and not factors[on_side].any() and factors.any()
+            scores = self._scores(focused, on_side * (1.0 if yields else factors))
+            by_side.append((scores, prefer_substance(scores.sentences, focused, sides)))
         return by_side
+
+    def _question(self, analysis: Analysis) -> Question:
+        if not analysis.topic.query:
+            return Question((), "")
+        lexicons = lexicons_of(self.sentiment_)
+        return read_question(analysis.topic.query, analysis.languages, lexicons)
+
+    def _has_own_scorer(self) -> bool:
+        """Other scorers, such as the published ones, choose by their scores alone."""
+        return isinstance(self.scorer_, CoverageScorer | LearnedCoverageScorer)
+
+    def _narrow(self, analysis: Analysis, question: str) -> tuple[Analysis, Array]:
+        if not (question and len(analysis) and self._has_own_scorer()):
+            return analysis, np.ones(len(analysis))
+        # Training saw whole queries, so on a topic like its own it weighs names best.
+        is_trained = isinstance(self.scorer_, LearnedCoverageScorer)
+        keep_names = is_trained and self.scorer_._is_familiar(analysis)
+        return narrow(analysis, question, keep_names=keep_names)
+
+    def _scores(self, analysis: Analysis, factors: Array) -> Scores:
+        """Apply the scorer and the factors, of which 0 rules a sentence out."""
+        scores = apply_scorer(self.scorer_, analysis)
+        scaled = np.full(len(analysis), -np.inf)
+        np.multiply(scores.sentences, factors, out=scaled, where=factors > 0)
+        return scores._replace(sentences=scaled)
 
     def _info(self, analysis: Analysis) -> dict[str, Any]:
         sentences, where = analysis.sentences, analysis.where
@@ -409,7 +445,8 @@ class OpinionSummarizer(
         return classify(self.sentiment_, analysis.sentences, analysis.where)
 
     def _all_sentences(self, analysis: Analysis) -> list[ScoredSentence]:
-        scores = apply_scorer(self.scorer_, analysis).sentences
+        asked, factors = self._narrow(analysis, self._question(analysis).subject)
+        scores = apply_scorer(self.scorer_, asked).sentences * factors
         rows = [*zip(analysis.sentences, count()), *analysis.copies]
         rows.sort(key=lambda pair: pair[0].document)
         return [scored(sentence, scores[row], self.trim) for sentence, row in rows]

@@ -45,6 +45,14 @@ CASES = [
 CORRECTED = {
     "4c52091-learned_coverage",
     "0510a06-learned_coverage_restored",
+    "0510a06-learned_coverage",
+    "0510a06-summarizer_polar_restored",
+    "0510a06-summarizer_trained",
+    *(
+        f"{r}-summarizer{end}"
+        for r in ("4c52091", "0510a06")
+        for end in ("", "_polar", "_search")
+    ),
     "0510a06-passages",
     "0510a06-cross_lingual_dated",
     "0510a06-feed_vectors",
@@ -125,7 +133,8 @@ def test_a_stored_model_answers_as_it_did(folder, name, extension):
     record = LOADERS[extension](folder / f"{name}.{extension}")
     result = answer(*record["question"])
     if f"{folder.name}-{name}" in CORRECTED:
-        assert len(result) == len(record["answer"])
+        assert type(result) is type(record["answer"])
+        assert np.isscalar(result) or len(result) == len(record["answer"])
     else:
         assert_same(result, record["answer"])
 

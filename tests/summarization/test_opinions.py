@@ -167,7 +167,7 @@ def test_real_praise_names_something(corpus):
     )
 
 
-def test_what_was_learned_counts_less_on_other_text():
+def test_what_was_learned_is_not_applied_to_other_text():
     def topic(thing, filler=0):
         about = [f"The {thing} is loud.", f"My {thing} hums.", f"The {thing} is old."]
         return Topic(about + [f"The box {n} is loud." for n in range(filler)], thing)
@@ -188,5 +188,5 @@ def test_what_was_learned_counts_less_on_other_text():
     assert trust(topic("tap")) == pytest.approx(0.85)
     assert trust(
         Topic(["Quarks spin. Gluons bind quarks."], "quarks")
-    ) == pytest.approx(0.15)
-    assert trust(topic("tap", filler=30)) == pytest.approx(0.15)
+    ) == pytest.approx(0)
+    assert trust(topic("tap", filler=30)) == pytest.approx(0)

@@ -47,8 +47,8 @@ def sentence_dataset(
     Returns
     -------
     X : ndarray of Sentence of shape (n_sentences,)
-        The sentences that have a word, in order, less those of a document of twelve
-        words or more that repeats an earlier one of its topic.
+        The sentences that have a word, in order. A document of twelve words or more
+        is left out if it repeats an earlier one of its topic.
     y : ndarray of shape (n_sentences,) or None
         The targets; None without `references`.
     groups : ndarray of int of shape (n_sentences,)

@@ -10,12 +10,14 @@ from sknlpsim._core.checks import warn
 from sknlpsim.summarization.topics._analysis import Analysis
 
 _PERSONAL_PRONOUNS = frozenset(["i", "me", "my", "we", "us", "our", "you", "your"])
-_NEIGHBOUR_WIDTH = 4
-_NEIGHBOUR_WEIGHT = 0.2
+# An answer often goes on without repeating the query's words, so the sentences within
+# about this distance of a match get this much of its relevance.
+_NEIGHBOUR_WIDTH, _NEIGHBOUR_WEIGHT = 4, 0.2
 # This share of relevance is spread evenly, for what the query leaves unsaid.
 _GENERAL_INTEREST = 0.2
 
-# Each factor is against a recurring pair with a content word, which counts 1.
+# A recurring pair of stems with a content word weighs 1, as it best shows what many
+# people say. These are the factors for other terms.
 _UNREPEATED_TERM = 0.1
 _CONTENT_WORD = 0.15
 _STOP_WORD = 0.01
@@ -113,7 +115,10 @@ def token_sentiment(
 
 
 def term_weights(analysis: Analysis) -> Array:
-    """Weigh each term by the root of its share of the relevance; all are above 0."""
+    """Weigh each term by how relevant the sentences that hold it are; never by 0.
+
+    The square root keeps the commonest terms from outweighing all the others.
+    """
     shares = analysis.terms.T @ relevance(analysis)
     recurs = analysis.terms.getnnz(axis=0) > 1
     # If one sentence alone answers the query, its terms need not recur.

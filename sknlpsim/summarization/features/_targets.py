@@ -9,7 +9,8 @@ from sknlpsim.text import stem, tokenize
 
 TARGETS = ("density", "rouge", "rouge_f", "references")
 
-# Without it, dividing by length would favour fragments.
+# This share of the budget is added to a length before dividing by it; otherwise
+# fragments would score highest.
 _BUDGET_SHARE = 0.15
 
 

@@ -22,6 +22,7 @@ from sknlpsim.summarization.topics._analysis import Analysis
 _NEAR, _FAR = 3, 15  # Widths of a window, in sentences.
 # A term counts as unused in this many more topics, so that one use proves little.
 _PRIOR_TOPICS = 2
+# Features are rounded to this many values between a number and its double.
 _STEPS_PER_DOUBLING = 4
 
 
@@ -85,7 +86,7 @@ def reference_shares(analysis: Analysis, history: TermHistory) -> Array:
 
 
 def familiarity(analysis: Analysis, history: TermHistory) -> float:
-    """The mean share of the other topics that hold each content word of this one."""
+    """How well `history` knows a topic's words: the mean share of topics with each."""
     stems = np.flatnonzero(analysis.is_content)
     own = analysis.terms.getnnz(axis=0)[stems]
     usual = history.of(term_codes(analysis)[stems])[:, 0] / max(history.n_topics, 1)

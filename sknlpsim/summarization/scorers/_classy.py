@@ -47,7 +47,7 @@ class CLASSYScorer(SentenceScorer):
         The log-likelihood ratio above which a term is a signature; the default is
         p = 0.001.
     n_feedback : int, default=20
-        Number of likely sentences.
+        Number of likely sentences. The thesis gives none; 20 fill a few summaries.
 
     Attributes
     ----------

@@ -17,6 +17,7 @@ from sknlpsim.summarization.topics._samples import Sentence, SentenceScorer
 # Anecdotes and questions answer less than statements do.
 _PERSONAL_SENTENCE = 0.75
 _QUESTION = 0.7
+# Just under 1, so that a full sentence beats a fragment of the same density.
 _LENGTH_EXPONENT = 0.9
 
 
@@ -34,10 +35,11 @@ def coverage_scores(
 class CoverageScorer(SentenceScorer):
     """Score sentences by what recurs near the query's words; it needs no training.
 
-    Each stem and each pair of adjacent stems weighs the root of its share of the
-    relevance to the query. Pairs count most, and what occurs once counts little. A
-    sentence scores the weight of its terms for its length, less a quarter if it speaks
-    of "I", "we" or "you", and less 30% if it asks a question.
+    Words count most if many sentences that match the query use them, and the sentences
+    next to a match count a little too. Pairs of adjacent words count more than single
+    words, and what occurs only once counts little. A sentence scores the weight of its
+    words and pairs, divided by its length. It scores somewhat less if it speaks of "I",
+    "we" or "you", or asks a question.
 
     Parameters
     ----------

@@ -31,16 +31,26 @@ from sknlpsim.summarization.topics._samples import (
     training_sentences,
 )
 
+# Each fifth of the training topics is described by the other four, as a new topic will
+# be.
 _HISTORY_FOLDS = 5
-# About this many of a topic's unused terms stand in for all of them.
+# Most terms are in no reference. To save time, about this many a topic stand for them
+# all.
 _UNUSED_TERMS = 400
 # Single words are easier to hit than pairs, and say less about the wording.
 _WORD_WEIGHT = 0.03
-# A topic this familiar, beside the training topics, gets this much of the correction.
-_FAMILIAR, _TRUST = [0.7, 0.9], [0.15, 0.85]
-# The same for how much of a topic is about its query. Training on topics that all are
-# teaches that the query does not matter.
-_FOCUSED, _FOCUS_PRIOR = [0.4, 0.7], 0.2
+# The share of the learned correction that is applied runs from none to 85%. It is never
+# all, because the untrained weights steady what a few dozen topics have taught.
+_TRUST = [0, 0.85]
+# It rises between these two ratios of how well training knows a topic's words to how
+# well it knew those of its own topics. Another domain usually lies below the first.
+_FAMILIAR = [0.7, 0.9]
+# It also rises between these two ratios of how much of a topic is about its query to
+# how much was in training. Topics that are all about it teach that the query does not
+# matter.
+_FOCUSED = [0.4, 0.7]
+# This is added to both shares, so that the ratio of two small ones stays near 1.
+_FOCUS_PRIOR = 0.2
 
 
 class LearnedCoverageScorer(SentenceScorer):
@@ -49,9 +59,10 @@ class LearnedCoverageScorer(SentenceScorer):
     Boosted trees learn the share of the references that hold each stem and each pair
     of adjacent stems. They see how the term recurs, how near the query's words it
     stands, and how often other topics' references used it. They start from the weights
-    of :class:`CoverageScorer`, so with few topics the two behave alike. On a topic
-    whose words are unlike those of its training, or far less of which is about the
-    query, it falls back towards those weights.
+    of :class:`CoverageScorer`, so with few topics the two behave alike. It falls back
+    to those weights on a topic that is unlike its training: one with other words, with
+    far less text about the query, or with reviews where it learned from long texts, or
+    the reverse.
 
     Parameters
     ----------
@@ -137,6 +148,7 @@ class LearnedCoverageScorer(SentenceScorer):
         self._codes, self._totals, self.n_topics_ = merge_histories(histories)
         self._familiarity = _usual_familiarity([*topics], histories)
         self._focus = float(np.quantile([*map(_focus, topics)], 0.25))
+        self._had_short_documents = sorted({a.has_short_documents for a in topics})
         return self
 
     def score_terms(self, X: Any) -> tuple[Array, Sparse, Array]:
@@ -170,21 +182,30 @@ class LearnedCoverageScorer(SentenceScorer):
         return np.column_stack([table[name] for name in self._feature_names])
 
     def _scores_and_weights(self, analysis: Analysis) -> tuple[Array, Array]:
-        history = TermHistory(self._codes, self._totals, self.n_topics_)
         factors = self.regressor_.predict(
-            self._as_matrix(term_features(analysis, history))
+            self._as_matrix(term_features(analysis, self._history()))
         )
         factors *= np.where(analysis.is_pair, 1, _WORD_WEIGHT)
-        untrained, trust = term_weights(analysis), self._trust(analysis, history)
+        untrained, trust = term_weights(analysis), self._trust(analysis)
         learned = weight_density(analysis, untrained * factors, self.length_exponent)
         scores = learned**trust * coverage_scores(analysis) ** (1 - trust)
         return scores, untrained * factors**trust
 
-    def _trust(self, analysis: Analysis, history: TermHistory) -> float:
+    def _history(self) -> TermHistory:
+        return TermHistory(self._codes, self._totals, self.n_topics_)
+
+    def _is_familiar(self, analysis: Analysis) -> bool:
+        """Whether a topic gets most of the learned correction."""
+        return self._trust(analysis) > 0.5
+
+    def _trust(self, analysis: Analysis) -> float:
         """How much of the learned correction to apply: less on an unfamiliar topic."""
+        # Stories hold most words of reviews, but are summarized in another way.
+        if analysis.has_short_documents not in self._had_short_documents:
+            return 0.0
         if not self._familiarity:  # Training topics that share no word set no bar.
             return 1.0
-        share = familiarity(analysis, history) / self._familiarity
+        share = familiarity(analysis, self._history()) / self._familiarity
         by_focus = np.interp(_focus(analysis) / self._focus, _FOCUSED, _TRUST)
         return float(min(np.interp(share, _FAMILIAR, _TRUST), by_focus))
 
@@ -198,7 +219,7 @@ class LearnedCoverageScorer(SentenceScorer):
 
 
 def _focus(analysis: Analysis) -> float:
-    """The smoothed share of sentences with a word of the query; all, if none has."""
+    """The share of sentences with a query word (1 if none has), plus the prior."""
     matches = analysis.content_counts @ analysis.in_query.astype(float) > 0
     return float(matches.mean() or 1) + _FOCUS_PRIOR
 
@@ -206,7 +227,8 @@ def _focus(analysis: Analysis) -> float:
 def _folds(histories: list[TermHistory]) -> Iterator[tuple[slice, TermHistory]]:
     """Yield runs of topics, each with the history of the rest.
 
-    A topic must not see its own references, and neighbours often share documents.
+    A topic must not see its own references. The folds are runs because neighbouring
+    topics often share their documents.
     """
     for fold in gen_even_slices(len(histories), _HISTORY_FOLDS):
         yield fold, merge_histories(histories[: fold.start] + histories[fold.stop :])
@@ -229,7 +251,8 @@ def _examples(
             chances = _UNUSED_TERMS * as_shares(np.sqrt(untrained))
             chances = np.where(used > 0, 1, np.minimum(1, chances))
             kept = random_state.random_sample(len(used)) < chances
-            # Under the Poisson loss, this ratio and weight make `untrained` an offset.
+            # With this target and weight, the Poisson loss learns a factor on the
+            # untrained weight. Dividing by `chances` makes up for the sampling.
             yield (
                 {k: v[kept] for k, v in term_features(analysis, others).items()},
                 (used / untrained)[kept],

@@ -18,6 +18,8 @@ from sknlpsim.summarization.features._measures import (
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import Sentence, SentenceScorer
 
+# PolyU's weights are unpublished. In ours the subject comes first, and the other four
+# signals together weigh as much as one cosine.
 _DEFAULT_WEIGHTS = {
     "centroid": 1.0,
     "query": 1.0,

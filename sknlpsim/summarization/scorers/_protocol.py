@@ -39,7 +39,7 @@ def fit_scorer(
     target: str,
     **options: Any,
 ) -> Any:
-    """Fit a clone of a scorer, or copy one that is ready; `options` make its data."""
+    """Fit a clone of a scorer, or copy it if ready; sentence_dataset gets `options`."""
     if not (hasattr(scorer, "fit") and hasattr(scorer, "predict")):
         raise ValueError(
             f"scorer is {scorer!r}; expected an estimator with fit and predict, "

@@ -9,17 +9,20 @@ from sknlpsim.summarization.features._measures import pronoun_share
 from sknlpsim.summarization.themes._index import common_themes
 from sknlpsim.summarization.themes._words import is_vague, is_verdict
 from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._parsing import ParsedSentence
 from sknlpsim.summarization.topics._sides import Sides
 
 POLARITIES = (None, "positive", "negative", "query")
 
 # How much the other sentences count towards what recurs on a side.
 _OTHER_SIDE = 0.1
-# Powers of how sure the side is, of the share of documents that name the thing, and of
-# the length: a verdict is short, where an anecdote is long and speaks of "I".
+# On one side, a rank is multiplied by these powers of the classifier's confidence, of
+# the share of documents that name the same thing, and of the sentence's length. They
+# favour a short, clear verdict on something that many people speak of.
 _SURE, _SHARED, _LENGTH = 2.0, 0.15, -0.4
+# The factor for a sentence with "I", "we" or "you", which is often an anecdote.
 _PERSONAL = 0.7
-# Price, comfort and the like are what readers look for.
+# The factor for one without a listed theme: readers look for price, comfort and so on.
 _NO_COMMON_THEME = 0.8
 
 
@@ -29,7 +32,7 @@ def side_focus(sides: Sides, side: str | None) -> Array:
 
 
 def things(analysis: Analysis) -> tuple[Sparse, Array]:
-    """The content stems of each sentence that name something; and who judges at all."""
+    """Give the things that each sentence names, and whether it has a verdict."""
     is_judging = np.array([is_verdict(word, lang) for lang, word in analysis.words])
     is_empty = np.array([is_vague(word, lang) for lang, word in analysis.words])
     is_thing = analysis.stem_means(1.0 * (is_judging | is_empty)) < 0.5
@@ -40,10 +43,13 @@ def things(analysis: Analysis) -> tuple[Sparse, Array]:
 
 
 def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> Array:
-    """Rule out vague verdicts; on one side, prefer sure ones on much-named things."""
+    """Rule out verdicts on nothing; on one side, rank clear and common ones first."""
     named, judges = things(analysis)
     # "I love it!" is taken only where there is nothing else.
     says_nothing = (named.getnnz(axis=1) == 0) & (judges | (sides is not None))
+    # "It is too expensive" is about the price.
+    for row in np.flatnonzero(says_nothing):
+        says_nothing[row] = not _has_common_theme(analysis.sentences[row])
     is_usable = scores > -np.inf
     if (is_usable & ~says_nothing).any():
         is_usable &= ~says_nothing
@@ -51,12 +57,13 @@ def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> 
         return np.where(is_usable, scores, -np.inf)
     shares = analysis.document_shares(named)
     most_shared = (named @ sparse.diags(shares)).max(axis=1).toarray().ravel()
+    has_theme = [*map(_has_common_theme, analysis.sentences)]
     factors = (
         np.where(says_nothing, 1, most_shared) ** _SHARED
         * sides.confidence**_SURE
         * analysis.lengths**_LENGTH
         * np.where(pronoun_share(analysis) > 0, _PERSONAL, 1)
-        * np.where(_has_common_theme(analysis), 1, _NO_COMMON_THEME)
+        * np.where(has_theme, 1, _NO_COMMON_THEME)
     )
 
     # A regressor's scores may be negative.
@@ -66,8 +73,6 @@ def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> 
     return np.where(is_usable, ranks, -np.inf)
 
 
-def _has_common_theme(analysis: Analysis) -> list[bool]:
-    return [
-        bool(common_themes(s.lang).hits(split_words(s.trimmed, s.lang)))
-        for s in analysis.sentences
-    ]
+def _has_common_theme(sentence: ParsedSentence) -> bool:
+    words = split_words(sentence.trimmed, sentence.lang)
+    return bool(common_themes(sentence.lang).hits(words))

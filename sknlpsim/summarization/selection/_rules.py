@@ -21,7 +21,8 @@ SELECTIONS = ("coverage", "threshold", "mmr", "clustering", "qr")
 # fill the budget this many times, as in CLASSY.
 _POOL_BUDGETS = 9
 MAX_POOL_SENTENCES = 3000
-# A sentence this much worse than one that no longer fits would only be padding.
+# A sentence with less than this share of the best remaining gain, even of one that no
+# longer fits, would only be padding.
 _FILLER = 0.3
 _ROUNDING = 1e-9
 
@@ -144,7 +145,7 @@ def select_by_clustering(
     for label in np.argsort(-np.bincount(labels, merits), kind="stable"):
         members = np.flatnonzero(labels == label)
         centrality = similarities[np.ix_(members, members)].sum(axis=1)
-        # The pool is in order of score, which so breaks ties.
+        # The pool is in order of score, so the higher score wins a tie.
         budget.take_best(centrality.round(9), among=pool[members])
 
 
@@ -152,10 +153,11 @@ def select_by_qr(scores: Array, vectors: Sparse, budget: Budget) -> None:
     """Pivot on the row of the largest L1 norm in LSI space, and project it out."""
     pool, similarities = _best_sentences(scores, vectors, budget)
     variances, axes = np.linalg.eigh(similarities)
-    # A sentence unlike all others has an axis of variance 1, which must survive.
+    # The thesis gives no number of dimensions, so the stronger half of the axes is
+    # kept. A sentence unlike all others has an axis of variance 1, which must survive.
     kept = variances >= max(min(np.median(variances), 1) - _ROUNDING, _ROUNDING)
     rows = axes[:, kept] * np.sqrt(variances[kept])
-    # The floor leaves even the worst sentence a direction to project out.
+    # The small constant keeps the worst sentence from becoming a row of zeros.
     merits = (scores - min(scores.min(), 0))[pool]
     merits = safe_divide(merits, merits.max()) + 1e-3
     rows *= safe_divide(merits, np.abs(rows).sum(axis=1))[:, None]

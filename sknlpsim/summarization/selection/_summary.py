@@ -9,6 +9,8 @@ import numpy as np
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._rules import Budget, Rule, select
+from sknlpsim.summarization.selection._subject import themes_in
+from sknlpsim.summarization.themes._words import score_of
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._editing import capitalize, fold_spaces
 from sknlpsim.summarization.topics._parsing import ParsedSentence
@@ -84,7 +86,7 @@ def choose_from_each(
     max_sentences: int | None,
     trim: bool,
 ) -> list[int]:
-    """Fill the budget from one set of scores, or share it between two."""
+    """Fill the budget from one side, or share it between praise and complaints."""
 
     def pick(scores: Scores, words: int, sentences: int | None) -> list[int]:
         return choose(
@@ -178,11 +180,14 @@ def _arrange(analysis: Analysis, chosen: list[int], order: str) -> list[int]:
 
 def candidates(analysis: Analysis, scores: Array) -> IntArray:
     """The sentences with a finite score, best first, with one copy of each."""
-    # "Thanks!" and "So it is." would fill the last words of every budget. "Great food."
-    # and "It is loud." each say something.
+    # Fragments such as "Thanks!" and "So it is." would fill the last words of every
+    # budget, so they are taken only if there is nothing else. "Great food." and "It is
+    # loud." are no such fragments.
     n_content = analysis.content_counts.getnnz(axis=1)
     is_informative = n_content >= np.where(analysis.lengths > 2, 1, 2)
     usable = scores > -np.inf
+    for row in np.flatnonzero(usable & ~is_informative & (n_content > 0)):
+        is_informative[row] = _judges_a_theme(analysis.sentences[row])
     if (usable & is_informative).any():
         usable &= is_informative
     ranked = np.argsort(-scores, kind="stable")
@@ -192,3 +197,9 @@ def candidates(analysis: Analysis, scores: Array) -> IntArray:
         stems = analysis.token_stems[bounds[row] : bounds[row + 1]]
         best.setdefault(stems.tobytes(), row)
     return np.array(list(best.values()), dtype=int)
+
+
+def _judges_a_theme(sentence: ParsedSentence) -> bool:
+    """Whether one word gives both a subject and a verdict, as "Overpriced!" does."""
+    listed = themes_in(sentence.trimmed, sentence.lang)
+    return any(score_of(word, sentence.lang) for word in listed)

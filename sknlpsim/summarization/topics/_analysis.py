@@ -25,6 +25,8 @@ _ENGLISH_FUNCTION_WORDS = ENGLISH_STOP_WORDS.union(
 )
 # Many people write the same few words; only a longer text that recurs is a copy.
 _MIN_COPY_TOKENS = 12
+# Nearly all reviews have fewer sentences than this; stories and meetings have more.
+REVIEW_SENTENCES = 30
 
 
 class Analysis:
@@ -71,7 +73,7 @@ class Analysis:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def focused(self, query: str, focus: Array) -> "Analysis":
+    def focused(self, query: str, focus: Array | float) -> "Analysis":
         """The same sentences under another query, with only some of them counting."""
         other = copy(self)
         other.topic, other.focus = copy(self.topic), focus
@@ -93,6 +95,12 @@ class Analysis:
     def lang(self) -> str:
         """The language of most sentences."""
         return mode([sentence.lang for sentence in self.sentences] or [UNDETERMINED])
+
+    @property
+    def has_short_documents(self) -> bool:
+        """Whether most documents are as short as reviews."""
+        sizes = np.bincount(self.documents)
+        return bool(np.median(sizes[sizes > 0]) < REVIEW_SENTENCES)
 
     @cached_property
     def is_content(self) -> Array:
@@ -121,10 +129,17 @@ class Analysis:
     @cached_property
     def in_query(self) -> Array:
         """Whether each stem is a content word of the query."""
+        return self._stems_in(self.topic.query)
+
+    def holds(self, words: list[str]) -> Array:
+        """Whether each sentence holds one of some content words, in any form."""
+        return self.content_counts @ self._stems_in(" ".join(words)) > 0
+
+    def _stems_in(self, text: str) -> Array:
         asked = np.zeros(len(self.stems), dtype=bool)
         for lang in self.languages:
             ignored = function_words(lang)
-            tokens = [t for t in tokens_in(self.topic.query, lang) if t not in ignored]
+            tokens = [t for t in tokens_in(text, lang) if t not in ignored]
             asked[[self.stems[s] for s in stem(tokens, lang) if s in self.stems]] = True
         return asked & self.is_content
 
@@ -172,7 +187,7 @@ class Analysis:
 
 
 def copy_key(tokens: list[str]) -> str:
-    """What copies of a document share; nothing for one too short to be a copy."""
+    """A key that copies of a document share; empty if it is too short to be one."""
     return " ".join(tokens) if len(tokens) >= _MIN_COPY_TOKENS else ""
 
 

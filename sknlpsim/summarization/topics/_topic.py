@@ -22,7 +22,7 @@ class Topic:
         Texts, in any form that :func:`~sknlpsim.text.as_documents` reads. One that
         opens with an HTML tag is replaced by its main text.
     query : str, default=""
-        The question or some keywords. Without one the summary is general.
+        The question or some keywords. Without one, the summary is a general one.
     lang : str, default=None
         The language of the documents that state none. None detects it for each,
         leaning to the language of the others.

@@ -175,3 +175,20 @@ def test_each_polyu_signal_favours_its_sentence(signal, best):
 def test_bad_parameters_are_refused_in_fit(scorer):
     with pytest.raises(ValueError, match="must"):
         scorer.fit(FEW, FEW_Y)
+
+
+@pytest.mark.parametrize(
+    "documents",
+    [
+        ["Comets orbit slowly. Comets orbit far away.", "Nebulae glow faintly."],
+        # The words of the training, but in one long text.
+        [" ".join(d for topic in load_opinions().topics for d in topic["documents"])],
+    ],
+)
+def test_scorer_trained_on_another_kind_of_text_gives_the_untrained_scores(documents):
+    sample = load_opinions()
+    X, y, _ = sentence_dataset(sample.topics, sample.references, target="references")
+    other, _, _ = sentence_dataset([Topic(documents)])
+    scorer = LearnedCoverageScorer().fit(X, y)
+    np.testing.assert_allclose(scorer.predict(other), CoverageScorer().predict(other))
+    assert not np.allclose(scorer.predict(X), CoverageScorer().predict(X))

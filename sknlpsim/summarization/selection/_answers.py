@@ -1,0 +1,125 @@
+"""Find the sentences that may answer a question, so that no others pad a summary."""
+
+import re
+
+import numpy as np
+
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.checks import warn
+from sknlpsim.sentiment._phrases import join_words, split_words
+from sknlpsim.summarization.selection._subject import Subject, read_subject, themes_in
+from sknlpsim.summarization.themes._words import is_verdict
+from sknlpsim.summarization.topics._analysis import REVIEW_SENTENCES, Analysis
+from sknlpsim.summarization.topics._parsing import ParsedSentence
+
+# What a sentence counts for if it names the product and passes no verdict on it.
+_MERE_MENTION = 0.1
+# What the other sentences count for when terms are weighed; no weight may be zero.
+_OFF_SUBJECT = 0.01
+# Words that begin with this many of the same letters count as one, since a stemmer
+# parts "accuracy" from "accurate".
+_SAME_ROOT = 6
+# A shorter word begins a longer one by chance, as "car" does "carpet".
+_SHORTEST_PART = 4
+_LEADS_ON = (":", "?", "：", "？", "؟")
+_REFERS_BACK = re.compile(r"(?:it|its|they|he|she)\b", re.IGNORECASE)
+
+
+def narrow(
+    analysis: Analysis, question: str, *, keep_names: bool = False
+) -> tuple[Analysis, Array]:
+    """Focus a topic on `question`, the query without words such as "people think".
+
+    Also give a factor for each sentence's score, which is 0 for one that is no answer.
+    The product's name leaves the query, unless `keep_names` is set and the question has
+    a subject that already rules out the sentences with nothing but that name.
+    """
+    factors = np.ones(len(analysis))
+    if not (question and len(analysis)):
+        return analysis, factors
+    subject = read_subject(analysis, question)
+    are_reviews = analysis.has_short_documents
+    # In a story, a name is the subject and "role" or "setting" is no word to look for.
+    if not (are_reviews or subject.names_product):
+        return analysis, factors
+
+    query, mentions = analysis.topic.query, _mentions(analysis, subject)
+    if subject.names_product and not (keep_names and mentions.any()):
+        words = split_words(query, subject.lang)
+        query = join_words([word for word in words if word not in subject.names])
+    if mentions.any():
+        factors *= _with_context(analysis, mentions)
+    elif not are_reviews:
+        return analysis, factors
+    elif subject.listed:
+        # Only the list's other words for a thing let us say that nobody speaks of it.
+        _warn_of_no_mention(analysis, subject.listed, "is empty")
+        factors *= 0
+    elif subject.nouns and not analysis.holds(subject.words).any():
+        _warn_of_no_mention(analysis, subject.nouns, "is a general one")
+    if subject.names_product and not mentions.any():
+        factors[_only_names(analysis, subject)] *= _MERE_MENTION
+    return analysis.focused(query, np.maximum(factors, _OFF_SUBJECT)), factors
+
+
+def _mentions(analysis: Analysis, subject: Subject) -> Array:
+    """Whether each sentence names the subject, if the question has a clear one."""
+    found = np.zeros(len(analysis), dtype=bool)
+    # The answer to "Why did the ferry sink?" need not hold any of its words, so only a
+    # question about a thing rules sentences out.
+    if subject.listed or (subject.nouns and not subject.asks_more):
+        found |= analysis.holds(subject.words + _related_words(analysis, subject))
+    if subject.themes:
+        found |= [bool(subject.themes & _themes(s)) for s in analysis.sentences]
+    if found.any() or subject.names_product or subject.asks_more:
+        return found
+    # "What do guests say about Maria?"
+    return analysis.holds(subject.names)
+
+
+def _related_words(analysis: Analysis, subject: Subject) -> list[str]:
+    """The topic's words that begin as one of the subject's does."""
+    beginnings = {word[:_SAME_ROOT] for word in subject.words}
+    # No list gives other words for "headrest", so "head" is the best guess.
+    unlisted = {*subject.words} - {*subject.listed}
+    beginnings |= {w[:n] for w in unlisted for n in range(_SHORTEST_PART, _SAME_ROOT)}
+    return [word for _, word in analysis.words if word[:_SAME_ROOT] in beginnings]
+
+
+def _only_names(analysis: Analysis, subject: Subject) -> Array:
+    """Whether each sentence has the name, but no verdict and no word asked for."""
+    # A name such as "Breeze" or "Grand" is no verdict.
+    verdicts = [w for lang, w in analysis.words if is_verdict(w, lang)]
+    telling = [word for word in verdicts + subject.words if word not in subject.names]
+    return analysis.holds(subject.names) & ~analysis.holds(telling)
+
+
+def _with_context(analysis: Analysis, mentions: Array) -> Array:
+    """Add the sentences that go on with the subject without naming it."""
+    documents, kept = analysis.documents, mentions.copy()
+    # A review may change its subject with every sentence. The longer a text is, the
+    # longer it stays on one.
+    reaches = np.bincount(documents)[documents] // REVIEW_SENTENCES
+    for row in np.flatnonzero(mentions):
+        near = slice(max(0, row - reaches[row]), row + reaches[row] + 1)
+        kept[near] |= documents[near] == documents[row]
+    follows = mentions[:-1] & ~kept[1:] & (documents[:-1] == documents[1:])
+    for row in np.flatnonzero(follows) + 1:
+        before, sentence = analysis.sentences[row - 1 : row + 1]
+        if before.trimmed.endswith(_LEADS_ON):  # "Battery: ..." or "The battery? ..."
+            kept[row - 1 : row + 1] = False, True
+        elif _REFERS_BACK.match(sentence.trimmed):
+            kept[row] = not _themes(sentence)
+    return kept
+
+
+def _themes(sentence: ParsedSentence) -> set[str]:
+    return set().union(*themes_in(sentence.trimmed, sentence.lang).values())
+
+
+def _warn_of_no_mention(analysis: Analysis, words: list[str], outcome: str) -> None:
+    warn(
+        f"No sentence of {analysis.where} mentions {' or '.join(map(repr, words))}, so "
+        f"its summary {outcome}. Ask in the documents' own words, or leave the query "
+        "empty for a general summary."
+    )

@@ -1,0 +1,142 @@
+"""Read what a question asks about, and which of its words only name the product."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sknlpsim.sentiment._phrases import split_words
+from sknlpsim.summarization.themes._clauses import cut_clauses
+from sknlpsim.summarization.themes._index import common_themes
+from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.summarization.themes._terms import Terms
+from sknlpsim.summarization.themes._words import is_telling, is_verdict, whole_words
+from sknlpsim.summarization.topics._analysis import Analysis
+
+# These themes may be all that a text is about, as in "her role in the story".
+_BROAD_THEMES = {"story", "content", "writing", "features"}
+# These hold the words of themes, but only ask.
+_FIGURES_OF_SPEECH = re.compile(
+    r"\b(?:feels? about|look out|big picture|key (?:point|finding|takeaway)s?)\b",
+    re.IGNORECASE,
+)
+# The name of a product is in at least this share of its reviews; a rival's is rarer.
+_PRODUCT_SHARE = 0.1
+# The first few sentences with a word show whether it is a noun or a name.
+_SAMPLE_SENTENCES = 300
+# "x200" and "1005ha", but not "mp3", "1990s" or "21st".
+_MODEL_NUMBER = re.compile(r"[a-z]+\d\d[a-z\d]*|\d\d+(?!(?:s|st|nd|rd|th)$)[a-z]+")
+_INNER_CAPITAL = re.compile(r"(?<=\w )[A-Z][a-z]+\b")
+
+
+class Subject(NamedTuple):
+    """The words of a question, sorted by what they do in it."""
+
+    lang: str
+    words: list[str]  # All that name something in particular, but for proper names.
+    nouns: list[str]  # Those of them that are used as nouns.
+    asks_more: bool  # Whether it has other content words too, such as verbs.
+    listed: list[str]  # The words that a theme's list has, such as "zipper".
+    themes: set[str]  # The listed themes that it asks about as a whole, such as price.
+    names: list[str]
+    names_product: bool  # Whether the names are those of the thing under review.
+
+
+def read_subject(analysis: Analysis, question: str) -> Subject:
+    """Read `question`, which is the query without words such as "people think"."""
+    question = _FIGURES_OF_SPEECH.sub(" ", question)
+    # The question need not be in the language of the documents.
+    lang = max(
+        dict.fromkeys([analysis.lang, *analysis.languages, "en"]),
+        key=lambda lang: len(themes_in(question, lang)),
+    )
+    cues, query = theme_list(lang), analysis.topic.query
+    in_query = whole_words(split_words(query, lang), lang)
+    articles = {*cues.cue("before nouns"), *cues.cue("before names")}
+    after_article = {word for before, word in pairwise(in_query) if before in articles}
+
+    listed = themes_in(question, lang)
+    usage = _usage(analysis, question, lang)
+    names = _names(query, in_query, listed, usage)
+    listed = {word: themes for word, themes in listed.items() if word not in names}
+    asked = whole_words(split_words(question, lang), lang)
+    words = [word for word in asked if word not in names and is_telling(word, lang)]
+    if listed or after_article.intersection(words):
+        # In "the Lumen reader's screen", "reader" is a part of the name.
+        kinds = {word for before, word in pairwise(in_query) if before in names}
+        names += [word for word in words if word in kinds and word not in listed]
+        words = [word for word in words if word not in names]
+    known_nouns = {usage.key(noun.lower()) for noun in usage.nouns()}
+    nouns = [w for w in words if w in after_article or usage.key(w) in known_nouns]
+    before_nouns = [word for word, after in pairwise(asked) if after in nouns]
+    verdicts = [word for word in asked if is_verdict(word, lang)]
+
+    # "The price" and "Is it expensive?" ask about a whole theme. "The pizza" does not
+    # ask about all food, nor "Is the battery reliable?" about all that breaks.
+    whole = [word for word in listed if word in cues.names]
+    if not whole and listed.keys().isdisjoint(nouns):
+        whole = [*listed]
+    # People write "the Kindle", but not "the Maria". In a story "the Captain" is no
+    # product, so long texts must be several, and be asked about a listed word.
+    is_pile = analysis.has_short_documents or (listed and np.ptp(analysis.documents))
+    is_thing = any(
+        _MODEL_NUMBER.fullmatch(name) or (is_pile and name in after_article)
+        for name in names
+    )
+    return Subject(
+        lang,
+        words,
+        nouns,
+        not {*words, *verdicts} <= {*nouns, *before_nouns, *names},
+        [*listed],
+        {theme for word in whole for theme in listed[word]},
+        names,
+        is_thing and not 0 < _document_share(analysis, names) < _PRODUCT_SHARE,
+    )
+
+
+def themes_in(text: str, lang: str) -> dict[str, set[str]]:
+    """Map each listed word in a text to the English titles of its themes."""
+    titles, found = [*theme_list(lang).themes], dict[str, set[str]]()
+    for hit in common_themes(lang).hits(split_words(text, lang)):
+        if titles[hit.theme] not in _BROAD_THEMES:
+            found.setdefault(hit.word, set()).add(titles[hit.theme])
+    return found
+
+
+def _usage(analysis: Analysis, question: str, lang: str) -> Terms:
+    """How the documents use the question's words."""
+    rows = analysis.holds([question]).nonzero()[0][:_SAMPLE_SENTENCES]
+    return Terms(lang, cut_clauses(analysis.sentences[row] for row in rows))
+
+
+def _names(
+    query: str, words: list[str], listed: Iterable[str], usage: Terms
+) -> list[str]:
+    """The words of a query that name a product, a brand or a person."""
+    # A capital says nothing in German, or in a question that has one on every word.
+    capitals = set[str]()
+    if usage.lang != "de" and not query.istitle():
+        capitals = {word.lower() for word in _INNER_CAPITAL.findall(query)}
+    common = {usage.key(part) for word in listed for part in word.split()}
+
+    def is_name(word: str, following: str) -> bool:
+        if word in capitals:
+            # "How is the Battery?" names no product.
+            return usage.key(word) not in common or following in capitals
+        if usage.key(word) in common:
+            return False
+        # A brand stands before its model number, as in "acme x200".
+        is_brand = usage.is_name(word) or _MODEL_NUMBER.fullmatch(following)
+        return bool(
+            _MODEL_NUMBER.fullmatch(word) or (is_brand and is_telling(word, usage.lang))
+        )
+
+    return [word for word, after in pairwise([*words, ""]) if is_name(word, after)]
+
+
+def _document_share(analysis: Analysis, words: list[str]) -> float:
+    documents = analysis.documents
+    return len({*documents[analysis.holds(words)]}) / len({*documents})
