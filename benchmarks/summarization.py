@@ -1,21 +1,20 @@
 """Measure the summarizers: python -m benchmarks.summarization [PART ...]."""
 
 import argparse
-import tempfile
 
-from joblib import Memory
-
+from benchmarks.summarization_baselines import report_lexrank
 from benchmarks.summarization_html import report_html
-from benchmarks.summarization_peers import lexrank_order
 from benchmarks.summarization_quality import (
     BUDGETS,
     SYSTEMS,
+    report_peers,
     report_rouge,
     report_transfer,
 )
+from benchmarks.summarization_questions import report_questions
 from benchmarks.summarization_speed import report_speed
 
-PARTS = ["rouge", "transfer", "html", "speed"]
+PARTS = ["rouge", "peers", "lexrank", "questions", "transfer", "html", "speed"]
 
 
 def main():
@@ -23,16 +22,18 @@ def main():
     parser.add_argument("parts", nargs="*", help=f"any of {PARTS} (default: all)")
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=[*SYSTEMS])
     parser.add_argument("--sets", nargs="+", choices=BUDGETS, default=[*BUDGETS])
-    parser.add_argument("--cache", help="a folder that keeps LexRank's slow rankings")
     arguments = parser.parse_args()
     parts = arguments.parts or PARTS
     if not set(parts) <= set(PARTS):
         parser.error(f"the parts are {PARTS}")
     if "rouge" in parts:
-        # Many topics share their documents, so even one run gains from a cache.
-        with tempfile.TemporaryDirectory() as scratch:
-            rank = Memory(arguments.cache or scratch, verbose=0).cache(lexrank_order)
-            report_rouge(arguments.systems, arguments.sets, rank)
+        report_rouge(arguments.systems, arguments.sets)
+    if "peers" in parts:
+        report_peers(arguments.sets)
+    if "lexrank" in parts:
+        report_lexrank()
+    if "questions" in parts:
+        report_questions()
     if "transfer" in parts:
         report_transfer(arguments.sets)
     if "html" in parts:

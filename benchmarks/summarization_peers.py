@@ -1,4 +1,4 @@
-"""What summaries are compared with: the lead, sumy's LexRank and a greedy oracle."""
+"""sumy's LexRank, which is timed beside our summaries, and a greedy oracle."""
 
 from collections import Counter
 
@@ -42,16 +42,6 @@ def lexrank_order(documents):
     return list(dict.fromkeys(ranked))
 
 
-def fill_budget(sentences, max_words):
-    """Take each sentence in turn if it still fits."""
-    chosen = []
-    for sentence in sentences:
-        if 0 < (n_words := count_words(sentence)) <= max_words:
-            chosen.append(sentence)
-            max_words -= n_words
-    return "\n".join(chosen)
-
-
 def oracle(documents, references, max_words):
     """Add the sentence that most raises ROUGE-2, among the best single ones."""
     wanted = [bigrams(reference) for reference in references]
@@ -79,5 +69,5 @@ def bigrams(text):
 
 
 def count_words(text):
-    """The protocol's count, which spares the peers their loose punctuation."""
+    """The protocol's count, which leaves out loose punctuation."""
     return sum(any(map(str.isalnum, token)) for token in text.split())

@@ -1,6 +1,6 @@
 """ROUGE of every system on five corpora, with bootstrap intervals."""
 
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,7 +13,8 @@ from tqdm import tqdm
 
 from benchmarks import corpora
 from benchmarks.measure import print_table
-from benchmarks.summarization_peers import fill_budget, oracle, sentences_of
+from benchmarks.summarization_baselines import PEER_SETTINGS, all_peers
+from benchmarks.summarization_peers import oracle
 from sknlpsim.metrics import rouge
 from sknlpsim.summarization import (
     CLASSYScorer,
@@ -48,19 +49,39 @@ class Corpus:
         groups = [topic["group"] for topic in self.topics]
         self.folds = np.unique(groups, return_inverse=True)[1] % N_FOLDS
 
+    @cached_property
+    def peer_summaries(self):
+        """The summaries of all topics by each peer under each of its settings."""
+        by_topic = [all_peers(topic, self.max_words) for topic in self.topics]
+        return {key: [found[key] for found in by_topic] for key in by_topic[0]}
 
-def lead(corpus):
-    return [
-        fill_budget(sentences_of(topic["documents"]), corpus.max_words)
-        for topic in corpus.topics
-    ]
+    @cached_property
+    def peer_scores(self):
+        return {key: self.rouge_2(found) for key, found in self.peer_summaries.items()}
+
+    def rouge_2(self, summaries):
+        return np.array(
+            [
+                100 * np.mean([ROUGE.score(r, summary)["rouge2"].fmeasure for r in own])
+                for own, summary in zip(self.references, summaries, strict=True)
+            ]
+        )
 
 
-def lexrank(corpus, rank):
-    return [
-        fill_budget(rank(topic["documents"]), corpus.max_words)
-        for topic in corpus.topics
-    ]
+load_corpus = cache(Corpus)
+
+
+def peer(corpus, name):
+    """A peer under the setting that is best over all five sets, as our defaults are."""
+    return corpus.peer_summaries[name, *PEER_SETTINGS[name]]
+
+
+def chosen_peer(corpus):
+    """In each fold, the peer and setting that score best on the other folds."""
+    summaries = np.array([*corpus.peer_summaries.values()], dtype=object)
+    scores = np.array([*corpus.peer_scores.values()])
+    best = [scores[:, corpus.folds != f].mean(axis=1).argmax() for f in range(N_FOLDS)]
+    return [summaries[best[fold], topic] for topic, fold in enumerate(corpus.folds)]
 
 
 def greedy_oracle(corpus):
@@ -99,8 +120,8 @@ def aueb(features, target):
 
 CENTROID = PolyUScorer(weights={"centroid": 1, "query": 1}, min_words=0, threshold=0)
 SYSTEMS = {
-    "lead": lead,
-    "lexrank": lexrank,
+    **{name: partial(peer, name=name) for name in PEER_SETTINGS},
+    "chosen-peer": chosen_peer,
     "aueb08-recall": aueb("aueb08", "rouge"),
     "aueb08": aueb("aueb08", "rouge_f"),
     "auebop10": aueb("auebop10", "rouge_f"),
@@ -149,13 +170,23 @@ def with_intervals(scores_by_set):
     ]
 
 
-def report_rouge(systems, sets, rank):
-    """Print a table for each ROUGE; `rank` orders sentences by LexRank."""
-    runs = SYSTEMS | {"lexrank": partial(lexrank, rank=rank)}
-    loaded = [Corpus(name) for name in sets]
+def report_peers(sets):
+    """ROUGE-2 of every setting of every peer; PEER_SETTINGS holds the best of each."""
+    loaded = [load_corpus(name) for name in sets]
+    rows = (
+        [*map(str, key), *means, np.mean(means)]
+        for key in loaded[0].peer_scores
+        for means in [[corpus.peer_scores[key].mean() for corpus in loaded]]
+    )
+    print_table(["Peer", "Bias", "Length", "Selection", *sets, "mean"], rows, 2)
+
+
+def report_rouge(systems, sets):
+    """Print a table for each ROUGE."""
+    loaded = [load_corpus(name) for name in sets]
     scores = {
         system: [
-            100 * np.array(list(map(topic_scores, c.references, runs[system](c))))
+            100 * np.array(list(map(topic_scores, c.references, SYSTEMS[system](c))))
             for c in loaded
         ]
         for system in tqdm(systems, desc="Systems")
@@ -170,7 +201,7 @@ def report_rouge(systems, sets, rank):
 
 def report_transfer(sets):
     """ROUGE-2 of the default scorer, trained on each whole set, on the others."""
-    loaded = {name: Corpus(name) for name in sets}
+    loaded = {name: load_corpus(name) for name in sets}
 
     def row(source):
         scorer = None
@@ -183,10 +214,7 @@ def report_transfer(sets):
             if name == source:
                 yield "-"
                 continue
-            summaries = untrained(corpus, scorer=scorer)
-            yield (
-                100 * np.mean([*map(topic_scores, corpus.references, summaries)], 0)[1]
-            )
+            yield corpus.rouge_2(untrained(corpus, scorer=scorer)).mean()
 
     rows = ([source, *row(source)] for source in ["nothing", *sets])
     print_table(["Trained on", *sets], rows, 1)
