@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace) -> None:
     documents = read_input(arguments, _sample, [column] if column else [])
     summarizer = OpinionSummarizer(
         max_words=arguments.max_words,
-        polarity=None if arguments.polarity == "any" else arguments.polarity,
+        polarity=arguments.polarity,
         sentiment=sentiment_of(arguments),
     )
     summaries = by_group(documents, column, partial(_summary, summarizer, arguments))

@@ -1,7 +1,7 @@
 """Answer a question from many documents with a few of their sentences."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from statistics import fmean
 from typing import Any, Self
@@ -90,10 +90,11 @@ class OpinionSummarizer(
         beginning of the best one and "…".
     max_sentences : int, default=None
         The most sentences in a summary.
-    polarity : {"positive", "negative", "query"}, default=None
+    polarity : {"positive", "negative", "query", "any"}, default=None
         Keep only praise or only complaints. "query" reads each topic's question: "What
         could be improved?" asks for complaints, "Pros and cons?" for some of each, and
-        "What is the sound like?" for no side.
+        "What is the sound like?" for no side. "any" ignores sides. None is "query" for
+        reviews under the untrained default scorer, and otherwise "any".
     sentiment : classifier, default=None
         Tells the side of each sentence, for `polarity` and :meth:`support`: anything
         whose ``predict`` gives "negative", "neutral" or "positive" for each of a list
@@ -372,8 +373,7 @@ class OpinionSummarizer(
     ) -> list[tuple[Scores, Array]]:
         """For each wanted side, give the scores to show and the ranks to choose by."""
         question = self._question(analysis)
-        wanted = question.sides if self.polarity == "query" else [self.polarity]
-        if not any(wanted):
+        if not (wanted := self._wanted_sides(analysis, question)):
             scores = self._scores(*self._narrow(analysis, question.subject))
             if not self._has_own_scorer():
                 return [(scores, scores.sentences)]
@@ -392,6 +392,18 @@ class OpinionSummarizer(
             scores = self._scores(focused, on_side * (1.0 if yields else factors))
             by_side.append((scores, prefer_substance(scores.sentences, focused, sides)))
         return by_side
+
+    def _wanted_sides(self, analysis: Analysis, question: Question) -> Sequence[str]:
+        if self.polarity is not None:
+            by_name = {"query": question.sides, "any": ()}
+            return by_name.get(self.polarity, [self.polarity])
+        # In a meeting or a story, "the problems" are a subject and no side. And where
+        # there were references, those show what the user wants.
+        is_about_reviews = question.sides and analysis.has_short_documents
+        if not (is_about_reviews and isinstance(self.scorer_, CoverageScorer)):
+            return ()
+        unjudged = is_unjudged(self.sentiment_, analysis.languages)
+        return () if all(unjudged) else question.sides
 
     def _question(self, analysis: Analysis) -> Question:
         if not analysis.topic.query:

@@ -190,3 +190,16 @@ def test_what_was_learned_is_not_applied_to_other_text():
         Topic(["Quarks spin. Gluons bind quarks."], "quarks")
     ) == pytest.approx(0)
     assert trust(topic("tap", filler=30)) == pytest.approx(0)
+
+
+def test_a_question_about_reviews_gets_the_side_that_it_asks_for_by_default():
+    reviews = ["The pool is lovely. The bed is awful.", "The pool is lovely."]
+
+    def answer(documents, **parameters):
+        topics = [Topic(documents, "What do guests dislike?")]
+        return OpinionSummarizer(**parameters).fit(topics).predict(topics)[0]
+
+    assert answer(reviews) == "The bed is awful."
+    assert "lovely" in answer(reviews, polarity="any")
+    assert "lovely" in answer([" ".join(reviews * 30)])
+    assert answer([]) == ""

@@ -12,7 +12,7 @@ from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 from sknlpsim.summarization.topics._sides import Sides
 
-POLARITIES = (None, "positive", "negative", "query")
+POLARITIES = (None, "positive", "negative", "query", "any")
 
 # How much the other sentences count towards what recurs on a side.
 _OTHER_SIDE = 0.1
