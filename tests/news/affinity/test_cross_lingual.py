@@ -10,7 +10,7 @@ from tests.news.stories.samples import ITEMS
 
 
 def naive_centred(rows, languages, background=None):
-    """The first step of docs/news.md; also give each row's mean of its language."""
+    """Centre the rows in plain loops; also give each row's mean of its language."""
     rows = normalize(rows)
     centred, means = np.empty_like(rows), np.empty_like(rows)
     for i, (row, lang) in enumerate(zip(rows, languages, strict=True)):
@@ -29,7 +29,7 @@ def naive_centred(rows, languages, background=None):
 
 
 def naive_similarity(rows, languages, discounts=1, background=None):
-    """The steps of docs/news.md on dense rows, none of them empty or repeated."""
+    """All steps of the affinity, on dense rows, none of them empty or repeated."""
     centred, means = naive_centred(rows, languages, background)
     gains = np.minimum(np.maximum(cosine_similarity(means), 1e-9) ** -0.7, 6)
     others = ~np.eye(len(rows), dtype=bool)

@@ -38,7 +38,7 @@ def test_a_given_count_equals_average_link(n_clusters):
 
 
 def naive_link(similarities, a, b):
-    """The formula of docs/news.md, for two lists of rows."""
+    """The link between two lists of rows, written out plainly."""
     weights = similarities**4 * (1 - np.eye(len(similarities)))
     cross = weights[np.ix_(a, b)].sum()
 
