@@ -17,7 +17,7 @@ ROLES = ("comparison", "wish", "unreal", "unsurpassed")
 QUESTIONS = ("praise", "complaints", "both sides", "no side")
 _SECTIONS = (
     *(*RULES, *ROLES, *QUESTIONS),
-    *("scales", "derivations", "negating endings", "vague"),
+    *("scales", "derivations", "negating endings", "vague", "yes or no"),
 )
 _SCORE = re.compile(r"[-+]?(0?\.\d+|0|1(\.0)?)")
 _SHORTEST_PREFIX = 4
@@ -44,6 +44,7 @@ class Language:
             table |= self._forms.table([((BREAK,), BREAK)])
         self.roles = self._roles()
         self.questions = self._table(list(QUESTIONS))
+        self.yes_or_no = self._table(["yes or no"])
         self.vague = self._table(["vague"])
 
     def words(self, text: str) -> list[str]:

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from sknlpsim import PolarityClassifier
+from sknlpsim.sentiment._judge import load_lexicons
 from sknlpsim.sentiment._language_file import bundled_sources, language
 from sknlpsim.sentiment._phrases import Forms, matches
+from sknlpsim.sentiment._question import read_question
 
 SIGNS = {"+": "positive", "-": "negative", "0": "neutral"}
 KINDS = {
@@ -164,3 +166,23 @@ def test_no_entry_is_shadowed_by_another_with_its_stem(lang):
             keys = own.keys(own.words(entry.replace("_", "it")))
             [(_, _, score), *_] = matches(keys, own.entries)
             assert np.sign(score) == np.sign(float(heading)), entry
+
+
+@pytest.mark.parametrize(
+    ("lang", "query", "sides"),
+    [
+        ("en", "Is it a good hotel?", ()),
+        ("en", "would people recommend it", ()),
+        ("en", "What is good about it?", ("positive",)),
+        ("en", "Are there any complaints?", ("negative",)),
+        ("de", "Gefällt es den Gästen?", ()),
+        ("de", "Was gefällt den Gästen?", ("positive",)),
+        ("es", "¿Les gusta el hotel?", ()),
+        ("es", "¿Qué les gusta del hotel?", ("positive",)),
+        ("ru", "Нравится ли отель?", ()),
+        ("zh", "大家喜欢它吗？", ()),
+        ("zh", "大家喜欢它什么？", ("positive",)),
+    ],
+)
+def test_a_question_of_yes_or_no_does_not_ask_for_praise(lang, query, sides):
+    assert read_question(query, [lang], load_lexicons(None)).sides == sides

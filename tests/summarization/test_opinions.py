@@ -203,3 +203,11 @@ def test_a_question_about_reviews_gets_the_side_that_it_asks_for_by_default():
     assert "lovely" in answer(reviews, polarity="any")
     assert "lovely" in answer([" ".join(reviews * 30)])
     assert answer([]) == ""
+
+
+@pytest.mark.parametrize("query", ["Is it a good hotel?", "What about this hotel?"])
+def test_a_question_on_the_product_as_a_whole_gets_opinions_of_both_sides(query):
+    reviews = ["We stayed at the hotel in June.", "The bed is awful.", "A lovely pool."]
+    topics = [Topic(reviews, query)]
+    [summary] = OpinionSummarizer(max_words=8).fit(topics).predict(topics)
+    assert sorted(summary.splitlines()) == ["A lovely pool.", "The bed is awful."]

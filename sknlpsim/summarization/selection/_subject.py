@@ -22,6 +22,10 @@ _FIGURES_OF_SPEECH = re.compile(
     r"\b(?:feels? about|look out|big picture|key (?:point|finding|takeaway)s?)\b",
     re.IGNORECASE,
 )
+# In "Is it a good hotel?" and "What about this kettle?", the last word is the product.
+_PRODUCT_ITSELF = re.compile(
+    r"\b(?:is (?:it|this) an?(?: \w+)?|this) (\w+)\W*$", re.IGNORECASE
+)
 # The name of a product is in at least this share of its reviews; a rival's is rarer.
 _PRODUCT_SHARE = 0.1
 # The first few sentences with a word show whether it is a noun or a name.
@@ -60,6 +64,8 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
     listed = themes_in(question, lang)
     usage = _usage(analysis, question, lang)
     names = _names(query, in_query, listed, usage)
+    itself = [w for w in _PRODUCT_ITSELF.findall(query.lower()) if w not in listed]
+    names += itself
     listed = {word: themes for word, themes in listed.items() if word not in names}
     asked = whole_words(split_words(question, lang), lang)
     words = [word for word in asked if word not in names and is_telling(word, lang)]
@@ -93,7 +99,8 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
         [*listed],
         {theme for word in whole for theme in listed[word]},
         names,
-        is_thing and not 0 < _document_share(analysis, names) < _PRODUCT_SHARE,
+        bool(itself and is_pile)
+        or (is_thing and not 0 < _document_share(analysis, names) < _PRODUCT_SHARE),
     )
 
 
