@@ -47,7 +47,7 @@ def test_a_model_is_loaded_on_first_use_and_once(hub):
 def test_a_grid_search_encodes_each_text_once_and_copies_no_model(forget_vectors):
     model = Heavy()
     pipeline = make_pipeline(SentenceEncoder(model=model), LogisticRegression())
-    GridSearchCV(pipeline, {"logisticregression__C": [1, 10]}, cv=2).fit(
+    GridSearchCV(pipeline, {"logisticregression__tol": [0.1, 1]}, cv=2).fit(
         TEXTS, [0, 1] * 2
     )
     assert model.encoded == dict.fromkeys(TEXTS, 1)
