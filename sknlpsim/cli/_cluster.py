@@ -11,7 +11,7 @@ import numpy as np
 
 from sknlpsim.cli._digest import show_digest
 from sknlpsim.cli._encoder import add_encoder_option
-from sknlpsim.cli._input import cell_of, name_of, read_input
+from sknlpsim.cli._input import cell_of, name_of, no_column, read_input
 from sknlpsim.cli._meaning import embedding_column, set_meaning
 from sknlpsim.cli._spool import Spool, spool
 from sknlpsim.cli._stories import show_as_csv, show_as_json, show_as_text
@@ -137,7 +137,7 @@ def _add(
         n_jobs=arguments.n_jobs, verbose=arguments.verbose or is_long
     )
     dates, state.day_first = read_dates(dated, day_first=state.day_first)
-    keys, dated = [*new], []
+    keys, dated, column = [*new], [], embedding_column(model)
     for rows in _batches(dates, model.window) if keys else ():
         first, own = state.n_articles, [keys[row] for row in rows]
         articles = [
@@ -145,9 +145,7 @@ def _add(
             for key, date in zip(own, dates[rows], strict=True)
         ]
         urls = [str(cell_of(a, *_URL_COLUMNS) or "").strip() or None for a in articles]
-        articles = [
-            _with_vector(article, embedding_column(model)) for article in articles
-        ]
+        articles = [_with_vector(article, column) for article in articles]
         (model.partial_fit if first else model.fit)(articles)
         for index, (key, article) in enumerate(zip(own, articles, strict=True)):
             places[first + index] = new[key]
@@ -213,10 +211,7 @@ def _with_vector(document: Document, column: str | None) -> Document:
     if column is None:
         return document.replace(columns=None)
     if (vector := cell_of(document, column)) is None:
-        names = ", ".join(map(repr, document.columns)) or "none"
-        raise ValueError(
-            f'{name_of(document)} has no "{column}"; its other columns are {names}.'
-        )
+        raise no_column(name_of(document), column, document)
     return document.replace(columns={column: vector})
 
 

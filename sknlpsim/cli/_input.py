@@ -98,6 +98,12 @@ def cell_of(document: Document, *names: str) -> Any:
     return next(filter(None, own), own[0]) if own else None
 
 
+def no_column(where: str, column: str, document: Document) -> ValueError:
+    """The error for a missing column, which lists those that a document has."""
+    names = ", ".join(map(repr, document.columns)) or "none"
+    return ValueError(f'{where} has no "{column}"; its other columns are {names}.')
+
+
 def as_typed(argument: str) -> str:
     """Recover the accents that an ASCII locale hands over as raw bytes."""
     return argument.encode(errors="surrogateescape").decode(errors="replace")

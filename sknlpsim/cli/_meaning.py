@@ -2,15 +2,10 @@
 
 import argparse
 
+from sklearn.base import BaseEstimator
+
 from sknlpsim.cli.state._tables import State
-from sknlpsim.news import (
-    CognateNEVectorizer,
-    EmbeddingVectorizer,
-    NumberVectorizer,
-    SkeletonNgramVectorizer,
-    SourceUnion,
-    StoryClusterer,
-)
+from sknlpsim.news import EmbeddingVectorizer, SourceUnion, StoryClusterer
 
 
 def set_meaning(state: State, arguments: argparse.Namespace) -> None:
@@ -37,14 +32,9 @@ def embedding_column(model: StoryClusterer) -> str | None:
 
 
 def _words_with_vectors(column: str) -> SourceUnion:
-    return SourceUnion(
-        {
-            "names": CognateNEVectorizer(),
-            "ngrams": SkeletonNgramVectorizer(),
-            "numbers": NumberVectorizer(),
-            "meaning": EmbeddingVectorizer(source=column),
-        }
-    )
+    defaults = SourceUnion().get_params().items()
+    words = {name: part for name, part in defaults if isinstance(part, BaseEstimator)}
+    return SourceUnion(words | {"meaning": EmbeddingVectorizer(source=column)})
 
 
 def _described(encoder: str | None, column: str | None) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sknlpsim.cli._encoder import add_encoder_option, sentiment_of
 from sknlpsim.cli._groups import by_group, show_heading
-from sknlpsim.cli._input import as_typed, cell_of, name_of, read_input
+from sknlpsim.cli._input import as_typed, cell_of, name_of, no_column, read_input
 from sknlpsim.cli._pages import show_page
 from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.datasets import load_reviews
@@ -93,8 +93,7 @@ def run(arguments: argparse.Namespace) -> None:
     column = arguments.group_by
     documents = [*read_input(arguments, _sample, True, keep_blank=True)]
     if column and all(cell_of(document, column) is None for document in documents):
-        names = ", ".join(map(repr, documents[0].columns)) or "none"
-        raise ValueError(f'the input has no "{column}"; its other columns are {names}.')
+        raise no_column("the input", column, documents[0])
     tables = by_group(documents, column, partial(_table, extractor))
     if arguments.html:
         show_page("themes.html", {"tables": tables, "is_grouped": bool(column)})
