@@ -49,7 +49,7 @@ class Document(Versioned):
     speakers : list of str of shape (n_sentences,), default=None
         Who says each of `sentences`; None for one whose speaker is not known.
     title : str, default=None
-        Its headline. Only the estimators of news read it.
+        Its headline. Only the estimators of news and encoders read it.
     date : date, datetime or str, default=None
         When it was published. Only the estimators of news read it.
     id : str, default=None

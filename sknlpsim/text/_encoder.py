@@ -11,17 +11,16 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import TransformerMixin, clone
-from sklearn.utils import Tags, gen_batches
+from sklearn.utils import gen_batches
 from tqdm import tqdm
 
 from sknlpsim._core.arrays import Array, unit_rows
-from sknlpsim._core.checks import check_not_empty, warn
-from sknlpsim._core.estimator import FitTransformMixin
+from sknlpsim._core.checks import warn
 from sknlpsim._core.nesting import is_transformer, plain_output
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.text._documents import prose_of
 from sknlpsim.text._models import identity_of, is_named, loaded
-from sknlpsim.text._reading import TextInputMixin, as_documents
+from sknlpsim.text._reading import StatelessMixin, TextInputMixin, as_documents
 from sknlpsim.text._vector_store import MEMORY, Folder, Vectors, key_of
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -31,7 +30,7 @@ _BATCH_TEXTS = 256
 
 
 class SentenceEncoder(
-    TextInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
+    StatelessMixin, TextInputMixin, TransformerMixin, VersionedEstimator
 ):
     """Turn texts into vectors with a pretrained model; needs the ``encoder`` extra.
 
@@ -72,25 +71,6 @@ multilingual-MiniLM-L12-v2"
     def __init__(self, *, model: Any = DEFAULT_MODEL, cache: Any = None) -> None:
         self.model = model
         self.cache = cache
-
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the parameters and the input; there is nothing to learn.
-
-        Parameters
-        ----------
-        X : documents of shape (n_documents,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self : SentenceEncoder
-            The encoder.
-        """
-        self._check_parameters()
-        check_not_empty(as_documents(X))
-        return self
 
     def transform(self, X: Any) -> Array:
         """Encode each document: its title and its main text, without markup.
@@ -141,12 +121,6 @@ multilingual-MiniLM-L12-v2"
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return copy(self)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.requires_fit = False
-        tags.transformer_tags.preserves_dtype = []
-        return tags
 
     def _check_parameters(self) -> None:
         if not (self.model if is_named(self.model) else hasattr(self.model, "encode")):

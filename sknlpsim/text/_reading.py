@@ -39,8 +39,8 @@ class TextTransformer(  # type: ignore[call-arg]
         super().__init_subclass__(auto_wrap_output_keys=None)
 
 
-class TextsToTextsMixin(FitTransformMixin):
-    """A transformer that learns nothing, and gives one column of texts."""
+class StatelessMixin(FitTransformMixin):
+    """A transformer of texts that learns nothing."""
 
     def _check_parameters(self) -> object:
         """Refuse a wrong parameter."""
@@ -64,6 +64,16 @@ class TextsToTextsMixin(FitTransformMixin):
         check_not_empty(as_documents(X))
         return self
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.requires_fit = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+
+class TextsToTextsMixin(StatelessMixin):
+    """One that gives one column of texts."""
+
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the one output column.
 
@@ -78,12 +88,6 @@ class TextsToTextsMixin(FitTransformMixin):
             ``["text"]``, the column that every text estimator reads.
         """
         return np.array(["text"], dtype=object)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()  # type: ignore[misc]
-        tags.requires_fit = False
-        tags.transformer_tags.preserves_dtype = []
-        return tags
 
 
 def as_documents(
