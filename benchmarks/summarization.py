@@ -26,20 +26,18 @@ def main():
     parts = arguments.parts or PARTS
     if not set(parts) <= set(PARTS):
         parser.error(f"the parts are {PARTS}")
-    if "rouge" in parts:
-        report_rouge(arguments.systems, arguments.sets)
-    if "peers" in parts:
-        report_peers(arguments.sets)
-    if "lexrank" in parts:
-        report_lexrank()
-    if "questions" in parts:
-        report_questions()
-    if "transfer" in parts:
-        report_transfer(arguments.sets)
-    if "html" in parts:
-        report_html()
-    if "speed" in parts:
-        report_speed()
+    reports = {
+        "rouge": lambda: report_rouge(arguments.systems, arguments.sets),
+        "peers": lambda: report_peers(arguments.sets),
+        "lexrank": report_lexrank,
+        "questions": report_questions,
+        "transfer": lambda: report_transfer(arguments.sets),
+        "html": report_html,
+        "speed": report_speed,
+    }
+    for part in PARTS:
+        if part in parts:
+            reports[part]()
 
 
 if __name__ == "__main__":
