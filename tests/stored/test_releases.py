@@ -170,3 +170,16 @@ def test_a_stored_state_goes_on_with_its_story_numbers(tmp_path, monkeypatch, ca
 
     expected = json.loads((folder / "next.json").read_bytes())
     assert members(json.loads(capsys.readouterr().out)) == members(expected)
+
+
+def test_a_stored_classifier_keeps_the_words_of_its_user_and_no_others():
+    # Format 2 held the bundled file, a line end, and the user's file.
+    sources = {"en": "[0.8]\nawful\n\n[0.8]\nzesty", "it": "\n[0.8]\nottimo"}
+    lexicons = {"sources": sources, "scores": None, "is_english": False}
+    classes = np.array(["negative", "neutral", "positive"])
+    state = {"lexicon": "gone", "_lexicons": lexicons, "_model": None}
+    model = object.__new__(sknlpsim.PolarityClassifier)
+    model.__setstate__(state | {"classes_": classes, "_format_version": 2})
+    words = [("awful", "en"), ("zesty", "en"), ("ottimo", "it")]
+    labels = model.predict([{"text": text, "lang": lang} for text, lang in words])
+    assert labels.tolist() == ["negative", "positive", "positive"]

@@ -211,3 +211,11 @@ def test_a_question_on_the_product_as_a_whole_gets_opinions_of_both_sides(query)
     topics = [Topic(reviews, query)]
     [summary] = OpinionSummarizer(max_words=8).fit(topics).predict(topics)
     assert sorted(summary.splitlines()) == ["A lovely pool.", "The bed is awful."]
+
+
+def test_complaints_and_praises_asks_for_both():
+    topics = [
+        Topic(["The pool is lovely.", "The bed is awful."], "complaints and praises")
+    ]
+    [summary] = OpinionSummarizer(polarity="query").fit(topics).predict(topics)
+    assert sorted(summary.splitlines()) == ["The bed is awful.", "The pool is lovely."]
