@@ -4,7 +4,7 @@ import io
 import posixpath
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -18,7 +18,7 @@ class Layout:
     """Rows and columns count from 0."""
 
     hidden: set[int] = field(default_factory=set)
-    merged: list[Any] = field(default_factory=list)  # Where calamine gives none.
+    merged: list[Any] | None = None  # Only of ODS, for which calamine has none.
     n_rows: int = 0
     n_columns: int = 0
     n_cells: int = 0
@@ -86,16 +86,18 @@ def _xlsx(archive: ZipFile) -> dict[str, Layout]:
 
 def _ods(archive: ZipFile) -> dict[str, Layout]:
     layouts, layout, end = {}, Layout(), 0
+    merged: list[Any] = []
     for element in _elements(archive, "content.xml", "table-row", "table"):
         own = _attributes(element)
         if element.tag.endswith("}table"):
-            layouts[own.get("name", "")], layout, end = layout, Layout(), 0
+            layouts[own.get("name", "")] = replace(layout, merged=merged)
+            layout, merged, end = Layout(), [], 0
             continue
         start, end, column = end, end + int(own.get("number-rows-repeated", 1)), 0
         for cell in map(_attributes, element):
             n_columns = int(cell.get("number-columns-repeated", 1))
             if (n_spanned := int(cell.get("number-rows-spanned", 1))) > 1:
-                layout.merged.append(((start, column), (start + n_spanned - 1, column)))
+                merged.append(((start, column), (start + n_spanned - 1, column)))
             column += n_columns
             if "value-type" in cell:
                 layout.add(end, column, n_columns)

@@ -61,11 +61,10 @@ def _sheets(path: Path, name: str) -> Iterator[tuple[str, Any, Any, Any]]:
             warn(f"{name}: left out {_count(len(hidden), 'hidden sheet')}.")
         for title in book.sheet_names:
             if title not in hidden:
-                sheet, layout = (
-                    book.get_sheet_by_name(title),
-                    layouts.get(title, Layout()),
-                )
-                merged = sheet.merged_cell_ranges or layout.merged
+                layout = layouts.get(title, Layout())
+                must_ask = layout.merged is None
+                sheet = book.get_sheet_by_name(title, load_merged_cells=must_ask)
+                merged = sheet.merged_cell_ranges if must_ask else layout.merged
                 yield title, sheet.to_python(skip_empty_area=False), merged, layout
     except CalamineError as error:
         raise ValueError(f"{name} is no workbook that can be read: {error}") from None
