@@ -23,6 +23,7 @@ RELEASES = {
     path.parent: json.loads(path.read_text("utf-8"))
     for path in sorted(Path(__file__).parent.glob("*/manifest.json"))
 }
+STATES = sorted(Path(__file__).parent.glob("*/state"))
 LOADERS = {
     "pickle.gz": lambda path: pickle.loads(gzip.decompress(path.read_bytes())),
     "joblib": joblib.load,
@@ -157,8 +158,11 @@ def test_every_estimator_of_a_release_is_stored(folder):
             assert name.encode() in stored
 
 
-def test_a_stored_state_goes_on_with_its_story_numbers(tmp_path, monkeypatch, capsys):
-    folder = shutil.copytree(Path(__file__).parent / "0510a06/state", tmp_path / "s")
+@pytest.mark.parametrize("state", STATES, ids=lambda state: state.parent.name)
+def test_a_stored_state_goes_on_with_its_story_numbers(
+    state, tmp_path, monkeypatch, capsys
+):
+    folder = shutil.copytree(state, tmp_path / "s")
     monkeypatch.chdir(folder)
     assert not main(["cluster", "--json", "--state", "stories.state", "next.jsonl"])
 

@@ -2,7 +2,7 @@
 
 Run it with the release installed, and name the folder after the release's commit::
 
-    python tests/stored/write.py tests/stored/COMMIT
+    python -m tests.stored.write tests/stored/COMMIT
 """
 
 import gzip
@@ -26,7 +26,9 @@ from sklearn.pipeline import make_pipeline
 import sknlpsim as sk
 from sknlpsim import datasets, model_selection
 from sknlpsim.text import as_documents, tokenize
+from tests.encoders import Thesaurus
 
+PREVIOUS_RELEASE = "0510a06"
 LEXICON = {"great": 0.8, "love": 0.8, "good": 0.5, "bad": -0.6, "poor": -0.6}
 
 
@@ -175,6 +177,8 @@ def summarization_cases():
     ).set_params(estimator__scorer=sk.CoverageScorer())
     complaints = sk.OpinionSummarizer(max_words=20, polarity="negative")
     trained = sk.OpinionSummarizer(max_words=20).fit(old, references)
+    worded = sk.OpinionSummarizer(polarity="positive", lexicon={"zesty": 0.8})
+    lids = [sk.Topic(["The lid is zesty.", "The lid is great.", "It is a lid."])]
     features = sk.SentenceFeatures(lexicon=LEXICON).fit(X)
     learned = sk.LearnedCoverageScorer().fit(X, wanted)
     remarks = ["The lid is great.", "The lid is bad.", "It is a lid.", "I love it."]
@@ -195,19 +199,45 @@ def summarization_cases():
         "polyu": (sk.PolyUScorer(lexicon=LEXICON).fit(X), "predict", sentences),
         "summarizer": (sk.OpinionSummarizer(max_words=20).fit(old), "transform", new),
         "summarizer_polar": (complaints.fit(old), "predict", old[1:2]),
+        "summarizer_lexicon": (worded.fit(lids), "predict", lids),
+        "summarizer_lexicon_unfitted": (sklearn.clone(worded), "fit_transform", lids),
         "summarizer_trained": (trained, "predict", new),
         "summarizer_search": (search.fit(old, references), "score", old, references),
         "topic_folds": (model_selection.TopicKFold(3), "get_n_splits"),
     }
 
 
-def restored_cases(folder):
-    """What the first release stored, opened and stored again by this one."""
-    names = "ngrams stories stories_continued learned_coverage summarizer_polar"
+def theme_cases():
+    reviews = datasets.load_opinions().topics[0]["documents"]
+    given = sk.ThemeExtractor(themes={"sound": ["loud", "noise"]}, ignore=["kettle"])
     return {
-        f"{name}_restored": joblib.load(folder / f"{name}.joblib")["question"]
-        for name in names.split()
+        "themes": (sk.ThemeExtractor().fit(reviews), "transform", reviews),
+        "themes_given": (given.fit(reviews), "transform", reviews),
     }
+
+
+def encoder_cases():
+    feed, encoder = dated_news(), sk.SentenceEncoder(model=Thesaurus())
+    reviews = datasets.load_opinions().topics[0]["documents"]
+    embedder = sk.EmbeddingVectorizer(source=encoder).fit(feed[:4])
+    stories = sk.StoryClusterer(encoder=encoder).partial_fit(feed[:6])
+    polarity = sk.PolarityClassifier(encoder=encoder).fit(reviews)
+    themes = sk.ThemeExtractor(encoder=encoder).fit(reviews)
+    return {
+        "encoder": (encoder, "transform", reviews[:2]),
+        "embeddings": (embedder, "transform", feed[4:6]),
+        "feed_encoded": (stories, "partial_fit", feed[6:12]),
+        "polarity_encoded": (polarity, "predict_proba", reviews),
+        "themes_encoded": (themes, "transform", reviews),
+    }
+
+
+def restored_cases(folder):
+    """What the release before stored, opened and stored again by this one."""
+    names = """cross_lingual_dated feed feed_tagged learned_coverage stories_restored
+    summarizer_polar_restored"""
+    paths = [folder / f"{name}.joblib" for name in names.split()]
+    return {f"{path.stem}_restored": joblib.load(path)["question"] for path in paths}
 
 
 def write_state(folder):
@@ -239,7 +269,8 @@ def answer(model, method, *arguments):
 def write(folder):
     folder.mkdir()
     cases = news_cases() | metric_cases() | segmentation_cases() | summarization_cases()
-    cases |= feed_cases() | restored_cases(folder.with_name("4c52091"))
+    cases |= feed_cases() | theme_cases() | encoder_cases()
+    cases |= restored_cases(folder.with_name(PREVIOUS_RELEASE))
     with_sklearn = []
     for name, question in cases.items():
         stored = pickle.dumps(question, protocol=4)
