@@ -1,6 +1,6 @@
 """scikit-learn estimators for text similarity."""
 
-from sknlpsim._stored._format_1 import alias_old_modules
+from sknlpsim._stored._paths import alias_old_modules
 from sknlpsim.metric_learning import MetricLearner, PosteriorEmbedding
 from sknlpsim.news import (
     CognateNEVectorizer,

@@ -79,6 +79,7 @@ def test_every_estimator_is_importable_from_the_top():
 def test_the_source_can_be_read(name):
     value = PUBLIC[name]
     assert f" {value.__name__}" in inspect.getsource(value)
+    assert type(value.__module__) is str
 
 
 @pytest.mark.parametrize("name", [name for name in PUBLIC if ".cli." not in name])

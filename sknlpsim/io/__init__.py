@@ -1,6 +1,6 @@
 """Read files and folders into documents."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.io._documents import iter_documents, read_documents
 
 __all__ = ["iter_documents", "read_documents"]

@@ -1,6 +1,6 @@
 """Distances learned from examples of what belongs together."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.metric_learning._learner import MetricLearner
 from sknlpsim.metric_learning._posterior import PosteriorEmbedding
 

@@ -1,6 +1,6 @@
 """Scores for clusterings, retrieval, segmentations and summaries."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.metrics._clustering import bcubed, clustering_f_measure
 from sknlpsim.metrics._retrieval import eleven_point_precision, r_precision
 from sknlpsim.metrics._segmentation import pk, window_diff

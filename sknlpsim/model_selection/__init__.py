@@ -1,6 +1,6 @@
 """Splitters and scorers for hyperparameter search."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.model_selection._clustering import FullSplit, clustering_scorer
 from sknlpsim.model_selection._retrieval import retrieval_scorer
 from sknlpsim.model_selection._summaries import TopicKFold, rouge_scorer

@@ -1,6 +1,6 @@
 """Group news across languages by the names that they share."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._cosine import CosineAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity

@@ -1,6 +1,6 @@
 """Cut documents where their topic changes."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.segmentation._bayes import BayesSegmenter
 from sknlpsim.segmentation._texttiling import TextTilingSegmenter
 from sknlpsim.segmentation.c99._segmenter import C99Segmenter

@@ -1,6 +1,6 @@
 """The sentiment of words and sentences."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._lexicon import load_lexicon
 from sknlpsim.sentiment._rules import sentence_polarity

@@ -1,6 +1,6 @@
 """Short answers to a question from many documents, traceable to their sentences."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.summarization._summarizer import OpinionSummarizer
 from sknlpsim.summarization.features._dataset import sentence_dataset
 from sknlpsim.summarization.features._transformer import SentenceFeatures

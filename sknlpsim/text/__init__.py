@@ -1,6 +1,6 @@
 """The text layer under every estimator: documents, languages, sentences, tokens."""
 
-from sknlpsim._stored import use_public_paths
+from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.text._dates import read_dates
 from sknlpsim.text._documents import Document
 from sknlpsim.text._encoder import SentenceEncoder

@@ -81,8 +81,10 @@ def test_a_later_format_is_refused(name, monkeypatch):
 
 def test_a_file_names_no_private_module():
     for estimator, X, y in cases().values():
-        stored = pickle.dumps(estimator.fit(X, y))
-        assert not re.search(rb"sknlpsim(\.\w+)*\._", stored), estimator
+        results = estimator.fit(X, y), apply(estimator, X)
+        for protocol in (2, pickle.HIGHEST_PROTOCOL):
+            stored = pickle.dumps(results, protocol)
+            assert not re.search(rb"sknlpsim(\.\w+)*\._", stored), estimator
 
 
 if __name__ == "__main__":
