@@ -1,7 +1,7 @@
 """Find the cues of SRT and WebVTT, and refuse a broken one.
 
-pysubs2 is given the lines of times alone. On a whole file it would skip a broken cue,
-and take WebVTT's identifiers, notes and times of words for text or for new cues.
+pysubs2 would skip a broken cue, and take WebVTT's identifiers, notes and times of words
+for text or for new cues.
 """
 
 import re
@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from sknlpsim.io._cues import Cue
 
-_TIME = r"(?:(\d\d?):)?([0-5]?\d:[0-5]?\d)(?:[.,](\d{1,3}))?"
+_TIME = r"(?:(\d\d?):)?([0-5]?\d):([0-5]?\d)(?:[.,](\d{1,3}))?"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?:\s+[\w-]+:\S+)*")
 # An arrow beside a time, or two exact times without one.
 _MEANT_AS_TIMES = re.compile(
@@ -31,8 +31,6 @@ def looks_like_subtitles(text: str) -> bool:
 
 def subtitle_cues(text: str, name: str) -> list[Cue]:
     """Read the cues of either format, whatever the file's `name` says."""
-    import pysubs2
-
     # Files that were joined keep their byte-order marks.
     stripped = map(str.strip, text.replace("\ufeff", "").split("\n"))
     lines = [*enumerate(stripped, start=1)]
@@ -44,13 +42,12 @@ def subtitle_cues(text: str, name: str) -> list[Cue]:
     )
     if header:
         _refuse(header, name)
-    times = "\n".join(_TIMES.sub(_in_full, lines[at][1]) for at in timed)
-    events = pysubs2.SSAFile.from_string(times, "srt")
     cues = []
-    for at, event, body in zip(timed, events, bodies, strict=True):
-        if event.end < event.start:
+    for at, body in zip(timed, bodies, strict=True):
+        start, end = (_seconds(*time) for time in re.findall(_TIME, lines[at][1])[:2])
+        if end < start:
             raise ValueError(f"{name}:{at + 1}: the cue ends before it starts.")
-        cues.append(Cue(event.start / 1000, event.end / 1000, [t for _, t in body]))
+        cues.append(Cue(start, end, [text for _, text in body]))
     return cues
 
 
@@ -85,9 +82,9 @@ def _ends_in_identifier(lines: list[Line], last: list[Line], is_vtt: bool) -> bo
     return text.isdecimal() or (is_alone and not _MEANT_AS_TIMES.match(text))
 
 
-def _in_full(times: re.Match[str]) -> str:
-    """Write two times with the hours and the fractions that may be left out."""
-    return "{}:{},{} --> {}:{},{}".format(*times.groups("0"))
+def _seconds(hours: str, minutes: str, seconds: str, fraction: str) -> float:
+    whole = 3600 * int(hours or 0) + 60 * int(minutes) + int(seconds)
+    return float(f"{whole}.{fraction}")
 
 
 def _refuse(lines: list[Line], name: str) -> NoReturn:
