@@ -3,11 +3,12 @@
 import os
 import sqlite3
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from hashlib import blake2b
 from pathlib import Path
+
+from cachetools import LRUCache
 
 MAX_BYTES = 2**28  # About 150,000 vectors of 384 numbers.
 _BYTES_PER_ENTRY = 200  # Beside the vector itself.
@@ -26,27 +27,21 @@ def key_of(model: str, text: str) -> bytes:
 class Memory:
     """The vectors that were used last, for all encoders of a process."""
 
-    def __init__(self) -> None:
-        self._vectors = OrderedDict[bytes, bytes]()
-        self._n_bytes, self._lock = 0, threading.Lock()
+    def __init__(self, max_bytes: int = MAX_BYTES) -> None:
+        self._vectors = LRUCache[bytes, bytes](
+            max_bytes, lambda vector: len(vector) + _BYTES_PER_ENTRY
+        )
+        self._lock = threading.Lock()
 
     def get(self, keys: Sequence[bytes]) -> Vectors:
         """Give those that are kept."""
         with self._lock:
-            found = {key: self._vectors[key] for key in keys if key in self._vectors}
-            for key in found:
-                self._vectors.move_to_end(key)
-        return found
+            return {key: self._vectors[key] for key in keys if key in self._vectors}
 
     def put(self, vectors: Mapping[bytes, bytes]) -> None:
         """Keep vectors, in place of the oldest if there is no room."""
         with self._lock:
-            for key in vectors.keys() - self._vectors.keys():
-                self._vectors[key] = vectors[key]
-                self._n_bytes += len(vectors[key]) + _BYTES_PER_ENTRY
-            while self._n_bytes > MAX_BYTES:
-                self._n_bytes -= len(self._vectors.popitem(last=False)[1])
-                self._n_bytes -= _BYTES_PER_ENTRY
+            self._vectors.update(vectors)
 
 
 MEMORY = Memory()

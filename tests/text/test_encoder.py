@@ -9,7 +9,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from sknlpsim import SentenceEncoder
-from sknlpsim.text import _vector_store
+from sknlpsim.text import _encoder, _vector_store
 from tests.contract import contract
 from tests.encoders import WIDTH, Heavy, Thesaurus
 
@@ -76,7 +76,7 @@ def test_a_folder_whose_model_changes_is_loaded_and_asked_again(hub, tmp_path):
 
 def test_memory_forgets_what_was_used_longest_ago(hub, monkeypatch):
     room_for_two = 2 * (4 * WIDTH + _vector_store._BYTES_PER_ENTRY)
-    monkeypatch.setattr(_vector_store, "MAX_BYTES", room_for_two)
+    monkeypatch.setattr(_encoder, "MEMORY", _vector_store.Memory(room_for_two))
     for text in "abacab":
         SentenceEncoder().transform([text])
     assert hub.model.encoded == {"a": 1, "b": 2, "c": 1}
