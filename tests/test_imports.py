@@ -27,7 +27,7 @@ MAY_IMPORT = {
     "plot": FOUNDATION | FAMILIES,
     "cli": FOUNDATION | FAMILIES | {"datasets", "io", "__version__"},
 }
-SHARED_MODULES = {"_core", "_stored"}
+SHARED_MODULES = {"_core", "_stored", "exceptions"}
 # A step may import those on earlier lines only.
 STEPS = {
     "news": ["_articles _calendar _matrix", "features", "affinity", "stories"],

@@ -20,6 +20,7 @@ PUBLIC = {
     f"{package.__name__}.{name}": getattr(package, name)
     for package in PACKAGES
     for name in package.__all__
+    if not name.endswith("Warning")
 }
 # The changelog gives the upgrade step of each.
 MOVED = {

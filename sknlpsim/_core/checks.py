@@ -1,21 +1,19 @@
-"""Errors that name the argument, and warnings that point at the user's line."""
+"""Errors that name the argument."""
 
-import inspect
-import warnings
 from collections.abc import Collection, Iterable, Mapping, Set, Sized
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-_LIBRARIES = ("sknlpsim", "sklearn", "joblib")
+from sknlpsim._core.messages import option
 
 
 def check_option(value: Any, name: str, options: Collection[Any]) -> None:
     """Require one of a few fixed values."""
-    if not any(np.ndim(value) == 0 and value == option for option in options):
+    if not any(np.ndim(value) == 0 and value == known for known in options):
         listed = ", ".join(map(repr, options))
-        raise ValueError(f"{name} must be one of {listed}; got {value!r}.")
+        raise ValueError(f"{option(name)} must be one of {listed}; got {value!r}.")
 
 
 def check_count(
@@ -31,7 +29,7 @@ def check_count(
     ):
         or_none = " or None" if optional else ""
         raise ValueError(
-            f"{name} must be an integer >= {minimum}{or_none}; got {value!r}."
+            f"{option(name)} must be an integer >= {minimum}{or_none}; got {value!r}."
         )
 
 
@@ -50,7 +48,7 @@ def check_number(
         return
     opening, closing = "(" if above_low else "[", ")" if np.isinf(high) else "]"
     raise ValueError(
-        f"{name} must be a number in {opening}{low:g}, {high:g}{closing}; "
+        f"{option(name)} must be a number in {opening}{low:g}, {high:g}{closing}; "
         f"got {value!r}."
     )
 
@@ -75,11 +73,3 @@ def is_collection(value: Any) -> bool:
     """Whether `value` holds items in an order; sets and mappings have none to keep."""
     unordered_or_atomic = str | bytes | bytearray | Mapping | Set
     return isinstance(value, Iterable) and not isinstance(value, unordered_or_atomic)
-
-
-def warn(message: str, category: type[Warning] = UserWarning) -> None:
-    """Warn from the first frame outside this library and those that call it."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith(_LIBRARIES):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)

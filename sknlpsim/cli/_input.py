@@ -63,10 +63,7 @@ def read_input(
     keep_blank: bool = False,
 ) -> Iterator[Document]:
     """Read the files, or with --sample the command's sample."""
-    try:
-        Document("", lang=arguments.lang)
-    except ValueError as error:
-        raise ValueError(f"--{error}") from None
+    Document("", lang=arguments.lang)  # Refused before anything is read.
     if sample and arguments.sample == bool(arguments.files):
         raise ValueError("name some files, or pass --sample, but not both.")
     if sample and arguments.sample:

@@ -17,6 +17,7 @@ from sknlpsim.cli import _cluster, _segment, _split, _summarize, _themes
 from sknlpsim.cli._encoder import settle_encoder
 from sknlpsim.cli._input import add_shared_options
 from sknlpsim.cli._terminal import report
+from sknlpsim.exceptions import options_as_flags
 
 _COMMANDS: dict[str, ModuleType] = {
     "cluster": _cluster,
@@ -40,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A pipe on Windows, or a C locale, cannot otherwise take every script.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        with warnings.catch_warnings(), _ending_cleanly():
+        with warnings.catch_warnings(), _ending_cleanly(), options_as_flags():
             warnings.simplefilter("default", UserWarning)
             warnings.showwarning = _show_warning
             settle_encoder(arguments)

@@ -28,13 +28,6 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "tsm": partial(StructuredTopicSegmenter, random_state=0),
 }
 _COLUMNS = ("text", "start", "end", "title", "start_time", "end_time")
-# The estimators' errors name parameters, which have other names here.
-_OPTIONS = {
-    "n_segments": "--n-segments",
-    "min_words": "--min-words",
-    "max_words": "--max-words",
-    "Use TopicSegmenter": "Use --method topic",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -107,13 +100,7 @@ def _segment(document: Document, arguments: argparse.Namespace) -> list[Chapter]
     )
     if arguments.min_words is not None:
         segmenter.set_params(min_words=arguments.min_words)
-    try:
-        chapters = segmenter.fit([document]).chapters([document])[0]
-    except ValueError as error:
-        message = str(error).replace("leave it None", "leave it out")
-        for parameter, option in _OPTIONS.items():
-            message = message.replace(parameter, option)
-        raise ValueError(message) from None
+    chapters = segmenter.fit([document]).chapters([document])[0]
     if document.sentences is None:
         return chapters
     return [replace(chapter, text=" ".join(chapter.text)) for chapter in chapters]

@@ -9,7 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from sknlpsim._core.checks import check_option, is_missing, warn
+from sknlpsim._core.checks import check_option, is_missing
+from sknlpsim._core.messages import option, warn
 from sknlpsim.io._columns import Columns, column_key
 from sknlpsim.io._files import (
     FILE_FORMATS,
@@ -171,7 +172,8 @@ def _read_file(path: Path, options: _Options) -> Iterator[Document]:
         return
     looks = [f for f, rule in _LOOKS_LIKE.items() if rule.match(text[:1000])]
     if looks and not is_sure:
-        warn(f"read {path} as one text; if it holds records, pass --format {looks[0]}.")
+        remedy = option("format", looks[0])
+        warn(f"read {path} as one text; if it holds records, pass {remedy}.")
     yield Document(
         text, lang=options.lang, source=str(path), format=format if is_sure else None
     )
@@ -245,7 +247,7 @@ def _check_no_body(cells: dict[str, Any], keys: dict[str, str], where: str) -> N
         if is_prose and key not in keys.values():
             raise ValueError(
                 f'{where} has no "text", but {key!r} holds prose. Name the column to '
-                "read with --text-column."
+                f"read with {option('text_column')}."
             )
 
 
@@ -259,8 +261,8 @@ def _decoded(
                 cells[key] = cells[key].decode(encoding)
             except UnicodeError:
                 raise ValueError(
-                    f"{where}: {key!r} is not {encoding} text. Name its encoding with "
-                    "--encoding."
+                    f"{where}: {key!r} is not {encoding} text. Name its encoding, such "
+                    f"as {option('encoding', 'cp1252')}."
                 ) from None
     return cells
 

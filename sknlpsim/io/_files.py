@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sknlpsim._core.checks import warn
+from sknlpsim._core.messages import option, warn
 from sknlpsim.io._columns import Columns
 from sknlpsim.io._delimited import delimited
 from sknlpsim.io._header import Row
@@ -61,7 +61,7 @@ def format_of(path: Path) -> str:
         return _FORMAT_OF[suffix]
     raise ValueError(
         f"{path}: cannot read the {suffix} format. Save it as text, CSV or JSON Lines, "
-        "or name its format with --format."
+        f"or name its format, such as {option('format', 'text')}."
     )
 
 
@@ -140,11 +140,11 @@ def _lines(plain: Path, path: Path, encoding: str) -> Iterator[str]:
                 if "\0" in line:
                     raise ValueError(
                         f"{path} holds NUL bytes, so it is binary or not {encoding}. "
-                        "Name its encoding with --encoding, such as utf-16-le."
+                        f"Name its encoding, such as {option('encoding', 'utf-16-le')}."
                     )
                 yield line
     except UnicodeError as error:
         raise ValueError(
-            f"{path} is not {encoding} text ({error}). Name its encoding with "
-            "--encoding, such as --encoding cp1252 or --encoding utf-16."
+            f"{path} is not {encoding} text ({error}). Name its encoding, such as "
+            f"{option('encoding', 'cp1252')} or {option('encoding', 'utf-16')}."
         ) from None

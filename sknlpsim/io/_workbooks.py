@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sknlpsim._core.checks import warn
+from sknlpsim._core.messages import warn
 from sknlpsim.io._columns import Columns, column_key
 from sknlpsim.io._header import (
     HEADER_ROWS,

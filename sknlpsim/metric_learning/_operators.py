@@ -14,7 +14,7 @@ from sknlpsim._core.arrays import (
     paired_products,
     safe_divide,
 )
-from sknlpsim._core.checks import warn
+from sknlpsim._core.messages import warn
 from sknlpsim.metric_learning._limits import check_no_overflow
 
 # A loose tolerance is enough. The solutions only choose a subspace, and the metric is

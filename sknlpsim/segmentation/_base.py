@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_not_empty, check_option
 from sknlpsim._core.estimator import FitTransformMixin, atomic
+from sknlpsim._core.messages import option
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.metrics._segmentation import pk
 from sknlpsim.segmentation._labels import read_labels
@@ -210,7 +211,7 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         if self.n_segments is not None and 0 < len(sentences) < self.n_segments:
             raise ValueError(
                 f"{sentences.where} has {len(sentences)} sentence(s), too few for "
-                f"n_segments={self.n_segments}. Lower it, or leave it None."
+                f"{option('n_segments')}={self.n_segments}. Lower it, or leave it out."
             )
         if len(sentences) < 2:
             return np.empty(0, dtype=np.intp)

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from sknlpsim._core.arrays import IntArray
-from sknlpsim._core.checks import warn
+from sknlpsim._core.messages import warn
 from sknlpsim.metrics._segmentation import number_segments
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.compile import kernel
+from sknlpsim._core.messages import option
 from sknlpsim.segmentation._sentences import Sentences
 
 # Bounding a segment's sentences makes time and memory linear in the document's.
@@ -34,8 +35,8 @@ def check_search_size(
     if candidates > MAX_CANDIDATES or candidates * int(n_segments or 1) > MAX_STEPS:
         raise ValueError(
             f"{sentences.where} has {n:,} sentences, too many for an exact search "
-            f"with n_segments={n_segments}. Leave n_segments None, and steer "
-            f"the count with {steering} or max_words."
+            f"with {option('n_segments')}={n_segments}. Leave that out, and steer "
+            f"the count with {steering} or {option('max_words')}."
         )
 
 

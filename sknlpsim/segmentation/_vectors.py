@@ -9,9 +9,10 @@ from sklearn.utils import check_array
 from sklearn.utils.extmath import safe_sparse_dot
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix, paired_products, unit_rows
+from sknlpsim._core.messages import unwarned
 from sknlpsim._core.nesting import plain_output
+from sknlpsim.exceptions import LongTextWarning
 from sknlpsim.segmentation._sentences import Sentences
-from sknlpsim.text._encoder import beginnings_suffice
 
 
 def fit_vectorizer(
@@ -30,7 +31,7 @@ def vectorize(vectorizer: Any, sentences: Sentences) -> Matrix:
     """Return one finite row for each sentence: stem counts if `vectorizer` is None."""
     if vectorizer is None:
         return sentences.stem_counts
-    with plain_output(), beginnings_suffice():
+    with plain_output(), unwarned(LongTextWarning):
         output = vectorizer.transform(sentences.texts)
     try:
         vectors = check_array(output, accept_sparse="csr", dtype=np.float64)

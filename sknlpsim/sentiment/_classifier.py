@@ -13,9 +13,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils import Tags
 
 from sknlpsim._core.arrays import Array, Sparse
-from sknlpsim._core.checks import check_not_empty, warn
+from sknlpsim._core.checks import check_not_empty
 from sknlpsim._core.estimator import atomic, logistic_regression
+from sknlpsim._core.messages import warn
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.sentiment._judge import (
     Lexicons,
     is_served,
@@ -178,7 +180,8 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
             warn(
                 f"There is no lexicon for {', '.join(map(repr, unknown))}, so such "
                 "sentences count as neutral. Use an encoder, which needs none; or fit "
-                "a PolarityClassifier on labels, or give it a lexicon."
+                "a PolarityClassifier on labels, or give it a lexicon.",
+                NoLexiconWarning,
             )
         judgements, vectors = judge_all(pairs, self._lexicons), self._vectors(texts)
         logits = _logits(judgements, np.array([*map(count_words, texts)]))

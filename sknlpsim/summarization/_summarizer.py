@@ -1,6 +1,5 @@
 """Answer a question from many documents with a few of their sentences."""
 
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from statistics import fmean
@@ -18,8 +17,10 @@ from sknlpsim._core.checks import (
     check_option,
 )
 from sknlpsim._core.estimator import FitTransformMixin, atomic
+from sknlpsim._core.messages import unwarned
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._judge import is_folder
 from sknlpsim.sentiment._lexicon import VADER, lexicon_scores
@@ -432,9 +433,8 @@ class OpinionSummarizer(
 
     def _info(self, analysis: Analysis) -> dict[str, Any]:
         sentences, where = analysis.sentences, analysis.where
-        with warnings.catch_warnings():
-            # The result itself says how many documents were not judged.
-            warnings.filterwarnings("ignore", "There is no lexicon")
+        # The result itself says how many documents were not judged.
+        with unwarned(NoLexiconWarning):
             sides = self._sides(analysis)
             summary = self._summary(analysis, sides)
             row_of = {(s.document, s.start): row for row, s in enumerate(sentences)}

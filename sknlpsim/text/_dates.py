@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import is_missing, warn
+from sknlpsim._core.checks import is_missing
+from sknlpsim._core.messages import warn
 from sknlpsim.text._date_order import NUMERIC_DATE, as_iso, settle_order
 from sknlpsim.text._documents import Document, name_of
 

@@ -7,7 +7,8 @@ from math import inf
 from numbers import Real
 from typing import Any, NoReturn, Self
 
-from sknlpsim._core.checks import check_option, is_collection, is_missing, warn
+from sknlpsim._core.checks import check_option, is_collection, is_missing
+from sknlpsim._core.messages import option, warn
 from sknlpsim._stored import Versioned
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._language import detect_language, likeliest_language
@@ -104,7 +105,9 @@ class Document(Versioned):
             check_option(format, "format", FORMATS)
         vars(self).update(
             text=text,
-            given_lang=None if lang is None else normalize_language(lang),
+            given_lang=None
+            if lang is None
+            else normalize_language(lang, option("lang")),
             entities=entities,
             sentences=sentences,
             times=None if times is None else _as_times(times, sentences),
@@ -124,6 +127,14 @@ class Document(Versioned):
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"A Document cannot be changed; use replace({name}=...).")
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Without what it has worked out, so that reading it does not change its hash.
+        return {
+            name: value
+            for name, value in super().__getstate__().items()
+            if not isinstance(getattr(Document, name, None), cached_property)
+        }
 
     def __repr__(self) -> str:
         return f"Document({reprlib.repr(self.text)}, lang={self.lang!r})"

@@ -2,9 +2,7 @@
 
 import os
 import reprlib
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from copy import copy
 from typing import Any, Self
 
@@ -15,16 +13,16 @@ from sklearn.utils import gen_batches
 from tqdm import tqdm
 
 from sknlpsim._core.arrays import Array, unit_rows
-from sknlpsim._core.checks import warn
+from sknlpsim._core.messages import unwarned, warn
 from sknlpsim._core.nesting import is_transformer, plain_output
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.exceptions import LongTextWarning
 from sknlpsim.text._documents import prose_of
 from sknlpsim.text._models import identity_of, is_named, loaded
 from sknlpsim.text._reading import StatelessMixin, TextInputMixin, as_documents
 from sknlpsim.text._vector_store import MEMORY, Folder, Vectors, key_of
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_TOO_LONG_WARNING = "The model reads only the first"
 # So many are kept at a time, and an interrupted run loses no more.
 _BATCH_TEXTS = 256
 
@@ -179,17 +177,10 @@ def fit_encoder(encoder: Any, texts: Sequence[str]) -> Any:
         return encoder if encoder is None else clone(encoder).fit([*texts])
 
 
-@contextmanager
-def beginnings_suffice() -> Iterator[None]:
-    """Do not warn of long texts: these say at their start what they are about."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", _TOO_LONG_WARNING)
-        yield
-
-
 def unit_vectors(encoder: Any, texts: Sequence[str]) -> Array:
     """Encode sentences or clauses, as dense rows of length 1."""
-    with plain_output(), beginnings_suffice():
+    # Such texts say at their start what they are about.
+    with plain_output(), unwarned(LongTextWarning):
         vectors = encoder.transform([*texts])
     return unit_rows(_as_vectors(vectors, len(texts), "encoder"))
 
@@ -218,6 +209,8 @@ def _warn_if_long(model: Any, texts: list[str]) -> None:
         len(tokenizer(text, verbose=False)["input_ids"]) > limit for text in beginnings
     ):
         warn(
-            f"{_TOO_LONG_WARNING} {limit} tokens of a text, and {n_long:,} of those "
-            "given are longer. Cut them with PassageSplitter if the rest matters."
+            f"The model reads only the first {limit} tokens of a text, and {n_long:,} "
+            "of those given are longer. Cut them with PassageSplitter if the rest "
+            "matters.",
+            LongTextWarning,
         )

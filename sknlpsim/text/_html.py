@@ -7,8 +7,9 @@ import numpy as np
 from sklearn.base import TransformerMixin
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import check_option, warn
+from sknlpsim._core.checks import check_option
 from sknlpsim._core.estimator import ignores_global_output
+from sknlpsim._core.messages import warn
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.text._documents import name_of

@@ -1,7 +1,6 @@
 """A page's main text: all that its author marked, or else trafilatura's guess."""
 
 import re
-import warnings
 from itertools import filterfalse
 from typing import Any
 
@@ -48,10 +47,7 @@ def marked_text(tree: Any) -> list[str]:
 
 def guessed_text(tree: Any, n_characters: int) -> list[str]:
     """Let trafilatura choose the paragraphs of a page of so many characters."""
-    with warnings.catch_warnings():
-        # Its downloader, which we never use, warns of missing proxy support.
-        warnings.filterwarnings("ignore", module="urllib3")
-        from trafilatura import extract, settings
+    from trafilatura import extract, settings
 
     _flatten_depths(tree)
     _plain_paragraphs(tree)

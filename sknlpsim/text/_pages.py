@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from sknlpsim._core.checks import warn
+from sknlpsim._core.messages import warn
 from sknlpsim.text._elements import HEADINGS, line_of, remove_unseen, take_comments
 from sknlpsim.text._main_text import guessed_text, marked_text
 from sknlpsim.text._markup import BLOCK_TAG, TAG, as_written, with_superscripts

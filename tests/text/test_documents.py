@@ -3,7 +3,9 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import sparse
+from sklearn.pipeline import make_pipeline
 
+from sknlpsim import CognateNEVectorizer
 from sknlpsim.text import Document, as_documents, detect_language
 
 ENGLISH = "The harbour will stay closed until Monday because of the storm."
@@ -110,3 +112,14 @@ def test_times_and_speakers_outlast_a_copy():
 def test_times_and_speakers_must_fit_the_sentences(known, message):
     with pytest.raises(ValueError, match=message):
         Document("Go.", **{"sentences": ["Go."]} | known)
+
+
+def test_a_pipeline_finds_its_cache_for_documents_that_it_has_read(tmp_path):
+    documents = as_documents(
+        ["<p>Merkel is in Oslo.</p>", "Dann kam Merkel nach Bonn."]
+    )
+    pipeline = make_pipeline(CognateNEVectorizer(), None, memory=str(tmp_path))
+    pipeline.fit(documents).fit(documents)
+    assert [d.lang for d in documents]
+    pipeline.fit(documents)
+    assert len([*tmp_path.rglob("output.pkl")]) == 1

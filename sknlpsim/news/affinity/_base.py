@@ -11,8 +11,9 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse
-from sknlpsim._core.checks import check_count, check_number, check_option, warn
+from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim._core.estimator import FitTransformMixin, atomic, ignores_global_output
+from sknlpsim._core.messages import warn
 from sknlpsim._core.parallel import map_batches
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.news._matrix import EntityMatrix

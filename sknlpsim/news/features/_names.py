@@ -9,8 +9,10 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
-from sknlpsim._core.checks import check_number, check_option, warn
+from sknlpsim._core.checks import check_number, check_option
+from sknlpsim._core.messages import warn
 from sknlpsim._core.numbering import numbered, pick
+from sknlpsim.exceptions import NoNamesWarning
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import Background, EntityMatrix, stacked
 from sknlpsim.news.features._base import DocumentVectorizer, Window
@@ -41,8 +43,6 @@ from sknlpsim.news.features._weighting import (
     weigh,
 )
 from sknlpsim.text.names._ner import CATEGORIES, check_extractor
-
-NO_NAMES_WARNING = "Found no names"
 
 
 class CognateNEVectorizer(DocumentVectorizer):
@@ -158,8 +158,9 @@ class CognateNEVectorizer(DocumentVectorizer):
         counts, corpus = self._extend(articles)
         if not self.spellings_:
             warn(
-                f"{NO_NAMES_WARNING} of {MIN_LETTERS} letters or more, so the matrix "
-                "has no columns. Pass an extractor, or use SkeletonNgramVectorizer."
+                f"Found no names of {MIN_LETTERS} letters or more, so the matrix has "
+                "no columns. Pass an extractor, or use SkeletonNgramVectorizer.",
+                NoNamesWarning,
             )
         self._mean_length = float(counts.sum()) / len(articles)
         if self.weighting == "log-tfidf":

@@ -1,9 +1,7 @@
 """StoryClusterer."""
 
-import warnings
 from collections import Counter
-from collections.abc import Iterator, Sized
-from contextlib import contextmanager
+from collections.abc import Sized
 from itertools import islice
 from typing import Any, Self, cast
 
@@ -18,11 +16,12 @@ from sknlpsim._core.checks import (
     check_not_empty,
     check_number,
     is_collection,
-    warn,
 )
 from sknlpsim._core.estimator import atomic
+from sknlpsim._core.messages import unwarned, warn
 from sknlpsim._core.nesting import check_transformer
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.exceptions import LongTextWarning, NoNamesWarning
 from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
@@ -36,7 +35,6 @@ from sknlpsim.news.affinity._links import (
 )
 from sknlpsim.news.affinity._rows import COPY_SCALES, TIME_SCALE, check_days
 from sknlpsim.news.features._base import Window
-from sknlpsim.news.features._names import NO_NAMES_WARNING
 from sknlpsim.news.features._sources import (
     Settings,
     apply_source,
@@ -74,7 +72,7 @@ from sknlpsim.news.stories._linkage import (
 )
 from sknlpsim.news.stories._merging import agglomerate
 from sknlpsim.text._dates import as_days
-from sknlpsim.text._encoder import beginnings_suffice, encoder_name
+from sknlpsim.text._encoder import encoder_name
 from sknlpsim.text._reading import TextInputMixin
 
 MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
@@ -379,7 +377,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         return cleaned(articles, self._feed["boilerplate"])
 
     def _features(self, articles: Articles) -> EntityMatrix:
-        with _quiet_sources():
+        with unwarned(NoNamesWarning, LongTextWarning):
             return apply_source(self.vectorizer_, articles, as_documents=True)
 
     @property
@@ -440,7 +438,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             self._feed["analysis"],
             (batch.unread, batch.y, self._settings),
         )
-        with _quiet_sources():
+        with unwarned(NoNamesWarning, LongTextWarning):
             if analysis is None:
                 self.vectorizer_, features = fit_source(
                     source, *arguments, as_documents=True
@@ -512,14 +510,6 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         )[rows]
         is_copy = self.duplicate_of_ != NO_COPY
         self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
-
-
-@contextmanager
-def _quiet_sources() -> Iterator[None]:
-    with warnings.catch_warnings(), beginnings_suffice():
-        # The other sources carry a corpus without names.
-        warnings.filterwarnings("ignore", NO_NAMES_WARNING)
-        yield
 
 
 def _within_limit(X: Any, n_kept: int) -> Any:

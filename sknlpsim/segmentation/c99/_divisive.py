@@ -5,6 +5,7 @@ import numpy as np
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count
 from sknlpsim._core.compile import kernel
+from sknlpsim._core.messages import for_caller
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import cosines
 
@@ -36,7 +37,8 @@ def check_length(sentences: Sentences) -> None:
     if len(sentences) > MAX_SENTENCES:
         raise ValueError(
             f"{sentences.where} has {len(sentences):,} sentences; C99 is quadratic and "
-            f"takes at most {MAX_SENTENCES:,}. Use TopicSegmenter, which is linear."
+            f"takes at most {MAX_SENTENCES:,}. Use "
+            f"{for_caller('TopicSegmenter', '--method topic')}, which is linear."
         )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.messages import option
 from sknlpsim.segmentation._search import MAX_CANDIDATES
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.cohesion._costs import add_shortfall_costs
@@ -26,14 +27,16 @@ def room_for_floor(sentences: Sentences, min_words: int, n_segments: int | None)
         n_fitting += 1
     if n_segments is not None and n_segments > max(n_fitting, 1):
         raise ValueError(
-            f"{sentences.where} has room for {n_fitting} segment(s) of min_words="
-            f"{min_words}, too few for n_segments={n_segments}. Lower one of them."
+            f"{sentences.where} has room for {n_fitting} segment(s) of "
+            f"{option('min_words')}={min_words}, too few for "
+            f"{option('n_segments')}={n_segments}. Lower one of them."
         )
     # The last segment may have to take in a rest that is almost as long.
     longest = min(n, 2 * int(np.max(stops - np.arange(n))))
     if n * longest > MAX_CANDIDATES:
         raise ValueError(
             f"{sentences.where} has {n:,} sentences, too many for an exact search with "
-            f"min_words={min_words}. Lower it, or pass the document's parts separately."
+            f"{option('min_words')}={min_words}. Lower it, or pass the document's "
+            "parts separately."
         )
     return longest

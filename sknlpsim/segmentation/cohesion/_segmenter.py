@@ -6,6 +6,7 @@ import numpy as np
 
 from sknlpsim._core.arrays import IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_number, check_option
+from sknlpsim._core.messages import option
 from sknlpsim._core.nesting import check_transformer
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.segmentation._base import BaseSegmenter
@@ -129,7 +130,8 @@ class TopicSegmenter(BaseSegmenter):
         check_count(self.min_words, "min_words", optional=True)
         if self.min_words and self.max_words and self.min_words > self.max_words:
             raise ValueError(
-                f"min_words={self.min_words} cannot fit in max_words={self.max_words}."
+                f"{option('min_words')}={self.min_words} cannot fit in "
+                f"{option('max_words')}={self.max_words}."
             )
 
     def _check_length(self, sentences: Sentences) -> None:

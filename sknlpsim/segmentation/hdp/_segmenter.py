@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from sknlpsim._core.arrays import IntArray, Matrix
-from sknlpsim._core.checks import check_count, check_number, check_option, warn
+from sknlpsim._core.checks import check_count, check_number, check_option
+from sknlpsim._core.messages import warn
 from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import elect

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sknlpsim._core.arrays import IntArray, Matrix, Span, unit_rows
+from sknlpsim._core.messages import option
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.segmentation.passages import _costs as costs
@@ -110,7 +111,7 @@ def _check_sentences_fit(sentences: Sentences, max_words: int | None) -> None:
     for index, text in enumerate(sentences.texts):
         if (n_words := count_words(text)) > max_words:
             raise ValueError(
-                f"{sentences.where}[{index}] has {n_words} words, more than max_words="
-                f"{max_words}, and a list is cut only between its sentences. Pass the "
-                "document as one string, or raise max_words."
+                f"{sentences.where}[{index}] has {n_words} words, more than "
+                f"{option('max_words')}={max_words}, and a list is cut only between "
+                "its sentences. Pass the document as one string, or raise the limit."
             )

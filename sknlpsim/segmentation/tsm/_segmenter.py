@@ -8,6 +8,7 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_number, check_option
+from sknlpsim._core.messages import for_caller
 from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import elect
@@ -144,7 +145,8 @@ class StructuredTopicSegmenter(BaseSegmenter):
             return
         raise ValueError(
             f"{sentences.where} has {size}; the structured topic model takes at most "
-            f"{limit:,}. Use TopicSegmenter, which takes whole books."
+            f"{limit:,}. Use {for_caller('TopicSegmenter', '--method topic')}, which "
+            "takes whole books."
         )
 
     def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sknlpsim._core.arrays import Array, as_shares, safe_divide
-from sknlpsim._core.checks import warn
+from sknlpsim._core.messages import warn
 from sknlpsim.summarization.topics._analysis import Analysis
 
 _PERSONAL_PRONOUNS = frozenset(["i", "me", "my", "we", "us", "our", "you", "your"])

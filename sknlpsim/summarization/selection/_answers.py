@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import warn
+from sknlpsim._core.messages import warn
 from sknlpsim.sentiment._phrases import join_words, split_words
 from sknlpsim.summarization.selection._subject import Subject, read_subject, themes_in
 from sknlpsim.summarization.themes._words import is_verdict

@@ -11,8 +11,9 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, Sparse, count_columns, membership
-from sknlpsim._core.checks import check_count, check_not_empty, is_collection, warn
+from sknlpsim._core.checks import check_count, check_not_empty, is_collection
 from sknlpsim._core.estimator import FitTransformMixin, atomic
+from sknlpsim._core.messages import warn
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.themes._choice import complete, discover
