@@ -10,7 +10,7 @@ from sknlpsim._core.arrays import Array, IntArray, Sparse, membership
 from sknlpsim._core.checks import is_collection
 from sknlpsim._core.numbering import find
 from sknlpsim.text._codes import normalize_language
-from sknlpsim.text._dates import parse_dates
+from sknlpsim.text._dates import as_days, parse_dates
 from sknlpsim.text.names._ner import category_of
 
 
@@ -42,7 +42,8 @@ class EntityMatrix(sparse.csr_matrix):
     Parameters
     ----------
     X : {array-like, sparse matrix} of shape (n_documents, n_features)
-        Counts, weights or embeddings.
+        Counts, weights or embeddings. An EntityMatrix keeps those of its labels that
+        are not given here.
     *args, **kwargs
         As for ``scipy.sparse.csr_matrix``.
     languages : array-like of str of shape (n_documents,), default=None
@@ -55,12 +56,9 @@ class EntityMatrix(sparse.csr_matrix):
     mentions : sequence of shape (n_documents,), default=None
         For each row, a list of its names as it writes them, or None if they are not
         known. :class:`StoryClusterer` names stories by them.
-
-    Attributes
-    ----------
-    unseen_norms : float or ndarray of shape (n_documents,)
+    unseen_norms : array-like of shape (n_documents,), default=None
         Each row's length in features that its vectorizer's `fit` never saw.
-    background : dict or None
+    background : dict, default=None
         What its vectorizer knows of other text in each language.
         :class:`CrossLingualAffinity` counts it in the languages' means.
 
@@ -87,9 +85,13 @@ class EntityMatrix(sparse.csr_matrix):
         categories: Any = None,
         dates: Any = None,
         mentions: Any = None,
+        unseen_norms: Any = None,
+        background: Background | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(X, *args, **kwargs)
+        if isinstance(X, EntityMatrix):
+            self._label_as(X, slice(None), slice(None))
         if languages is not None:
             self.languages = _labels(languages, "languages", self.shape[0], "row")
         if categories is not None:
@@ -100,6 +102,10 @@ class EntityMatrix(sparse.csr_matrix):
         if mentions is not None:
             mentions = _one_each(mentions, "mentions", self.shape[0], "row")
             self.mentions = np.fromiter(mentions, object)
+        if unseen_norms is not None:
+            norms = _one_each(unseen_norms, "unseen_norms", self.shape[0], "row")
+            self.unseen_norms = np.array(norms, float)
+        self.background = background or self.background
 
     def __getitem__(self, key: Any) -> Any:
         part = super().__getitem__(key)
@@ -120,6 +126,8 @@ class EntityMatrix(sparse.csr_matrix):
     def _label_as(self, other: "EntityMatrix", rows: Any, columns: Any) -> None:
         for name in ("languages", "dates", "mentions"):
             setattr(self, name, _take(getattr(other, name), rows))
+        if np.ndim(other.unseen_norms):
+            self.unseen_norms = _take(other.unseen_norms, rows)
         self.categories = _take(other.categories, columns)
         self.background = other.background
         is_whole = isinstance(columns, slice) and columns == slice(None)
@@ -130,6 +138,13 @@ class EntityMatrix(sparse.csr_matrix):
                 "ordinary": other.background["ordinary"][:, chosen],
                 "source": other.background["source"][chosen],
             }
+
+
+def days_of(X: Any, n_rows: int | None = None) -> Array:
+    """Give each row's day, or NaN; `n_rows` serves where `X` has no shape."""
+    if isinstance(X, EntityMatrix) and X.dates is not None:
+        return as_days(X.dates)
+    return np.full(X.shape[0] if n_rows is None else n_rows, np.nan)
 
 
 def stacked(parts: list[EntityMatrix]) -> EntityMatrix:
@@ -162,7 +177,7 @@ def stacked(parts: list[EntityMatrix]) -> EntityMatrix:
     return rows
 
 
-def _take(labels: Array | None, index: Any) -> Array | None:
+def _take(labels: Any, index: Any) -> Any:
     return None if labels is None else labels[np.arange(len(labels))[index].ravel()]
 
 

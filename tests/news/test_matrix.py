@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 from sklearn.pipeline import make_pipeline
 
-from sknlpsim import CognateNEVectorizer, NESMAffinity
+from sknlpsim import (
+    CognateNEVectorizer,
+    CrossLingualAffinity,
+    NESMAffinity,
+    SourceUnion,
+)
 from sknlpsim.datasets import load_news
 from sknlpsim.news import EntityMatrix
 
@@ -62,3 +67,19 @@ def test_labels_survive_a_cached_pipeline(tmp_path):
 def test_wrong_labels_are_named(labels, message):
     with pytest.raises(ValueError, match=message):
         EntityMatrix(np.eye(2), **labels)
+
+
+def test_a_matrix_that_is_labelled_again_keeps_all_else():
+    news = load_news().data
+    X = SourceUnion().fit_transform([{**a, "date": "2024-03-01"} for a in news])
+    again = EntityMatrix(X, languages=X.languages)
+    assert again.dates.tolist() == X.dates.tolist()
+    np.testing.assert_array_equal(
+        *(CrossLingualAffinity().fit_transform(matrix) for matrix in (again, X))
+    )
+
+
+def test_the_length_of_what_fit_never_saw_stays_with_its_row():
+    X = EntityMatrix(np.eye(3), unseen_norms=[1, 2, 3])
+    for matrix in X[1:], X.copy()[1:], EntityMatrix(X, languages=["en"] * 3)[1:]:
+        assert matrix.unseen_norms.tolist() == [2, 3]

@@ -120,6 +120,8 @@ def _run(
         features = method(X)
     if not isinstance(features, EntityMatrix):
         features = EntityMatrix(features)
+    elif first is not steps_of(source)[-1]:
+        features.unseen_norms = 0.0  # Later steps may have rescaled the rows.
     if features.shape[0] != len(articles):
         raise ValueError(
             f"A source gave {features.shape[0]} rows for {len(articles)} documents."
