@@ -1,6 +1,5 @@
 """Tell the day that a feed has reached, though some of its dates are mistyped."""
 
-from time import time
 from typing import TypedDict
 
 import numpy as np
@@ -15,7 +14,8 @@ _MIN_ARRIVALS, _QUANTILE = 30, 0.9
 _TO_CLOSE, _TO_FORGET = 2, 3
 # A leap of this many days is more often a mistyped year than a pause.
 _LEAP = 300
-_SECONDS_PER_DAY = 86_400
+# One of this many is hardly ever a pause, and is believed only if all arrivals make it.
+_LONG_LEAP = 3_000
 
 
 class Clock(TypedDict):
@@ -38,8 +38,10 @@ def advanced(clock: Clock, days: Array) -> Clock:
     if not len(days := days[~np.isnan(days)]):
         return clock
     arrivals = np.append(clock["arrivals"], days)[-max(len(days), _MIN_ARRIVALS) :]
-    horizon = _horizon(arrivals, clock["settled"])
-    believed, new = arrivals[arrivals <= horizon], days[days <= horizon]
+    # A leap is confirmed when both the call before and this one have made it.
+    confirmed = np.min(clock["arrivals"][-1:], initial=np.median(days))
+    to_close, to_forget = _horizons(arrivals, clock["settled"], confirmed)
+    believed, new = arrivals[arrivals <= to_forget], days[days <= to_close]
     now = settled = (
         _reached(believed, _TO_FORGET) if len(believed) else clock["settled"]
     )
@@ -48,17 +50,17 @@ def advanced(clock: Clock, days: Array) -> Clock:
     return Clock(now=now, settled=settled, arrivals=arrivals[-_MIN_ARRIVALS:])
 
 
-def _horizon(arrivals: Array, settled: float) -> float:
-    """Find the last date to believe, which is the one before a doubtful leap.
-
-    A leap is doubtful if only a minority make it, or if it goes far into the future.
-    """
+def _horizons(arrivals: Array, settled: float, confirmed: float) -> list[float]:
+    """Find the last dates to close and to forget by, each before a doubtful leap."""
     days = np.sort(arrivals if np.isnan(settled) else np.append(arrivals, settled))
-    today = time() / _SECONDS_PER_DAY
-    is_minority = np.arange(1, len(days)) > len(days) / 2
-    is_doubted = is_minority | ((days[1:] > today + _LEAP) & (days[:-1] <= today))
-    leaps = np.flatnonzero((np.diff(days) > _LEAP) & is_doubted)
-    return float(days[leaps[0] if len(leaps) else -1])
+    starts, gaps = days[:-1], np.diff(days)
+    is_doubted = np.arange(1, len(days)) > len(days) / 2  # Only a minority make it.
+    is_doubted |= (gaps > _LONG_LEAP) & (starts >= np.maximum(settled, arrivals.min()))
+    is_unconfirmed = starts >= np.maximum(settled, confirmed)
+    return [
+        float(starts[(gaps > _LEAP) & doubt].min(initial=days[-1]))
+        for doubt in (is_doubted, is_doubted | is_unconfirmed)
+    ]
 
 
 def _reached(days: Array, n_witnesses: int) -> float:
