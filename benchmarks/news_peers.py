@@ -15,11 +15,12 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.encoders import encoder
 from sknlpsim import SkeletonNgramVectorizer
+from sknlpsim._core.messages import unwarned
+from sknlpsim.exceptions import LongTextWarning
 from sknlpsim.news import EntityMatrix
 from sknlpsim.news.affinity._centring import _PRIOR_DOCUMENTS
 from sknlpsim.news.affinity._rows import TIME_SCALE, recency, scaled_gaps
 from sknlpsim.text._dates import as_days
-from sknlpsim.text._encoder import beginnings_suffice
 from sknlpsim.text._tokens import stop_words, tokenize
 
 # Average link merges at heights of up to about 1, and Ward's far above.
@@ -47,7 +48,7 @@ def characters(news, **parameters):
 
 
 def minilm(news):
-    with beginnings_suffice():
+    with unwarned(LongTextWarning):
         return encoder().transform(news.documents)
 
 

@@ -1,6 +1,7 @@
 """Imports point one way, and stay light."""
 
 import ast
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -16,7 +17,7 @@ FOUNDATION = {"text", "metrics", "sentiment"}
 FAMILIES = {"news", "metric_learning", "segmentation", "summarization"}
 MAY_IMPORT = {
     "_core": set(),
-    "_stored": FOUNDATION | FAMILIES,
+    "_stored": set(),
     "io": {"text"},
     "text": set(),
     "metrics": {"text"},
@@ -63,7 +64,7 @@ def imports_of(paths):
 
 
 def own_imports(paths):
-    return {parts[1] for parts in imports_of(paths) if parts[0] == "sknlpsim"}
+    return {p[1] for p in imports_of(paths) if p[0] == "sknlpsim" and p[1:]}
 
 
 @pytest.mark.parametrize(
@@ -83,17 +84,51 @@ def test_a_step_imports_only_earlier_steps(family):
         assert all(rank[other] < rank[step] for other in imported - {step}), path
 
 
+def foreign_private_members(paths):
+    """List the private attributes that the files use of any object but `self`."""
+    return [
+        f"{path.name}:{node.lineno}"
+        for path in paths
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if re.fullmatch(r"_(?!_|asdict|fields|replace)\w+", member_named_by(node))
+    ]
+
+
+def member_named_by(node):
+    if isinstance(node, ast.Call) and re.fullmatch(r"...attr", ast.unparse(node.func)):
+        owner, name = node.args[0], getattr(node.args[1], "value", "")
+    elif isinstance(node, ast.Attribute):
+        owner, name = node.value, node.attr
+    else:
+        return ""
+    return "" if ast.unparse(owner) == "self" else str(name)
+
+
 def test_the_command_line_uses_public_names_only():
-    for parts in imports_of((ROOT / "cli").glob("*.py")):
-        if parts[0] == "sknlpsim" and parts[1] not in ("cli", "__version__"):
+    paths = [*(ROOT / "cli").rglob("*.py")]
+    for parts in imports_of(paths):
+        if parts[0] == "sknlpsim" and parts[1:2] not in ([], ["cli"], ["__version__"]):
             assert parts[-1] in import_module(".".join(parts[:-1])).__all__, parts
-    for path in (ROOT / "cli").glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Attribute) and node.attr.startswith("_"):
-                is_own = getattr(node.value, "id", "") == "self"
-                assert (
-                    is_own or node.attr in ("_asdict", "_fields") or "__" in node.attr
-                )
+    assert foreign_private_members(paths) == []
+
+
+def test_stories_touch_no_private_member_of_an_affinity_or_a_vectorizer():
+    assert foreign_private_members((ROOT / "news" / "stories").glob("*.py")) == []
+
+
+def test_the_search_for_private_members_finds_them(tmp_path):
+    source = "self._own\nself.affinity_._fitted\ngetattr(step, '_day')\nrow._replace()"
+    (path := tmp_path / "a.py").write_text(source)
+    assert foreign_private_members([path]) == ["a.py:2", "a.py:3"]
+
+
+def test_the_link_rule_and_the_graph_know_neither_each_other_nor_the_table():
+    def parts_used(*modules):
+        paths = [ROOT / "news" / "stories" / f"{name}.py" for name in modules]
+        return {parts[3] for parts in imports_of(paths) if "stories" in parts}
+
+    assert parts_used("_link", "_merging") == {"_link"}
+    assert parts_used("_graph", "_feed").isdisjoint({"_link", "_merging", "_table"})
 
 
 def test_imports_form_no_circle():

@@ -44,40 +44,17 @@ def _freeze(state: State) -> State:
     """Drop what a document had worked out."""
     given = ("text", "given_lang", "entities", "sentences", "title", "date")
     unknown = dict.fromkeys(("times", "speakers", "id", "source", "given_format"))
-    return (
-        {name: state[name] for name in given}
-        | unknown
-        | {"columns": {}, "_place": "the document"}
-    )
-
-
-def _rename_languages(state: State) -> State:
-    """Format 1 knew some languages by codes that are now aliases."""
-    from sknlpsim.text._codes import base_language
-
-    if "languages_" in state:
-        known = state["languages_"].tolist()
-        renamed = [a if (b := base_language(a)) in known else b for a in known]
-        state["languages_"] = np.array(renamed)
-    return state
+    unknown |= {"columns": {}, "_place": "the document"}
+    return {name: state[name] for name in given} | unknown
 
 
 def _weigh_cases(state: State) -> State:
-    from sknlpsim.text._characters import word_hashes
-
     if vocabulary := state.get("_vocabulary"):
         vocabulary["cases"] = {
-            lang: {
-                "hashes": np.sort(word_hashes(words)),
-                "balances": np.ones(len(words)),
-            }
+            lang: {"hashes": None, "words": words, "balances": np.ones(len(words))}
             for lang, words in vocabulary.pop("ordinary").items()
         }
     return state
-
-
-def _add_background(state: State) -> State:
-    return state | {"_background": None} if "idf_" in state else state
 
 
 def _add_ordinary_means(state: State) -> State:
@@ -102,13 +79,10 @@ MIGRATIONS: Migrations = {
     ("CrossLingualAffinity", 1): _gather_cross_lingual,
     ("Document", 1): defaults(title=None, date=None),
     ("NESMAffinity", 1): _gather_nesm,
-    ("BaseAffinity", 2): _rename_languages,
     ("CognateNEVectorizer", 2): _weigh_cases,
     ("CrossLingualAffinity", 2): _add_ordinary_means,
     ("Document", 2): _freeze,
-    ("DocumentVectorizer", 2): lambda state: (
-        {"_day_first": None} | _add_background(state)
-    ),
+    ("DocumentVectorizer", 2): defaults(_day_first=None, _background=None),
     ("SkeletonNgramVectorizer", 2): lambda state: {
         name: value for name, value in state.items() if name != "_reads_pairs"
     },

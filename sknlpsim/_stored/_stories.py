@@ -1,17 +1,16 @@
 """Migrations of StoryClusterer."""
 
 from collections import Counter
-from copy import copy
 from itertools import chain
 
 import numpy as np
 
-from sknlpsim._core.arrays import members_of
+from sknlpsim._core.arrays import members_of, membership
 from sknlpsim._stored._states import Migrations, State
 
 
 def _add_feed(state: State) -> State:
-    """Leave as None what must be computed; the next step does, by today's code."""
+    """Format 1 had no dates, no copies and no window."""
     state |= {"time_scale": None, "window": None}
     if "labels_" not in state:
         return state
@@ -49,31 +48,12 @@ def _add_feed(state: State) -> State:
 
 
 def _gather_feed(state: State) -> State:
-    from sknlpsim.news._articles import read_articles
-    from sknlpsim.news.stories._descriptions import headline_of
-    from sknlpsim.news.stories._linkage import (
-        count_others,
-        edge_weights,
-        measure_groups,
-        member_strengths,
-    )
-
+    """What release 0.2 opened from format 1 and stored again lacks some attributes."""
     state = {"encoder": None} | state
     if "labels_" not in state:
         return state
     state["_encoder_name"] = None
     window, fitted, table = (state.pop(key) for key in ("_window", "_fitted", "_table"))
-    labels, groups = fitted["labels"], fitted["groups"]
-    n_others = count_others(None)
-    if groups is None:
-        affinity = copy(state["affinity_"]).set_params(n_jobs=None, verbose=0)
-        weights = edge_weights(affinity._graph(affinity._fitted))
-        groups = measure_groups(weights, labels)
-        if state.get("strengths_") is None:
-            state["strengths_"] = member_strengths(weights, labels, groups, n_others)
-    if table["headline"] is None:
-        leads = read_articles([window["records"][row] for row in table["central"]])
-        table["headline"] = [headline_of(leads, row) for row in range(len(leads))]
     window["records"] = [{"date": None} | record for record in window["records"]]
     now, n_stories = window.pop("now"), state["n_clusters_"]
     state["merged_into_"] = np.arange(n_stories)
@@ -91,14 +71,56 @@ def _gather_feed(state: State) -> State:
         "boilerplate": fitted["boilerplate"],
         "languages": dict(languages),
         "stories": table,
-        "labels": fitted["stories"][labels],
-        "groups": groups,
-        "n_others": n_others,
+        "labels": fitted["stories"][fitted["labels"]],
+        "groups": fitted["groups"],
     }
     return state
+
+
+def _part_feed(state: State) -> State:
+    """Give the table and the affinity what the feed held for them."""
+    if "labels_" not in state:
+        return state
+    feed, labels, strengths = state["_feed"], state["labels_"], state.get("strengths_")
+    node_stories, groups, analysis = (
+        feed.pop("labels"),
+        feed.pop("groups"),
+        feed["analysis"],
+    )
+    feed["n_background"] = 700 if feed.pop("n_others", None) == 2_000 else 0
+    # A node that has left the window is known by its story alone, so another article of
+    # that story stands in for it.
+    gone = np.delete(np.arange(len(labels)), feed["rows"])
+    stand_ins = np.array(state["central_documents_"])
+    stand_ins[state["merged_into_"][labels[gone]]] = gone
+    nodes = (
+        stand_ins[node_stories]
+        if len(node_stories) > len(feed["rows"])
+        else feed["rows"]
+    )
+    if analysis:
+        places, links = analysis.pop("places"), analysis.pop("links")
+        nodes[places], spread = (
+            feed["rows"],
+            membership(places, len(nodes)).T.astype("f4"),
+        )
+        edges = (spread @ links["edges"] @ spread.T).tocsr()
+        state["affinity_"]._links = {
+            "edges": edges,
+            "best": spread @ links["best"],
+        }
+    by_story = membership(np.unique(node_stories)).T
+    state["_table"] = feed.pop("stories") | {
+        "labels": labels,
+        "duplicate_of": state["duplicate_of_"],
+        "strengths": np.full(len(labels), np.nan) if strengths is None else strengths,
+        "groups": groups and {name: by_story @ sums for name, sums in groups.items()},
+    }
+    return state | {"_feed": feed | {"nodes": nodes, "n_seen": len(labels)}}
 
 
 MIGRATIONS: Migrations = {
     ("StoryClusterer", 1): _add_feed,
     ("StoryClusterer", 2): _gather_feed,
+    ("StoryClusterer", 3): _part_feed,
 }

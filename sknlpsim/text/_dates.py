@@ -111,6 +111,11 @@ def as_days(dates: Array) -> Array:
     return (dates - np.datetime64(0, "s")) / np.timedelta64(1, "D")
 
 
+def as_dates(days: Array) -> Array:
+    """Undo `as_days`."""
+    return np.datetime64(0, "s") + np.round(days * 86_400) * np.timedelta64(1, "s")
+
+
 def _plain(value: Any) -> Any:
     """Read ISO 8601 and numbers, which are the most and the quickest."""
     if isinstance(value, Real):

@@ -199,7 +199,7 @@ def test_another_file_is_refused_and_left_alone(
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("PRAGMA user_version = 4", "later release"),
+        ("PRAGMA user_version = 5", "later release"),
         ("PRAGMA application_id = 0", "is no state"),
         ("UPDATE model SET data = x'00'", "is damaged"),
         ("DELETE FROM model WHERE rowid = 3", "is damaged"),

@@ -13,22 +13,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from sknlpsim import news
-from sknlpsim.text import SentenceEncoder
+import sknlpsim
 
-ESTIMATORS = {
-    estimator.__name__: estimator
-    for estimator in (
-        news.CognateNEVectorizer,
-        news.CrossLingualAffinity,
-        news.EmbeddingVectorizer,
-        news.NumberVectorizer,
-        news.SkeletonNgramVectorizer,
-        news.SourceUnion,
-        news.StoryClusterer,
-        SentenceEncoder,
-    )
-}
+_CLASSES = """StoryClusterer CrossLingualAffinity SourceUnion CognateNEVectorizer
+EmbeddingVectorizer NumberVectorizer SkeletonNgramVectorizer SentenceEncoder"""
+ESTIMATORS = {name: getattr(sknlpsim, name) for name in _CLASSES.split()}
 _MIN_PART_CHARACTERS = 300
 _MAX_PART_BYTES = 2**24
 _PLAIN = {type(None), bool, int, float, str}
@@ -84,7 +73,7 @@ def put_together(kind: str, content: Any) -> Any:
     if kind in ESTIMATORS:
         estimator: Any = object.__new__(ESTIMATORS[kind])
         estimator.__setstate__(content)
-        if isinstance(estimator, SentenceEncoder):
+        if kind == "SentenceEncoder":
             estimator.cache = None  # A file does not choose where this program writes.
         return estimator
     if kind == "matrix":

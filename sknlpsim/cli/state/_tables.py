@@ -12,7 +12,7 @@ from sknlpsim.news import StoryClusterer
 
 Record = dict[str, Any]
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _APPLICATION = int.from_bytes(b"sknl")
 _TABLES = {
     "stories": "story INTEGER PRIMARY KEY, merged_into INTEGER, status TEXT, "
@@ -94,6 +94,7 @@ class State:
 
         self._put("settings", {"name": "model", "value": write_parts(self.model, put)})
         self._put("settings", {"name": "day_first", "value": self.day_first})
+        execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         for part in stored - used:
             execute("DELETE FROM model WHERE part = ?", [part])
 
@@ -125,7 +126,6 @@ class State:
             ),
             "CREATE INDEX articles_by_story ON articles (story)",
             f"PRAGMA application_id = {_APPLICATION}",
-            f"PRAGMA user_version = {FORMAT_VERSION}",
         ]:
             self._database.execute(statement)
 

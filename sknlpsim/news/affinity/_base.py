@@ -16,7 +16,7 @@ from sknlpsim._core.estimator import FitTransformMixin, atomic, ignores_global_o
 from sknlpsim._core.messages import warn
 from sknlpsim._core.parallel import map_batches
 from sknlpsim._stored import VersionedEstimator
-from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news._matrix import EntityMatrix, days_of
 from sknlpsim.news.affinity._graph import (
     as_graph,
     largest_in_rows,
@@ -24,8 +24,7 @@ from sknlpsim.news.affinity._graph import (
     mirrored,
 )
 from sknlpsim.news.affinity._rows import Rows, block_rows
-from sknlpsim.text._codes import UNDETERMINED
-from sknlpsim.text._dates import as_days
+from sknlpsim.text._codes import UNDETERMINED, base_language
 
 Result = TypeVar("Result")
 # Some rows' own columns, those among which their neighbours are, and the similarities.
@@ -121,10 +120,14 @@ class BaseAffinity(
         check_count(self.n_neighbors, "n_neighbors", optional=True)
         features, languages = self._validate(X, reset=True)
         self._check_output_size(len(languages), len(languages))
-        self.n_samples_fit_ = self._n_features_out = len(languages)
-        self.languages_, self._fit_languages = np.unique(languages, return_inverse=True)
-        self._fit_features, self._fit_days = features, _days(X, len(languages))
+        self.languages_, codes = np.unique(languages, return_inverse=True)
+        self._hold(Rows(features, codes, days_of(X, len(codes)), None))
         return self._fitted
+
+    def _hold(self, rows: Rows) -> None:
+        self.n_samples_fit_ = self._n_features_out = len(rows)
+        self._fit_features, self._fit_languages = rows.features, rows.languages
+        self._fit_days = rows.days
 
     def transform(self, X: Any) -> Matrix:
         """Compare documents with the fitted ones.
@@ -190,6 +193,14 @@ class BaseAffinity(
         tags.input_tags.sparse = True
         return tags
 
+    def _derive_stale(self) -> None:
+        # A stored code may have become an alias of another.
+        if known := [*map(str, getattr(self, "languages_", ()))]:
+            codes = [
+                old if (new := base_language(old)) in known else new for old in known
+            ]
+            self.languages_ = np.array(codes)
+
     def _validate(self, X: Any, *, reset: bool) -> tuple[Sparse, Array]:
         languages = X.languages if isinstance(X, EntityMatrix) else None
         features = validate_data(
@@ -228,7 +239,7 @@ class BaseAffinity(
             np.array_equal(getattr(features, part), getattr(self._fit_features, part))
             for part in ("indptr", "indices", "data")
         )
-        days = _days(X, len(codes))
+        days = days_of(X, len(codes))
         is_fitted &= np.array_equal(days, self._fit_days, equal_nan=True)
         return Rows(features, codes, days, np.arange(len(codes)) if is_fitted else None)
 
@@ -303,11 +314,6 @@ class BaseAffinity(
         similarities /= -self._upper_bound
         similarities += 1
         return np.maximum(similarities, 0, out=similarities)
-
-
-def _days(X: Any, n_rows: int) -> Array:
-    dates = X.dates if isinstance(X, EntityMatrix) else None
-    return np.full(n_rows, np.nan) if dates is None else as_days(dates)
 
 
 def _dense_block(rows: Rows, first_row: int, affinity: BaseAffinity) -> Array:

@@ -1,13 +1,16 @@
 """CrossLingualAffinity."""
 
+import reprlib
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import gen_batches
+from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.checks import check_option
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.checks import check_count, check_option
+from sknlpsim._core.estimator import atomic
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import BaseAffinity, Candidates
 from sknlpsim.news.affinity._calibration import (
@@ -20,10 +23,20 @@ from sknlpsim.news.affinity._calibration import (
     relative_to_best,
 )
 from sknlpsim.news.affinity._centring import (
+    Centred,
     centre,
     centred_cosines,
     own_cosines,
     shared_products,
+    take_terms,
+)
+from sknlpsim.news.affinity._links import (
+    Block,
+    Links,
+    extended,
+    links_among,
+    no_links,
+    similarity_graph,
 )
 from sknlpsim.news.affinity._rows import (
     TIME_SCALE,
@@ -32,7 +45,8 @@ from sknlpsim.news.affinity._rows import (
     check_days,
     fits_in_memory,
 )
-from sknlpsim.news.affinity._shortlist import build_index, shortlist
+from sknlpsim.news.affinity._shortlist import Index, build_index, shortlist
+from sknlpsim.text._dates import as_dates
 
 # The index ranks only roughly, so more candidates are compared than are kept.
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 3, 60
@@ -40,13 +54,6 @@ _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 3, 60
 _CELLS_PER_SHORTLIST = 4000
 # So many whole rows stay in the processor's cache from one step to the next.
 _CACHED_ROWS = 128
-
-
-class Block(NamedTuple):
-    """Some fitted rows, compared with all or with their shortlists."""
-
-    columns: IntArray | None
-    calibrated: Array
 
 
 class CrossLingualAffinity(BaseAffinity):
@@ -85,6 +92,8 @@ class CrossLingualAffinity(BaseAffinity):
     ----------
     languages_ : ndarray of str of shape (n_languages,)
         The fitted languages, sorted.
+    features_ : EntityMatrix of shape (n_fitted, n_features)
+        The fitted documents, with their languages and dates.
     n_samples_fit_ : int
         The number of fitted documents.
     n_features_in_ : int
@@ -103,6 +112,11 @@ class CrossLingualAffinity(BaseAffinity):
     True
     """
 
+    _centred: Centred
+    _calibration: Calibration
+    _index: Index | None
+    _links: Links | None = None
+
     def __init__(
         self,
         *,
@@ -119,6 +133,98 @@ class CrossLingualAffinity(BaseAffinity):
         self.time_scale = time_scale
         self.n_jobs = n_jobs
         self.verbose = verbose
+
+    @atomic
+    def extend(
+        self, X: Any, *, earlier: Any = (), max_days: float | None = None
+    ) -> Self:
+        """Fit on a growing collection, and compare only its new documents.
+
+        It needs `n_neighbors`. The edges between earlier documents are kept.
+
+        Parameters
+        ----------
+        X : EntityMatrix of shape (n_earlier + n_new, n_features)
+            The earlier documents and then the new ones. The columns may have changed.
+        earlier : array-like of int of shape (n_earlier,), default=()
+            Their rows in the last call, in rising order. The others are dropped.
+        max_days : float, default=None
+            New edges span at most so many days.
+
+        Returns
+        -------
+        self : CrossLingualAffinity
+            The fitted affinity.
+        """
+        check_count(self.n_neighbors, "n_neighbors")
+        check_days(max_days, "max_days")
+        known = self._grown() if len(earlier) else no_links()
+        self._measure(rows := self._keep(X), X)
+        kept = np.flatnonzero(np.isin(np.arange(len(known["best"])), earlier))
+        if len(kept) > len(rows) or not np.array_equal(kept, earlier):
+            raise ValueError(
+                "earlier must list rows of the last call in rising order, one for each "
+                f"of the first rows of X; got {reprlib.repr(earlier)}."
+            )
+        known, blocks = links_among(known, kept), self._compare_fitted(len(kept))
+        self._links = extended(
+            known, blocks, rows.days, max_days, self.n_neighbors or 0
+        )
+        self._calibration["scales"] = local_scales(
+            self._links["best"], rows, self._centred["means"]
+        )
+        return self
+
+    def neighbor_graph(self) -> Sparse:
+        """Give the edges that :meth:`extend` has found.
+
+        Returns
+        -------
+        similarities : CSR matrix of shape (n_fitted, n_fitted)
+            Symmetric, and without a diagonal.
+        """
+        return similarity_graph(self._grown(), self._calibration["scales"])
+
+    @atomic
+    def forget(self, rows: Any) -> Self:
+        """Drop some fitted documents and their edges. The statistics stay as they are.
+
+        Parameters
+        ----------
+        rows : array-like of int of shape (n_dropped,)
+            The documents to drop. The later ones move up.
+
+        Returns
+        -------
+        self : CrossLingualAffinity
+            The smaller affinity.
+        """
+        check_is_fitted(self)
+        left = np.delete(np.arange(self.n_samples_fit_), rows)
+        self._hold(kept := self._fitted[left])
+        self._centred = self._centred | {
+            "features": kept.features,
+            "terms": take_terms(self._centred["terms"], left),
+            "dense_features": self._centred["dense_features"][left],
+        }
+        scales = self._calibration["scales"][left]
+        self._calibration = self._calibration | {"days": kept.days, "scales": scales}
+        if self._index:
+            self._index = self._index | {"postings": self._index["postings"][:, left]}
+        self._links = self._links and links_among(self._links, left)
+        return self
+
+    @property
+    def features_(self) -> EntityMatrix:
+        features = EntityMatrix(self._fit_features)
+        features.languages = self.languages_[self._fit_languages]
+        features.dates = as_dates(self._fit_days)
+        return features
+
+    def _grown(self) -> Links:
+        if self._links is None:
+            raise ValueError("This affinity holds no graph; begin one with extend.")
+        return self._links
 
     def _learn(self, rows: Rows, X: Any) -> Iterator[Candidates] | None:
         self._measure(rows, X)
@@ -143,6 +249,7 @@ class CrossLingualAffinity(BaseAffinity):
         self._centred = centre(
             rows, self.languages_, background, for_shortlists=self.approximate
         )
+        self._links = None
         self._index = build_index(rows.features) if self.approximate else None
         self._calibration = Calibration(
             gains=language_gains(self._centred["means"]),

@@ -1,21 +1,25 @@
 """A neighbour graph that grows: only new documents are compared, and edges are kept."""
 
-from typing import TypedDict
+from collections.abc import Iterable
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
-from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import nearest
 from sknlpsim.news.affinity._calibration import (
     LOCAL_NEIGHBORS,
     best_matches,
-    local_scales,
     relative_to_best,
 )
-from sknlpsim.news.affinity._centring import take_terms
-from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
+
+
+class Block(NamedTuple):
+    """Some fitted rows, compared with all or with their shortlists."""
+
+    columns: IntArray | None
+    calibrated: Array
 
 
 class Links(TypedDict):
@@ -39,64 +43,39 @@ def links_among(links: Links, rows: IntArray) -> Links:
     return Links(edges=links["edges"][rows][:, rows], best=links["best"][rows])
 
 
-def fit_links(
-    affinity: CrossLingualAffinity,
-    X: EntityMatrix,
+def extended(
     known: Links,
+    blocks: Iterable[Block],
+    days: Array,
     max_days: float | None,
+    n_neighbors: int,
 ) -> Links:
-    """Fit an affinity, and link the rows after the `known` ones within `max_days`."""
-    rows, n_known = affinity._keep(X), len(known["best"])
-    affinity._measure(rows, X)
-    earlier = known["edges"].copy()
-    earlier.resize(n_known, len(rows))
-    best, parts, start = [known["best"]], [earlier], n_known
-    for listed, calibrated in affinity._compare_fitted(n_known):
+    """Link the rows after the `known` ones with their nearest within `max_days`."""
+    earlier, n_known = known["edges"].copy(), len(known["best"])
+    earlier.resize(n_known, len(days))
+    best, parts, start = [], [earlier], n_known
+    for listed, calibrated in blocks:
         own = np.arange(start, start := start + len(calibrated))
         if max_days is not None:
-            gaps = rows.days[own, None] - (
-                rows.days if listed is None else rows.days[listed]
-            )
+            gaps = days[own, None] - (days if listed is None else days[listed])
             calibrated[np.abs(gaps) > max_days] = 0
-        columns, values = nearest(own, listed, calibrated, affinity.n_neighbors or 0)
+        columns, values = nearest(own, listed, calibrated, n_neighbors)
         values[columns == own[:, None]] = 0
         ends = np.arange(len(own) + 1) * values.shape[1]
         cells = values.ravel().astype(np.float32), columns.ravel(), ends
-        parts.append(sparse.csr_matrix(cells, (len(own), len(rows))))
+        parts.append(sparse.csr_matrix(cells, (len(own), len(days))))
         best.append(best_matches(values))
     edges = sparse.vstack(parts, "csr")
     del parts
-    best[0] = _with_matches(known["best"], edges[n_known:, :n_known])
-    links = Links(
+    best.insert(0, _with_matches(known["best"], edges[n_known:, :n_known]))
+    return Links(
         edges=sparse.tril(edges.maximum(edges.T), -1, "csr"), best=np.vstack(best)
     )
-    affinity._calibration["scales"] = local_scales(
-        links["best"], rows, affinity._centred["means"]
-    )
-    return links
 
 
-def keep_fitted(affinity: CrossLingualAffinity, rows: IntArray) -> None:
-    """Make a fitted affinity forget all but some documents; its statistics stay."""
-    kept, centred, calibration = (
-        affinity._fitted[rows],
-        affinity._centred,
-        affinity._calibration,
-    )
-    affinity.n_samples_fit_ = affinity._n_features_out = len(rows)
-    affinity._fit_features = centred["features"] = kept.features
-    affinity._fit_days = calibration["days"] = kept.days
-    affinity._fit_languages = kept.languages
-    centred["terms"] = take_terms(centred["terms"], rows)
-    centred["dense_features"] = centred["dense_features"][rows]
-    calibration["scales"] = calibration["scales"][rows]
-    if affinity._index:
-        affinity._index["postings"] = affinity._index["postings"][:, rows]
-
-
-def similarity_graph(affinity: CrossLingualAffinity, links: Links) -> Sparse:
+def similarity_graph(links: Links, scales: Array) -> Sparse:
     """Judge the edges by today's scales, and hold them in both directions."""
-    graph, scales = links["edges"].astype(np.float64), affinity._calibration["scales"]
+    graph = links["edges"].astype(np.float64)
     row_scales = scales.repeat(np.diff(graph.indptr))
     graph.data = relative_to_best(graph.data, row_scales, scales[graph.indices])
     return graph + graph.T

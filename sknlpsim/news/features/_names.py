@@ -42,6 +42,7 @@ from sknlpsim.news.features._weighting import (
     unseen_norms,
     weigh,
 )
+from sknlpsim.text._characters import word_hashes
 from sknlpsim.text.names._ner import CATEGORIES, check_extractor
 
 
@@ -239,6 +240,11 @@ class CognateNEVectorizer(DocumentVectorizer):
         if X.shape[1] != len(names):
             raise ValueError(f"X has {X.shape[1]} columns; expected {len(names)}.")
         return [names[row] for row in sparse.lil_matrix(X != 0).rows]
+
+    def _derive_stale(self) -> None:
+        for cases in getattr(self, "_vocabulary", {"cases": {}})["cases"].values():
+            if cases["hashes"] is None:
+                cases["hashes"] = np.sort(word_hashes(cases.pop("words")))
 
     def _feature_names(self) -> list[str]:
         return list(self.spellings_)

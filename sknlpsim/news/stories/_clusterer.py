@@ -1,9 +1,9 @@
 """StoryClusterer."""
 
-from collections import Counter
 from collections.abc import Sized
+from copy import copy
 from itertools import islice
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -18,69 +18,33 @@ from sknlpsim._core.checks import (
     is_collection,
 )
 from sknlpsim._core.estimator import atomic
-from sknlpsim._core.messages import unwarned, warn
+from sknlpsim._core.messages import warn
 from sknlpsim._core.nesting import check_transformer
 from sknlpsim._stored import VersionedEstimator
-from sknlpsim.exceptions import LongTextWarning, NoNamesWarning
 from sknlpsim.news._articles import Articles, read_articles
-from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
-from sknlpsim.news.affinity._links import (
-    Links,
-    fit_links,
-    keep_fitted,
-    no_links,
-    similarity_graph,
-)
-from sknlpsim.news.affinity._rows import COPY_SCALES, TIME_SCALE, check_days
-from sknlpsim.news.features._base import Window
-from sknlpsim.news.features._sources import (
-    Settings,
-    apply_source,
-    fit_source,
-    update_source,
-    vector_columns,
-)
+from sknlpsim.news.affinity._rows import TIME_SCALE, check_days
+from sknlpsim.news.features._sources import vector_columns
 from sknlpsim.news.features._union import with_encoder
-from sknlpsim.news.stories._bookkeeping import describe_stories, number_stories
-from sknlpsim.news.stories._clock import advanced
-from sknlpsim.news.stories._copies import NO_COPY
-from sknlpsim.news.stories._descriptions import (
-    add_coverage,
-    names_in,
-    statuses,
+from sknlpsim.news.stories._descriptions import headline_of
+from sknlpsim.news.stories._feed import empty_feed
+from sknlpsim.news.stories._graph import Graph, Options, grow, trimmed
+from sknlpsim.news.stories._link import LinkRule
+from sknlpsim.news.stories._merging import agglomerate
+from sknlpsim.news.stories._table import (
+    StoryTable,
+    empty_table,
+    entered,
+    measured,
+    stories_of,
+    story_info,
     with_rows,
 )
-from sknlpsim.news.stories._feed import (
-    Analysis,
-    Batch,
-    Feed,
-    cleaned,
-    cut_long_edges,
-    empty_feed,
-    find_batch,
-    with_window,
-)
-from sknlpsim.news.stories._linkage import (
-    closeness_to_stories,
-    count_others,
-    edge_weights,
-    measure_groups,
-    member_strengths,
-    take,
-)
-from sknlpsim.news.stories._merging import agglomerate
-from sknlpsim.text._dates import as_days
 from sknlpsim.text._encoder import encoder_name
 from sknlpsim.text._reading import TextInputMixin
 
 MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
 NEW_STORY = -1
-# Enough edges to hold a large story together, and few enough for linear memory.
-_N_NEIGHBORS = 40
-_MAX_EXACT_DOCUMENTS = 5_000
-_KEPT_SHARE = 2 / 3  # With more left than this, a copy costs more than it frees.
 
 
 class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
@@ -155,9 +119,6 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     >>> stories.predict(["The ferry Marlena is back in Tarvik, Solheim said."])
     array([0])
     """
-
-    affinity_: CrossLingualAffinity
-    _feed: Feed
 
     def __init__(
         self,
@@ -242,8 +203,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             check_not_empty(articles)
         if articles:
             return self._add(articles, y, self.threshold)
-        table = with_rows(self._feed["stories"], self.n_clusters_)
-        self._feed = self._feed | {"stories": table}
+        self._keep(self._graph, with_rows(self._table, self.n_clusters_))
         return self
 
     def fit_predict(self, X: Any, y: Any = None) -> IntArray:
@@ -276,20 +236,15 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             fitted article gets that article's story.
         """
         check_is_fitted(self)
-        articles, feed = self._read_fitted(X), self._feed
-        if not articles:
-            return np.empty(0, int)
-        graph = self.affinity_.transform(self._features(articles))
-        days = np.nan_to_num(as_days(articles.dates), nan=feed["clock"]["now"])
-        cut_long_edges(graph, days, self.affinity_._fitted.days, self.window)
-        stories, labels = np.unique(feed["labels"], return_inverse=True)
+        edges = self._graph.edges_from(X, self.window)
+        stories = stories_of(self._table, self._feed["nodes"])
+        rule, groups = self._rule(self._graph), self._table["groups"]
         story, closeness = _row_maxima(
-            closeness_to_stories(graph, labels, feed["groups"], feed["n_others"])
+            rule.closeness(rule.weigh(edges), stories, groups)
         )
-        nearest, similarity = _row_maxima(graph)
-        story = np.where(similarity == 1, labels[nearest], story)
-        belongs = (closeness >= self.threshold) | (similarity == 1)
-        return np.where(belongs, stories[story], NEW_STORY)
+        nearest, similarity = _row_maxima(edges)
+        story = np.where(closeness >= self.threshold, story, NEW_STORY)
+        return np.where(similarity == 1, stories[nearest], story)
 
     def get_story_info(self) -> dict[str, Any]:
         """Describe every story, open or closed, in columns for a DataFrame.
@@ -313,23 +268,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         (6, ['de', 'en', 'es', 'fr', 'ru'])
         """
         check_is_fitted(self)
-        feed, table = self._feed, self._feed["stories"]
-        is_old = feed["clock"]["now"] - feed["days"] > (self.window or np.inf)
-        return {
-            "story": np.arange(self.n_clusters_),
-            "size": np.bincount(
-                self.merged_into_[self.labels_], minlength=self.n_clusters_
-            ),
-            "names": [*map(list, table["names"])],
-            "headline": list(table["headline"]),
-            "languages": [*map(list, table["languages"])],
-            # polars reads no datetime64 in seconds.
-            "first_date": table["first_date"].astype("datetime64[us]"),
-            "last_date": table["last_date"].astype("datetime64[us]"),
-            "merged_into": self.merged_into_.copy(),
-            "added": table["added"].copy(),
-            "status": statuses(table, self._stories_of(feed["rows"][~is_old])),
-        }
+        return story_info(self._table, self._graph.open_articles(self.window))
 
     def pairwise_distances(self, X: Any) -> Array:
         """Compare articles with each other by the fitted features, for a silhouette.
@@ -347,12 +286,24 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         check_is_fitted(self)
         affinity = clone(self.affinity_).set_output(transform="default")
         affinity.set_params(output="distance", n_neighbors=None, approximate=False)
-        return affinity.fit_transform(self._features(self._read_fitted(X)))
+        return affinity.fit_transform(self._graph.features(X))
+
+    @property
+    def _graph(self) -> Graph:
+        return Graph(self.vectorizer_, self.affinity_, self._feed)
+
+    def _rule(self, graph: Graph) -> LinkRule:
+        return LinkRule().among(graph.feed["n_background"])
+
+    def _keep(self, graph: Graph, table: StoryTable) -> None:
+        self.vectorizer_, self.affinity_, self._feed = graph
+        self._table, self.n_clusters_ = table, len(table["names"])
+        self.labels_, self.merged_into_ = table["labels"], table["merged_into"]
+        self.duplicate_of_, self.strengths_ = table["duplicate_of"], table["strengths"]
+        self.story_names_, self.central_documents_ = table["names"], table["central"]
 
     def _start(self) -> None:
-        self.labels_, self.duplicate_of_ = np.empty(0, int), np.empty(0, int)
-        self.strengths_, self.n_clusters_ = np.empty(0), 0
-        self.merged_into_, self._feed = np.empty(0, int), empty_feed()
+        self._keep(Graph(None, CrossLingualAffinity(), empty_feed()), empty_table())
         self._encoder_name = encoder_name(self.encoder)
 
     def _read_new(self, X: Any) -> Articles:
@@ -371,145 +322,40 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         columns = vector_columns(self.vectorizer)
         return read_articles(X, columns, self._feed["day_first"])
 
-    def _read_fitted(self, X: Any) -> Articles:
-        columns = vector_columns(self.vectorizer_)
-        articles = read_articles(X, columns, self._feed["day_first"])
-        return cleaned(articles, self._feed["boilerplate"])
-
-    def _features(self, articles: Articles) -> EntityMatrix:
-        with unwarned(NoNamesWarning, LongTextWarning):
-            return apply_source(self.vectorizer_, articles, as_documents=True)
-
-    @property
-    def _settings(self) -> Settings:
-        return {"n_jobs": self.n_jobs, "verbose": self.verbose}
-
     def _add(self, new: Articles, y: Any, threshold: float | None) -> Self:
         """Cluster new articles together with those in the window."""
-        window = self.window or np.inf
-        batch = find_batch(
-            self._feed,
-            new,
-            y,
-            columns=vector_columns(self.vectorizer),
-            n_seen=len(self.labels_),
-            max_gap=min(COPY_SCALES * (self.time_scale or np.inf), window),
-            settings=self._settings,
-        )
-        self._feed = feed = batch.feed
-        feed["clock"] = advanced(feed["clock"], as_days(new.dates))
-        feed["languages"] = dict(
-            Counter(feed["languages"]) + Counter(batch.new.languages())
-        )
-        if self.window is not None and np.isnan(feed["clock"]["now"]):
-            warn("No article has a date yet, so window closes no story.")
-        features = self._vectorize(batch)
-        feed["n_others"] = count_others(features.background)
-        known = feed["analysis"]["names"] if feed["analysis"] else []
-        tagged = (
-            [None] * len(batch.rows) if features.mentions is None else features.mentions
-        )
-        names = known + names_in(batch.unread, [*tagged[len(known) :]], known)
-        links, graph = self._compare(batch, features)
-        labels, changed = self._assign(batch, graph, threshold)
-        self._measure(batch, graph, labels, changed)
-        describe_stories(feed, batch, graph, labels, changed, names)
-        self._feed = with_window(feed, batch, links, names, window)
-        del features, graph
-        self._forget(len(feed["rows"]))
-        return self
-
-    def _forget(self, n_earlier: int) -> None:
-        """Free the features of earlier articles, if many have left the window."""
-        feed, n_rows = self._feed, self.affinity_.n_samples_fit_
-        analysis = cast(Analysis, feed["analysis"])
-        kept = np.union1d(analysis["places"], np.arange(n_earlier, n_rows))
-        if len(kept) < _KEPT_SHARE * n_rows:
-            keep_fitted(self.affinity_, kept)
-            groups = np.unique(feed["labels"], return_inverse=True)[1]
-            feed["groups"] = take(feed["groups"], np.unique(groups[kept]))
-            feed["labels"] = feed["labels"][kept]
-            analysis["places"] = np.searchsorted(kept, analysis["places"])
-
-    def _vectorize(self, batch: Batch) -> EntityMatrix:
-        """Describe the originals; the vectorizer learns from those that are new."""
         source = with_encoder(self.vectorizer, self.encoder)
-        analysis, arguments = (
-            self._feed["analysis"],
-            (batch.unread, batch.y, self._settings),
-        )
-        with unwarned(NoNamesWarning, LongTextWarning):
-            if analysis is None:
-                self.vectorizer_, features = fit_source(
-                    source, *arguments, as_documents=True
-                )
-                return features
-            n_read = len(analysis["places"])
-            window = Window(
-                self.affinity_._fit_features,
-                analysis["places"],
-                slice(None),
-                batch.languages[:n_read],
-                lambda: batch.originals(np.arange(n_read)),
-            )
-            self.vectorizer_, features = update_source(
-                source, self.vectorizer_, window, *arguments, as_documents=True
-            )
-        features.languages, features.dates = np.array(batch.languages), batch.dates
-        return features
-
-    def _compare(self, batch: Batch, features: EntityMatrix) -> tuple[Links, Sparse]:
-        """Link the new originals with their nearest, and judge all links anew."""
-        (n_rows, n_columns), analysis = features.shape, self._feed["analysis"]
-        # An index of rare features finds nothing among dense vectors.
-        is_dense = features.nnz > n_rows * n_columns / 2
-        limit = MAX_EXACT_DOCUMENTS if is_dense else _MAX_EXACT_DOCUMENTS
-        self.affinity_ = CrossLingualAffinity(
-            n_neighbors=_N_NEIGHBORS,
-            approximate=n_rows > limit,
-            time_scale=self.time_scale,
-            **self._settings,
-        )
-        known = analysis["links"] if analysis else no_links()
-        links = fit_links(self.affinity_, features, known, self.window)
-        return links, similarity_graph(self.affinity_, links)
-
-    def _assign(
-        self, batch: Batch, graph: Sparse, threshold: float | None
-    ) -> tuple[IntArray, IntArray]:
-        """Number the originals' groups; also list those that grew or merged."""
-        feed, earlier = self._feed, self._stories_of(self._feed["rows"])
+        settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
+        options = Options(source, self.time_scale, self.window, settings)
+        growth = grow(self._graph, new, y, options)
+        graph, rule = growth.graph, self._rule(growth.graph)
+        if self.window is not None and np.isnan(graph.feed["clock"]["now"]):
+            warn("No article has a date yet, so window closes no story.")
         labels = agglomerate(
-            graph,
-            np.unique(earlier, return_inverse=True)[1],
+            growth.edges,
+            stories_of(self._table, self._feed["rows"]),
+            rule,
             threshold=threshold,
             n_clusters=self.n_clusters,
-            n_others=feed["n_others"],
         )
-        table, stories, changed = number_stories(feed["stories"], earlier, labels)
-        add_coverage(table, stories[batch.original_of], batch.new)
-        feed["stories"], feed["labels"] = table, stories
-        self.labels_ = np.append(self.labels_, stories[batch.original_of])
-        self.duplicate_of_ = np.append(self.duplicate_of_, batch.duplicate_of)
-        self.merged_into_, self.n_clusters_ = table["merged_into"], len(table["names"])
-        self.story_names_, self.central_documents_ = table["names"], table["central"]
-        return labels, changed
+        table = entered(self._table, growth, labels, rule)
+        del growth  # Its memory serves the copy that trimming makes.
+        self._keep(trimmed(graph, len(self.labels_)), table)
+        return self
 
-    def _stories_of(self, rows: IntArray) -> IntArray:
-        return self.merged_into_[self.labels_[rows]]
-
-    def _measure(
-        self, batch: Batch, graph: Sparse, labels: IntArray, changed: IntArray
-    ) -> None:
-        """Keep what `predict` needs, and renew the strengths in the changed groups."""
-        weights, rows = edge_weights(graph), np.isin(labels, changed)
-        groups = self._feed["groups"] = measure_groups(weights, labels)
-        strengths = np.append(self.strengths_, np.zeros(len(batch.new)))
-        strengths[batch.rows[rows]] = member_strengths(
-            weights, labels, groups, self._feed["n_others"]
-        )[rows]
-        is_copy = self.duplicate_of_ != NO_COPY
-        self.strengths_ = np.where(is_copy, strengths[self.duplicate_of_], strengths)
+    def _derive_stale(self) -> None:
+        if (table := getattr(self, "_table", None)) is None:
+            return
+        if table["headline"] is None:
+            leads = read_articles([self._feed["records"][a] for a in table["central"]])
+            table["headline"] = [headline_of(leads, row) for row in range(len(leads))]
+        if table["groups"] is None:
+            # Opening a file starts no processes.
+            affinity = copy(self.affinity_).set_params(n_jobs=None, verbose=0)
+            edges, nodes = affinity.transform(affinity.features_), self._feed["nodes"]
+            is_stale = np.isnan(table["strengths"][nodes])
+            table = measured(table, edges, nodes, self._rule(self._graph), is_stale)
+        self._keep(self._graph, table)
 
 
 def _within_limit(X: Any, n_kept: int) -> Any:

@@ -1,8 +1,5 @@
 """What a reader is told of each story."""
 
-from collections.abc import Sequence
-from typing import Any, TypedDict
-
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
@@ -11,82 +8,11 @@ from sknlpsim.news._articles import Articles
 from sknlpsim.news._calendar import is_date_word
 from sknlpsim.news.stories._mentions import whole_names
 from sknlpsim.news.stories._names import top_names
-from sknlpsim.text._dates import NO_DATE
 from sknlpsim.text._documents import title_of
 from sknlpsim.text._sentences import opening_of
 from sknlpsim.text.names._ner import names_among
 
 _BACKGROUND_ARTICLES = 300
-
-
-class StoryTable(TypedDict):
-    """A row for every story, open or closed."""
-
-    names: list[list[str]]
-    central: IntArray  # Among all the articles that the model has seen.
-    headline: list[str]
-    languages: list[list[str]]
-    first_date: Array
-    last_date: Array
-    merged_into: IntArray
-    added: IntArray  # The articles of the latest call.
-    n_earlier: int  # The stories that there were before it.
-
-
-def with_rows(table: StoryTable | None, n_stories: int) -> StoryTable:
-    """Copy a table for the next call, or start one, with rows up to `n_stories`."""
-    old: Any = table or dict.fromkeys(StoryTable.__annotations__, ())
-    n_earlier = len(old["names"])
-    n_new = n_stories - n_earlier
-    no_dates = np.full(n_new, NO_DATE)
-    return StoryTable(
-        names=[*old["names"], *[[]] * n_new],
-        central=np.append(old["central"], np.zeros(n_new)).astype(int),
-        headline=[*old["headline"], *[""] * n_new],
-        languages=[*old["languages"], *[[]] * n_new],
-        first_date=np.append(np.array(old["first_date"], NO_DATE.dtype), no_dates),
-        last_date=np.append(np.array(old["last_date"], NO_DATE.dtype), no_dates),
-        merged_into=np.append(old["merged_into"], range(n_earlier, n_stories)).astype(
-            int
-        ),
-        added=np.zeros(n_stories, int),
-        n_earlier=n_earlier,
-    )
-
-
-def absorb(table: StoryTable, absorbed: IntArray, into: IntArray) -> None:
-    """Make some stories part of others, with those that they had absorbed."""
-    successors = np.arange(len(table["merged_into"]))
-    successors[absorbed] = into
-    table["merged_into"] = successors[table["merged_into"]]
-    np.fmin.at(table["first_date"], into, table["first_date"][absorbed])
-    np.fmax.at(table["last_date"], into, table["last_date"][absorbed])
-    languages = table["languages"]
-    for story, successor in zip(absorbed, into, strict=True):
-        languages[successor] = sorted({*languages[successor], *languages[story]})
-
-
-def add_coverage(table: StoryTable, labels: IntArray, new: Articles) -> None:
-    """Count the new articles, and widen the stories' dates and languages by theirs."""
-    np.add.at(table["added"], labels, 1)
-    np.fmin.at(table["first_date"], labels, new.dates)
-    np.fmax.at(table["last_date"], labels, new.dates)
-    for story, lang in set(zip(labels.tolist(), new.languages(), strict=True)):
-        table["languages"][story] = sorted({*table["languages"][story], lang})
-
-
-def statuses(table: StoryTable, open_stories: IntArray) -> list[str]:
-    """Tell what the latest call did to each story."""
-    stories = np.arange(len(table["added"]))
-    return np.select(
-        [
-            ~np.isin(stories, open_stories),
-            stories >= table["n_earlier"],
-            table["added"] > 0,
-        ],
-        ["closed", "new", "growing"],
-        "quiet",
-    ).tolist()
 
 
 def ranked_languages(counts: dict[str, int]) -> dict[str, int]:
@@ -105,15 +31,16 @@ def central_documents(graph: Sparse, labels: IntArray, ranks: IntArray) -> IntAr
 
 
 def names_in(
-    articles: Articles, tagged: Sequence[list[str] | None], known: list[list[str]]
+    articles: Articles, tagged: Array | None, known: list[list[str]]
 ) -> list[list[str]]:
     """List each article's names, from a tagger if it has any, or else by capitals.
 
     `known` are the names of earlier articles, which help to judge doubtful words.
     """
+    given = [None] * len(articles) if tagged is None else tagged
     mentions = [
         names_among(d.entities) if names is None and d.entities is not None else names
-        for d, names in zip(articles.documents, tagged, strict=True)
+        for d, names in zip(articles.documents, given, strict=True)
     ]
     untagged = np.flatnonzero([names is None for names in mentions])
     found = iter(whole_names(articles.take(untagged), known))

@@ -1,24 +1,22 @@
-"""All that a StoryClusterer keeps of its feed, and how a batch of articles joins it."""
+"""What the graph keeps of its feed, and how a batch of articles joins it."""
 
+from collections import Counter
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.labelled_rows import joined_labels
 from sknlpsim._core.numbering import pick
 from sknlpsim.news._articles import Articles, read_articles, vector_of
-from sknlpsim.news.affinity._links import Links, links_among
 from sknlpsim.news.stories._boilerplate import (
     Boilerplate,
     find_boilerplate,
     remembered,
     without_boilerplate,
 )
-from sknlpsim.news.stories._clock import Clock, stopped_clock
+from sknlpsim.news.stories._clock import Clock, advanced, stopped_clock
 from sknlpsim.news.stories._copies import NO_COPY, find_originals, shingles_of
-from sknlpsim.news.stories._descriptions import StoryTable, with_rows
-from sknlpsim.news.stories._linkage import Groups
 from sknlpsim.news.stories._pieces import Pieces
 from sknlpsim.text._dates import as_days
 from sknlpsim.text._documents import title_of
@@ -30,8 +28,6 @@ _MIN_RECENT_ARTICLES = 200
 class Analysis(TypedDict):
     """What was found in each of the window's articles when it came."""
 
-    places: IntArray  # Among the rows of the fitted affinity, which has its features.
-    links: Links
     shingles: list[Array]
     names: list[list[str]]
 
@@ -50,11 +46,9 @@ class Feed(TypedDict):
     day_first: bool | None
     boilerplate: Boilerplate
     languages: dict[str, int]
-    stories: StoryTable
-    # For `predict`: the story of each article of the affinity, and the stories' edges.
-    labels: IntArray
-    groups: Groups
-    n_others: int
+    n_seen: int
+    nodes: IntArray  # The article of each: those of the window, and some that left it.
+    n_background: float  # The further articles among which their features are weighed.
 
 
 def empty_feed() -> Feed:
@@ -69,21 +63,10 @@ def empty_feed() -> Feed:
         day_first=None,
         boilerplate=Boilerplate(pieces=[], openings={}),
         languages={},
-        stories=with_rows(None, 0),
-        labels=np.empty(0, int),
-        groups=Groups(size=np.empty(0), inner=np.empty(0), outer=np.empty(0)),
-        n_others=0,
+        n_seen=0,
+        nodes=np.empty(0, int),
+        n_background=0,
     )
-
-
-def cut_long_edges(
-    graph: Sparse, row_days: Array, column_days: Array, length: float | None
-) -> None:
-    """Remove the edges of over `length` days, so that no story has such a gap."""
-    if length is not None:
-        gaps = row_days.repeat(np.diff(graph.indptr)) - column_days[graph.indices]
-        graph.data[np.abs(gaps) > length] = 0
-        graph.eliminate_zeros()
 
 
 def cleaned(articles: Articles, boilerplate: Boilerplate) -> Articles:
@@ -97,7 +80,7 @@ class Batch(NamedTuple):
     The "originals" are those of the window, then the new ones.
     """
 
-    feed: Feed
+    feed: Feed  # With what the new articles show, and the window as it was.
     columns: list[str]  # Of vectors.
     new: Articles
     original_of: IntArray  # For each new article, its original's index, or its own.
@@ -121,7 +104,6 @@ def find_batch(
     y: Any,
     *,
     columns: list[str],
-    n_seen: int,
     max_gap: float,
     settings: dict[str, Any],
 ) -> Batch:
@@ -139,7 +121,13 @@ def find_batch(
     boilerplate = remembered(feed["boilerplate"], find_boilerplate(pieces, titles))
     unread = unread.with_texts(without_boilerplate(pieces, boilerplate)[len(recent) :])
     del pieces, judged
-    feed = feed | {"boilerplate": boilerplate, "day_first": new.day_first}
+    rows = np.append(feed["rows"], feed["n_seen"] + np.arange(len(new)))
+    feed = feed | {
+        "boilerplate": boilerplate,
+        "day_first": new.day_first,
+        "clock": advanced(feed["clock"], as_days(new.dates)),
+        "n_seen": feed["n_seen"] + len(new),
+    }
 
     unread.parts(**settings)
     shingles = (analysis["shingles"] if analysis else []) + shingles_of(unread)
@@ -153,13 +141,14 @@ def find_batch(
         n_kept,
     )
     chosen = np.flatnonzero(copy_of == NO_COPY)
-    rows = np.append(feed["rows"], n_seen + np.arange(len(new)))
     first = np.where(copy_of == NO_COPY, np.arange(len(rows)), copy_of)
     originals = unread.take(chosen[n_read:] - n_read)
+    new = unread.take(np.arange(n_kept - n_read, len(unread)))
+    feed["languages"] = dict(Counter(feed["languages"]) + Counter(new.languages()))
     return Batch(
         feed=feed,
         columns=columns,
-        new=unread.take(np.arange(n_kept - n_read, len(unread))),
+        new=new,
         original_of=np.searchsorted(chosen, first[n_kept:]),
         duplicate_of=np.where(copy_of == NO_COPY, NO_COPY, rows[first])[n_kept:],
         unread=originals,
@@ -171,10 +160,9 @@ def find_batch(
     )
 
 
-def with_window(
-    feed: Feed, batch: Batch, links: Links, names: list[list[str]], length: float
-) -> Feed:
+def with_window(batch: Batch, names: list[list[str]], length: float) -> Feed:
     """Keep the originals that are at most `length` days behind the feed."""
+    feed = batch.feed
     n_kept, clock = len(feed["days"]), feed["clock"]
     days = np.append(feed["days"], as_days(batch.dates[n_kept:]))
     days[np.isnan(days)] = clock["now"]
@@ -186,11 +174,9 @@ def with_window(
         "days": days[keep],
         "y": None if batch.y is None else batch.y[keep].tolist(),
         "analysis": Analysis(
-            places=keep,
-            links=links_among(links, keep),
-            shingles=pick(batch.shingles, keep),
-            names=pick(names, keep),
+            shingles=pick(batch.shingles, keep), names=pick(names, keep)
         ),
+        "nodes": batch.rows,
     }
 
 

@@ -1,70 +1,115 @@
-"""How close two groups of articles are, on a scale from 0 to 1."""
+"""The link rule: how close two groups of articles are, on a scale from 0 to 1."""
 
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_sums
-from sknlpsim.news._matrix import Background
-
-# An edge weighs its similarity to this power, so that many weak edges do not add up to
-# a strong one.
-_SHARPNESS = 4
-# The mean weight between two groups is divided by each one's cohesion to this power. A
-# half would give their geometric mean. A little more lets a loose story reach further.
-_COHESION_POWER = 0.58
-# A group's cohesion is the mean weight inside it, with one imagined pair of this
-# weight. That gives a single article a cohesion, and makes small groups hard to join.
-_IMAGINED_PAIR = 0.85
-# The share of a group's outer edges that lead to one other group would be 1 if it had
-# only one edge, however weak. So its size and its inner weight add to the divisor.
-_LEAK_PER_ARTICLE, _LEAK_OF_INNER = 0.2, 0.38
-# A batch is a sample of more news, so a story's size is judged among this many further
-# articles. The larger number is for features that know ordinary text: with those, what
-# the whole batch shares is a subject and not just the language.
-_OTHER_ARTICLES, _OTHER_ARTICLES_IF_KNOWN = 100, 2_000
-# A share that rests on few pairs of articles is unreliable. It counts for half when it
-# rests on this many.
-_PRIOR_PAIRS = 5
-# The links that give broad subjects, stories and single events lie close together. They
-# are stretched from the first list to the second, which is the scale of `threshold`.
-_SCALE = [0, 0.2, 0.25, 0.37, 1], [0, 0.2, 0.42, 0.6, 1]
 
 
 class Groups(TypedDict):
-    """What the linkage needs of each group; an edge counts in both directions."""
+    """What the rule needs of each group; an edge counts in both directions."""
 
     size: Array
     inner: Array  # The weight of the edges between its articles.
     outer: Array  # The weight of the edges that leave it.
 
 
-def count_others(background: Background | None) -> int:
-    """Count the imagined articles among which a group's size is judged."""
-    is_known = background is not None and background["ordinary"].nnz
-    return _OTHER_ARTICLES_IF_KNOWN if is_known else _OTHER_ARTICLES
+class LinkRule(NamedTuple):
+    """The numbers that turn a graph's similarities into links between groups."""
 
+    # An edge weighs its similarity to this power, so that many weak edges do not add up
+    # to a strong one.
+    sharpness: float = 4
+    # The mean weight between two groups is divided by each one's cohesion to this
+    # power. A half gives their geometric mean; more lets a loose story reach further.
+    cohesion_power: float = 0.58
+    # A group's cohesion is the mean weight inside it, with one imagined pair of this
+    # weight. That gives a single article one too, and makes small groups hard to join.
+    imagined_pair: float = 0.85
+    # The share of a group's outer edges that lead to one other group would be 1 if it
+    # had only one edge, however weak. So its size and inner weight add to the divisor.
+    leak_per_article: float = 0.2
+    leak_of_inner: float = 0.38
+    # A batch is a sample of more news, so a story's size is judged among so many more.
+    other_articles: float = 100
+    # So many are added for each article of the features' background. Against that, what
+    # the whole batch shares is a subject, and not just the language.
+    others_per_background: float = 2.7
+    # A share that rests on few pairs of articles is unreliable. It counts for half when
+    # it rests on this many.
+    prior_pairs: float = 5
+    # The links that give broad subjects, stories and single events lie close together.
+    # They are stretched from the first list to the second, the scale of `threshold`.
+    links: tuple[float, ...] = (0, 0.2, 0.25, 0.37, 1)
+    thresholds: tuple[float, ...] = (0, 0.2, 0.42, 0.6, 1)
 
-def edge_weights(similarities: Sparse) -> Sparse:
-    """Weigh the edges of a graph for the story linkage."""
-    return similarities.power(_SHARPNESS)
+    def among(self, n_background: float) -> "LinkRule":
+        """Suit a graph whose features were weighed among so many further articles."""
+        more = self.others_per_background * n_background
+        return self._replace(other_articles=self.other_articles + more)
 
+    def weigh(self, similarities: Sparse) -> Sparse:
+        """Give each edge the weight with which it counts."""
+        return similarities.power(self.sharpness)
 
-def story_link(cross: Array, left: Groups, right: Groups, n_articles: int) -> Array:
-    """Judge the weight between groups in two ways, either of which can suffice.
+    def link(self, cross: Array, left: Groups, right: Groups, n_articles: int) -> Array:
+        """Judge the weight between groups in two ways, either of which can suffice.
 
-    The likeness compares `cross` with the weight inside the groups, and finds single
-    events. The share is the part of one group's outer edges that lead to the other
-    group, and keeps broad stories whole.
-    """
-    likeness = np.minimum(cross / (_cohesion(left) * _cohesion(right)), 1)
-    share = np.maximum(
-        _share_above_chance(cross, left, right, n_articles),
-        _share_above_chance(cross, right, left, n_articles),
-    )
-    n_pairs = left["size"] * right["size"]
-    share *= n_pairs / (n_pairs + _PRIOR_PAIRS)
-    return np.interp(1 - (1 - likeness) * (1 - share), *_SCALE)
+        The likeness compares `cross` with the weight inside the groups, and finds
+        single events. The share is the part of one group's outer edges that lead to the
+        other group, and keeps broad stories whole.
+        """
+        likeness = np.minimum(cross / (self._cohesion(left) * self._cohesion(right)), 1)
+        share = np.maximum(
+            self._share_above_chance(cross, left, right, n_articles),
+            self._share_above_chance(cross, right, left, n_articles),
+        )
+        n_pairs = left["size"] * right["size"]
+        share *= n_pairs / (n_pairs + self.prior_pairs)
+        return np.interp(1 - (1 - likeness) * (1 - share), self.links, self.thresholds)
+
+    def closeness(self, weights: Sparse, labels: IntArray, stories: Groups) -> Sparse:
+        """Link each new article, as a group of one, with each story."""
+        cross = weights @ membership(labels)
+        outer = row_sums(cross).repeat(np.diff(cross.indptr))
+        story = take(stories, cross.indices)
+        # Not in place: NumPy's sums over a graph without edges are integers.
+        story["outer"] = story["outer"] + cross.data
+        cross.data = self.link(cross.data, _alone(outer), story, len(labels) + 1)
+        return cross
+
+    def strengths(self, weights: Sparse, labels: IntArray, stories: Groups) -> Array:
+        """Link each article with the rest of its story; 0 if there is no rest."""
+        edges = weights.tocoo()
+        others = edges.data * (edges.row != edges.col)
+        stays = labels[edges.row] == labels[edges.col]
+        cross = np.bincount(edges.row, others * stays, len(labels))
+        outer = np.bincount(edges.row, others, len(labels))
+        story = take(stories, labels)
+        rest = Groups(
+            size=np.maximum(story["size"] - 1, 1),
+            inner=np.maximum(story["inner"] - 2 * cross, 0),
+            outer=story["outer"] - outer + 2 * cross,
+        )
+        return self.link(cross, _alone(outer), rest, len(labels))
+
+    def _cohesion(self, groups: Groups) -> Array:
+        size = groups["size"]
+        mean = (groups["inner"] + self.imagined_pair) / (size * (size - 1) + 1)
+        return size * mean**self.cohesion_power
+
+    def _share_above_chance(
+        self, cross: Array, source: Groups, target: Groups, n_articles: int
+    ) -> Array:
+        """Find the share of the source's edges that lead to the target, less chance.
+
+        Without the discount for chance, the largest story would attract all others.
+        """
+        leak = self.leak_per_article * source["size"]
+        leak += self.leak_of_inner * source["inner"]
+        chance = target["size"] / (n_articles + self.other_articles)
+        return np.maximum(cross / (source["outer"] + leak) - chance, 0)
 
 
 def average_link(cross: Array, left: Groups, right: Groups) -> Array:
@@ -94,56 +139,5 @@ def take(groups: Groups, index: IntArray) -> Groups:
     )
 
 
-def closeness_to_stories(
-    similarities: Sparse, labels: IntArray, stories: Groups, n_others: int
-) -> Sparse:
-    """Link each new article, as a group of one, with each story."""
-    cross = edge_weights(similarities) @ membership(labels)
-    outer = row_sums(cross).repeat(np.diff(cross.indptr))
-    story = take(stories, cross.indices)
-    # Not in place: NumPy's sums over a graph without edges are integers.
-    story["outer"] = story["outer"] + cross.data
-    cross.data = story_link(
-        cross.data, _alone(outer), story, len(labels) + 1 + n_others
-    )
-    return cross
-
-
-def member_strengths(
-    weights: Sparse, labels: IntArray, stories: Groups, n_others: int
-) -> Array:
-    """Link each article with the rest of its story; 0 if there is no rest."""
-    edges = weights.tocoo()
-    others = edges.data * (edges.row != edges.col)
-    stays = labels[edges.row] == labels[edges.col]
-    cross = np.bincount(edges.row, others * stays, len(labels))
-    outer = np.bincount(edges.row, others, len(labels))
-    story = take(stories, labels)
-    rest = Groups(
-        size=np.maximum(story["size"] - 1, 1),
-        inner=np.maximum(story["inner"] - 2 * cross, 0),
-        outer=story["outer"] - outer + 2 * cross,
-    )
-    return story_link(cross, _alone(outer), rest, len(labels) + n_others)
-
-
 def _alone(outer: Array) -> Groups:
     return Groups(size=np.ones_like(outer), inner=np.zeros_like(outer), outer=outer)
-
-
-def _cohesion(groups: Groups) -> Array:
-    size = groups["size"]
-    mean = (groups["inner"] + _IMAGINED_PAIR) / (size * (size - 1) + 1)
-    return size * mean**_COHESION_POWER
-
-
-def _share_above_chance(
-    cross: Array, source: Groups, target: Groups, n_articles: int
-) -> Array:
-    """Find the share of the source's edges that lead to the target, less chance.
-
-    Without the discount for chance, the largest story would attract all others.
-    """
-    leak = _LEAK_PER_ARTICLE * source["size"] + _LEAK_OF_INNER * source["inner"]
-    chance = target["size"] / n_articles
-    return np.maximum(cross / (source["outer"] + leak) - chance, 0)

@@ -8,12 +8,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
-from sknlpsim.news.stories._linkage import (
+from sknlpsim.news.stories._link import (
     Groups,
+    LinkRule,
     average_link,
-    edge_weights,
     measure_groups,
-    story_link,
     take,
 )
 
@@ -31,22 +30,23 @@ _Linkage = Callable[[Array, Groups, Groups], Array]
 def agglomerate(
     graph: Sparse,
     fixed: IntArray,
+    rule: LinkRule,
     *,
     threshold: float | None,
     n_clusters: int | None,
-    n_others: int,
 ) -> IntArray:
     """Merge the closest groups while they pass `threshold`, then down to `n_clusters`.
 
-    `fixed` labels the first rows from 0 up. Their groups never split; they merge where
-    a fresh start would put them together, unless `n_clusters` is given. Groups are
-    numbered in the order of those labels, then of their first rows.
+    `fixed` labels the first rows. Their groups never split; they merge where a fresh
+    start would put them together, unless `n_clusters` is given. Groups are numbered in
+    the order of those labels, then of their first rows.
     """
+    fixed = np.unique(fixed, return_inverse=True)[1]
     n_fixed = fixed.max(initial=-1) + 1
     labels = np.append(fixed, n_fixed + np.arange(graph.shape[0] - len(fixed)))
     if threshold is not None:
-        weights = edge_weights(graph)
-        link = partial(story_link, n_articles=len(labels) + n_others)
+        weights = rule.weigh(graph)
+        link = partial(rule.link, n_articles=len(labels))
         labels = _merge_above(_Forest(weights, labels, n_fixed, link), threshold)
         if n_fixed > 1 and n_clusters is None:
             labels = _reunited(weights, labels, link, threshold)

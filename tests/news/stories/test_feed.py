@@ -77,7 +77,7 @@ def test_each_article_is_analysed_once():
 def test_batches_give_the_weights_of_one_fit(vectorizer):
     def weights(model):
         names = model.vectorizer_.get_feature_names_out()
-        return model.affinity_._fit_features[:, np.argsort(names)].toarray()
+        return model.affinity_.features_[:, np.argsort(names)].toarray()
 
     feed = StoryClusterer(vectorizer=vectorizer)
     documents = [d for d in NEWS.data if d["lang"] == "en"]
@@ -116,7 +116,7 @@ def test_a_footer_is_learned_across_days_and_outlives_the_window():
     model.partial_fit(on(30, NEWS.data[:6]))
     model.partial_fit(on(31, [{"text": f"{ITEMS[6]}\n{FOOTER}"}]))
     assert model.n_clusters_ == 8
-    assert model.affinity_._fit_features[-1].nnz < len(ITEMS[6]) + 10
+    assert model.affinity_.features_[-1].nnz < len(ITEMS[6]) + 10
 
 
 def test_a_failed_call_leaves_the_model_as_it_was():
@@ -131,7 +131,7 @@ def test_a_failed_call_leaves_the_model_as_it_was():
 
     def state():
         learned = [model.vectorizer_.sources_[name] for name in sources]
-        return pickle.dumps([model._feed, model.labels_, model.affinity_, learned])
+        return pickle.dumps([model._feed, model._table, model.affinity_, learned])
 
     before = state()
     with pytest.raises(KeyboardInterrupt):

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sknlpsim import StoryClusterer
 from sknlpsim.datasets import load_news, make_news
 from sknlpsim.news.features import _frequencies, _name_vocabulary
-from sknlpsim.news.stories import _clusterer
+from sknlpsim.news.stories import _clusterer, _graph
 from tests.news.stories.samples import FLOOD, ITEMS, dated, on
 
 NEWS = load_news()
@@ -124,7 +124,7 @@ def test_the_state_stops_growing_with_the_feed(monkeypatch):
 
 @pytest.mark.parametrize("max_exact", [5000, 5])
 def test_a_feed_goes_on_after_most_of_its_window_has_left(monkeypatch, max_exact):
-    monkeypatch.setattr(_clusterer, "_MAX_EXACT_DOCUMENTS", max_exact)
+    monkeypatch.setattr(_graph, "_MAX_EXACT_DOCUMENTS", max_exact)
     model = StoryClusterer(window=7).fit(
         on(0, NEWS.data[:18]) + on(6, NEWS.data[18:22])
     )
@@ -165,3 +165,21 @@ def test_too_many_articles_are_refused_unread(monkeypatch, container):
     monkeypatch.setattr(_clusterer, "MAX_ARTICLES", 3)
     with pytest.raises(ValueError, match=r"more than 3 articles.*window"):
         StoryClusterer().fit(container([None] * 4))
+
+
+@pytest.mark.parametrize("year", [1990, 2024, 2150])
+@pytest.mark.parametrize("slip", [1, 38])
+def test_a_mistyped_year_loses_nothing_in_any_year(year, slip):
+    def on_day(day, documents, year=year):
+        return [{**d, "date": f"{year}-01-0{day}"} for d in documents]
+
+    model = StoryClusterer(window=14).fit(on_day(1, NEWS.data[:3] + NEWS.data[6:12]))
+    model.partial_fit(on_day(2, NEWS.data[12:32], year + slip))
+    assert model.partial_fit(on_day(3, NEWS.data[3:6])).labels_[-3:].tolist() == [0] * 3
+
+
+def test_a_feed_that_resumes_forgets_once_a_second_call_agrees():
+    model, text = StoryClusterer(window=14), NEWS.data[0]["text"][-60:].encode()
+    model.fit(on(0, NEWS.data[:3])).partial_fit(on(400, NEWS.data[6:12]))
+    assert text in pickle.dumps(model)
+    assert text not in pickle.dumps(model.partial_fit(on(401, NEWS.data[12:18])))
