@@ -22,7 +22,7 @@ from benchmarks.corpora import read
 from benchmarks.encoders import ENGLISH, MULTILINGUAL, encoder
 from benchmarks.measure import print_table, run_parts
 from sknlpsim import OpinionSummarizer, PolarityClassifier, ThemeExtractor, Topic
-from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.themes._pile import Pile, Reviews
 from sknlpsim.text import as_documents, content_stems
 from sknlpsim.text._encoder import beginnings_suffice

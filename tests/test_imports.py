@@ -44,9 +44,10 @@ STEPS = {
     ],
     "summarization": [
         "topics",
-        "features themes",
+        "clauses",
+        "features",
         "scorers",
-        "selection",
+        "selection themes",
         "_summarizer",
     ],
 }

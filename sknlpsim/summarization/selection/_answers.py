@@ -7,8 +7,8 @@ import numpy as np
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.messages import warn
 from sknlpsim.sentiment._phrases import join_words, split_words
+from sknlpsim.summarization.clauses._words import is_verdict
 from sknlpsim.summarization.selection._subject import Subject, read_subject, themes_in
-from sknlpsim.summarization.themes._words import is_verdict
 from sknlpsim.summarization.topics._analysis import REVIEW_SENTENCES, Analysis
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 

@@ -5,9 +5,9 @@ from scipy import sparse
 
 from sknlpsim._core.arrays import Array, Sparse
 from sknlpsim.sentiment._phrases import split_words
+from sknlpsim.summarization.clauses._index import common_themes
+from sknlpsim.summarization.clauses._words import is_vague, is_verdict
 from sknlpsim.summarization.features._measures import pronoun_share
-from sknlpsim.summarization.themes._index import common_themes
-from sknlpsim.summarization.themes._words import is_vague, is_verdict
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 from sknlpsim.summarization.topics._sides import Sides

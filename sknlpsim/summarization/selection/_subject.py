@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sknlpsim.sentiment._phrases import split_words
-from sknlpsim.summarization.themes._clauses import cut_clauses
-from sknlpsim.summarization.themes._index import common_themes
-from sknlpsim.summarization.themes._lists import theme_list
-from sknlpsim.summarization.themes._terms import Terms
-from sknlpsim.summarization.themes._words import is_telling, is_verdict, whole_words
+from sknlpsim.summarization.clauses._cutting import cut_clauses
+from sknlpsim.summarization.clauses._index import common_themes
+from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._terms import Terms
+from sknlpsim.summarization.clauses._words import is_telling, is_verdict, whole_words
 from sknlpsim.summarization.topics._analysis import Analysis
 
 # These themes may be all that a text is about, as in "her role in the story".

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim.summarization.clauses._words import score_of
 from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._rules import Budget, Rule, select
 from sknlpsim.summarization.selection._subject import themes_in
-from sknlpsim.summarization.themes._words import score_of
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._editing import capitalize, fold_spaces
 from sknlpsim.summarization.topics._parsing import ParsedSentence

@@ -1,1 +1,1 @@
-"""Clauses, their sides and their terms → themes, quotes and support."""
+"""Clauses with their sides and terms → themes, quotes and support."""

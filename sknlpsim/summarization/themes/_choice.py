@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, filterfalse, islice
 
 from sknlpsim.sentiment._phrases import split_words
-from sknlpsim.summarization.themes._index import (
+from sknlpsim.summarization.clauses._index import (
     ThemeIndex,
     entry_in,
     language_of,
     tagged,
     untagged,
 )
-from sknlpsim.summarization.themes._lists import theme_list, title_of
+from sknlpsim.summarization.clauses._lists import theme_list, title_of
+from sknlpsim.summarization.clauses._terms import listed_words, terms_by_language
+from sknlpsim.summarization.clauses._words import is_telling, is_verdict, whole_words
 from sknlpsim.summarization.themes._pile import Pile
-from sknlpsim.summarization.themes._terms import listed_words, terms_by_language
-from sknlpsim.summarization.themes._words import is_telling, is_verdict, whole_words
 from sknlpsim.text._codes import UNDETERMINED
 
 # A listed theme is there if it is named this often, beside any other of its words.

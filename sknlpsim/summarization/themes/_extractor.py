@@ -16,8 +16,8 @@ from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.messages import warn
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.sentiment._phrases import join_words
+from sknlpsim.summarization.clauses._index import Hit, ThemeIndex
 from sknlpsim.summarization.themes._choice import complete, discover
-from sknlpsim.summarization.themes._index import Hit, ThemeIndex
 from sknlpsim.summarization.themes._meaning import learn_centroids, with_nearest
 from sknlpsim.summarization.themes._mentions import Mention, mention
 from sknlpsim.summarization.themes._pile import RATING, Pile, Reviews

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sknlpsim._core.arrays import Array
-from sknlpsim.summarization.themes._clauses import clause_sides, cut_clauses
+from sknlpsim.summarization.clauses._cutting import clause_sides, cut_clauses
 from sknlpsim.summarization.topics._analysis import copy_key
 from sknlpsim.summarization.topics._parsing import document_sentences
 from sknlpsim.summarization.topics._sides import Sides

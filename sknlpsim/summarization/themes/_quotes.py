@@ -6,9 +6,9 @@ from sknlpsim._core.arrays import IntArray, Sparse, count_columns, unit_rows
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import join_words, matches
-from sknlpsim.summarization.themes._clauses import Clause
-from sknlpsim.summarization.themes._index import Hit, untagged
-from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.summarization.clauses._cutting import Clause
+from sknlpsim.summarization.clauses._index import Hit, untagged
+from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.themes._pile import Pile
 from sknlpsim.summarization.topics._analysis import function_words
 from sknlpsim.text._tokens import count_words, may_be_unspaced

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import BREAK, join_words, matches
-from sknlpsim.summarization.themes._clauses import Clause, clause_sides, cut_clauses
-from sknlpsim.summarization.themes._index import Hit, ThemeIndex, untagged
-from sknlpsim.summarization.themes._lists import theme_list
-from sknlpsim.summarization.themes._terms import Terms, listed_words, terms_by_language
-from sknlpsim.summarization.themes._words import is_telling, is_verdict, whole_words
+from sknlpsim.summarization.clauses._cutting import Clause, clause_sides, cut_clauses
+from sknlpsim.summarization.clauses._index import Hit, ThemeIndex, untagged
+from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._terms import Terms, listed_words, terms_by_language
+from sknlpsim.summarization.clauses._words import is_telling, is_verdict, whole_words
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 
 # What a clause judges stands this near to the judgement.

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 from sknlpsim import PolarityClassifier, ThemeExtractor
 from sknlpsim.datasets import load_reviews
-from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.summarization.clauses._lists import theme_list
 from tests.contract import contract
 from tests.strategies import any_text
 

@@ -11,7 +11,7 @@ import numpy as np
 from sknlpsim._core.arrays import Span
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import split_words
-from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.topics._editing import fold_spaces
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 from sknlpsim.summarization.topics._sides import Sides, classify

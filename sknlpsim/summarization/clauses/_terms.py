@@ -7,10 +7,10 @@ from itertools import compress, count, pairwise
 
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import BREAK, root_of
-from sknlpsim.summarization.themes._clauses import Clause
-from sknlpsim.summarization.themes._index import tagged
-from sknlpsim.summarization.themes._lists import theme_list
-from sknlpsim.summarization.themes._words import (
+from sknlpsim.summarization.clauses._cutting import Clause
+from sknlpsim.summarization.clauses._index import tagged
+from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._words import (
     is_telling,
     is_verdict,
     score_of,

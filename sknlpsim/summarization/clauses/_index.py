@@ -10,9 +10,9 @@ from rapidfuzz.distance import Prefix
 
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import BREAK, matches, plain
-from sknlpsim.summarization.themes._clauses import Clause
-from sknlpsim.summarization.themes._lists import theme_list
-from sknlpsim.summarization.themes._words import is_function_word, known_words
+from sknlpsim.summarization.clauses._cutting import Clause
+from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._words import is_function_word, known_words
 
 _TAGGED = re.compile(r"([a-z]{2,3}):(\S.*)")
 _COMPOUNDING = ("de", "nl")

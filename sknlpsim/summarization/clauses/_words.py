@@ -7,7 +7,7 @@ from itertools import chain
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import Table, matches, plain, split_words
-from sknlpsim.summarization.themes._lists import theme_list
+from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.topics._analysis import function_words
 from sknlpsim.text._tokens import may_be_unspaced
 

@@ -1,0 +1,1 @@
+"""Sentences to clauses, and what the lists and a pile say of their words."""
