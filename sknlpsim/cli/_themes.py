@@ -119,11 +119,9 @@ def _table(extractor: ThemeExtractor, documents: list[Document], group: str) -> 
     reviews = [
         d.replace(columns={"rating": cell_of(d, *_RATING_NAMES)}) for d in documents
     ]
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        info = extractor.fit(reviews).get_theme_info(reviews)
-    for message in dict.fromkeys(str(warning.message) for warning in caught):
-        warnings.warn(f"{group}: {message}" if group else message, stacklevel=1)
+    info = extractor.fit(reviews).get_theme_info(reviews)
+    if group and not info["theme"]:
+        warnings.warn(f"the table for {group!r} is empty.", stacklevel=1)
     themes = [
         {
             "theme": title,

@@ -74,6 +74,13 @@ def test_no_theme_is_an_empty_table_with_a_reason(themes):
     assert "Found no theme" in output.err
 
 
+def test_a_group_without_a_theme_is_named(themes):
+    rows = "product,text\na,Love it!\nb,Bad price.\n"
+    assert (
+        "the table for 'a' is empty" in themes("--group-by", "product", rows=rows).err
+    )
+
+
 def test_one_group_that_cannot_be_judged_does_not_stop_the_others(themes):
     rows = "product,lang,text\na,pl,Bateria jest okropna.\nb,en,Bad price.\n"
     output = themes("--group-by", "product", rows=rows)
