@@ -45,6 +45,7 @@ STEPS = {
     "summarization": [
         "topics",
         "clauses",
+        "_kind",
         "features",
         "scorers",
         "selection themes",

@@ -13,12 +13,15 @@ from sklearn.preprocessing import FunctionTransformer
 from sknlpsim import (
     C99Segmenter,
     CognateNEVectorizer,
+    CoverageScorer,
     LearnedCoverageScorer,
     MetricLearner,
     OpinionSentenceRegressor,
     OpinionSummarizer,
+    PolarityClassifier,
     SourceUnion,
     StoryClusterer,
+    ThemeExtractor,
     Topic,
     TopicSegmenter,
     sentence_dataset,
@@ -141,6 +144,100 @@ def test_a_vectorizer_of_documents_still_gets_them():
     assert model.fit_predict(["Ada", "A long line.", "Bob"]).tolist() == [0, 1, 0]
 
 
+def wrapped(step):
+    """A step in each of the ways in which it may be nested."""
+    piped = make_pipeline(FunctionTransformer(), step)
+    return [make_pipeline(step), piped, FrozenEstimator(step), FrozenEstimator(piped)]
+
+
+def reports(summarizer, topics):
+    return clone(summarizer).fit(topics).get_summary_info(topics).tolist()
+
+
+@pytest.fixture(scope="module")
+def learned():
+    return OpinionSummarizer().fit(*TOPICS).scorer_
+
+
+@pytest.mark.parametrize("polarity", [None, "positive", "negative", "query", "any"])
+@pytest.mark.parametrize("is_trained", [False, True])
+def test_a_wrapped_scorer_answers_as_the_bare_one(polarity, is_trained, learned):
+    # These ask about a product by its name, and for a side.
+    scorer, topics = learned if is_trained else CoverageScorer(), OPINIONS.topics[:2]
+    bare, *others = (
+        OpinionSummarizer(scorer=step, polarity=polarity).fit(topics).transform(topics)
+        for step in [scorer, *wrapped(scorer)]
+    )
+    assert all(other.tolist() == bare.tolist() for other in others)
+
+
+# Only the user's file can judge the Italian, and nothing can judge the Polish.
+MIXED = [
+    {"text": "Lo schermo è stupendo. La batteria è orribile.", "lang": "it"},
+    {"text": "Ta bateria jest okropna.", "lang": "pl"},
+    {"text": "The screen is great. The battery is awful.", "lang": "en"},
+]
+
+
+@pytest.fixture
+def italian(tmp_path):
+    words = "[0.8]\nstupendo\n[-0.8]\norribile\n[complaints]\ndifetti"
+    (tmp_path / "it.txt").write_text(words)
+    return PolarityClassifier(lexicon=tmp_path)
+
+
+@pytest.mark.filterwarnings("ignore::sknlpsim.exceptions.NoLexiconWarning")
+@pytest.mark.parametrize("polarity", [None, "positive", "negative", "query", "any"])
+def test_a_wrapped_classifier_answers_as_the_bare_one(polarity, italian):
+    topics = [Topic(MIXED, "Difetti?")]
+    bare, *others = (
+        reports(OpinionSummarizer(sentiment=step, polarity=polarity), topics)
+        for step in [italian, *wrapped(italian)]
+    )
+    assert all(other == bare for other in others)
+    assert bare[0]["n_unjudged"] == 1
+    if polarity in (None, "query"):
+        assert bare[0]["sides"] == ["negative", "negative"]
+
+
+@pytest.mark.filterwarnings("ignore::sknlpsim.exceptions.NoLexiconWarning")
+def test_themes_are_counted_alike_by_a_wrapped_classifier(italian):
+    for step in [italian, *wrapped(italian)]:
+        extractor = clone(ThemeExtractor(themes=["batteria"], sentiment=step))
+        assert extractor.fit_transform(MIXED[:2]).tolist() == [[0, 1], [0, 0]]
+        assert extractor.review_counts_["unjudged"] == 1
+
+
+class Grumbler:
+    """A user's classifier, which knows English and is shy of being counted."""
+
+    def __init__(self, side="negative"):
+        self.side = side
+
+    def predict(self, texts):
+        return [self.side if "hums" in text else "neutral" for text in texts]
+
+    def can_judge(self, lang):
+        return lang == "en"
+
+    def read_question(self, query, languages):
+        return ("negative",), ""
+
+    def for_counting(self):
+        return Grumbler("neutral")
+
+
+@pytest.mark.parametrize("nest", [lambda step: step, make_pipeline, FrozenEstimator])
+def test_a_classifier_of_the_user_declares_what_ours_does(nest):
+    reviews = [{"text": "The fan hums. The lid is red.", "lang": "en"}, MIXED[0]]
+    topics, sentiment = [Topic(reviews, "Grumbles?")], nest(Grumbler())
+    [info] = OpinionSummarizer(sentiment=sentiment).fit(topics).get_summary_info(topics)
+    assert [sentence.text for sentence in info["sentences"]] == ["The fan hums."]
+    assert info["n_unjudged"] == 1
+    extractor = ThemeExtractor(themes=["fan"], sentiment=sentiment).fit(reviews)
+    assert [mention.side for mention in extractor.mentions(reviews)] == ["neutral"]
+
+
 class Shortest(BaseEstimator):
     """A user's scorer, for which the sentences of one length say the same."""
 
@@ -163,3 +260,14 @@ def test_a_scorer_of_the_user_names_its_target_and_its_terms():
     summarizer = OpinionSummarizer(scorer=Shortest()).fit(topics, ["Fans hum."])
     assert summarizer.scorer_.first_y_ == ["Fans hum."]
     assert summarizer.predict(topics)[0] == "Red fans hum.\nBlue lamps glow."
+
+
+@pytest.mark.parametrize(
+    ("wants_screening", "n_sentences"), [(False, 3), (True, 1)], ids=str
+)
+def test_a_scorer_of_the_user_may_ask_for_screening(wants_screening, n_sentences):
+    topics = [Topic(["The battery is weak. The lid is red. We adore it!"], "battery")]
+    scorer = Shortest().fit(None, ["Unused."])
+    scorer.wants_screening = wants_screening
+    [summary] = OpinionSummarizer(scorer=scorer).fit_transform(topics)
+    assert len(summary) == n_sentences

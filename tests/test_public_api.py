@@ -23,9 +23,14 @@ PUBLIC = {
     if not name.endswith("Warning")
 }
 # The changelog gives the upgrade step of each.
-MOVED = {
-    f"sknlpsim.text.{name}": f"sknlpsim.sentiment.{name}"
-    for name in ("load_lexicon", "sentence_polarity")
+MOVED = {"sknlpsim.text.load_lexicon": "sknlpsim.sentiment.load_lexicon"}
+# Each removed name or parameter, with the upgrade step that the changelog must give.
+REMOVED = {
+    "sknlpsim.text.sentence_polarity": "PolarityClassifier(lexicon=words).predict",
+    "sknlpsim.sentiment.sentence_polarity": "PolarityClassifier(lexicon=words).predict",
+    "sknlpsim.summarization.OpinionSummarizer(lexicon=)": (
+        "sentiment=PolarityClassifier(lexicon=words)"
+    ),
 }
 
 
@@ -56,18 +61,33 @@ def released_lines():
             name, _, parameters = line.strip().partition("(")
             owner = owner if name.startswith(".") else name
             dotted = owner + name if name.startswith(".") else name
-            yield pytest.param(MOVED.get(dotted, dotted), parameters[:-1], id=dotted)
+            if dotted not in REMOVED:
+                yield pytest.param(
+                    MOVED.get(dotted, dotted), parameters[:-1], id=dotted
+                )
 
 
 @pytest.mark.parametrize(("name", "parameters"), [*released_lines()])
 def test_a_released_signature_only_gains_optional_parameters(name, parameters):
     released = inspect.signature(eval(f"lambda {parameters}: None")).parameters
+    released = {k: p for k, p in released.items() if f"{name}({k}=)" not in REMOVED}
     current = bare_signature(pkgutil.resolve_name(name)).parameters
     assert {key: current.get(key) for key in released} == released
     positional = [k for k, p in released.items() if p.kind == p.POSITIONAL_OR_KEYWORD]
     assert list(current)[: len(positional)] == positional
     added = [p for key, p in current.items() if key not in released]
     assert all(p.default is not p.empty for p in added)
+
+
+@pytest.mark.parametrize(("removed", "step"), REMOVED.items())
+def test_what_was_removed_is_gone_and_has_an_upgrade_step(removed, step):
+    name, _, parameter = removed.removesuffix("=)").partition("(")
+    if parameter:
+        assert parameter not in bare_signature(PUBLIC[name]).parameters
+    else:
+        with pytest.raises(AttributeError):
+            pkgutil.resolve_name(name)
+    assert step in (Path(__file__).parents[1] / "docs/changelog.md").read_text("utf-8")
 
 
 def test_every_estimator_is_importable_from_the_top():

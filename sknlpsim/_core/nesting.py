@@ -26,14 +26,23 @@ def plain_output() -> Any:
     return config_context(transform_output="default")
 
 
+def unfrozen(estimator: Any) -> Any:
+    """The estimator inside a FrozenEstimator, or else itself."""
+    is_frozen = isinstance(estimator, FrozenEstimator)
+    return unfrozen(estimator.estimator) if is_frozen else estimator
+
+
 def steps_of(estimator: Any) -> list[Any]:
     """List the estimators that the data passes, through Pipelines and freezing."""
-    if isinstance(estimator, FrozenEstimator):
-        return steps_of(estimator.estimator)
-    if not isinstance(estimator, Pipeline):
+    if not isinstance(estimator := unfrozen(estimator), Pipeline):
         return [estimator]
     active = [step for _, step in estimator.steps if step not in (None, "passthrough")]
     return [inner for step in active for inner in steps_of(step)]
+
+
+def declared(estimator: Any, name: str, default: Any = None) -> Any:
+    """Look up an optional attribute or method; in a Pipeline it is the last step's."""
+    return getattr(steps_of(estimator)[-1], name, default)
 
 
 def transform_through(steps: list[Any], X: Any) -> Any:

@@ -1,8 +1,5 @@
 """Migrations of the summarizer, its scorers, themes and polarity."""
 
-import numpy as np
-
-from sknlpsim._core.arrays import safe_divide
 from sknlpsim._stored._states import Migrations, State, defaults, joined_names
 
 
@@ -26,32 +23,38 @@ def _name_term_features(state: State) -> State:
 
 
 def _add_familiarity(state: State) -> State:
-    from sknlpsim.summarization.features._term_table import hash_stems
-    from sknlpsim.summarization.topics._analysis import function_words
-    from sknlpsim.text import stem
+    if "regressor_" not in state:
+        return state
+    # Its topics' focus and length are lost, so take values that distrust no topic.
+    lost = {"_familiarity": None, "_focus": 0.2, "_had_short_documents": [False, True]}
+    return lost | state
 
-    if "regressor_" in state and "_focus" not in state:
-        # For each content word of a topic, the share of the other topics that hold it.
-        codes, (holders, uses, *_) = state["_codes"], state["_totals"].T
-        ignored = hash_stems(stem([*function_words("en")], "en")) << 32
-        uses = uses * (codes.astype(np.uint32) == 0) * ~np.isin(codes, ignored)
-        share = safe_divide(uses @ (holders - 1), uses.sum() * (state["n_topics_"] - 1))
-        # Its topics' focus is lost, so take the lowest, which distrusts no topic.
-        state |= {"_familiarity": float(share), "_focus": 0.2}
-    if "regressor_" in state:  # So is the length of its documents.
-        state = {"_had_short_documents": [False, True]} | state
+
+def _name_kinds(state: State) -> State:
+    if were_short := state.pop("_had_short_documents", None):
+        state["_kinds"] = ["reviews" if short else "documents" for short in were_short]
     return state
 
 
 def _add_sentiment(state: State) -> State:
-    from sknlpsim.sentiment import PolarityClassifier
-
     if not state.pop("_prefers_substance", False) and "scorer_" in state:
-        # The stored words stand in for a lexicon whose file may be gone.
-        is_default = isinstance(state["lexicon"], str) and state["lexicon"] == "vader"
-        words = None if is_default else state["lexicon_"] or None
-        state["sentiment_"] = PolarityClassifier(lexicon=words).fit([""])
+        state["sentiment_"] = None
+        if _has_own_lexicon(state):
+            # The stored words stand in for a lexicon whose file may be gone.
+            state["lexicon"] = state["lexicon_"] or state["lexicon"]
     return state
+
+
+def _move_lexicon(state: State) -> State:
+    """The summarizer makes its `sentiment` of the lexicon that is set aside here."""
+    moved = state["lexicon"] if _has_own_lexicon(state) else None
+    kept = {k: v for k, v in state.items() if k not in ("lexicon", "lexicon_")}
+    return kept | {"kind": "auto", "_moved_lexicon": moved}
+
+
+def _has_own_lexicon(state: State) -> bool:
+    is_default = isinstance(state["lexicon"], str) and state["lexicon"] == "vader"
+    return state["sentiment"] is None and not is_default
 
 
 def _keep_added_words(state: State) -> State:
@@ -72,4 +75,6 @@ MIGRATIONS: Migrations = {
     ("LearnedCoverageScorer", 2): _add_familiarity,
     ("OpinionSummarizer", 2): _add_sentiment,
     ("PolarityClassifier", 2): _keep_added_words,
+    ("LearnedCoverageScorer", 3): _name_kinds,
+    ("OpinionSummarizer", 3): _move_lexicon,
 }

@@ -5,11 +5,12 @@ import warnings
 from functools import partial
 from typing import Any
 
-from sknlpsim.cli._encoder import add_encoder_option, sentiment_of
+from sknlpsim.cli._encoder import add_encoder_option
 from sknlpsim.cli._groups import by_group, show_heading
 from sknlpsim.cli._input import as_typed, name_of, read_input
 from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.datasets import load_opinions
+from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import OpinionSummarizer, Topic
 from sknlpsim.text import Document
 
@@ -31,6 +32,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["positive", "negative", "query", "any"],
         default="query",
         help="keep praise or complaints (default: the side that the query asks for)",
+    )
+    parser.add_argument(
+        "--kind",
+        choices=["auto", "reviews", "documents"],
+        default="auto",
+        help="what the texts are; a summary of reviews keeps to the query's subject",
+    )
+    parser.add_argument(
+        "--lexicon",
+        metavar="PATH",
+        help="your own words for praise and complaint: a folder of files such as "
+        "it.txt, a SentiWordNet file, or vader",
     )
     parser.add_argument(
         "--supporters",
@@ -60,10 +73,12 @@ def run(arguments: argparse.Namespace) -> None:
         raise ValueError(f"--max-words must be at least 1; got {arguments.max_words}.")
     column = arguments.group_by
     documents = read_input(arguments, _sample, [column] if column else [])
+    sentiment = PolarityClassifier(lexicon=arguments.lexicon, encoder=arguments.encoder)
     summarizer = OpinionSummarizer(
         max_words=arguments.max_words,
         polarity=arguments.polarity,
-        sentiment=sentiment_of(arguments),
+        kind=arguments.kind,
+        sentiment=sentiment.fit([""]),  # Once, for all groups.
     )
     summaries = by_group(documents, column, partial(_summary, summarizer, arguments))
     if arguments.csv:
@@ -138,6 +153,7 @@ def _summary(
                 "support": 1 + len(agreeing),
                 "documents": info["n_documents"],
                 "unjudged": info["n_unjudged"],
+                "kind": info["kind"],
                 "supporters": [name_of(documents[index]) for index in agreeing],
                 "supporting": [texts[index] for index in agreeing],
             }

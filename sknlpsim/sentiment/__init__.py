@@ -3,7 +3,6 @@
 from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._lexicon import load_lexicon
-from sknlpsim.sentiment._rules import sentence_polarity
 
-__all__ = ["PolarityClassifier", "load_lexicon", "sentence_polarity"]
+__all__ = ["PolarityClassifier", "load_lexicon"]
 use_public_paths(__name__)

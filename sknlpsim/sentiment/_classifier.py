@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Sequence
 from copy import copy
+from itertools import filterfalse
 from typing import Any, Self
 
 import numpy as np
@@ -26,6 +27,7 @@ from sknlpsim.sentiment._judge import (
     load_lexicons,
 )
 from sknlpsim.sentiment._meaning import examples, learn_axes, logits_by_meaning
+from sknlpsim.sentiment._question import read_question
 from sknlpsim.text._encoder import fit_encoder, unit_vectors
 from sknlpsim.text._markup import as_written
 from sknlpsim.text._reading import TextInputMixin, as_documents
@@ -72,6 +74,8 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
     >>> PolarityClassifier().fit(sentences).predict(sentences).tolist()
     ['negative', 'positive', 'neutral']
     """
+
+    _is_wary = False
 
     def __init__(self, *, lexicon: Any = None, encoder: Any = None) -> None:
         self.lexicon = lexicon
@@ -130,7 +134,35 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         probabilities : ndarray of shape (n_sentences, n_classes)
             In the order of `classes_`.
         """
-        return self._probabilities(self._read(X))
+        if not hasattr(self, "classes_"):
+            return copy(self).fit([""]).predict_proba(X)
+        pairs = self._read(X)
+        if not pairs:
+            return np.zeros((0, len(self.classes_)))
+        texts, languages = zip(*pairs, strict=True)
+        if unknown := sorted(filterfalse(self.can_judge, {*languages})):
+            warn(
+                f"There is no lexicon for {', '.join(map(repr, unknown))}, so such "
+                "sentences count as neutral. Use an encoder, which needs none; or fit "
+                "a PolarityClassifier on labels, or give it a lexicon.",
+                NoLexiconWarning,
+            )
+        judgements, vectors = judge_all(pairs, self._lexicons), self._vectors(texts)
+        logits = _logits(judgements, np.array([*map(count_words, texts)]))
+        if self._axes is not None:
+            polarity = judgements[:, 0] - judgements[:, 1]
+            served = np.array([is_served(lang, self._lexicons) for lang in languages])
+            # An encoder gives some vector even to a text that has no word.
+            has_word = [any(map(str.isalpha, text)) for text in texts]
+            meant = logits_by_meaning(
+                self._axes, vectors, polarity, served, self._is_wary
+            )
+            logits[has_word] = meant[has_word]
+        if self._model is not None:
+            logits = _KEPT * logits[:, np.searchsorted(CLASSES, self.classes_)]
+            features = self._features(texts, judgements, vectors)
+            logits += self._model.predict_log_proba(features)
+        return softmax(logits, axis=1)
 
     def predict(self, X: Any) -> Array:
         """Give each sentence its class.
@@ -148,6 +180,55 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         classes = getattr(self, "classes_", np.array(CLASSES))
         return classes[self.predict_proba(X).argmax(axis=1)]
 
+    def can_judge(self, lang: str) -> bool:
+        """Tell whether a sentence in a language can be anything but neutral.
+
+        Parameters
+        ----------
+        lang : str
+            A language's code, such as "it".
+
+        Returns
+        -------
+        can_judge : bool
+            Whether there is a lexicon for it, or an encoder, or there were labels.
+        """
+        is_trained = getattr(self, "_model", None) is not None
+        return is_trained or self.encoder is not None or is_served(lang, self._loaded())
+
+    def read_question(
+        self, query: str, languages: Sequence[str] = ()
+    ) -> tuple[tuple[str, ...], str]:
+        """Tell which sides a question asks for, and about what.
+
+        Parameters
+        ----------
+        query : str
+            The question.
+        languages : sequence of str, default=()
+            The languages in which to try it before English.
+
+        Returns
+        -------
+        sides : tuple of str
+            "negative", "positive", both or neither.
+        subject : str
+            The question without the words that only ask, such as "people dislike".
+        """
+        return read_question(query, languages, self._loaded())
+
+    def for_counting(self) -> Self:
+        """Make a copy whose answers are to be counted, as a table of themes does.
+
+        Returns
+        -------
+        classifier : PolarityClassifier
+            With an encoder, it calls more of the plain details neutral.
+        """
+        wary = copy(self)
+        wary._is_wary = True
+        return wary
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.requires_fit = tags.target_tags.required = False
@@ -156,47 +237,10 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
     def _loaded(self) -> Lexicons:
         return getattr(self, "_lexicons", None) or load_lexicons(self.lexicon)
 
-    def _unknown(self, languages: set[str]) -> set[str]:
-        """Those of some languages in which every sentence would be neutral."""
-        if self.encoder is not None or getattr(self, "_model", None) is not None:
-            return set()
-        lexicons = self._loaded()
-        return {lang for lang in languages if not is_served(lang, lexicons)}
-
     def _read(self, X: Any) -> list[tuple[str, str]]:
         """Give each sentence's text and language."""
         lexicons = self._loaded()
         return [(d.main_text, lexicon_for(d, lexicons)) for d in as_documents(X)]
-
-    def _probabilities(
-        self, pairs: list[tuple[str, str]], to_count: bool = False
-    ) -> Array:
-        if not hasattr(self, "classes_"):
-            return copy(self).fit([""])._probabilities(pairs, to_count)
-        if not pairs:
-            return np.zeros((0, len(self.classes_)))
-        texts, languages = zip(*pairs, strict=True)
-        if unknown := sorted(self._unknown({*languages})):
-            warn(
-                f"There is no lexicon for {', '.join(map(repr, unknown))}, so such "
-                "sentences count as neutral. Use an encoder, which needs none; or fit "
-                "a PolarityClassifier on labels, or give it a lexicon.",
-                NoLexiconWarning,
-            )
-        judgements, vectors = judge_all(pairs, self._lexicons), self._vectors(texts)
-        logits = _logits(judgements, np.array([*map(count_words, texts)]))
-        if self._axes is not None:
-            polarity = judgements[:, 0] - judgements[:, 1]
-            served = np.array([is_served(lang, self._lexicons) for lang in languages])
-            # An encoder gives some vector even to a text that has no word.
-            has_word = [any(map(str.isalpha, text)) for text in texts]
-            meant = logits_by_meaning(self._axes, vectors, polarity, served, to_count)
-            logits[has_word] = meant[has_word]
-        if self._model is not None:
-            logits = _KEPT * logits[:, np.searchsorted(CLASSES, self.classes_)]
-            features = self._features(texts, judgements, vectors)
-            logits += self._model.predict_log_proba(features)
-        return softmax(logits, axis=1)
 
     def _vectors(self, texts: Sequence[str]) -> Array:
         if self._encoder is None:

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from sknlpsim._core.arrays import Array
+from sknlpsim._core.messages import option
 from sknlpsim.sentiment._language_file import Language, bundled_sources, language
 from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.sentiment._phrases import matches
@@ -28,18 +29,13 @@ class Lexicons(TypedDict):
     is_english: bool  # Whether these are VADER's or SentiWordNet's.
 
 
-def is_folder(lexicon: Any) -> bool:
-    """Whether a `lexicon` parameter names a folder of language files."""
-    return isinstance(lexicon, str | os.PathLike) and Path(lexicon).is_dir()
-
-
 def load_lexicons(lexicon: Any) -> Lexicons:
     """Read a classifier's `lexicon` parameter."""
     sources: dict[str, str] = {}
-    if is_folder(lexicon):
+    if isinstance(lexicon, str | os.PathLike) and Path(lexicon).is_dir():
         if not (paths := sorted(Path(lexicon).glob("*.txt"))):
             raise ValueError(
-                f"lexicon is {lexicon}, which holds no file such as it.txt."
+                f"{option('lexicon')} is {lexicon}, which holds no file such as it.txt."
             )
         for path in paths:
             lang = normalize_language(path.stem, f"The name of {path}")

@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import Any
 
 from sknlpsim._core.checks import check_number
+from sknlpsim._core.messages import option
 from sknlpsim.text._tokens import normalize_text
 
 VADER = "vader"
@@ -60,8 +61,8 @@ def load_lexicon(lexicon: Any = VADER) -> dict[str, float]:
         return _read_sentiwordnet(Path(lexicon))
     if not hasattr(lexicon, "items"):
         raise ValueError(
-            f'lexicon is {reprlib.repr(lexicon)}; expected "vader", the path of an '
-            "existing SentiWordNet file, or a mapping from words to scores."
+            f'{option("lexicon")} is {reprlib.repr(lexicon)}; expected "vader", the '
+            "path of an existing SentiWordNet file, or a mapping from words to scores."
         )
     if isinstance(lexicon, _Lemmas):
         return lexicon

@@ -16,7 +16,7 @@ _SIDES = {
     "both sides": ["negative", "positive"],
 }
 # "What is awful?" asks for a side, and "Is it quiet?" does not.
-_STRONG = 0.75
+STRONG = 0.75
 
 
 class Question(NamedTuple):
@@ -66,7 +66,7 @@ def _read(query: str, language: Language, scores: dict[str, float] | None) -> Qu
     subject = query if is_whole else join_words(rest)
     if not sides:
         praise, complaint, _ = judge(subject, language, scores)
-        if abs(praise - complaint) > (_STRONG if scores is None else 0.1):
+        if abs(praise - complaint) > (STRONG if scores is None else 0.1):
             sides.add("positive" if praise > complaint else "negative")
     # Praise alone would always answer "Is it good?" with yes.
     if sides == {"positive"} and _asks_yes_or_no(keys, language):

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from sknlpsim.sentiment._constructions import PLAIN, clause_scores
-from sknlpsim.sentiment._language_file import Language, language
+from sknlpsim.sentiment._language_file import Language
 from sknlpsim.sentiment._phrases import BREAK, Match, matches
 
 # What is left of a judgement that a later "but" contradicts, or that "although" opens.
@@ -118,33 +118,3 @@ def _events(
             for role in listed
         ]
     return events if len(events) == n_in_order else sorted(events, key=itemgetter(0, 1))
-
-
-def sentence_polarity(text: str, lexicon: Mapping[str, float]) -> float:
-    """Add up the sentiment of a sentence's words, under the rules of English.
-
-    A negation reverses the next four words of its clause. If none of them has a score,
-    as in "it doesn't charge", it counts as a mild complaint. "Too" makes a complaint,
-    and what a later "but" contradicts counts for a quarter.
-    :class:`PolarityClassifier` has better words for reviews, and more languages.
-
-    Parameters
-    ----------
-    text : str
-        The sentence.
-    lexicon : mapping of str to float
-        Word scores, as from :func:`load_lexicon`.
-
-    Returns
-    -------
-    polarity : float
-        Above zero for praise, below zero for complaint, zero for neither.
-
-    Examples
-    --------
-    >>> from sknlpsim.sentiment import load_lexicon, sentence_polarity
-    >>> sentence_polarity("The screen isn't great.", load_lexicon())
-    -0.775
-    """
-    judgement = judge(text, language("en"), lexicon)
-    return judgement.praise - judgement.complaint

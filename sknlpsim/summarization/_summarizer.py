@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import TransformerMixin
+from sklearn.frozen import FrozenEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array
@@ -18,13 +19,13 @@ from sknlpsim._core.checks import (
 )
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.messages import unwarned
+from sknlpsim._core.nesting import declared
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.metrics._summaries import as_references, rouge
-from sknlpsim.sentiment._judge import is_folder
-from sknlpsim.sentiment._lexicon import VADER, lexicon_scores
-from sknlpsim.sentiment._question import Question, read_question
+from sknlpsim.sentiment._classifier import PolarityClassifier
+from sknlpsim.summarization._kind import KINDS, kind_of
 from sknlpsim.summarization.scorers._coverage import CoverageScorer
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
@@ -38,19 +39,19 @@ from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
 from sknlpsim.summarization.selection._summary import (
     ORDERS,
     ScoredSentence,
-    choose_from_each,
+    choose,
     scored,
     write_summary,
 )
 from sknlpsim.summarization.themes._support import supporters
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._samples import ObjectInputMixin
+from sknlpsim.summarization.topics._samples import ObjectInputMixin, samples_of
 from sknlpsim.summarization.topics._sides import (
     Sides,
     check_can_judge,
     classify,
     is_unjudged,
-    lexicons_of,
+    question_of,
     ready_classifier,
 )
 from sknlpsim.summarization.topics._topic import Topic, as_topics
@@ -77,7 +78,8 @@ class OpinionSummarizer(
         is :class:`LearnedCoverageScorer` if :meth:`fit` gets references, and
         :class:`CoverageScorer` if not. A fitted scorer is not fitted again if there are
         no references, or if it is inside a ``FrozenEstimator``. A scorer may also offer
-        ``target`` and ``score_terms``, as :class:`LearnedCoverageScorer` does.
+        ``target``, ``score_terms``, ``wants_screening`` and ``weighs_names``, as
+        :class:`LearnedCoverageScorer` does.
     selection : str or callable, default="coverage"
         How repetition is avoided. "coverage" lowers a sentence's score as far as the
         summary already holds its words. "threshold" skips a sentence that is too like a
@@ -95,15 +97,17 @@ class OpinionSummarizer(
         Keep only praise or only complaints. "query" reads each topic's question: "What
         could be improved?" asks for complaints, "Pros and cons?" for some of each, and
         "What is the sound like?" for no side. "any" ignores sides. None is "query" for
-        reviews under the untrained default scorer, and otherwise "any".
+        reviews, and "any" for documents.
+    kind : {"auto", "reviews", "documents"}, default="auto"
+        What the texts are. Reviews are held to the side and the subject of a question;
+        documents, such as meetings and stories, are not. "auto" takes a topic's texts
+        for reviews unless they hold too few words of opinion for their length, and
+        :meth:`get_summary_info` says what it chose.
     sentiment : classifier, default=None
         Tells the side of each sentence, for `polarity` and :meth:`support`: anything
         whose ``predict`` gives "negative", "neutral" or "positive" for each of a list
         of strings. It is used as it is, so put a trained one in a ``FrozenEstimator``
         to clone or search. None is :class:`PolarityClassifier`.
-    lexicon : "vader", path or mapping, default="vader"
-        Your own lexicon for the default `sentiment` classifier. With "vader", that
-        classifier keeps the word lists that come with it.
     threshold : float, default=0.5
         A TF-IDF cosine: above it, two sentences repeat each other. Higher allows more
         repetition, and at 0.5 they share about half of their weighted words. Only the
@@ -129,8 +133,6 @@ class OpinionSummarizer(
         The fitted scorer.
     sentiment_ : classifier
         The classifier of sides.
-    lexicon_ : dict of str to float
-        The words of `lexicon`, if it has any; empty without `polarity`.
 
     Examples
     --------
@@ -152,8 +154,8 @@ class OpinionSummarizer(
         max_words: int = 100,
         max_sentences: int | None = None,
         polarity: str | None = None,
+        kind: str = "auto",
         sentiment: Any = None,
-        lexicon: Any = "vader",
         threshold: float = 0.5,
         diversity: float = 0.5,
         target: str = "density",
@@ -167,8 +169,8 @@ class OpinionSummarizer(
         self.max_words = max_words
         self.max_sentences = max_sentences
         self.polarity = polarity
+        self.kind = kind
         self.sentiment = sentiment
-        self.lexicon = lexicon
         self.threshold = threshold
         self.diversity = diversity
         self.target = target
@@ -196,12 +198,7 @@ class OpinionSummarizer(
         self._check_parameters()
         topics = as_topics(X)
         check_not_empty(topics)
-        is_default = isinstance(self.lexicon, str) and self.lexicon == VADER
-        self.sentiment_ = ready_classifier(
-            self.sentiment, lexicon=None if is_default else self.lexicon
-        )
-        has_words = self.polarity and not is_folder(self.lexicon)
-        self.lexicon_ = lexicon_scores(self.lexicon) if has_words else {}
+        self.sentiment_ = ready_classifier(self.sentiment)
         default = CoverageScorer if y is None else LearnedCoverageScorer
         self.scorer_ = fit_scorer(
             default() if self.scorer is None else self.scorer,
@@ -209,6 +206,7 @@ class OpinionSummarizer(
             None if y is None else as_references(y, len(topics), "y"),
             target=self.target,
             max_words=self.max_words,
+            kind=self.kind,
             n_jobs=self.n_jobs,
             verbose=self.verbose,
         )
@@ -278,8 +276,9 @@ class OpinionSummarizer(
         info : ndarray of dict of shape (n_topics,)
             ``sentences``, as from :meth:`transform`; ``support``, as from
             :meth:`support`; ``sides``, each sentence's class; ``n_documents``, those
-            with text that are no copies; and ``n_unjudged``, those of them in a
-            language for which `sentiment` knows no sides.
+            with text that are no copies; ``n_unjudged``, those of them in a language
+            for which `sentiment` knows no sides; and ``kind``, "reviews" or
+            "documents", as it was given or assumed.
         """
         return np.fromiter(self._map_topics(self._info, X), object)
 
@@ -329,11 +328,25 @@ class OpinionSummarizer(
         check_count(self.max_words, "max_words")
         check_count(self.max_sentences, "max_sentences", optional=True)
         check_option(self.polarity, "polarity", POLARITIES)
+        check_option(self.kind, "kind", KINDS)
         check_number(self.threshold, "threshold", high=1)
         check_number(self.diversity, "diversity", high=1)
         check_option(self.target, "target", ["density", "rouge", "rouge_f"])
         check_option(self.trim, "trim", [False, True])
         check_option(self.order, "order", ORDERS)
+
+    def _derive_stale(self) -> None:
+        """Move the `lexicon` that a summarizer once had into its classifier."""
+        lexicon = vars(self).pop("_moved_lexicon", None)
+        words = lexicon if hasattr(lexicon, "items") else None
+        if lexicon is not None:
+            self.sentiment = PolarityClassifier(lexicon=lexicon)
+        if not hasattr(self, "sentiment_"):
+            return
+        if self.sentiment_ is None:
+            self.sentiment_ = ready_classifier(None, lexicon=words)
+        elif lexicon is not words:  # Its file may be gone, so a clone must not read it.
+            self.sentiment = FrozenEstimator(self.sentiment_)
 
     def _map_topics(self, method: Callable[[Analysis], Any], X: Any) -> Iterator[Any]:
         check_is_fitted(self)
@@ -342,6 +355,7 @@ class OpinionSummarizer(
             _on_analysis,
             list(enumerate(as_topics(X))),
             method,
+            self.kind,
             **workers(self, "Summaries"),
         )
 
@@ -352,7 +366,7 @@ class OpinionSummarizer(
             return []
         by_side = self._scores_by_side(analysis, sides)
         merits = np.max([scores.sentences for scores, _ in by_side], axis=0)
-        chosen = choose_from_each(
+        chosen = choose(
             analysis,
             [scores._replace(sentences=ranks) for scores, ranks in by_side],
             Rule(self.selection, self.threshold, self.diversity),
@@ -373,10 +387,10 @@ class OpinionSummarizer(
         self, analysis: Analysis, sides: Sides | None
     ) -> list[tuple[Scores, Array]]:
         """For each wanted side, give the scores to show and the ranks to choose by."""
-        question = self._question(analysis)
-        if not (wanted := self._wanted_sides(analysis, question)):
+        question = question_of(analysis, self.sentiment_)
+        if not (wanted := self._wanted_sides(analysis, question.sides)):
             scores = self._scores(*self._narrow(analysis, question.subject))
-            if not self._has_own_scorer():
+            if not self._wants_screening():
                 return [(scores, scores.sentences)]
             return [(scores, prefer_substance(scores.sentences, analysis, None))]
         check_can_judge(self.sentiment_, analysis.languages, analysis.where)
@@ -394,35 +408,24 @@ class OpinionSummarizer(
             by_side.append((scores, prefer_substance(scores.sentences, focused, sides)))
         return by_side
 
-    def _wanted_sides(self, analysis: Analysis, question: Question) -> Sequence[str]:
+    def _wanted_sides(self, analysis: Analysis, asked: Sequence[str]) -> Sequence[str]:
         if self.polarity is not None:
-            by_name = {"query": question.sides, "any": ()}
-            return by_name.get(self.polarity, [self.polarity])
-        # In a meeting or a story, "the problems" are a subject and no side. And where
-        # there were references, those show what the user wants.
-        is_about_reviews = question.sides and analysis.has_short_documents
-        if not (is_about_reviews and isinstance(self.scorer_, CoverageScorer)):
+            return {"query": asked, "any": ()}.get(self.polarity, [self.polarity])
+        # In a meeting or a story, "the problems" are a subject and no side.
+        if analysis.kind == "documents":
             return ()
-        unjudged = is_unjudged(self.sentiment_, analysis.languages)
-        return () if all(unjudged) else question.sides
+        return () if all(is_unjudged(self.sentiment_, analysis.languages)) else asked
 
-    def _question(self, analysis: Analysis) -> Question:
-        if not analysis.topic.query:
-            return Question((), "")
-        lexicons = lexicons_of(self.sentiment_)
-        return read_question(analysis.topic.query, analysis.languages, lexicons)
-
-    def _has_own_scorer(self) -> bool:
+    def _wants_screening(self) -> bool:
         """Other scorers, such as the published ones, choose by their scores alone."""
-        return isinstance(self.scorer_, CoverageScorer | LearnedCoverageScorer)
+        return declared(self.scorer_, "wants_screening", False)
 
-    def _narrow(self, analysis: Analysis, question: str) -> tuple[Analysis, Array]:
-        if not (question and len(analysis) and self._has_own_scorer()):
+    def _narrow(self, analysis: Analysis, subject: str) -> tuple[Analysis, Array]:
+        if not (subject and len(analysis) and self._wants_screening()):
             return analysis, np.ones(len(analysis))
-        # Training saw whole queries, so on a topic like its own it weighs names best.
-        is_trained = isinstance(self.scorer_, LearnedCoverageScorer)
-        keep_names = is_trained and self.scorer_._is_familiar(analysis)
-        return narrow(analysis, question, keep_names=keep_names)
+        weighs_names = declared(self.scorer_, "weighs_names")
+        keep_names = bool(weighs_names and weighs_names(samples_of(analysis)))
+        return narrow(analysis, subject, keep_names=keep_names)
 
     def _scores(self, analysis: Analysis, factors: Array) -> Scores:
         """Apply the scorer and the factors, of which 0 rules a sentence out."""
@@ -451,13 +454,15 @@ class OpinionSummarizer(
             ],
             "n_documents": len(languages),
             "n_unjudged": sum(is_unjudged(self.sentiment_, [*languages.values()])),
+            "kind": analysis.kind,
         }
 
     def _sides(self, analysis: Analysis) -> Sides:
         return classify(self.sentiment_, analysis.sentences, analysis.where)
 
     def _all_sentences(self, analysis: Analysis) -> list[ScoredSentence]:
-        asked, factors = self._narrow(analysis, self._question(analysis).subject)
+        question = question_of(analysis, self.sentiment_)
+        asked, factors = self._narrow(analysis, question.subject)
         scores = apply_scorer(self.scorer_, asked).sentences * factors
         rows = [*zip(analysis.sentences, count()), *analysis.copies]
         rows.sort(key=lambda pair: pair[0].document)
@@ -467,9 +472,14 @@ class OpinionSummarizer(
         return _as_text(self._summary(analysis)), analysis.lang
 
 
-def _on_analysis(item: tuple[int, Topic], method: Callable[[Analysis], Any]) -> Any:
+def _on_analysis(
+    item: tuple[int, Topic], method: Callable[[Analysis], Any], kind: str
+) -> Any:
     index, topic = item
-    return method(Analysis(topic, f"X[{index}]"))
+    analysis = Analysis(topic, f"X[{index}]", kind)
+    # It is settled before the query is narrowed, so that every step assumes the same.
+    analysis.kind = kind_of(analysis)
+    return method(analysis)
 
 
 def _as_text(summary: list[ScoredSentence]) -> str:

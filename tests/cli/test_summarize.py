@@ -117,3 +117,21 @@ def test_reviews_that_cannot_be_judged_are_an_error_or_a_count(reviews, capsys):
     options = ["--polarity", "negative", "c.txt"]
     assert "no lexicon for Polish" in summarize(capsys, *options, status=1).err
     assert "1 of 2 reviews were not judged" in summarize(capsys, *options, "a.txt").err
+
+
+@pytest.mark.parametrize(("kind", "n_sentences"), [("reviews", 1), ("documents", 2)])
+def test_only_reviews_are_held_to_the_subject(reviews, capsys, kind, n_sentences):
+    (reviews / "a.txt").write_text("The battery is weak. The screen is sharp.")
+    options = ["--json", "--query", "battery", "--kind", kind, "a.txt"]
+    found = json.loads(summarize(capsys, *options).out)
+    assert [row["kind"] for row in found] == [kind] * n_sentences
+
+
+def test_a_folder_of_words_adds_to_the_lexicon(reviews, capsys):
+    (reviews / "words").mkdir()
+    (reviews / "words" / "en.txt").write_text("[0.8]\nzesty")
+    (reviews / "a.txt").write_text("The lid is zesty. The fan is awful.")
+    options = ["a.txt", "--polarity", "positive", "--lexicon"]
+    output = summarize(capsys, *options, "words").out
+    assert output == "The lid is zesty. [a.txt] praise\n"
+    assert "--lexicon is 'gone'" in summarize(capsys, *options, "gone", status=1).err

@@ -5,7 +5,6 @@ from scipy.special import softmax
 from sklearn.model_selection import cross_val_score
 
 from sknlpsim import PolarityClassifier
-from sknlpsim.sentiment import load_lexicon, sentence_polarity
 from sknlpsim.sentiment._judge import load_lexicons
 from sknlpsim.sentiment._question import read_question
 from tests.contract import contract
@@ -42,12 +41,11 @@ MENDED = [
 ]
 
 
+@pytest.mark.parametrize("lexicon", [None, "vader"])
 @pytest.mark.parametrize("case", MENDED)
-def test_the_rules_serve_the_classifier_and_any_lexicon(case):
-    assert PolarityClassifier().predict([case[1:]]).tolist() == [SIGNS[case[0]]]
-    assert (
-        np.sign(sentence_polarity(case[1:], load_lexicon())) == "-0+".index(case[0]) - 1
-    )
+def test_the_rules_serve_the_classifier_and_any_lexicon(case, lexicon):
+    found = PolarityClassifier(lexicon=lexicon).predict([case[1:]])
+    assert found.tolist() == [SIGNS[case[0]]]
 
 
 BY_LANGUAGE = {

@@ -1,7 +1,9 @@
 import pytest
 
+from sknlpsim.sentiment import PolarityClassifier
+from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._lexicon import load_lexicon
-from sknlpsim.sentiment._rules import sentence_polarity
+from sknlpsim.sentiment._rules import judge
 from sknlpsim.summarization import OpinionSummarizer, Topic
 
 LEXICON = {"good": 0.5, "bad": -0.5, "happier": 0.5, "recommend": 0.5}
@@ -11,6 +13,11 @@ SENTIWORDNET = (
     "n\t02\t0.25\t0.5\tFine#1\ta penalty\r\n"
     "\t\t\t\t#\t\r\n"
 )
+
+
+def polarity(text, lexicon):
+    praise, complaint, _ = judge(text, language("en"), lexicon)
+    return praise - complaint
 
 
 def test_vader_is_scaled_to_the_unit_range():
@@ -72,7 +79,7 @@ def test_bad_lexicon_is_refused(lexicon, message):
     ],
 )
 def test_polarity_minds_negation(text, expected):
-    assert sentence_polarity(text, LEXICON) == pytest.approx(expected)
+    assert polarity(text, LEXICON) == pytest.approx(expected)
 
 
 def test_inflected_words_find_their_lemma_in_sentiwordnet(tmp_path):
@@ -94,7 +101,9 @@ def test_inflected_words_find_their_lemma_in_sentiwordnet(tmp_path):
         "glitches": -0.25,
         "shower": 0,
     }
-    assert {word: sentence_polarity(word, lexicon) for word in expected} == expected
+    assert {word: polarity(word, lexicon) for word in expected} == expected
     topics = [Topic(["It broke at once. I loved the lid."])]
-    summarizer = OpinionSummarizer(polarity="negative", lexicon=path).fit(topics)
+    sentiment = PolarityClassifier(lexicon=path)
+    summarizer = OpinionSummarizer(polarity="negative", sentiment=sentiment).fit(topics)
+    path.unlink()
     assert summarizer.predict(topics).tolist() == ["It broke at once."]

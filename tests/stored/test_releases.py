@@ -89,6 +89,8 @@ def assert_holds(opened, stored):
         state = stored.state if isinstance(stored, Stored) else vars(stored)
         # Format 2 gave a summarizer of format 1 a stand-in for its classifier.
         is_stand_in = "lexicon_" in state and "_prefers_substance" not in state
+        if isinstance(opened, sknlpsim.OpinionSummarizer):
+            state = without_moved_lexicon(opened, state)
         for name in state.keys() - ["sentiment_"] * is_stand_in:
             if not name.startswith("_"):
                 assert_holds(getattr(opened, name), state[name])
@@ -103,6 +105,15 @@ def assert_holds(opened, stored):
         np.testing.assert_array_equal(opened, stored)
     else:
         assert type(opened) is type(stored)
+
+
+def without_moved_lexicon(summarizer, state):
+    """Find a summarizer's own words in its `sentiment`, and give all else."""
+    rest = {k: v for k, v in state.items() if k not in ("lexicon", "lexicon_")}
+    if state.get("lexicon", "vader") != "vader":
+        assert rest.pop("sentiment") is None
+        assert summarizer.sentiment.lexicon == state["lexicon"]
+    return rest
 
 
 def assert_same(actual, expected):
@@ -174,6 +185,29 @@ def test_a_stored_state_goes_on_with_its_story_numbers(
 
     expected = json.loads((folder / "next.json").read_bytes())
     assert members(json.loads(capsys.readouterr().out)) == members(expected)
+
+
+LIDS = [sknlpsim.Topic(["The lid is zesty.", "The lid is great."])]
+
+
+@pytest.mark.parametrize("name", ["summarizer_lexicon", "summarizer_lexicon_unfitted"])
+def test_a_clone_of_a_stored_summarizer_keeps_its_lexicon(name):
+    record = joblib.load(Path(__file__).parent / "67033e0" / f"{name}.joblib")
+    again = sklearn.clone(record["question"][0])
+    assert again.fit(LIDS).predict(LIDS).tolist() == ["The lid is zesty."]
+
+
+@pytest.mark.parametrize("version", [1, 3])
+def test_a_stored_summarizer_needs_its_lexicons_file_no_more(version):
+    path = Path(__file__).parent / "67033e0" / "summarizer_lexicon.pickle.gz"
+    state = vars(LOADERS["pickle.gz"](path)["question"][0])
+    state |= {"lexicon": "gone.txt", "lexicon_": {"zesty": 0.8}, "sentiment": None}
+    for name in ["kind"] + ["sentiment", "sentiment_"] * (version == 1):
+        del state[name]
+    model = object.__new__(sknlpsim.OpinionSummarizer)
+    model.__setstate__(state | {"_format_version": version})
+    for summarizer in model, sklearn.clone(model).fit(LIDS):
+        assert summarizer.predict(LIDS).tolist() == ["The lid is zesty."]
 
 
 def test_a_stored_classifier_keeps_the_words_of_its_user_and_no_others():

@@ -177,7 +177,8 @@ def summarization_cases():
     ).set_params(estimator__scorer=sk.CoverageScorer())
     complaints = sk.OpinionSummarizer(max_words=20, polarity="negative")
     trained = sk.OpinionSummarizer(max_words=20).fit(old, references)
-    worded = sk.OpinionSummarizer(polarity="positive", lexicon={"zesty": 0.8})
+    zesty = sk.PolarityClassifier(lexicon={"zesty": 0.8})
+    worded = sk.OpinionSummarizer(polarity="positive", sentiment=zesty)
     lids = [sk.Topic(["The lid is zesty.", "The lid is great.", "It is a lid."])]
     features = sk.SentenceFeatures(lexicon=LEXICON).fit(X)
     learned = sk.LearnedCoverageScorer().fit(X, wanted)

@@ -79,7 +79,9 @@ def test_a_word_that_only_asks_is_no_search_term():
 
 @pytest.mark.parametrize("polarity", [None, "positive"])
 def test_praise_of_nothing_in_particular_does_not_fill_the_budget(polarity):
-    assert not any("ove it" in line for line in lines(polarity=polarity, max_words=12))
+    found = lines(polarity=polarity, max_words=12)
+    assert all(found)
+    assert not any("ove it" in line for line in found)
 
 
 def test_praise_is_of_something_and_has_no_reservation():
@@ -201,7 +203,7 @@ def test_a_question_about_reviews_gets_the_side_that_it_asks_for_by_default():
 
     assert answer(reviews) == "The bed is awful."
     assert "lovely" in answer(reviews, polarity="any")
-    assert "lovely" in answer([" ".join(reviews * 30)])
+    assert "lovely" in answer(reviews, kind="documents")
     assert answer([]) == ""
 
 

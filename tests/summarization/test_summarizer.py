@@ -11,6 +11,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import Ridge
 
 from sknlpsim.datasets import load_opinions
+from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import (
     CLASSYScorer,
     CoverageScorer,
@@ -102,16 +103,16 @@ def test_polarity_minds_negation(polarity, query, expected):
 
 
 def test_neutral_query_keeps_every_polarity():
-    assert summary_of(REVIEWS, "Hinge?", polarity="query") == summary_of(
-        REVIEWS, "Hinge?"
-    )
+    found = summary_of(REVIEWS, "Screen and battery?", polarity="query").split("\n")
+    assert set(found) == {"The screen is great.", "The battery is terrible."}
 
 
 def test_polarity_in_another_language_needs_a_lexicon():
     reviews = ["Lo schermo è stupendo. La batteria dura molto poco ed è orribile."]
     with pytest.raises(ValueError, match=r"X\[0\].*Italian.*encoder.*lexicon.*labels"):
         summary_of(reviews, polarity="negative")
-    found = summary_of(reviews, polarity="positive", lexicon={"Stupendo": 1})
+    sentiment = PolarityClassifier(lexicon={"Stupendo": 1})
+    found = summary_of(reviews, polarity="positive", sentiment=sentiment)
     assert found == "Lo schermo è stupendo."
 
 
@@ -202,6 +203,7 @@ def test_skops_keeps_results(fitted, scorer):
         {"max_words": 0},
         {"max_sentences": 1.5},
         {"polarity": "good"},
+        {"kind": "stories"},
         {"threshold": 2},
         {"diversity": -1},
         {"target": "references"},

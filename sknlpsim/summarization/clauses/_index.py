@@ -9,10 +9,11 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import BREAK, matches, plain
+from sknlpsim.sentiment._phrases import BREAK, matches, plain, split_words
 from sknlpsim.summarization.clauses._cutting import Clause
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.clauses._words import is_function_word, known_words
+from sknlpsim.summarization.topics._parsing import ParsedSentence
 
 _TAGGED = re.compile(r"([a-z]{2,3}):(\S.*)")
 _COMPOUNDING = ("de", "nl")
@@ -152,11 +153,24 @@ class ThemeIndex:
 
 
 @cache
-def common_themes(lang: str) -> Finder:
+def _common_themes(lang: str) -> Finder:
     """All the listed themes of a language."""
     return Finder(
         lang, [listed.words for listed in theme_list(lang).themes.values()], ()
     )
+
+
+def themes_in(text: str, lang: str) -> dict[str, set[str]]:
+    """Map each listed word in a text to the English titles of its themes."""
+    titles, found = [*theme_list(lang).themes], dict[str, set[str]]()
+    for hit in _common_themes(lang).hits(split_words(text, lang)):
+        found.setdefault(hit.word, set()).add(titles[hit.theme])
+    return found
+
+
+def themes_of(sentence: ParsedSentence) -> set[str]:
+    """The English titles of the listed themes that a sentence speaks of."""
+    return set().union(*themes_in(sentence.trimmed, sentence.lang).values())
 
 
 def tagged(word: str, lang: str) -> str:

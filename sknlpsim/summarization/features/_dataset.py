@@ -8,6 +8,7 @@ from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_count, check_option
 from sknlpsim._core.parallel import map_items
 from sknlpsim.metrics._summaries import as_references
+from sknlpsim.summarization._kind import KINDS
 from sknlpsim.summarization.features._targets import TARGETS, sentence_targets
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import samples_of
@@ -20,6 +21,7 @@ def sentence_dataset(
     *,
     target: str = "density",
     max_words: int = 100,
+    kind: str = "auto",
     n_jobs: int | None = None,
     verbose: int = 0,
 ) -> tuple[Array, Array | None, IntArray]:
@@ -39,6 +41,8 @@ def sentence_dataset(
         :class:`LearnedCoverageScorer`.
     max_words : int, default=100
         The budget of the summaries to come, for "density".
+    kind : {"auto", "reviews", "documents"}, default="auto"
+        What the texts are, as for :class:`OpinionSummarizer`.
     n_jobs : int, default=None
         Number of processes, as in joblib.
     verbose : int, default=0
@@ -64,6 +68,7 @@ def sentence_dataset(
     """
     check_option(target, "target", TARGETS)
     check_count(max_words, "max_words")
+    check_option(kind, "kind", KINDS)
     topics = as_topics(topics, "topics")
     wanted: list[Any] = [None] * len(topics)
     if references is not None:
@@ -74,6 +79,7 @@ def sentence_dataset(
             list(enumerate(zip(topics, wanted, strict=True))),
             target,
             max_words,
+            kind,
             n_jobs=n_jobs,
             verbose=verbose,
             description="Topics",
@@ -86,10 +92,13 @@ def sentence_dataset(
 
 
 def _topic_samples(
-    item: tuple[int, tuple[Topic, list[str] | None]], target: str, max_words: int
+    item: tuple[int, tuple[Topic, list[str] | None]],
+    target: str,
+    max_words: int,
+    kind: str,
 ) -> tuple[Analysis, Array]:
     index, (topic, references) = item
-    analysis = Analysis(topic, f"topics[{index}]")
+    analysis = Analysis(topic, f"topics[{index}]", kind)
     if references is None or not len(analysis):
         return analysis, np.empty(0)
     return analysis, sentence_targets(analysis, references, target, max_words)

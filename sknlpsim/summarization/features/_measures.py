@@ -8,6 +8,7 @@ import numpy as np
 from sknlpsim._core.arrays import Array, as_shares, safe_divide
 from sknlpsim._core.messages import warn
 from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._sides import QUESTION_MARKS
 
 _PERSONAL_PRONOUNS = frozenset(["i", "me", "my", "we", "us", "our", "you", "your"])
 # An answer often goes on without repeating the query's words, so the sentences within
@@ -79,7 +80,7 @@ def holds_any(analysis: Analysis, marks: str) -> Array:
 
 def is_question(analysis: Analysis) -> Array:
     """Whether each sentence holds a question mark."""
-    return holds_any(analysis, "?？؟")
+    return holds_any(analysis, QUESTION_MARKS)
 
 
 def token_means(analysis: Analysis, values: Array) -> Array:

@@ -17,7 +17,8 @@ from sknlpsim.summarization.features._measures import (
     spread,
 )
 from sknlpsim.summarization.features._targets import reference_stems
-from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._analysis import Analysis, function_words
+from sknlpsim.text import stem
 
 _NEAR, _FAR = 3, 15  # Widths of a window, in sentences.
 # A term counts as unused in this many more topics, so that one use proves little.
@@ -91,6 +92,15 @@ def familiarity(analysis: Analysis, history: TermHistory) -> float:
     own = analysis.terms.getnnz(axis=0)[stems]
     usual = history.of(term_codes(analysis)[stems])[:, 0] / max(history.n_topics, 1)
     return float(safe_divide(own @ usual, own.sum()))
+
+
+def inner_familiarity(history: TermHistory) -> float:
+    """Estimate the `familiarity` of a history's own topics, once these are gone."""
+    # For each content word of a topic, the share of the other topics that hold it.
+    codes, (holders, uses, *_) = history.codes, history.totals.T
+    ignored = hash_stems(stem([*function_words("en")], "en")) << 32
+    uses = uses * (codes.astype(np.uint32) == 0) * ~np.isin(codes, ignored)
+    return float(safe_divide(uses @ (holders - 1), uses.sum() * (history.n_topics - 1)))
 
 
 def term_features(analysis: Analysis, history: TermHistory) -> dict[str, Array]:

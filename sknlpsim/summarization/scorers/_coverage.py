@@ -60,6 +60,8 @@ class CoverageScorer(SentenceScorer):
     Sentence('The fan is loud.')
     """
 
+    wants_screening = True  # A summarizer then rules out what is no answer.
+
     def __init__(self, *, length_exponent: float = _LENGTH_EXPONENT) -> None:
         self.length_exponent = length_exponent
 

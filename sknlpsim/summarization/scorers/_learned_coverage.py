@@ -13,10 +13,12 @@ from sknlpsim._core.arrays import Array, Sparse, as_shares
 from sknlpsim._core.checks import check_number
 from sknlpsim._core.estimator import atomic
 from sknlpsim.metrics._summaries import as_references
+from sknlpsim.summarization._kind import kind_of
 from sknlpsim.summarization.features._measures import term_weights, weight_density
 from sknlpsim.summarization.features._term_table import (
     TermHistory,
     familiarity,
+    inner_familiarity,
     merge_histories,
     reference_shares,
     term_features,
@@ -61,8 +63,8 @@ class LearnedCoverageScorer(SentenceScorer):
     stands, and how often other topics' references used it. They start from the weights
     of :class:`CoverageScorer`, so with few topics the two behave alike. It falls back
     to those weights on a topic that is unlike its training: one with other words, with
-    far less text about the query, or with reviews where it learned from long texts, or
-    the reverse.
+    far less text about the query, or with reviews where it learned from other
+    documents, or the reverse.
 
     Parameters
     ----------
@@ -96,6 +98,7 @@ class LearnedCoverageScorer(SentenceScorer):
     """
 
     target = "references"  # What sentence_dataset must make as its y.
+    wants_screening = True  # A summarizer then rules out what is no answer.
 
     def __init__(self, *, length_exponent: float = 0.8, random_state: Any = 0) -> None:
         self.length_exponent = length_exponent
@@ -148,7 +151,7 @@ class LearnedCoverageScorer(SentenceScorer):
         self._codes, self._totals, self.n_topics_ = merge_histories(histories)
         self._familiarity = _usual_familiarity([*topics], histories)
         self._focus = float(np.quantile([*map(_focus, topics)], 0.25))
-        self._had_short_documents = sorted({a.has_short_documents for a in topics})
+        self._kinds = sorted({*map(kind_of, topics)})
         return self
 
     def score_terms(self, X: Any) -> tuple[Array, Sparse, Array]:
@@ -178,6 +181,22 @@ class LearnedCoverageScorer(SentenceScorer):
         scores, weights = self._scores_and_weights(analysis)
         return scores[rows], analysis.terms[rows], weights
 
+    def weighs_names(self, X: Any) -> bool:
+        """Tell a summarizer whether to leave the product's name in the query.
+
+        Parameters
+        ----------
+        X : iterable of Sentence of shape (n_sentences,)
+            Samples from :func:`sentence_dataset`, all of one topic.
+
+        Returns
+        -------
+        weighs_names : bool
+            True for a topic like those of its training, which saw whole queries.
+        """
+        check_is_fitted(self)
+        return all(self._trust(a) > 0.5 for a in group_by_topic(as_sentences(X)))
+
     def _as_matrix(self, table: dict[str, Array]) -> Array:
         return np.column_stack([table[name] for name in self._feature_names])
 
@@ -194,14 +213,10 @@ class LearnedCoverageScorer(SentenceScorer):
     def _history(self) -> TermHistory:
         return TermHistory(self._codes, self._totals, self.n_topics_)
 
-    def _is_familiar(self, analysis: Analysis) -> bool:
-        """Whether a topic gets most of the learned correction."""
-        return self._trust(analysis) > 0.5
-
     def _trust(self, analysis: Analysis) -> float:
         """How much of the learned correction to apply: less on an unfamiliar topic."""
         # Stories hold most words of reviews, but are summarized in another way.
-        if analysis.has_short_documents not in self._had_short_documents:
+        if kind_of(analysis) not in self._kinds:
             return 0.0
         if not self._familiarity:  # Training topics that share no word set no bar.
             return 1.0
@@ -211,6 +226,10 @@ class LearnedCoverageScorer(SentenceScorer):
 
     def _score_topic(self, analysis: Analysis) -> Array:
         return self._scores_and_weights(analysis)[0]
+
+    def _derive_stale(self) -> None:
+        if getattr(self, "_familiarity", 0) is None:
+            self._familiarity = inner_familiarity(self._history())
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

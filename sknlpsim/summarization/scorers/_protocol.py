@@ -1,7 +1,7 @@
 """Fit and apply any scorer: an estimator with `fit` and `predict` on sentences.
 
-It may also have `target`, the kind of `y` that it learns from, and `score_terms`, as
-LearnedCoverageScorer has. In a Pipeline these are the last step's.
+It may also have `target`, the kind of `y` that it learns from, `score_terms`,
+`wants_screening` and `weighs_names`, as LearnedCoverageScorer has.
 """
 
 from copy import deepcopy
@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, Sparse
-from sknlpsim._core.nesting import steps_of, transform_through
+from sknlpsim._core.nesting import steps_of, transform_through, unfrozen
 from sknlpsim.summarization.features._dataset import sentence_dataset
 from sknlpsim.summarization.features._targets import TARGETS
 from sknlpsim.summarization.topics._analysis import Analysis
@@ -45,12 +44,14 @@ def fit_scorer(
             f"scorer is {scorer!r}; expected an estimator with fit and predict, "
             "such as OpinionSentenceRegressor()."
         )
-    if isinstance(scorer, FrozenEstimator):
-        return scorer.fit(None, None).estimator
-    last_step = steps_of(scorer)[-1]
-    if not get_tags(scorer).requires_fit or (references is None and _is_fitted(scorer)):
+    if (ready := unfrozen(scorer)) is not scorer:
+        check_is_fitted(ready)
+        return ready
+    *_, last_step = steps = steps_of(scorer)
+    learns = any(get_tags(step).requires_fit for step in reversed(steps))
+    if not learns or (references is None and _is_fitted(scorer)):
         # Skipping its fit saves parsing twice, but a wrong parameter should show now.
-        getattr(scorer, "_check_parameters", lambda: None)()
+        getattr(last_step, "_check_parameters", lambda: None)()
         return deepcopy(scorer)
     if references is None and get_tags(last_step).target_tags.required:
         raise ValueError(
@@ -70,11 +71,11 @@ def apply_scorer(scorer: Any, analysis: Analysis) -> Scores:
     if not len(analysis):
         return Scores(np.empty(0))
     *transformers, last_step = steps_of(scorer)
-    samples, terms = samples_of(analysis), list[Any]()
+    X, terms = transform_through(transformers, samples_of(analysis)), list[Any]()
     if hasattr(last_step, "score_terms"):
-        scores, *terms = last_step.score_terms(transform_through(transformers, samples))
+        scores, *terms = last_step.score_terms(X)
     else:
-        scores = scorer.predict(samples)
+        scores = last_step.predict(X)
     scores = np.asarray(scores, dtype=float)
     if scores.shape != (len(analysis),) or not (scores < np.inf).all():
         raise ValueError(

@@ -7,10 +7,11 @@ import numpy as np
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.messages import warn
 from sknlpsim.sentiment._phrases import join_words, split_words
+from sknlpsim.summarization._kind import kind_of
+from sknlpsim.summarization.clauses._index import themes_of
 from sknlpsim.summarization.clauses._words import is_verdict
-from sknlpsim.summarization.selection._subject import Subject, read_subject, themes_in
-from sknlpsim.summarization.topics._analysis import REVIEW_SENTENCES, Analysis
-from sknlpsim.summarization.topics._parsing import ParsedSentence
+from sknlpsim.summarization.selection._subject import Subject, read_subject
+from sknlpsim.summarization.topics._analysis import Analysis
 
 # What a sentence counts for if it names the product and passes no verdict on it.
 _MERE_MENTION = 0.1
@@ -35,22 +36,16 @@ def narrow(
     a subject that already rules out the sentences with nothing but that name.
     """
     factors = np.ones(len(analysis))
-    if not (question and len(analysis)):
+    # In a story, a name is the subject and "role" or "setting" is no word to look for.
+    if not (question and len(analysis) and kind_of(analysis) == "reviews"):
         return analysis, factors
     subject = read_subject(analysis, question)
-    are_reviews = analysis.has_short_documents
-    # In a story, a name is the subject and "role" or "setting" is no word to look for.
-    if not (are_reviews or subject.names_product):
-        return analysis, factors
-
     query, mentions = analysis.topic.query, _mentions(analysis, subject)
     if subject.names_product and not (keep_names and mentions.any()):
         words = split_words(query, subject.lang)
         query = join_words([word for word in words if word not in subject.names])
     if mentions.any():
         factors *= _with_context(analysis, mentions)
-    elif not are_reviews:
-        return analysis, factors
     elif subject.listed:
         # Only the list's other words for a thing let us say that nobody speaks of it.
         _warn_of_no_mention(analysis, subject.listed, "is empty")
@@ -70,7 +65,7 @@ def _mentions(analysis: Analysis, subject: Subject) -> Array:
     if subject.listed or (subject.nouns and not subject.asks_more):
         found |= analysis.holds(subject.words + _related_words(analysis, subject))
     if subject.themes:
-        found |= [bool(subject.themes & _themes(s)) for s in analysis.sentences]
+        found |= [bool(subject.themes & themes_of(s)) for s in analysis.sentences]
     if found.any() or subject.names_product or subject.asks_more:
         return found
     # "What do guests say about Maria?"
@@ -97,24 +92,14 @@ def _only_names(analysis: Analysis, subject: Subject) -> Array:
 def _with_context(analysis: Analysis, mentions: Array) -> Array:
     """Add the sentences that go on with the subject without naming it."""
     documents, kept = analysis.documents, mentions.copy()
-    # A review may change its subject with every sentence. The longer a text is, the
-    # longer it stays on one.
-    reaches = np.bincount(documents)[documents] // REVIEW_SENTENCES
-    for row in np.flatnonzero(mentions):
-        near = slice(max(0, row - reaches[row]), row + reaches[row] + 1)
-        kept[near] |= documents[near] == documents[row]
-    follows = mentions[:-1] & ~kept[1:] & (documents[:-1] == documents[1:])
+    follows = mentions[:-1] & ~mentions[1:] & (documents[:-1] == documents[1:])
     for row in np.flatnonzero(follows) + 1:
         before, sentence = analysis.sentences[row - 1 : row + 1]
         if before.trimmed.endswith(_LEADS_ON):  # "Battery: ..." or "The battery? ..."
             kept[row - 1 : row + 1] = False, True
         elif _REFERS_BACK.match(sentence.trimmed):
-            kept[row] = not _themes(sentence)
+            kept[row] = not themes_of(sentence)
     return kept
-
-
-def _themes(sentence: ParsedSentence) -> set[str]:
-    return set().union(*themes_in(sentence.trimmed, sentence.lang).values())
 
 
 def _warn_of_no_mention(analysis: Analysis, words: list[str], outcome: str) -> None:

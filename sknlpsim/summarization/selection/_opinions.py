@@ -4,12 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, Sparse
-from sknlpsim.sentiment._phrases import split_words
-from sknlpsim.summarization.clauses._index import common_themes
+from sknlpsim.summarization.clauses._index import themes_of
 from sknlpsim.summarization.clauses._words import is_vague, is_verdict
 from sknlpsim.summarization.features._measures import pronoun_share
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._parsing import ParsedSentence
 from sknlpsim.summarization.topics._sides import Sides
 
 POLARITIES = (None, "positive", "negative", "query", "any")
@@ -26,7 +24,7 @@ _PERSONAL = 0.7
 _NO_COMMON_THEME = 0.8
 
 
-def side_focus(sides: Sides, side: str | None) -> Array:
+def side_focus(sides: Sides, side: str) -> Array:
     """Weigh the sentences, so that what recurs on one side counts."""
     return np.where(sides.labels == side, 1, _OTHER_SIDE)
 
@@ -49,7 +47,7 @@ def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> 
     says_nothing = (named.getnnz(axis=1) == 0) & (judges | (sides is not None))
     # "It is too expensive" is about the price.
     for row in np.flatnonzero(says_nothing):
-        says_nothing[row] = not _has_common_theme(analysis.sentences[row])
+        says_nothing[row] = not themes_of(analysis.sentences[row])
     is_usable = scores > -np.inf
     if (is_usable & ~says_nothing).any():
         is_usable &= ~says_nothing
@@ -57,7 +55,7 @@ def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> 
         return np.where(is_usable, scores, -np.inf)
     shares = analysis.document_shares(named)
     most_shared = (named @ sparse.diags(shares)).max(axis=1).toarray().ravel()
-    has_theme = [*map(_has_common_theme, analysis.sentences)]
+    has_theme = [bool(themes_of(sentence)) for sentence in analysis.sentences]
     factors = (
         np.where(says_nothing, 1, most_shared) ** _SHARED
         * sides.confidence**_SURE
@@ -71,8 +69,3 @@ def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> 
     # Where the query names a subject, relevance to it comes first.
     ranks = merits * factors**0.5 if analysis.in_query.any() else merits**0.5 * factors
     return np.where(is_usable, ranks, -np.inf)
-
-
-def _has_common_theme(sentence: ParsedSentence) -> bool:
-    words = split_words(sentence.trimmed, sentence.lang)
-    return bool(common_themes(sentence.lang).hits(words))

@@ -5,23 +5,14 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from sknlpsim.sentiment._phrases import split_words
 from sknlpsim.summarization.clauses._cutting import cut_clauses
-from sknlpsim.summarization.clauses._index import common_themes
+from sknlpsim.summarization.clauses._index import themes_in
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.clauses._terms import Terms
-from sknlpsim.summarization.clauses._words import is_telling, is_verdict, whole_words
+from sknlpsim.summarization.clauses._words import is_telling, whole_words
 from sknlpsim.summarization.topics._analysis import Analysis
 
-# These themes may be all that a text is about, as in "her role in the story".
-_BROAD_THEMES = {"story", "content", "writing", "features"}
-# These hold the words of themes, but only ask.
-_FIGURES_OF_SPEECH = re.compile(
-    r"\b(?:feels? about|look out|big picture|key (?:point|finding|takeaway)s?)\b",
-    re.IGNORECASE,
-)
 # In "Is it a good hotel?" and "What about this kettle?", the last word is the product.
 _PRODUCT_ITSELF = re.compile(
     r"\b(?:is (?:it|this) an?(?: \w+)?|this) (\w+)\W*$", re.IGNORECASE
@@ -50,7 +41,6 @@ class Subject(NamedTuple):
 
 def read_subject(analysis: Analysis, question: str) -> Subject:
     """Read `question`, which is the query without words such as "people think"."""
-    question = _FIGURES_OF_SPEECH.sub(" ", question)
     # The question need not be in the language of the documents.
     lang = max(
         dict.fromkeys([analysis.lang, *analysis.languages, "en"]),
@@ -70,47 +60,32 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
     asked = whole_words(split_words(question, lang), lang)
     words = [word for word in asked if word not in names and is_telling(word, lang)]
     if listed or after_article.intersection(words):
-        # In "the Lumen reader's screen", "reader" is a part of the name.
-        kinds = {word for before, word in pairwise(in_query) if before in names}
-        names += [word for word in words if word in kinds and word not in listed]
+        # A name takes in its neighbours: "the Lumen reader's screen", "acme x200".
+        beside = {w for pair in pairwise(in_query) if {*pair} & {*names} for w in pair}
+        names += [word for word in words if word in beside and word not in listed]
         words = [word for word in words if word not in names]
     known_nouns = {usage.key(noun.lower()) for noun in usage.nouns()}
     nouns = [w for w in words if w in after_article or usage.key(w) in known_nouns]
     before_nouns = [word for word, after in pairwise(asked) if after in nouns]
-    verdicts = [word for word in asked if is_verdict(word, lang)]
 
     # "The price" and "Is it expensive?" ask about a whole theme. "The pizza" does not
     # ask about all food, nor "Is the battery reliable?" about all that breaks.
     whole = [word for word in listed if word in cues.names]
     if not whole and listed.keys().isdisjoint(nouns):
         whole = [*listed]
-    # People write "the Kindle", but not "the Maria". In a story "the Captain" is no
-    # product, so long texts must be several, and be asked about a listed word.
-    is_pile = analysis.has_short_documents or (listed and np.ptp(analysis.documents))
-    is_thing = any(
-        _MODEL_NUMBER.fullmatch(name) or (is_pile and name in after_article)
-        for name in names
-    )
+    # People write "the Kindle", but not "the Maria".
+    is_thing = any(_MODEL_NUMBER.fullmatch(n) or n in after_article for n in names)
     return Subject(
         lang,
         words,
         nouns,
-        not {*words, *verdicts} <= {*nouns, *before_nouns, *names},
+        not {*words} <= {*nouns, *before_nouns},
         [*listed],
         {theme for word in whole for theme in listed[word]},
         names,
-        bool(itself and is_pile)
+        bool(itself)
         or (is_thing and not 0 < _document_share(analysis, names) < _PRODUCT_SHARE),
     )
-
-
-def themes_in(text: str, lang: str) -> dict[str, set[str]]:
-    """Map each listed word in a text to the English titles of its themes."""
-    titles, found = [*theme_list(lang).themes], dict[str, set[str]]()
-    for hit in common_themes(lang).hits(split_words(text, lang)):
-        if titles[hit.theme] not in _BROAD_THEMES:
-            found.setdefault(hit.word, set()).add(titles[hit.theme])
-    return found
 
 
 def _usage(analysis: Analysis, question: str, lang: str) -> Terms:
@@ -129,19 +104,11 @@ def _names(
         capitals = {word.lower() for word in _INNER_CAPITAL.findall(query)}
     common = {usage.key(part) for word in listed for part in word.split()}
 
-    def is_name(word: str, following: str) -> bool:
-        if word in capitals:
-            # "How is the Battery?" names no product.
-            return usage.key(word) not in common or following in capitals
-        if usage.key(word) in common:
-            return False
-        # A brand stands before its model number, as in "acme x200".
-        is_brand = usage.is_name(word) or _MODEL_NUMBER.fullmatch(following)
-        return bool(
-            _MODEL_NUMBER.fullmatch(word) or (is_brand and is_telling(word, usage.lang))
-        )
+    def is_name(word: str) -> bool:
+        is_brand = usage.is_name(word) and is_telling(word, usage.lang)
+        return bool(word in capitals or is_brand or _MODEL_NUMBER.fullmatch(word))
 
-    return [word for word, after in pairwise([*words, ""]) if is_name(word, after)]
+    return [word for word in words if usage.key(word) not in common and is_name(word)]
 
 
 def _document_share(analysis: Analysis, words: list[str]) -> float:

@@ -1,16 +1,15 @@
 """From a topic's scored sentences to its summary, in order and wording."""
 
-from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim.summarization.clauses._index import themes_in
 from sknlpsim.summarization.clauses._words import score_of
 from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._rules import Budget, Rule, select
-from sknlpsim.summarization.selection._subject import themes_in
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._editing import capitalize, fold_spaces
 from sknlpsim.summarization.topics._parsing import ParsedSentence
@@ -58,27 +57,6 @@ class ScoredSentence(NamedTuple):
 
 def choose(
     analysis: Analysis,
-    scores: Scores,
-    rule: Rule,
-    *,
-    max_words: int,
-    max_sentences: int | None,
-    trim: bool,
-) -> list[int]:
-    """Pick whole sentences with a finite score, within the budget."""
-    lengths = word_counts(analysis, trim)
-    rows = candidates(
-        analysis, np.where(lengths <= max_words, scores.sentences, -np.inf)
-    )
-    if not len(rows) or max_sentences == 0:
-        return []
-    budget = Budget(lengths[rows], max_words, max_sentences)
-    select(rule, analysis, scores, rows, budget)
-    return rows[budget.chosen].tolist()
-
-
-def choose_from_each(
-    analysis: Analysis,
     sides: list[Scores],
     rule: Rule,
     *,
@@ -87,14 +65,18 @@ def choose_from_each(
     trim: bool,
 ) -> list[int]:
     """Fill the budget from one side, or share it between praise and complaints."""
+    lengths = word_counts(analysis, trim)
 
     def pick(scores: Scores, words: int, sentences: int | None) -> list[int]:
-        return choose(
-            analysis, scores, rule, max_words=words, max_sentences=sentences, trim=trim
-        )
+        fitting = np.where(lengths <= words, scores.sentences, -np.inf)
+        if sentences == 0 or not len(rows := candidates(analysis, fitting)):
+            return []
+        budget = Budget(lengths[rows], words, sentences)
+        select(rule, analysis, scores, rows, budget)
+        return rows[budget.chosen].tolist()
 
     def rest(scores: Scores, taken: list[int]) -> list[int]:
-        words = max_words - int(word_counts(analysis, trim)[taken].sum())
+        words = max_words - int(lengths[taken].sum())
         return pick(scores, words, max_sentences and max_sentences - len(taken))
 
     if len(sides) == 1:
@@ -122,21 +104,12 @@ def write_summary(
 ) -> list[ScoredSentence]:
     """Arrange the chosen sentences; if none fitted, cut the best one short."""
     if chosen:
-        return describe(analysis, _arrange(analysis, chosen, order), merits, trim)
-    if (
-        not (merits > -np.inf).any()
-        or word_counts(analysis, trim)[merits.argmax()] <= max_words
-    ):
+        rows = _arrange(analysis, chosen, order)
+        return [scored(analysis.sentences[row], merits[row], trim) for row in rows]
+    best = merits.argmax()
+    if merits[best] == -np.inf or word_counts(analysis, trim)[best] <= max_words:
         return []
-    [sentence] = describe(analysis, [int(merits.argmax())], merits, trim)
-    return [_cut(sentence, max_words)]
-
-
-def describe(
-    analysis: Analysis, rows: Iterable[int], scores: Array, trim: bool
-) -> list[ScoredSentence]:
-    """Give some sentences with their scores and sources."""
-    return [scored(analysis.sentences[row], scores[row], trim) for row in rows]
+    return [_cut(scored(analysis.sentences[best], merits[best], trim), max_words)]
 
 
 def scored(sentence: ParsedSentence, score: float, trim: bool) -> ScoredSentence:

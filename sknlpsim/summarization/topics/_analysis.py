@@ -25,8 +25,6 @@ _ENGLISH_FUNCTION_WORDS = ENGLISH_STOP_WORDS.union(
 )
 # Many people write the same few words; only a longer text that recurs is a copy.
 _MIN_COPY_TOKENS = 12
-# Nearly all reviews have fewer sentences than this; stories and meetings have more.
-REVIEW_SENTENCES = 30
 
 
 class Analysis:
@@ -37,9 +35,10 @@ class Analysis:
     """
 
     focus: Array | float = 1.0  # How much each sentence counts.
+    kind = "auto"  # As it was given; `kind_of` says what to assume.
 
-    def __init__(self, topic: Topic, where: str) -> None:
-        self.topic, self.where = topic, where
+    def __init__(self, topic: Topic, where: str, kind: str = "auto") -> None:
+        self.topic, self.where, self.kind = topic, where, kind
         self.sentences: list[ParsedSentence] = []
         # The sentences of documents that repeat an earlier one, and their rows there.
         self.copies: list[tuple[ParsedSentence, int]] = []
@@ -95,12 +94,6 @@ class Analysis:
     def lang(self) -> str:
         """The language of most sentences."""
         return mode([sentence.lang for sentence in self.sentences] or [UNDETERMINED])
-
-    @property
-    def has_short_documents(self) -> bool:
-        """Whether most documents are as short as reviews."""
-        sizes = np.bincount(self.documents)
-        return bool(np.median(sizes[sizes > 0]) < REVIEW_SENTENCES)
 
     @cached_property
     def is_content(self) -> Array:

@@ -1,17 +1,25 @@
-"""Ask any classifier which side each sentence or clause takes."""
+"""Ask any classifier which side each sentence or clause takes.
+
+It needs only `predict`. It may also have `predict_proba` with `classes_`, `can_judge`,
+`read_question` and `for_counting`, as PolarityClassifier has.
+"""
 
 from collections.abc import Sequence
 from copy import copy
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from sklearn.frozen import FrozenEstimator
-from sklearn.pipeline import Pipeline
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array
-from sknlpsim.sentiment._classifier import CLASSES, PolarityClassifier, check_labels
-from sknlpsim.sentiment._judge import Lexicons, load_lexicons
+from sknlpsim._core.messages import for_caller, option
+from sknlpsim._core.nesting import declared, steps_of, transform_through
+from sknlpsim.sentiment._classifier import PolarityClassifier, check_labels
+from sknlpsim.sentiment._question import Question
+from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text._codes import UNDETERMINED
 from sknlpsim.text._documents import TextDocument
 
@@ -37,21 +45,24 @@ class Sides(NamedTuple):
 def ready_classifier(sentiment: Any, **defaults: Any) -> Any:
     """Check a `sentiment` parameter; None is a PolarityClassifier with `defaults`."""
     if sentiment is None:
-        return PolarityClassifier(**defaults).fit([""])
-    if isinstance(sentiment, FrozenEstimator):
-        sentiment = sentiment.estimator
+        sentiment = PolarityClassifier(**defaults)
     if not hasattr(sentiment, "predict"):
         raise ValueError(
             f"sentiment is {sentiment!r}; expected a classifier with predict, such as "
             "PolarityClassifier()."
         )
-    if isinstance(sentiment, Pipeline):
-        check_is_fitted(
-            sentiment,
-            msg="sentiment is not fitted. Fit it on labelled sentences first; to clone "
-            "or search what holds it, wrap it in FrozenEstimator.",
-        )
-    return copy(sentiment)
+    *transformers, last_step = steps_of(sentiment)
+    if _needs_no_examples(last_step) and not hasattr(last_step, "classes_"):
+        # It reads its files now, so they need not be there when it is used.
+        last_step = clone(last_step).fit([""])
+    if not transformers:
+        return copy(last_step)
+    check_is_fitted(
+        pipeline := make_pipeline(*transformers, last_step),
+        msg="sentiment is not fitted. Fit it on labelled sentences first; to clone "
+        "or search what holds it, wrap it in FrozenEstimator.",
+    )
+    return pipeline
 
 
 def classify(
@@ -62,7 +73,8 @@ def classify(
     order = [rows.setdefault((p.trimmed, p.lang), len(rows)) for p in pieces]
     if not rows:
         return Sides(np.array([], dtype=object), np.zeros(0))
-    labels, confidence = _predict(classifier, [*rows], to_count)
+    texts = [TextDocument(text, lang=lang) for text, lang in rows]
+    labels, confidence = _predict(classifier, texts, to_count)
     if labels.shape != (len(rows),):
         raise ValueError(f"sentiment must give each sentence of {where} one class.")
     check_labels(labels, f"What sentiment predicts for {where}")
@@ -73,8 +85,8 @@ def classify(
 
 def is_unjudged(classifier: Any, languages: Sequence[str]) -> list[bool]:
     """Whether the classifier knows no sides in each of some languages."""
-    is_ours = isinstance(classifier, PolarityClassifier)
-    unknown = classifier._unknown({*languages}) if is_ours else ()
+    can_judge = declared(classifier, "can_judge", lambda lang: True)
+    unknown = {lang for lang in {*languages} if not can_judge(lang)}
     return [lang in unknown for lang in languages]
 
 
@@ -82,33 +94,43 @@ def check_can_judge(classifier: Any, languages: Sequence[str], where: str) -> No
     """Refuse texts of which none can be judged, and not report that none complains."""
     known = sorted({*languages} - {UNDETERMINED})
     if known and all(is_unjudged(classifier, known)):
+        remedy = for_caller(
+            "pass as sentiment a PolarityClassifier with a lexicon of yours, or fitted "
+            "on labels",
+            "give summarize a --lexicon of yours",
+        )
         raise ValueError(
             f"No sentence of {where} can be judged: there is no lexicon for "
-            f"{', '.join(map(_named, known))}. Use an encoder, which needs none; or "
-            "pass as sentiment a PolarityClassifier with a lexicon of yours, or fitted "
-            "on labels. If the language is wrong, state it."
+            f"{', '.join(map(_named, known))}. Use an {option('encoder')}, which needs "
+            f"none; or {remedy}. If the language is wrong, state it."
         )
 
 
-def lexicons_of(classifier: Any) -> Lexicons:
-    """The files by which to read a question: the classifier's, or the bundled ones."""
-    is_ours = isinstance(classifier, PolarityClassifier)
-    return classifier._loaded() if is_ours else load_lexicons(None)
+def question_of(analysis: Analysis, classifier: Any = None) -> Question:
+    """Read a topic's query as the classifier does, or else by the bundled files."""
+    if not analysis.topic.query:
+        return Question((), "")
+    read = declared(classifier, "read_question", PolarityClassifier().read_question)
+    return Question(*read(analysis.topic.query, analysis.languages))
 
 
-def _predict(classifier: Any, pairs: list[tuple[str, str]], to_count: bool) -> Sides:
-    """Another classifier gets strings that also know their language."""
-    if type(classifier) is PolarityClassifier:
-        probabilities = classifier._probabilities(pairs, to_count)
-    else:
-        texts = [TextDocument(text, lang=lang) for text, lang in pairs]
-        if not (
-            hasattr(classifier, "predict_proba") and hasattr(classifier, "classes_")
-        ):
-            return Sides(np.asarray(classifier.predict(texts)), np.ones(len(texts)))
-        probabilities = np.asarray(classifier.predict_proba(texts))
-    classes = np.asarray(getattr(classifier, "classes_", CLASSES))
-    return Sides(classes[probabilities.argmax(axis=1)], probabilities.max(axis=1))
+def _needs_no_examples(step: Any) -> bool:
+    if not (hasattr(step, "fit") and hasattr(step, "__sklearn_tags__")):
+        return False
+    tags = get_tags(step)
+    return not (tags.requires_fit or tags.target_tags.required)
+
+
+def _predict(classifier: Any, texts: list[TextDocument], to_count: bool) -> Sides:
+    *transformers, last_step = steps_of(classifier)
+    if to_count and hasattr(last_step, "for_counting"):
+        last_step = last_step.for_counting()
+    X = transform_through(transformers, texts)
+    if not (hasattr(last_step, "predict_proba") and hasattr(last_step, "classes_")):
+        return Sides(np.asarray(last_step.predict(X)), np.ones(len(texts)))
+    probabilities = np.asarray(last_step.predict_proba(X))
+    labels = np.asarray(last_step.classes_)[probabilities.argmax(axis=1)]
+    return Sides(labels, probabilities.max(axis=1))
 
 
 def _named(lang: str) -> str:

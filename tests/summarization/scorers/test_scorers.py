@@ -178,17 +178,17 @@ def test_bad_parameters_are_refused_in_fit(scorer):
 
 
 @pytest.mark.parametrize(
-    "documents",
+    ("documents", "kind"),
     [
-        ["Comets orbit slowly. Comets orbit far away.", "Nebulae glow faintly."],
-        # The words of the training, but in one long text.
-        [" ".join(d for topic in load_opinions().topics for d in topic["documents"])],
+        (["Comets orbit slowly. Comets orbit far away.", "Nebulae glow."], "reviews"),
+        # The words of the training, but not as reviews.
+        ([d for topic in SAMPLE.topics for d in topic["documents"]], "documents"),
     ],
 )
-def test_scorer_trained_on_another_kind_of_text_gives_the_untrained_scores(documents):
+def test_scorer_trained_on_other_text_gives_the_untrained_scores(documents, kind):
     sample = load_opinions()
     X, y, _ = sentence_dataset(sample.topics, sample.references, target="references")
-    other, _, _ = sentence_dataset([Topic(documents)])
+    other, _, _ = sentence_dataset([Topic(documents)], kind=kind)
     scorer = LearnedCoverageScorer().fit(X, y)
     np.testing.assert_allclose(scorer.predict(other), CoverageScorer().predict(other))
     assert not np.allclose(scorer.predict(X), CoverageScorer().predict(X))

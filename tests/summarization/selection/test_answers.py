@@ -154,7 +154,9 @@ def test_unknown_subject_gets_the_general_summary_and_a_warning():
     ],
 )
 def test_general_question_rules_nothing_out(query):
-    assert answer(LAPTOP, query) == answer(LAPTOP)
+    found = answer(LAPTOP, query)
+    assert found == answer(LAPTOP)
+    assert {"The screen is sharp.", "It is too expensive."} <= found
 
 
 @pytest.mark.parametrize(
@@ -165,11 +167,11 @@ def test_verdict_that_implies_its_subject_is_kept(verdict):
     assert found == {verdict, "The case is blue."}
 
 
-def test_scorer_trained_on_long_texts_scores_reviews_as_the_untrained_one_does():
+def test_scorer_trained_on_documents_scores_reviews_as_the_untrained_one_does():
     sample = load_opinions()
-    long = [Topic([" ".join(t["documents"] * 3)], t["query"]) for t in sample.topics]
-    trained = OpinionSummarizer().fit(long, sample.references)
-    topics = [Topic(LAPTOP, "How is the Acme X200's battery?")]
+    trained = OpinionSummarizer(kind="documents").fit(sample.topics, sample.references)
+    trained.set_params(kind="reviews")
+    topics = sample.topics[:1]
     untrained = OpinionSummarizer().fit(topics)
     assert trained.score_sentences(topics)[0] == untrained.score_sentences(topics)[0]
 

@@ -1,0 +1,87 @@
+"""What the texts are decides how a question is read. All texts are model-written."""
+
+import pytest
+from sklearn.pipeline import make_pipeline
+
+from sknlpsim import CoverageScorer, OpinionSummarizer, PolarityClassifier, Topic
+from sknlpsim.datasets import load_opinions
+
+DISLIKE = "What do people dislike?"
+OPENINGS = [
+    "I love it! The sound is excellent. The battery is awful.",
+    "I love it! The sound is great. The strap broke.",
+]
+COMPLAINTS = {"The battery is awful.", "The strap broke."}
+
+
+def reviews(n_sentences):
+    filler = [f"We took it along on trip number {n}." for n in range(n_sentences - 3)]
+    return [" ".join([opening, *filler]) for opening in OPENINGS]
+
+
+def report(summarizer, documents, query):
+    [info] = summarizer.get_summary_info([Topic(documents, query)])
+    return info["kind"], {sentence.text for sentence in info["sentences"]}
+
+
+def untrained(**parameters):
+    return OpinionSummarizer(**parameters).fit([Topic([])])
+
+
+@pytest.fixture(scope="module")
+def summarizers():
+    sample = load_opinions()
+    return {
+        "untrained": untrained(),
+        "trained": OpinionSummarizer().fit(sample.topics, sample.references),
+        "piped": untrained(
+            scorer=make_pipeline(CoverageScorer()),
+            sentiment=make_pipeline(PolarityClassifier()),
+        ),
+    }
+
+
+@pytest.mark.parametrize("name", ["untrained", "trained", "piped"])
+@pytest.mark.parametrize("n_sentences", [3, 29, 30, 60])
+def test_reviews_of_any_length_keep_to_side_and_subject(summarizers, name, n_sentences):
+    summarizer, texts = summarizers[name], reviews(n_sentences)
+    assert report(summarizer, texts, DISLIKE) == ("reviews", COMPLAINTS)
+    assert report(summarizer, texts, "How is the battery?") == (
+        "reviews",
+        {"The battery is awful."},
+    )
+
+
+def test_a_long_text_is_a_review_if_it_is_full_of_opinions():
+    text = " ".join(f"Track {n} sounds great." for n in range(300))
+    found = report(untrained(), [f"{text} The strap broke."], DISLIKE)
+    assert found == ("reviews", {"The strap broke."})
+
+
+def test_the_problems_of_a_meeting_are_a_subject_and_no_side():
+    minutes = [f"Then we went through item {n} of the agenda." for n in range(60)]
+    minutes += ["Ann listed three problems for May.", "The coffee was awful."]
+    texts, query = ["\n".join(minutes)], "What were the problems?"
+    kind, found = report(untrained(), texts, query)
+    assert kind == "documents"
+    assert minutes[-2] in found
+    kind, found = report(untrained(kind="reviews"), texts, query)
+    assert kind == "reviews"
+    assert minutes[-1] in found
+    assert not any("agenda" in sentence for sentence in found)
+
+
+def test_a_given_kind_overrules_the_evidence():
+    kind, found = report(untrained(kind="documents"), OPENINGS, "How is the battery?")
+    assert kind == "documents"
+    assert "The strap broke." in found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("amazon", "reviews"), ("squality", "documents"), ("qmsum", "documents")],
+)
+def test_real_texts_are_taken_for_what_they_are(corpus, name, kind):
+    topics = corpus(f"summaries/{name}.jsonl.gz")[::10]
+    assert {info["kind"] for info in untrained().get_summary_info(topics)} == {kind}
