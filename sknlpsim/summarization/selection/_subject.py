@@ -60,9 +60,9 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
     asked = whole_words(split_words(question, lang), lang)
     words = [word for word in asked if word not in names and is_telling(word, lang)]
     if listed or after_article.intersection(words):
-        # A name takes in its neighbours: "the Lumen reader's screen", "acme x200".
-        beside = {w for pair in pairwise(in_query) if {*pair} & {*names} for w in pair}
-        names += [word for word in words if word in beside and word not in listed]
+        # In "the Lumen reader's screen", "reader" is a part of the name.
+        kinds = {word for before, word in pairwise(in_query) if before in names}
+        names += [word for word in words if word in kinds and word not in listed]
         words = [word for word in words if word not in names]
     known_nouns = {usage.key(noun.lower()) for noun in usage.nouns()}
     nouns = [w for w in words if w in after_article or usage.key(w) in known_nouns]
@@ -104,11 +104,15 @@ def _names(
         capitals = {word.lower() for word in _INNER_CAPITAL.findall(query)}
     common = {usage.key(part) for word in listed for part in word.split()}
 
-    def is_name(word: str) -> bool:
-        is_brand = usage.is_name(word) and is_telling(word, usage.lang)
-        return bool(word in capitals or is_brand or _MODEL_NUMBER.fullmatch(word))
+    def is_name(word: str, following: str) -> bool:
+        if usage.key(word) in common:
+            return False
+        # A brand stands before its model number, as in "acme x200".
+        is_brand = usage.is_name(word) or _MODEL_NUMBER.fullmatch(following)
+        is_marked = word in capitals or _MODEL_NUMBER.fullmatch(word)
+        return bool(is_marked or (is_brand and is_telling(word, usage.lang)))
 
-    return [word for word in words if usage.key(word) not in common and is_name(word)]
+    return [word for word, after in pairwise([*words, ""]) if is_name(word, after)]
 
 
 def _document_share(analysis: Analysis, words: list[str]) -> float:

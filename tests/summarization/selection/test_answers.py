@@ -187,3 +187,13 @@ def test_question_about_an_event_rules_nothing_out():
 def test_question_for_complaints_about_a_praised_thing_has_no_answer():
     reviews = ["The battery is great. The keys are terrible."]
     assert not answer(reviews, "What is wrong with the battery?", polarity="query")
+
+
+def test_the_word_before_a_brand_and_its_model_is_still_the_subject():
+    reviews = [
+        "My Acme finds the route at once. The speed limit is shown.",
+        "We like our Acme. The speed is always right.",
+    ]
+    found = answer(reviews, "speed acme nova 255W")
+    assert {"The speed limit is shown.", "The speed is always right."} <= found
+    assert "We like our Acme." not in found
