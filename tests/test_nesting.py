@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
@@ -171,6 +172,19 @@ def test_a_wrapped_scorer_answers_as_the_bare_one(polarity, is_trained, learned)
     assert all(other.tolist() == bare.tolist() for other in others)
 
 
+def search_of(step):
+    """A search with one candidate, which it must therefore choose."""
+    rows = [0, 1]
+    return GridSearchCV(step, {}, scoring=lambda *_: 0, cv=[(rows, rows)])
+
+
+def test_a_search_for_a_scorer_answers_as_its_best_one(learned):
+    searched = OpinionSummarizer(scorer=search_of(LearnedCoverageScorer()))
+    topics = OPINIONS.topics[:2]
+    expected = reports(OpinionSummarizer(scorer=FrozenEstimator(learned)), topics)
+    assert searched.fit(*TOPICS).get_summary_info(topics).tolist() == expected
+
+
 # Only the user's file can judge the Italian, and nothing can judge the Polish.
 MIXED = [
     {"text": "Lo schermo è stupendo. La batteria è orribile.", "lang": "it"},
@@ -190,9 +204,10 @@ def italian(tmp_path):
 @pytest.mark.parametrize("polarity", [None, "positive", "negative", "query", "any"])
 def test_a_wrapped_classifier_answers_as_the_bare_one(polarity, italian):
     topics = [Topic(MIXED, "Difetti?")]
+    searched = FrozenEstimator(search_of(italian).fit(["Good.", "Bad."]))
     bare, *others = (
         reports(OpinionSummarizer(sentiment=step, polarity=polarity), topics)
-        for step in [italian, *wrapped(italian)]
+        for step in [italian, searched, *wrapped(italian)]
     )
     assert all(other == bare for other in others)
     assert bare[0]["n_unjudged"] == 1

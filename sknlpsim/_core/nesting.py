@@ -1,4 +1,4 @@
-"""Use a nested estimator alike whether it is plain, a Pipeline or frozen."""
+"""Use a nested estimator alike whether it is plain, piped, frozen or searched."""
 
 from typing import Any
 
@@ -33,8 +33,11 @@ def unfrozen(estimator: Any) -> Any:
 
 
 def steps_of(estimator: Any) -> list[Any]:
-    """List the estimators that the data passes, through Pipelines and freezing."""
-    if not isinstance(estimator := unfrozen(estimator), Pipeline):
+    """List the estimators that the data passes; of a fitted search, its best one's."""
+    estimator = unfrozen(estimator)
+    if hasattr(estimator, "best_estimator_"):
+        return steps_of(estimator.best_estimator_)
+    if not isinstance(estimator, Pipeline):
         return [estimator]
     active = [step for _, step in estimator.steps if step not in (None, "passthrough")]
     return [inner for step in active for inner in steps_of(step)]

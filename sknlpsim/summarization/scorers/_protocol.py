@@ -14,7 +14,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, Sparse
-from sknlpsim._core.nesting import steps_of, transform_through, unfrozen
+from sknlpsim._core.nesting import declared, steps_of, transform_through, unfrozen
 from sknlpsim.summarization.features._dataset import sentence_dataset
 from sknlpsim.summarization.features._targets import TARGETS
 from sknlpsim.summarization.topics._analysis import Analysis
@@ -58,8 +58,9 @@ def fit_scorer(
             f"{type(last_step).__name__} learns from reference summaries. Pass them as "
             "y, wrap a fitted scorer in FrozenEstimator, or leave scorer=None."
         )
-    if getattr(last_step, "target", None) in TARGETS:
-        target = last_step.target
+    # A search that is yet to be fitted wants what its estimator does.
+    if (own := declared(getattr(last_step, "estimator", scorer), "target")) in TARGETS:
+        target = own
     X, y, _ = sentence_dataset(topics, references, target=target, **options)
     if not len(X):
         raise ValueError("No topic in X has any text, so the scorer cannot be fitted.")
