@@ -26,7 +26,7 @@ from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._answers import narrow
 from sknlpsim.summarization.selection._opinions import prefer_substance
 from sknlpsim.summarization.selection._rules import Budget, Rule, select
-from sknlpsim.summarization.selection._summary import candidates, write_summary
+from sknlpsim.summarization.selection._summary import Form, candidates, write_summary
 from sknlpsim.summarization.topics._analysis import Analysis
 
 # A bias is how much the question counts, from 0 to 1, against what is central.
@@ -140,9 +140,8 @@ def summarize(analysis, scores, rows, selection, max_words):
     budget = Budget(analysis.lengths[rows], max_words, None)
     select(Rule(selection, 0.5, 0.3), analysis, Scores(scores), rows, budget)
     chosen = rows[budget.chosen].tolist()
-    summary = write_summary(
-        analysis, chosen, scores, max_words=max_words, trim=True, order="coherent"
-    )
+    form = Form(max_words, None, trim=True, order="coherent")
+    summary = write_summary(analysis, chosen, scores, form)
     return "\n".join(sentence.edited for sentence in summary)
 
 

@@ -17,9 +17,14 @@ def check_option(value: Any, name: str, options: Collection[Any]) -> None:
 
 
 def check_count(
-    value: Any, name: str, *, minimum: int = 1, optional: bool = False
+    value: Any,
+    name: str,
+    *,
+    minimum: int = 1,
+    maximum: float = np.inf,
+    optional: bool = False,
 ) -> None:
-    """Require an integer of at least `minimum`, or None if `optional`."""
+    """Require an integer from `minimum` to `maximum`, or None if `optional`."""
     if optional and value is None:
         return
     if (
@@ -31,6 +36,8 @@ def check_count(
         raise ValueError(
             f"{option(name)} must be an integer >= {minimum}{or_none}; got {value!r}."
         )
+    if int(value) > maximum:
+        raise ValueError(f"{option(name)} must be at most {maximum}; got {value!r}.")
 
 
 def check_number(

@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.text import SentenceEncoder
 
 _MODEL_FILES = ("modules.json", "config.json")
@@ -31,8 +30,3 @@ def settle_encoder(arguments: argparse.Namespace) -> None:
     elif name == "-" or (name and path.exists()):
         arguments.encoder = SentenceEncoder().model
         arguments.files = [name, *arguments.files]
-
-
-def sentiment_of(arguments: argparse.Namespace) -> PolarityClassifier:
-    """Prepare one classifier of sides for all groups, so that a bad name fails once."""
-    return PolarityClassifier(encoder=arguments.encoder).fit([""])

@@ -1,16 +1,31 @@
 """Treat the documents of each product, or other group, apart."""
 
+import argparse
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 from unicodedata import normalize
 
+from sknlpsim.cli._encoder import add_encoder_option
 from sknlpsim.cli._input import cell_of
-from sknlpsim.cli._terminal import one_line, progress, show
+from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
 from sknlpsim.text import Document
 
 Result = TypeVar("Result")
+
+
+def add_review_options(parser: argparse.ArgumentParser, result: str) -> None:
+    """Add the options of a command that gives one `result` for each group."""
+    parser.add_argument(
+        "--group-by",
+        metavar="COLUMN",
+        help=f"give a {result} for each value of this column, such as a product",
+    )
+    add_encoder_option(parser)
+    parser.add_argument(
+        "--sample", action="store_true", help="use bundled, model-written reviews"
+    )
 
 
 def by_group(
@@ -38,6 +53,25 @@ def by_group(
     return results
 
 
-def show_heading(group: str, index: int) -> None:
-    """Open a group's part of the text."""
-    show("\n" * bool(index) + f"== {one_line(group) or '(none)'}")
+def show_data(
+    groups: dict[str, list[Any]],
+    key: str,
+    columns: list[str],
+    arguments: argparse.Namespace,
+) -> None:
+    """Print each group's rows as CSV of some `columns`, or as JSON under `key`."""
+    if arguments.csv:
+        rows = ({"group": g, **row} for g, own in groups.items() for row in own)
+        show_csv(["group"] * bool(arguments.group_by) + columns, rows)
+    elif arguments.group_by:
+        show_json({"group": group, key: rows} for group, rows in groups.items())
+    else:
+        show_json(groups[""])
+
+
+def under_headings(groups: dict[str, Result], column: str | None) -> Iterator[Result]:
+    """Open each group's part of the text, if there are groups, and give its result."""
+    for index, (group, result) in enumerate(groups.items()):
+        if column:
+            show("\n" * bool(index) + f"== {one_line(group) or '(none)'}")
+        yield result

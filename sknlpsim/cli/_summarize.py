@@ -5,10 +5,9 @@ import warnings
 from functools import partial
 from typing import Any
 
-from sknlpsim.cli._encoder import add_encoder_option
-from sknlpsim.cli._groups import by_group, show_heading
+from sknlpsim.cli._groups import add_review_options, by_group, show_data, under_headings
 from sknlpsim.cli._input import as_typed, name_of, read_input
-from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
+from sknlpsim.cli._terminal import one_line, show
 from sknlpsim.datasets import load_opinions
 from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import OpinionSummarizer, Topic
@@ -51,20 +50,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="list under each sentence those that say the same",
     )
     parser.add_argument(
-        "--group-by",
-        metavar="COLUMN",
-        help="give a summary for each value of this column, such as a product",
-    )
-    parser.add_argument(
         "--split-lines",
         action=argparse.BooleanOptionalAction,
         default=True,
         help="end a sentence at a line end, unless the line only wraps",
     )
-    add_encoder_option(parser)
-    parser.add_argument(
-        "--sample", action="store_true", help="use bundled, model-written reviews"
-    )
+    add_review_options(parser, "summary")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -81,23 +72,12 @@ def run(arguments: argparse.Namespace) -> None:
         sentiment=sentiment.fit([""]),  # Once, for all groups.
     )
     summaries = by_group(documents, column, partial(_summary, summarizer, arguments))
-    if arguments.csv:
-        rows = (
-            {"group": g, **row} for g, summary in summaries.items() for row in summary
-        )
-        show_csv(["group"] * bool(arguments.group_by) + _CSV_COLUMNS.split(), rows)
-    elif arguments.json and arguments.group_by:
-        show_json(
-            [{"group": g, "sentences": summary} for g, summary in summaries.items()]
-        )
-    elif arguments.json:
-        show_json(summaries[""])
-    else:
-        for index, (group, summary) in enumerate(summaries.items()):
-            if arguments.group_by:
-                show_heading(group, index)
-            for row in summary:
-                _show_sentence(row, arguments.supporters)
+    if arguments.csv or arguments.json:
+        show_data(summaries, "sentences", _CSV_COLUMNS.split(), arguments)
+        return
+    for summary in under_headings(summaries, column):
+        for row in summary:
+            _show_sentence(row, arguments.supporters)
 
 
 def _show_sentence(row: dict[str, Any], with_supporters: bool) -> None:
@@ -140,11 +120,8 @@ def _summary(
     ):
         # The most alike sentence of each other document.
         texts = {other.document: other.edited for other in reversed(others)}
-        agreeing = [
-            d
-            for d in dict.fromkeys(o.document for o in others)
-            if d != sentence.document
-        ]
+        others_in = (o.document for o in others if o.document != sentence.document)
+        agreeing = [*dict.fromkeys(others_in)]
         rows.append(
             sentence._asdict()
             | {

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sknlpsim.cli._encoder import add_encoder_option, sentiment_of
-from sknlpsim.cli._groups import by_group, show_heading
+from sknlpsim.cli._groups import add_review_options, by_group, show_data, under_headings
 from sknlpsim.cli._input import as_typed, cell_of, name_of, no_column, read_input
 from sknlpsim.cli._pages import show_page
-from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
+from sknlpsim.cli._terminal import one_line, show
 from sknlpsim.datasets import load_reviews
+from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import ThemeExtractor
 from sknlpsim.text import Document
 
@@ -68,15 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="WORDS",
         help="words that are no theme, parted by commas",
     )
-    parser.add_argument(
-        "--group-by",
-        metavar="COLUMN",
-        help="give a table for each value of this column, such as a product",
-    )
-    add_encoder_option(parser)
-    parser.add_argument(
-        "--sample", action="store_true", help="use bundled, model-written reviews"
-    )
+    add_review_options(parser, "table")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -87,7 +79,8 @@ def run(arguments: argparse.Namespace) -> None:
         themes=_given_themes(arguments.themes),
         n_themes=arguments.n_themes,
         ignore=arguments.ignore,
-        sentiment=sentiment_of(arguments),
+        # One classifier for all groups, so that a bad name fails once.
+        sentiment=PolarityClassifier(encoder=arguments.encoder).fit([""]),
         encoder=arguments.encoder,
     )
     column = arguments.group_by
@@ -97,21 +90,12 @@ def run(arguments: argparse.Namespace) -> None:
     tables = by_group(documents, column, partial(_table, extractor))
     if arguments.html:
         show_page("themes.html", {"tables": tables, "is_grouped": bool(column)})
-    elif arguments.csv:
-        rows = (
-            {"group": group, **_flat(theme)}
-            for group, table in tables.items()
-            for theme in table.themes
-        )
-        show_csv(["group"] * bool(column) + _CSV_COLUMNS, rows)
-    elif arguments.json and column:
-        show_json({"group": g, "themes": table.themes} for g, table in tables.items())
-    elif arguments.json:
-        show_json(tables[""].themes)
+    elif arguments.csv or arguments.json:
+        as_row = _flat if arguments.csv else dict
+        rows = {group: [*map(as_row, table.themes)] for group, table in tables.items()}
+        show_data(rows, "themes", _CSV_COLUMNS, arguments)
     else:
-        for index, (group, table) in enumerate(tables.items()):
-            if column:
-                show_heading(group, index)
+        for table in under_headings(tables, column):
             _show_table(table)
 
 

@@ -57,36 +57,23 @@ def empty_band(n_sentences: int, longest: int) -> Array:
 
 
 def search(costs: Array, penalty: float | Array, n_segments: int | None) -> IntArray:
-    """Find the cheapest boundaries, for the given count if there is one."""
+    """Minimise the costs plus a penalty for each boundary, which may vary by gap.
+
+    With `n_segments`, only segmentations into exactly so many count.
+    """
+    opening, boundaries = np.zeros(len(costs)), [len(costs)]
+    opening[1:] = penalty
     if n_segments is None:
-        return best_boundaries(costs, penalty)
-    return best_boundaries_for_count(costs, int(n_segments), penalty)
-
-
-def best_boundaries(costs: Array, penalty: float | Array) -> IntArray:
-    """Minimise the costs plus a penalty for each boundary, which may vary by gap."""
-    opening = np.zeros(len(costs))
-    opening[1:] = penalty
-    starts = _best_starts(costs, opening)
-    boundaries = [len(costs)]
-    while start := starts[boundaries[-1] - 1]:
-        boundaries.append(start)
-    return np.array(boundaries[:0:-1], dtype=np.intp)
-
-
-def best_boundaries_for_count(
-    costs: Array, n_segments: int, penalty: float | Array = 0.0
-) -> IntArray:
-    """Minimise the same sum over segmentations into exactly `n_segments`."""
-    opening = np.zeros(len(costs))
-    opening[1:] = penalty
-    totals = _best_totals(costs, opening, n_segments)
-    boundaries = [len(costs)]
-    for n_before in range(n_segments - 1, 0, -1):
-        last = boundaries[-1] - 1
-        starts = last - np.arange(min(costs.shape[1], last + 1))
-        candidates = totals[starts, n_before] + costs[last, : len(starts)]
-        boundaries.append(starts[np.argmin(candidates + opening[starts])])
+        starts = _best_starts(costs, opening)
+        while start := starts[boundaries[-1] - 1]:
+            boundaries.append(start)
+    else:
+        totals = _best_totals(costs, opening, int(n_segments))
+        for n_before in range(n_segments - 1, 0, -1):
+            last = boundaries[-1] - 1
+            starts = last - np.arange(min(costs.shape[1], last + 1))
+            candidates = totals[starts, n_before] + costs[last, : len(starts)]
+            boundaries.append(starts[np.argmin(candidates + opening[starts])])
     return np.array(boundaries[:0:-1], dtype=np.intp)
 
 

@@ -38,6 +38,7 @@ from sknlpsim.summarization.selection._opinions import (
 from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
 from sknlpsim.summarization.selection._summary import (
     ORDERS,
+    Form,
     ScoredSentence,
     choose,
     scored,
@@ -366,22 +367,11 @@ class OpinionSummarizer(
             return []
         by_side = self._scores_by_side(analysis, sides)
         merits = np.max([scores.sentences for scores, _ in by_side], axis=0)
-        chosen = choose(
-            analysis,
-            [scores._replace(sentences=ranks) for scores, ranks in by_side],
-            Rule(self.selection, self.threshold, self.diversity),
-            max_words=self.max_words,
-            max_sentences=self.max_sentences,
-            trim=self.trim,
-        )
-        return write_summary(
-            analysis,
-            chosen,
-            merits,
-            max_words=self.max_words,
-            trim=self.trim,
-            order=self.order,
-        )
+        ranked = [scores._replace(sentences=ranks) for scores, ranks in by_side]
+        rule = Rule(self.selection, self.threshold, self.diversity)
+        form = Form(self.max_words, self.max_sentences, self.trim, self.order)
+        chosen = choose(analysis, ranked, rule, form)
+        return write_summary(analysis, chosen, merits, form)
 
     def _scores_by_side(
         self, analysis: Analysis, sides: Sides | None

@@ -3,18 +3,18 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cosine
 
-from sknlpsim.segmentation._search import best_boundaries, best_boundaries_for_count
+from sknlpsim.segmentation._search import search
 from sknlpsim.segmentation._vectors import block_cosines
 
 
 def test_search_cuts_at_the_gaps_that_pay():
     costs, penalties = np.zeros((6, 6), np.float32), np.array([3.0, -1, 4, -2, 5])
-    assert best_boundaries(costs, penalties).tolist() == [2, 4]
+    assert search(costs, penalties, None).tolist() == [2, 4]
 
 
 def test_search_for_a_count_cuts_at_the_cheapest_gaps():
     costs, penalties = np.zeros((6, 6), np.float32), np.array([3.0, 1, 4, 2, 5])
-    assert best_boundaries_for_count(costs, 3, penalties).tolist() == [2, 4]
+    assert search(costs, penalties, 3).tolist() == [2, 4]
 
 
 @pytest.mark.parametrize("width", [1, 3, 8])

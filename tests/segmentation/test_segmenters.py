@@ -359,7 +359,7 @@ def test_numba_loads_late_and_runs_without_a_cache_folder():
     script = (
         "import sys, numpy, sknlpsim.segmentation._search as search;"
         "assert 'numba' not in sys.modules;"
-        "assert not len(search.best_boundaries(numpy.zeros((2, 2)), 1.0))"
+        "assert not len(search.search(numpy.zeros((2, 2)), 1.0, None))"
     )
     # This locator serves only notebook cells, so numba finds no folder at all.
     environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}

@@ -6,7 +6,6 @@ another, one of its k + 1 pieces survives them, near its place (Li, Deng, Wang a
 """
 
 import reprlib
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -19,7 +18,7 @@ from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_number
-from sknlpsim._core.numbering import distinct, find, ranges
+from sknlpsim._core.numbering import distinct, find, grouped, pick, ranges
 from sknlpsim._core.parallel import map_items
 
 _BLOCK_PAIRS = 2**21
@@ -131,9 +130,9 @@ def nearest_among(
 class _Band:
     """The strings of one length."""
 
-    def __init__(self, names: list[str], rows: list[int]) -> None:
+    def __init__(self, names: list[str], rows: IntArray) -> None:
         self.names = np.array(names, dtype=object)
-        self.rows = np.array(rows)
+        self.rows = rows
         self.length = len(names[0])
 
     @cached_property
@@ -158,13 +157,8 @@ class _Band:
 
 
 def _bands(names: Sequence[str]) -> dict[int, _Band]:
-    rows_by_length = defaultdict(list)
-    for row, name in enumerate(names):
-        rows_by_length[len(name)].append(row)
-    return {
-        length: _Band([names[row] for row in rows], rows)
-        for length, rows in rows_by_length.items()
-    }
+    by_length = grouped([*map(len, names)])
+    return {length: _Band(pick(names, rows), rows) for length, rows in by_length}
 
 
 def _collect(blocks: Iterable[IntArray]) -> IntArray:

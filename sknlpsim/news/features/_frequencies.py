@@ -117,10 +117,8 @@ def learn_weights(
     # The row of an ordinary article: each chance times the log-TF that it would have.
     chances.data *= 1 + np.log(expected.data / chances.data)
     rows = sparse.diags(safe_divide(totals.length_per_norm, totals.length)) @ chances
-    earlier_sums, n_earlier = (
-        widen @ known["unit_sums"],
-        _Totals(*earlier_totals.T).n_articles,
-    )
+    earlier_sums = widen @ known["unit_sums"]
+    n_earlier = _Totals(*earlier_totals.T).n_articles
     # The share of the earlier articles that have left the window.
     gone = max(1 - safe_divide(n_kept, n_earlier.sum()), 0)
     background = Background(

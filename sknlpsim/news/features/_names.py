@@ -269,10 +269,8 @@ def _describe(
 ) -> tuple[dict[str, list[str]], Array]:
     """Add each column's spellings; name the new columns, and give their categories."""
     named = np.flatnonzero(columns >= 0)
-    terms, mentions = (
-        corpus.terms.take(named),
-        np.ravel(corpus.counts.sum(axis=0))[named],
-    )
+    terms = corpus.terms.take(named)
+    mentions = np.ravel(corpus.counts.sum(axis=0))[named]
     used, columns = np.unique(columns[named], return_inverse=True)
     categories = np.zeros((len(used), len(CATEGORIES)))
     np.add.at(categories, (columns, terms.category), mentions)

@@ -73,10 +73,8 @@ class ShortStringVectorizer(DocumentVectorizer):
         known: Frequencies,
         n_kept: int = 0,
     ) -> EntityMatrix:
-        counts, languages = (
-            batches.on(self._vocabulary),
-            articles.languages(self.n_jobs),
-        )
+        counts = batches.on(self._vocabulary)
+        languages = articles.languages(self.n_jobs)
         self._frequencies, self.idf_, self._background = learn_weights(
             counts, languages, known, n_kept, self._prior(), self._idf_power
         )

@@ -46,11 +46,8 @@ def _score(phrase: Phrase, total: int) -> float:
 def _best(phrases: dict[Key, Phrase], scores: dict[Key, float]) -> Iterator[Key]:
     """Take the best phrases that fit and share no word."""
     taken: list[str] = []
-    n_phrases, room, least = (
-        0,
-        _MAX_CHARACTERS,
-        _WORTH_ADDING * max(scores.values(), default=0),
-    )
+    n_phrases, room = 0, _MAX_CHARACTERS
+    least = _WORTH_ADDING * max(scores.values(), default=0)
     for key in sorted(scores, key=scores.__getitem__, reverse=True):
         if scores[key] < least or n_phrases == _MAX_PHRASES:
             return

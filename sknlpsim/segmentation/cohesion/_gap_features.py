@@ -11,8 +11,8 @@ from sklearn.feature_extraction import FeatureHasher
 from sknlpsim._core.arrays import Array, Matrix, Sparse, unit_rows
 from sknlpsim.segmentation._search import (
     LONGEST_SEGMENT,
-    best_boundaries,
     boundary_log_odds,
+    search,
 )
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
@@ -87,7 +87,7 @@ def _search_odds(sentences: Sentences) -> dict[str, Array]:
 
 def _untrained_cuts(sentences: Sentences, vectors: Matrix | None) -> dict[str, Array]:
     """How near each gap is to a cut of the untrained search."""
-    cuts = best_boundaries(*untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0))
+    cuts = search(*untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0), None)
     gaps, edges = np.arange(1, len(sentences)), np.r_[-np.inf, cuts, np.inf]
     after = np.searchsorted(edges, gaps)
     distance = np.minimum(edges[after] - gaps, gaps - edges[after - 1])

@@ -21,7 +21,7 @@ from sknlpsim._core.arrays import (
     paired_products,
     unit_rows,
 )
-from sknlpsim.segmentation._search import LONGEST_SEGMENT, best_boundaries, empty_band
+from sknlpsim.segmentation._search import LONGEST_SEGMENT, empty_band, search
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation.cohesion._costs import (
     add_scatter_costs,
@@ -79,7 +79,7 @@ def untrained_costs(
     """Cost segments and boundaries by the words, the layout and any vectors."""
     marks = marks_of(sentences)
     costs = _marked_costs(sentences, marks, LONGEST_SEGMENT, _SLIVER_WORDS, 1.0, 1.0)
-    pilot = best_boundaries(*costs)
+    pilot = search(*costs, None)
     stiffness = 1 + penalty * (_stiffness(sentences, marks, pilot) - 1)
     sizes = np.add.reduceat(sentences.lengths, np.r_[0, pilot])
     sliver = min(

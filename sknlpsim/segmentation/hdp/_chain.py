@@ -14,7 +14,8 @@ from scipy.special import gammaln
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils import gen_batches
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, count_columns
+from sknlpsim._core.arrays import Array, IntArray, Sparse, count_columns, members_of
+from sknlpsim._core.numbering import ranges
 from sknlpsim.segmentation._vectors import cosines
 from sknlpsim.segmentation.hdp._gibbs import (
     WordTopics,
@@ -142,9 +143,7 @@ class Chain:
 
     def _places(self) -> IntArray:
         """The places of the table that are in use."""
-        starts, lengths = self.table.starts, self.table.lengths
-        shifts = starts - (np.cumsum(lengths) - lengths)
-        return np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        return ranges(self.table.starts, self.table.lengths)
 
     def _recount(self) -> None:
         """Close the gaps between topic numbers, and count words by topic afresh."""
@@ -209,11 +208,8 @@ class Chain:
 
     def _members(self) -> dict[int, IntArray]:
         """The tokens of each topic in use."""
-        by_topic, ends = np.argsort(self.topics, kind="stable"), np.cumsum(self.sizes)
-        return {
-            topic: by_topic[ends[topic] - self.sizes[topic] : ends[topic]]
-            for topic in np.flatnonzero(self.sizes).tolist()
-        }
+        members = members_of(self.topics)
+        return {topic: tokens for topic, tokens in enumerate(members) if len(tokens)}
 
     def _similar_pairs(self) -> list[tuple[int, int]]:
         """Each topic with its nearest by documents, and with its nearest by words."""

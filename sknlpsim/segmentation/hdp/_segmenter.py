@@ -11,14 +11,13 @@ from sknlpsim._core.messages import warn
 from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._search import elect
-from sknlpsim.segmentation._sentences import Sentences
+from sknlpsim.segmentation._sentences import Sentences, number_terms
 from sknlpsim.segmentation.c99._divisive import (
     c99_boundaries,
     check_length,
     check_mask_size,
 )
 from sknlpsim.segmentation.hdp._topic_model import (
-    as_corpus,
     check_sampler,
     count_known,
     count_topics,
@@ -129,12 +128,13 @@ class C99HDPSegmenter(BaseSegmenter):
 
     def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
         stems = [[*chain(*rows)] for rows in self._gather("stems", corpus)]
-        self.vocabulary_, words = as_corpus(stems)
+        self.vocabulary_, words, offsets = number_terms(stems)
         n_chains = self.n_voters if self.vote == "runs" else 1
         chains = map_items(
             sample_models,
             draw_seeds(self.random_state, n_chains),
             words,
+            offsets,
             self.initial_topics,
             self.max_iter,
             self.n_voters if self.vote == "sweeps" else 1,
@@ -145,7 +145,7 @@ class C99HDPSegmenter(BaseSegmenter):
         )
         self._models = [model for models, _ in chains for model in models]
         are_too_few = self.vote == "sweeps" and len(self._models) < self.n_voters
-        if are_too_few and len(words.words):
+        if are_too_few and len(words):
             warn(
                 f"Only {len(self._models)} of n_voters={self.n_voters} vote: voters "
                 f"come from the last quarter of max_iter={self.max_iter} sweeps. Raise "

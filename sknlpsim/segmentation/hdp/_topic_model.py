@@ -1,6 +1,6 @@
 """Sample topic models from a corpus, and give the words of new texts their topics."""
 
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
@@ -10,18 +10,10 @@ from tqdm import trange
 from sknlpsim._core.arrays import Array, IntArray, Sparse, count_columns
 from sknlpsim._core.checks import check_count
 from sknlpsim._core.compile import kernel
-from sknlpsim.segmentation._sentences import number_terms
 from sknlpsim.segmentation.hdp._chain import BURN_IN, MAX_TOPICS, Chain
 
 _INFERENCE_PASSES = 10
 _TOKENS_PER_TOPIC, _MOST_AT_START = 700, 1200
-
-
-class Corpus(NamedTuple):
-    """Documents as one run of word numbers, cut at `offsets`."""
-
-    words: IntArray
-    offsets: IntArray
 
 
 class TopicModel(TypedDict):
@@ -35,11 +27,7 @@ class TopicModel(TypedDict):
 def check_sampler(max_iter: int, initial_topics: int | None) -> None:
     """Check the parameters that both users of the sampler have."""
     check_count(max_iter, "max_iter")
-    check_count(initial_topics, "initial_topics", optional=True)
-    if initial_topics is not None and initial_topics > MAX_TOPICS:
-        raise ValueError(
-            f"initial_topics must be at most {MAX_TOPICS}; got {initial_topics!r}."
-        )
+    check_count(initial_topics, "initial_topics", maximum=MAX_TOPICS, optional=True)
 
 
 def draw_seeds(random_state: Any, n_seeds: int) -> list[int]:
@@ -49,20 +37,24 @@ def draw_seeds(random_state: Any, n_seeds: int) -> list[int]:
 
 def sample_models(
     seed: int,
-    corpus: Corpus,
+    words: IntArray,
+    offsets: IntArray,
     initial_topics: int | None,
     n_sweeps: int,
     n_samples: int = 1,
     verbose: int = 0,
 ) -> tuple[list[TopicModel], Array]:
-    """Return states spread evenly after the burn-in, and the likelihood trace."""
-    if not len(corpus.words):
+    """Return states spread evenly after the burn-in, and the likelihood trace.
+
+    The documents are one run of word numbers, cut at `offsets`.
+    """
+    if not len(words):
         nothing = sparse.csr_matrix((0, 1), dtype=np.int32)
         return [TopicModel(counts=nothing, prior=np.ones(1), eta=1.0)], np.empty(0)
     if initial_topics is None:
         # Too many is the better mistake: merging topics is easier than finding them.
-        initial_topics = min(len(corpus.words) // _TOKENS_PER_TOPIC + 1, _MOST_AT_START)
-    chain = Chain(*corpus, initial_topics, np.random.default_rng(seed))
+        initial_topics = min(len(words) // _TOKENS_PER_TOPIC + 1, _MOST_AT_START)
+    chain = Chain(words, offsets, initial_topics, np.random.default_rng(seed))
     kept = np.linspace(n_sweeps - 1, BURN_IN * (n_sweeps - 1), n_samples).round()
     models, trace = [], np.empty(n_sweeps)
     for index in trange(n_sweeps, desc="Sampling topics", disable=not verbose):
@@ -71,12 +63,6 @@ def sample_models(
             counts, prior, eta = chain.sample()
             models.append(TopicModel(counts=counts, prior=prior, eta=eta))
     return models, trace
-
-
-def as_corpus(rows: list[list[str]]) -> tuple[dict[str, int], Corpus]:
-    """Number the terms of the rows; return the numbers and the corpus."""
-    vocabulary, words, offsets = number_terms(rows)
-    return vocabulary, Corpus(words, offsets)
 
 
 def count_known(rows: list[list[str]], vocabulary: dict[str, int]) -> Sparse:

@@ -13,8 +13,8 @@ from sknlpsim._core.checks import check_count, check_not_empty
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.parallel import map_batches, workers
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.segmentation._sentences import number_terms
 from sknlpsim.segmentation.hdp._topic_model import (
-    as_corpus,
     check_sampler,
     count_known,
     count_topics,
@@ -118,10 +118,15 @@ class HDPTopicVectorizer(
         documents = as_documents(X)
         check_not_empty(documents)
         self.lang_ = main_language([document.main_text for document in documents])
-        self.vocabulary_, corpus = as_corpus(_stems(documents, self.lang_))
+        self.vocabulary_, words, offsets = number_terms(_stems(documents, self.lang_))
         (seed,) = draw_seeds(self.random_state, 1)
         (self._model,), self.log_likelihoods_ = sample_models(
-            seed, corpus, self.initial_topics, self.max_iter, verbose=self.verbose
+            seed,
+            words,
+            offsets,
+            self.initial_topics,
+            self.max_iter,
+            verbose=self.verbose,
         )
         self.n_iter_ = len(self.log_likelihoods_)
         self.n_topics_ = self._n_features_out = len(self._model["prior"])

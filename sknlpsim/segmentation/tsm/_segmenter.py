@@ -122,11 +122,7 @@ class StructuredTopicSegmenter(BaseSegmenter):
         self.verbose = verbose
 
     def _check_parameters(self) -> None:
-        check_count(self.n_topics, "n_topics")
-        if self.n_topics > MAX_TOPICS:
-            raise ValueError(
-                f"n_topics must be at most {MAX_TOPICS}; got {self.n_topics!r}."
-            )
+        check_count(self.n_topics, "n_topics", maximum=MAX_TOPICS)
         check_number(self.threshold, "threshold", high=1)
         if isinstance(self.concentration, str):
             check_option(self.concentration, "concentration", ["auto"])

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, pairwise
 
+from sknlpsim._core.numbering import grouped, pick
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import BREAK, root_of
 from sknlpsim.summarization.clauses._cutting import Clause
@@ -121,11 +122,9 @@ class Terms:
 
 def terms_by_language(clauses: Sequence[Clause]) -> dict[str, Terms]:
     """Read the clauses of each language together, the commonest language first."""
-    groups = defaultdict[str, list[Clause]](list)
-    for clause in clauses:
-        groups[clause.lang].append(clause)
-    languages = sorted(groups, key=lambda lang: -len(groups[lang]))
-    return {lang: Terms(lang, groups[lang]) for lang in languages}
+    groups = grouped([clause.lang for clause in clauses])
+    groups.sort(key=lambda group: -len(group[1]))
+    return {lang: Terms(lang, pick(clauses, rows)) for lang, rows in groups}
 
 
 def listed_words(terms: dict[str, Terms]) -> dict[str, list[str]]:

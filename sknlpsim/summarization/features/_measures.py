@@ -91,27 +91,18 @@ def token_means(analysis: Analysis, values: Array) -> Array:
     )
 
 
-def lexicon_languages(analysis: Analysis, lexicon: Any) -> list[str]:
-    """The topic's languages that a `lexicon` parameter serves; warn of the rest."""
-    if hasattr(lexicon, "items"):
-        return analysis.languages
-    if others := [lang for lang in analysis.languages if lang != "en"]:
+def token_sentiment(
+    analysis: Analysis, lexicon: Any, scores: Mapping[str, float]
+) -> Array:
+    """Each token's score; zero, with a warning, where `lexicon` lacks its language."""
+    served = analysis.languages if hasattr(lexicon, "items") else ["en"]
+    if others := [lang for lang in analysis.languages if lang not in served]:
         warn(
             f"The lexicon is English, so sentiment is zero for the text of "
             f"{analysis.where} in {', '.join(map(repr, others))}. Pass a mapping from "
             'words to scores as lexicon, or lang="en" if the text is English.'
         )
-    return ["en"]
-
-
-def token_sentiment(
-    analysis: Analysis, scores: Mapping[str, float], languages: list[str]
-) -> Array:
-    """The lexicon's score of each token; zero outside its `languages`."""
-    by_word = [
-        scores.get(word, 0.0) if lang in languages else 0.0
-        for lang, word in analysis.words
-    ]
+    by_word = [scores.get(w, 0) if lang in served else 0 for lang, w in analysis.words]
     return np.array(by_word, dtype=float)[analysis.token_words]
 
 

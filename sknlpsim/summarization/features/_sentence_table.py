@@ -12,7 +12,6 @@ from sknlpsim._core.checks import check_option, is_collection
 from sknlpsim.summarization.features._measures import (
     centroid_similarity,
     is_question,
-    lexicon_languages,
     pronoun_share,
     query_similarity,
     spread,
@@ -115,8 +114,7 @@ def feature_table(
     """Compute a column for each name; `scores` is what `lexicon` was loaded as."""
     sentiment = np.empty(0)
     if any(name in _SENTIMENT for name in names):
-        languages = lexicon_languages(analysis, lexicon)
-        sentiment = token_sentiment(analysis, scores, languages)
+        sentiment = token_sentiment(analysis, lexicon, scores)
     columns = [
         _PLAIN[name](analysis)
         if name in _PLAIN

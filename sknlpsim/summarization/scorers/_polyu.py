@@ -10,7 +10,6 @@ from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.summarization.features._measures import (
     centroid_similarity,
-    lexicon_languages,
     query_similarity,
     token_means,
     token_sentiment,
@@ -113,10 +112,9 @@ class PolyUScorer(SentenceScorer):
 
     def _signals(self, analysis: Analysis) -> Array:
         """One column for each of the default weights, in their order."""
-        languages = []
+        sentiment = np.zeros(len(analysis.token_words))
         if _SENTIMENT_SIGNALS.intersection(self.weights_):
-            languages = lexicon_languages(analysis, self.lexicon)
-        sentiment = token_sentiment(analysis, self.lexicon_, languages)
+            sentiment = token_sentiment(analysis, self.lexicon, self.lexicon_)
         return np.column_stack(
             [
                 centroid_similarity(analysis),

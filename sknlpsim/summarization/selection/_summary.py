@@ -55,16 +55,20 @@ class ScoredSentence(NamedTuple):
     edited: str
 
 
+class Form(NamedTuple):
+    """How long a summary may be, and how it is shown."""
+
+    max_words: int
+    max_sentences: int | None
+    trim: bool
+    order: str
+
+
 def choose(
-    analysis: Analysis,
-    sides: list[Scores],
-    rule: Rule,
-    *,
-    max_words: int,
-    max_sentences: int | None,
-    trim: bool,
+    analysis: Analysis, sides: list[Scores], rule: Rule, form: Form
 ) -> list[int]:
     """Fill the budget from one side, or share it between praise and complaints."""
+    max_words, max_sentences, trim, _ = form
     lengths = word_counts(analysis, trim)
 
     def pick(scores: Scores, words: int, sentences: int | None) -> list[int]:
@@ -94,15 +98,10 @@ def word_counts(analysis: Analysis, trim: bool) -> IntArray:
 
 
 def write_summary(
-    analysis: Analysis,
-    chosen: list[int],
-    merits: Array,
-    *,
-    max_words: int,
-    trim: bool,
-    order: str,
+    analysis: Analysis, chosen: list[int], merits: Array, form: Form
 ) -> list[ScoredSentence]:
     """Arrange the chosen sentences; if none fitted, cut the best one short."""
+    max_words, _, trim, order = form
     if chosen:
         rows = _arrange(analysis, chosen, order)
         return [scored(analysis.sentences[row], merits[row], trim) for row in rows]

@@ -9,9 +9,10 @@ import numpy as np
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._core.arrays import Array
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_not_empty, is_collection
 from sknlpsim._core.estimator import atomic
+from sknlpsim._core.numbering import grouped
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._topic import Topic
@@ -84,12 +85,9 @@ def as_sentences(X: Any) -> list[Sentence]:
     return sentences
 
 
-def group_by_topic(sentences: list[Sentence]) -> dict[Analysis, list[int]]:
+def group_by_topic(sentences: list[Sentence]) -> dict[Analysis, IntArray]:
     """Find where each topic's sentences stand among the samples."""
-    places: dict[Analysis, list[int]] = {}
-    for index, sentence in enumerate(sentences):
-        places.setdefault(sentence._analysis, []).append(index)
-    return places
+    return dict(grouped([sentence._analysis for sentence in sentences]))
 
 
 def compute_by_topic(

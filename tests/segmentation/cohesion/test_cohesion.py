@@ -9,10 +9,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sknlpsim.datasets import make_segmented_documents
 from sknlpsim.segmentation import TopicSegmenter
 from sknlpsim.segmentation._search import (
-    best_boundaries,
-    best_boundaries_for_count,
     boundary_log_odds,
     empty_band,
+    search,
 )
 from sknlpsim.segmentation._sentences import count_terms
 from sknlpsim.segmentation.cohesion import _gap_features
@@ -41,13 +40,13 @@ def all_segmentations(penalty):
 @pytest.mark.parametrize("penalty", [0.0, 0.5, 9.0])
 def test_search_equals_brute_force(penalty):
     costs = all_segmentations(penalty)
-    assert tuple(best_boundaries(BAND, penalty)) == min(costs, key=costs.get)
+    assert tuple(search(BAND, penalty, None)) == min(costs, key=costs.get)
 
 
 @pytest.mark.parametrize("n_segments", [3, 5, 9])
 def test_search_for_a_count_equals_brute_force(n_segments):
     costs = {c: v for c, v in all_segmentations(0).items() if len(c) == n_segments - 1}
-    found = best_boundaries_for_count(BAND, n_segments)
+    found = search(BAND, 0.0, n_segments)
     assert tuple(found) == min(costs, key=costs.get)
 
 
