@@ -1,5 +1,6 @@
 """Errors that name the argument."""
 
+import reprlib
 from collections.abc import Collection, Iterable, Mapping, Set, Sized
 from numbers import Integral, Real
 from typing import Any
@@ -7,6 +8,11 @@ from typing import Any
 import numpy as np
 
 from sknlpsim._core.messages import option
+
+
+def unexpected(name: str, value: Any, expected: str) -> ValueError:
+    """The error that shows a wrong value briefly; `expected` may go on with advice."""
+    return ValueError(f"{name} is {reprlib.repr(value)}; expected {expected}.")
 
 
 def check_option(value: Any, name: str, options: Collection[Any]) -> None:

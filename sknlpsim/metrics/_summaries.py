@@ -1,11 +1,10 @@
 """Scores of summaries against what people wrote."""
 
-import reprlib
 from typing import Any
 
 import numpy as np
 
-from sknlpsim._core.checks import check_number, check_option, is_collection
+from sknlpsim._core.checks import check_number, check_option, is_collection, unexpected
 from sknlpsim.metrics._rouge import (
     VARIANTS,
     Units,
@@ -143,7 +142,7 @@ def nugget_f_score(
     if not np.isin(matched, [0, 1]).all():
         raise ValueError("y_pred must hold True or False for each nugget.")
     if not isinstance(summary, str):
-        raise ValueError(f"summary is {reprlib.repr(summary)}; expected a string.")
+        raise unexpected("summary", summary, "a string")
     recall = weights[matched == 1].sum() / weights.sum()
     if not recall:
         return 0.0
@@ -157,18 +156,13 @@ def as_references(references: Any, n_topics: int, name: str) -> list[list[str]]:
     if hasattr(references, "columns"):
         references = references.to_numpy()  # A table iterates over its columns.
     if not is_collection(references):
-        raise ValueError(
-            f"{name} is {reprlib.repr(references)}; expected a list with the "
-            "reference summaries of each topic."
-        )
+        expected = "a list with the reference summaries of each topic"
+        raise unexpected(name, references, expected)
     rows = []
     for index, row in enumerate(references):
         where = f"{name}[{index}]"
         if not isinstance(row, str) and not is_collection(row):
-            raise ValueError(
-                f"{where} is {reprlib.repr(row)}; expected a reference summary or a "
-                "list of them."
-            )
+            raise unexpected(where, row, "a reference summary or a list of them")
         documents = as_documents([row] if isinstance(row, str) else row, name=where)
         if not documents:
             raise ValueError(f"{where} is empty; each topic needs a reference summary.")

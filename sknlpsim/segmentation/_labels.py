@@ -1,11 +1,11 @@
 """Read the segment labels that users give."""
 
-import reprlib
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
 from sknlpsim._core.arrays import IntArray
+from sknlpsim._core.checks import unexpected
 from sknlpsim._core.messages import warn
 from sknlpsim.metrics._segmentation import number_segments
 
@@ -13,9 +13,7 @@ from sknlpsim.metrics._segmentation import number_segments
 def read_labels(y: Any, lengths: Sequence[int]) -> list[IntArray]:
     """Check `y` against the documents' sentence counts, and number its segments."""
     if not isinstance(y, Iterable):
-        raise ValueError(
-            f"y is {reprlib.repr(y)}; expected a list of labels for each document."
-        )
+        raise unexpected("y", y, "a list of labels for each document")
     y = list(y)
     labels = [number_segments(row, f"y[{index}]") for index, row in enumerate(y)]
     if len(labels) != len(lengths):

@@ -7,7 +7,7 @@ from math import inf
 from numbers import Real
 from typing import Any, NoReturn, Self
 
-from sknlpsim._core.checks import check_option, is_collection, is_missing
+from sknlpsim._core.checks import check_option, is_collection, is_missing, unexpected
 from sknlpsim._core.messages import option, warn
 from sknlpsim._stored import Versioned
 from sknlpsim.text._codes import normalize_language
@@ -229,10 +229,8 @@ def _as_times(times: Any, sentences: list[str] | None) -> list[Times]:
     for index, row in enumerate(_for_each_sentence(times, "times", sentences)):
         pair = tuple(row) if is_collection(row) else ()
         if len(pair) != 2 or not are_times(*pair):
-            raise ValueError(
-                f"times[{index}] is {reprlib.repr(row)}; expected (start, end) in "
-                "seconds, with 0 <= start <= end."
-            )
+            expected = "(start, end) in seconds, with 0 <= start <= end"
+            raise unexpected(f"times[{index}]", row, expected)
         pairs.append((float(pair[0]), float(pair[1])))
     return pairs
 
@@ -243,7 +241,7 @@ def _for_each_sentence(
     if sentences is None:
         raise ValueError(f"{name} has an item for each sentence, so needs sentences.")
     if not is_collection(values):
-        raise ValueError(f"{name} is {reprlib.repr(values)}; expected a list.")
+        raise unexpected(name, values, "a list")
     if len(items := list(values)) != len(sentences):
         raise ValueError(
             f"{name} has {len(items)} items for {len(sentences)} sentences; expected "

@@ -13,6 +13,7 @@ from sklearn.utils import gen_batches
 from tqdm import tqdm
 
 from sknlpsim._core.arrays import Array, unit_rows
+from sknlpsim._core.checks import unexpected
 from sknlpsim._core.messages import unwarned, warn
 from sknlpsim._core.nesting import is_transformer, plain_output
 from sknlpsim._stored import VersionedEstimator
@@ -122,10 +123,8 @@ multilingual-MiniLM-L12-v2"
 
     def _check_parameters(self) -> None:
         if not (self.model if is_named(self.model) else hasattr(self.model, "encode")):
-            raise ValueError(
-                f"model is {reprlib.repr(self.model)}; expected a model's name, its "
-                "folder, or an object with encode(texts)."
-            )
+            expected = "a model's name, its folder, or an object with encode(texts)"
+            raise unexpected("model", self.model, expected)
         if not isinstance(self.cache, str | os.PathLike | None):
             raise ValueError(f"cache is {self.cache!r}; expected a folder or None.")
 

@@ -5,7 +5,6 @@ another, one of its k + 1 pieces survives them, near its place (Li, Deng, Wang a
 "Pass-Join", 2011). So only strings that share such a piece go to rapidfuzz.
 """
 
-import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -17,7 +16,7 @@ from scipy import sparse
 from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.checks import check_number
+from sknlpsim._core.checks import check_number, unexpected
 from sknlpsim._core.numbering import distinct, find, grouped, pick, ranges
 from sknlpsim._core.parallel import map_items
 
@@ -69,9 +68,7 @@ def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
     names = list(names)
     for index, name in enumerate(names):
         if not isinstance(name, str):
-            raise ValueError(
-                f"names[{index}] is {reprlib.repr(name)}; expected a string."
-            )
+            raise unexpected(f"names[{index}]", name, "a string")
         if len(name) > MAX_CHARACTERS:
             raise ValueError(
                 f"names[{index}] has {len(name):,} characters; the limit is "

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import check_count, check_option, is_collection
+from sknlpsim._core.checks import check_count, check_option, is_collection, unexpected
 from sknlpsim.segmentation.passages._costs import cohesion_costs, word_agreement
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
 from sknlpsim.segmentation.passages._outline import Outline, outline_of, table_header
@@ -197,10 +197,8 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
 
 def _with_content(documents: Any) -> list[Any]:
     if hasattr(documents, "page_content") or not is_collection(documents):
-        raise ValueError(
-            f"documents is {reprlib.repr(documents)}; expected a list of documents. "
-            "Put a single document in a list."
-        )
+        expected = "a list of documents. Put a single document in a list"
+        raise unexpected("documents", documents, expected)
     originals = list(documents)
     for index, one in enumerate(originals):
         if not (hasattr(one, "page_content") and hasattr(one, "metadata")):

@@ -1,6 +1,5 @@
 """ThemeExtractor."""
 
-import reprlib
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Self
@@ -11,7 +10,12 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, Sparse, count_columns, membership
-from sknlpsim._core.checks import check_count, check_not_empty, is_collection
+from sknlpsim._core.checks import (
+    check_count,
+    check_not_empty,
+    is_collection,
+    unexpected,
+)
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.messages import warn
 from sknlpsim._stored import VersionedEstimator
@@ -315,10 +319,8 @@ def _strings(values: Any, name: str) -> list[str]:
     if isinstance(values, set | frozenset):
         values = sorted(values, key=str)
     if not is_collection(values):
-        raise ValueError(f"{name} is {reprlib.repr(values)}; expected a list of words.")
+        raise unexpected(name, values, "a list of words")
     for index, value in enumerate(values := list(values)):
         if not isinstance(value, str) or not value.strip():
-            raise ValueError(
-                f"{name}[{index}] is {reprlib.repr(value)}; expected a word."
-            )
+            raise unexpected(f"{name}[{index}]", value, "a word")
     return [*map(str, values)]

@@ -1,6 +1,5 @@
 """Sentences as the samples of an estimator, and the bases of such estimators."""
 
-import reprlib
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable
 from typing import Any, Self
@@ -10,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.checks import check_not_empty, is_collection
+from sknlpsim._core.checks import check_not_empty, is_collection, unexpected
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.numbering import grouped
 from sknlpsim._stored import VersionedEstimator
@@ -71,17 +70,13 @@ def samples_of(analysis: Analysis) -> Array:
 
 def as_sentences(X: Any) -> list[Sentence]:
     """Read samples from any common container."""
-    advice = "Make them from topics with sentence_dataset."
+    advice = "Make them from topics with sentence_dataset"
     if not is_collection(X):
-        raise ValueError(
-            f"X is {reprlib.repr(X)}; expected a list of sentences. {advice}"
-        )
+        raise unexpected("X", X, f"a list of sentences. {advice}")
     sentences = list(X)
     for index, sentence in enumerate(sentences):
         if not isinstance(sentence, Sentence):
-            raise ValueError(
-                f"X[{index}] is {reprlib.repr(sentence)}; expected a Sentence. {advice}"
-            )
+            raise unexpected(f"X[{index}]", sentence, f"a Sentence. {advice}")
     return sentences
 
 

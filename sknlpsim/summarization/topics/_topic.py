@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
 
-from sknlpsim._core.checks import check_option, is_collection, is_missing
+from sknlpsim._core.checks import check_option, is_collection, is_missing, unexpected
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._reading import as_documents
 
@@ -49,7 +49,7 @@ class Topic:
         as_documents(self.documents, name="documents")
         self.query = "" if is_missing(self.query) else self.query
         if not isinstance(self.query, str):
-            raise ValueError(f"query is {reprlib.repr(self.query)}; expected a string.")
+            raise unexpected("query", self.query, "a string")
         self.lang = None if is_missing(self.lang) else normalize_language(self.lang)
         check_option(self.split_lines, "split_lines", [False, True])
 
@@ -63,10 +63,7 @@ def as_topics(X: Any, name: str = "X") -> list[Topic]:
         rows = zip(*(X[column].to_list() for column in X.columns), strict=True)
         X = [dict(zip(X.columns, row, strict=True)) for row in rows]
     if not is_collection(X):
-        raise ValueError(
-            f"{name} is {reprlib.repr(X)}; expected a list of topics. Put a single "
-            "topic in a list."
-        )
+        raise unexpected(name, X, "a list of topics. Put a single topic in a list")
     return [_as_topic(row, f"{name}[{index}]") for index, row in enumerate(X)]
 
 
