@@ -338,7 +338,7 @@ class OpinionSummarizer(
 
     def _derive_stale(self) -> None:
         """Move the `lexicon` that a summarizer once had into its classifier."""
-        lexicon = vars(self).pop("_moved_lexicon", None)
+        lexicon = self.__dict__.pop("_moved_lexicon", None)
         words = lexicon if hasattr(lexicon, "items") else None
         if lexicon is not None:
             self.sentiment = PolarityClassifier(lexicon=lexicon)
