@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import takewhile
+from math import log
 
 import py3langid
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sknlpsim.text._codes import UNDETERMINED, base_language
-from sknlpsim.text._tokens import leading_text, stop_words, tokenize
+from sknlpsim.text._frequencies import word_frequencies
+from sknlpsim.text._tokens import leading_text, letter_runs, stop_words, tokenize
 
 # More text costs time and no longer changes the answer.
 _DETECTION_CHARACTERS = 500
@@ -28,13 +30,17 @@ _ONLY_ENGLISH = frozenset(
     "it's don't didn't only some their more food she his than could should love".split()
 )
 _WORDS_PER_SIGN = 12
+# The detector reads spellings, so in a text of so few words the names decide. Another
+# language must then also use the other words more than English does, by so many nats.
+_FEW_WORDS, _WORDS_LEAD = 12, 2
+_UNLISTED_SHARE = 2e-7
 
 
 def detect_language(text: str) -> str:
     """Guess the language of a text from its beginning.
 
     The guess is reliable on a paragraph. On a few words it leans to English and the
-    other widespread languages.
+    other widespread languages, and names alone are no sign of another than English.
 
     Parameters
     ----------
@@ -78,7 +84,7 @@ def likeliest_language(text: str, usual: str) -> str:
     is_english = n_english > len(tokens) / 4 and n_english > sum(
         map(stop_words(code).__contains__, tokens)
     )
-    return "en" if is_english else code
+    return "en" if is_english or _is_english_but_for_names(sample, code) else code
 
 
 def main_language(texts: Sequence[str]) -> str:
@@ -87,6 +93,26 @@ def main_language(texts: Sequence[str]) -> str:
     spread = texts[:: len(texts) // _SAMPLE_TEXTS + 1]
     share = _DETECTION_CHARACTERS // max(1, len(spread))
     return detect_language(" ".join(leading_text(text, share) for text in spread))
+
+
+def _is_english_but_for_names(sample: str, rival: str) -> bool:
+    words = [word for word in letter_runs(sample) if word.isalpha()]
+    plain = [word for word in words if not word[0].isupper()]
+    if not (0 < len(words) <= _FEW_WORDS and "".join(plain or words).isascii()):
+        return False
+    english, other = word_frequencies("en"), word_frequencies(rival)
+    # Without a list for the rival, a word that English lacks is taken for one of its.
+    if not (
+        other or all(w in english or w.removesuffix("s") in english for w in plain)
+    ):
+        return False
+    # The first word may be no name, and in a title's case none need be.
+    counted = sorted({word.casefold() for word in [words[0], *(plain or words)]})
+    ours, theirs = (
+        sum(log(shares.get(word, _UNLISTED_SHARE)) for word in counted)
+        for shares in (english, other)
+    )
+    return theirs - ours < _WORDS_LEAD and any(word in english for word in counted)
 
 
 def _weigh(sample: str, usual: str) -> tuple[str, float]:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from sknlpsim._core.numbering import pick
+from sknlpsim.text._frequencies import listed_as
 
 # Enough to hold the n-grams that are common, and few enough to be read in a moment.
 _N_WORDS = 40_000
-_LISTED_AS = {"bs": "sh", "hr": "sh", "sr": "sh", "nn": "nb", "no": "nb", "tl": "fil"}
 _UNSPACED = ("ja", "zh")
 
 
@@ -17,11 +17,10 @@ def ordinary_text(lang: str) -> str:
     """
     import wordfreq  # It takes half a second.
 
-    lang = _LISTED_AS.get(lang, lang)
-    if lang not in wordfreq.available_languages("small"):
+    if (code := listed_as(lang)) is None:
         return ""
     # The words of band i have a frequency of 10 ** (-i / 100).
-    bands = wordfreq.get_frequency_list(lang, "small")
+    bands = wordfreq.get_frequency_list(code, "small")
     shares = np.cumsum(
         np.repeat(0.1 ** (np.arange(len(bands)) / 100), [*map(len, bands)])
     )

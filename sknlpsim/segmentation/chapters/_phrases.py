@@ -11,6 +11,7 @@ import regex
 from sknlpsim._core.arrays import Span
 from sknlpsim.segmentation.chapters import _english
 from sknlpsim.text._codes import base_language
+from sknlpsim.text._frequencies import word_frequencies
 from sknlpsim.text._markup import strip_markup
 from sknlpsim.text._tokens import UNSPACED, single_spaced, stem, stop_words
 
@@ -94,7 +95,7 @@ def _word_spans(text: str, lang: str) -> Iterator[Span]:
     """Find the words, with an empty span for each mark between them."""
     for piece in _PIECE.finditer(text):
         if piece["unspaced"]:
-            yield from _longest_words(text, piece.span(), _frequencies(lang))
+            yield from _longest_words(text, piece.span(), word_frequencies(lang))
         else:
             yield piece.span() if piece["word"] else (0, 0)
 
@@ -120,7 +121,7 @@ def _word(written: str, lang: str) -> _Word:
     is_empty = all(part in ignored or len(part) < shortest for part in parts)
     if is_empty or lower in ignored or not any(map(str.isalpha, lower)):
         return _Word(lower)
-    frequency = max(_frequencies(lang).get(lower, 0), _RARE)
+    frequency = max(word_frequencies(lang).get(lower, 0), _RARE)
     return _Word(lower, stem([lower], lang)[0], max(log10(_COMMON / frequency), 0.1))
 
 
@@ -128,11 +129,3 @@ def _word(written: str, lang: str) -> _Word:
 def _ignored(lang: str) -> frozenset[str]:
     listed = stop_words(lang)
     return listed - _english.TERMS | _english.FILLERS if lang == "en" else listed
-
-
-@cache
-def _frequencies(lang: str) -> Mapping[str, float]:
-    import wordfreq  # It takes half a second.
-
-    is_listed = lang in wordfreq.available_languages("small")
-    return wordfreq.get_frequency_dict(lang, "small") if is_listed else {}
