@@ -6,6 +6,7 @@ from typing import Any
 from unicodedata import is_normalized
 
 from sknlpsim.text._tokens import letter_runs, normalize_text
+from sknlpsim.text.names._capitalized import undotted
 
 _POSSESSIVE = re.compile(r"'s\b")
 
@@ -14,7 +15,7 @@ def words_of(name: str) -> list[str]:
     """Split a name into its words, without punctuation or a possessive."""
     if name.replace(" ", "").isalpha() and is_normalized("NFKC", name):
         return name.split()
-    name = normalize_text(name)
+    name = undotted(normalize_text(name))
     return letter_runs(_POSSESSIVE.sub("", name) if "'" in name else name)
 
 

@@ -7,6 +7,7 @@ from itertools import chain, compress
 from math import log1p
 
 from sknlpsim._core.numbering import grouped, pick
+from sknlpsim.text.names._capitalized import undotted
 from sknlpsim.text.names._places import place_named
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
@@ -43,7 +44,9 @@ def top_names(
 def _keys(mentions: Sequence[list[str]], languages: Sequence[str]) -> list[list[str]]:
     """Give each mention its key, which is empty if it has no letter or digit."""
     names = [*{*chain(*mentions)}]
-    reduced = as_strings(_ENDINGS.sub(b"", skeleton(romanized(names))))
+    reduced = as_strings(
+        _ENDINGS.sub(b"", skeleton(romanized([*map(undotted, names)])))
+    )
     spelled = dict(zip(names, (k.replace(" ", _BETWEEN) for k in reduced), strict=True))
     key_of = {
         lang: {

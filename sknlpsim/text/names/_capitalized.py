@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sknlpsim._core.arrays import Array, IntArray
@@ -23,6 +24,7 @@ _MIN_HEADLINE_SPACES, _LONG_WORD = 3, 4
 _ENGLISH_NON_NAMES = ENGLISH_STOP_WORDS - {"bill", "may", "mill", "will"} | {
     *["according", "did", "does", "dr", "just", "mr", "mrs", "ms", "today", "yesterday"]
 }
+_DOTTED = regex.compile(r"\b\p{Lu}(?:\.\p{Lu}\b)+\.?")
 _QUESTION = re.compile(r"[^.!?\n]{0,200}\?")
 
 
@@ -59,20 +61,30 @@ def is_acronym(word: str) -> bool:
     return word.isupper() and 1 < len(word) <= MAX_ACRONYM_LETTERS
 
 
+def undotted(name: str) -> str:
+    """Write "U.N.H.C.R." as "UNHCR"."""
+    if "." not in name:
+        return name
+    return _DOTTED.sub(lambda letters: letters[0].replace(".", "") + " ", name).strip()
+
+
 def capitalized_spans(words: Words) -> Spans:
     """Join capitalised words across a space, hyphen or apostrophe, and initials."""
     at = np.flatnonzero(words.is_capitalized)
     start, end = words.start[at], words.end[at]
     mark, touches = words.codes[end], np.append(start[1:] == end[:-1] + 1, False)
     is_initial = (end - start <= 2) & (mark == ord("."))
-    is_dotted = touches[: len(at)] & is_initial & np.roll(is_initial, -1)
+    # The last letter may lack its dot, as in "F.B.I".
+    is_dotted = touches[: len(at)] & is_initial
+    is_dotted &= np.roll(is_initial | (end - start == 1), -1)
     goes_on = touches[: len(at)] & among(mark, " -'’") & ~np.roll(is_dotted, -1)
-    goes_on |= is_dotted
+    goes_on = goes_on & ~np.roll(is_dotted, 1) | is_dotted
     last = np.flatnonzero(~goes_on)
     first = np.append(0, last + 1)[:-1]
     breaks = np.flatnonzero(~goes_on | (mark == ord(" ")))
     before_space = breaks[np.searchsorted(breaks, first)]
-    return Spans(at[first], at[before_space], at[last], end[last] + is_dotted[first])
+    has_dot = is_dotted[first] & is_initial[last]
+    return Spans(at[first], at[before_space], at[last], end[last] + has_dot)
 
 
 def opens_sentence(words: Words, chosen: IntArray) -> Array:

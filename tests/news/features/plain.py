@@ -11,7 +11,7 @@ from sknlpsim.text.names._capitalized import is_acronym, non_name_words
 from sknlpsim.text.names._places import caseless_places, place_named
 
 WORD = r"[A-ZА-Я]\w*"
-INITIALS = r"(?:[A-Z]\w?\.){2,}"
+INITIALS = r"(?:[A-Z]\w?\.)+(?:[A-Z]\w?\.|[A-Z]\b)"
 RUN = re.compile(rf"(?<!\w)(?:{INITIALS}|{WORD}(?:[ '-](?!{INITIALS}){WORD})*)")
 
 

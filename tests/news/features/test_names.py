@@ -229,3 +229,20 @@ def test_without_places_only_spellings_join_and_tags_stand():
     assert ["Iceland", "Ireland"] in map(sorted, vectorizer.spellings_.values())
     assert X[2].nnz == 0
     assert "LOC" not in vectorizer.categories_
+
+
+@pytest.mark.parametrize(
+    ("dotted", "plain"),
+    [
+        ("U.N.H.C.R.", "UNHCR"),
+        ("F.B.I", "FBI"),
+        ("N.A.T.O.", "NATO"),
+        ("W.H.O.'s", "WHO"),
+        ("U.A.E.", "UAE"),
+        ("О.О.Н.", "ООН"),
+    ],
+)
+def test_an_acronym_is_one_name_with_and_without_its_dots(dotted, plain):
+    texts = [f"The tents came from the {dotted} on time.", f"The {plain} sent more."]
+    counts = CognateNEVectorizer(weighting="tf").fit_transform(texts)
+    assert counts.toarray().tolist() == [[1], [1]]
