@@ -1,44 +1,14 @@
 """Tell which column of a table holds each field of a document."""
 
-import re
 import reprlib
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from typing import Any
 
 from sknlpsim._core.checks import is_missing
+from sknlpsim._core.messages import option
+from sknlpsim.text._fields import column_key, names_for, one_each
 
 _MAX_LISTED = 100
-# What exports call a field, without the marks between words.
-_USUAL_NAMES = {
-    "text": "content body article articlebody articletext bodytext fulltext review "
-    "reviewtext reviewbody comment",
-    "title": "headline",
-    "date": "published publishedat publisheddate publishdate publicationdate pubdate "
-    "datepublished datetime timestamp createdat",
-}
-
-
-class ColumnKey(str):
-    """A column's name as it is compared."""
-
-    written: str
-
-
-@lru_cache(maxsize=1024, typed=True)
-def column_key(name: object) -> ColumnKey:
-    """Reduce a column's name to what is compared."""
-    key = ColumnKey(str(name).strip().casefold())
-    key.written = str(name).strip()
-    return key
-
-
-def names_for(field: str, keys: Iterable[str]) -> list[str]:
-    """Find a field's own name among columns, or else its usual ones."""
-    if field in (keys := [*dict.fromkeys(keys)]):
-        return [field]
-    usual = _USUAL_NAMES.get(field, "").split()
-    return [key for key in keys if re.sub("[ _-]", "", key) in usual]
 
 
 class Columns:
@@ -67,16 +37,8 @@ class Columns:
 
     def choose(self, keys: Collection[str], where: str) -> dict[str, str]:
         """Give each field its column, if it has one."""
-        chosen = {}
-        for field in self.named:
-            if len(found := self.find(field, keys)) > 1:
-                raise ValueError(
-                    f"{where}: {found[0]!r} and {found[1]!r} may both be the {field}. "
-                    f"Name one with --{field}-column."
-                )
-            if found:
-                chosen[field] = found[0]
-        return chosen
+        found = {field: self.find(field, keys) for field in self.named}
+        return one_each(found, where, name_the_column)
 
     def check(self, keys: Collection[str], where: str) -> None:
         """Refuse a table that lacks the text, or a column that was named."""
@@ -84,6 +46,11 @@ class Columns:
         absent = [name for name in required if column_key(name) not in keys]
         if absent := [self.text] * (not self.is_header(keys)) + absent:
             raise no_such_column(where, absent[0], sorted(keys))
+
+
+def name_the_column(field: str) -> str:
+    """Tell a reader of files how to choose a field's column."""
+    return f"Name the column to read with {option(f'{field}_column')}."
 
 
 def no_such_column(where: str, column: str, present: Iterable[Any]) -> ValueError:

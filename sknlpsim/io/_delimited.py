@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from sknlpsim.io._columns import Columns, column_key
+from sknlpsim.io._columns import Columns
 from sknlpsim.io._header import (
     HEADER_ROWS,
     Row,
@@ -15,6 +15,7 @@ from sknlpsim.io._header import (
     no_header,
     width,
 )
+from sknlpsim.text._fields import column_key
 
 _SEPARATORS, _NO_SEPARATOR = "\t;,|", "\0"
 _CELL = r'(?:"(?:[^"]|"")*+"|[^"\t\n]*+)'

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from sknlpsim._core.checks import check_option, is_missing
 from sknlpsim._core.messages import option, warn
-from sknlpsim.io._columns import Columns, column_key
+from sknlpsim.io._columns import Columns, name_the_column
 from sknlpsim.io._files import (
     FILE_FORMATS,
     STANDARD_INPUT,
@@ -26,14 +26,13 @@ from sknlpsim.io._subtitles import looks_like_subtitles, subtitle_cues
 from sknlpsim.io._transcripts import transcript
 from sknlpsim.io._whisper import whisper_cues
 from sknlpsim.text._documents import FORMATS, Document
+from sknlpsim.text._fields import check_no_body, column_key, record_of
 from sknlpsim.text._reading import as_document
 
 Column = str | Literal[False] | None
 
 _FIELDS = ("text", "id", "lang", "title", "date", "entities")
 _SUBTITLES = ("srt", "vtt")
-_MIN_BODY_WORDS = 15
-_WORD = re.compile(r"(?<!\S)[^\W\d]")  # Its first letter; a vector has none.
 _LOOKS_LIKE = {
     "jsonl": re.compile(r'\s*\{\s*"'),
     "json": re.compile(r'\s*\[\s*[{"]'),
@@ -195,7 +194,7 @@ def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document
         cells = _decoded(
             cells, [*keys.values(), *columns.others], where, options.encoding
         )
-        record = {"text": None} | {field: cells[key] for field, key in keys.items()}
+        record = {"text": None} | record_of(cells, keys)
         is_blank = is_missing(record["text"]) and is_missing(record.get("title"))
         if is_blank and not options.keep_blank:
             blank, n_blank = blank or where, n_blank + 1
@@ -233,22 +232,10 @@ def _with_fields(
             ):
                 warn(f"{path}: took {' and '.join(sorted(guessed))}.")
                 stated |= guessed
-        if "title" in keys and "text" not in keys:
-            _check_no_body(cells, keys, where)
+        check_no_body(cells, keys, where, name_the_column)
         yield where, cells, keys
     if first:
         columns.check({*chain(*chosen)}, f"{first}: record")
-
-
-def _check_no_body(cells: dict[str, Any], keys: dict[str, str], where: str) -> None:
-    """Refuse to read only the title of a row that has more to say."""
-    for key, cell in cells.items():
-        is_prose = isinstance(cell, str) and len(_WORD.findall(cell)) > _MIN_BODY_WORDS
-        if is_prose and key not in keys.values():
-            raise ValueError(
-                f'{where} has no "text", but {key!r} holds prose. Name the column to '
-                f"read with {option('text_column')}."
-            )
 
 
 def _decoded(

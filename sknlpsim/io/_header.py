@@ -5,7 +5,8 @@ from itertools import chain, repeat
 from typing import Any
 
 from sknlpsim._core.checks import is_missing
-from sknlpsim.io._columns import Columns, column_key, no_such_column
+from sknlpsim.io._columns import Columns, no_such_column
+from sknlpsim.text._fields import column_key
 
 # Where a row stands, and its cells by their columns' names in lower case.
 Row = tuple[str, dict[Any, Any]]

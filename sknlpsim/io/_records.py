@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sknlpsim.io._columns import column_key
 from sknlpsim.io._header import Row
+from sknlpsim.text._fields import column_key
 
 
 def json_lines(lines: Iterable[str], name: str) -> Iterator[Row]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from sknlpsim._core.messages import warn
-from sknlpsim.io._columns import Columns, column_key
+from sknlpsim.io._columns import Columns
 from sknlpsim.io._header import (
     HEADER_ROWS,
     Row,
@@ -15,6 +15,7 @@ from sknlpsim.io._header import (
     width,
 )
 from sknlpsim.io._layouts import Layout, read_layouts
+from sknlpsim.text._fields import column_key
 
 # The reader holds every cell of a sheet's rectangle, also the empty ones.
 _MAX_EMPTY_CELLS = 5_000_000

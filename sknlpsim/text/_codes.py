@@ -1,9 +1,9 @@
 """Language codes, reduced from what users write."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from babel.core import get_global
+from babel.core import Locale, get_global
 
 UNDETERMINED = "und"
 
@@ -25,6 +25,18 @@ def _language_of(tag: str) -> str | None:
     if len(code) == 3 and code != UNDETERMINED:
         code = get_global("language_aliases").get(code, code).partition("_")[0]
     return _SYNONYMS.get(code, code)
+
+
+def code_or_name(cell: object) -> str | None:
+    """Read a language's code or its English name, or give None."""
+    if not isinstance(cell, str):
+        return None
+    return _codes_by_name().get(cell.strip().casefold()) or _language_of(cell)
+
+
+@cache
+def _codes_by_name() -> dict[str, str]:
+    return {name.casefold(): code for code, name in Locale("en").languages.items()}
 
 
 def normalize_language(tag: object, where: str = "lang") -> str:

@@ -15,6 +15,7 @@ from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import Document, Entities, placed
+from sknlpsim.text._fields import check_no_body, names_for, one_each, record_of
 
 _FIELDS = ("text", "lang", "entities", "title", "date", "id")
 
@@ -100,7 +101,9 @@ def as_documents(
     X : iterable or DataFrame of shape (n_documents,)
         Strings or documents; or mappings with ``text`` and optionally ``lang``,
         ``entities`` (pairs of name and category), ``title``, ``date`` and ``id``; or a
-        pandas or polars DataFrame with those columns. Other keys are ignored.
+        pandas or polars DataFrame with those columns. The text and the language are
+        also found under their usual names, such as ``body`` and ``language``. Other
+        keys are ignored.
     allow_sentences : bool, default=False
         Whether a text may be a list of sentences.
     name : str, default="X"
@@ -206,22 +209,46 @@ def _rows(
     kept: Collection[str] = (),
 ) -> Iterable[Any]:
     """Iterate over any container; a table must have one of the `needed` columns."""
+    # A doubt about titles or dates troubles only those who read them.
+    guessed = _FIELDS if "title" in needed else ("text", "lang")
     if hasattr(X, "columns") and not isinstance(X, Document):
-        if not any(field in X.columns for field in needed):
+        keys = _keys_of(X.columns, guessed, name)
+        if not any(field in keys or field in X.columns for field in needed):
             raise ValueError(
                 f'{name} has no "text" column; its columns are {list(X.columns)}.'
             )
-        fields = [field for field in {*_FIELDS, *needed, *kept} if field in X.columns]
-        rows = zip(*(X[field].to_list() for field in fields), strict=True)
-        return (dict(zip(fields, row, strict=True)) for row in rows)
+        # Without a text, any column may turn out to hold one.
+        read = (
+            {*keys.values(), *_FIELDS, *needed, *kept} if "text" in keys else X.columns
+        )
+        columns = [column for column in X.columns if column in read]
+        rows = zip(*(X[column].to_list() for column in columns), strict=True)
+        X = (dict(zip(columns, row, strict=True)) for row in rows)
     if not is_collection(X) or sparse.issparse(X):
         raise ValueError(
             f"{name} is {reprlib.repr(X)}; expected a list of documents. "
             "Put a single document in a list."
         )
     if isinstance(X, np.ndarray) and X.shape[1:] == (1,) and not allow_sentences:
-        return X[:, 0]
-    return X
+        X = X[:, 0]
+    keys_by_columns: dict[tuple[Any, ...], dict[str, Any]] = {}
+    for index, row in enumerate(X):
+        if isinstance(row, Mapping):
+            if (names := tuple(row)) not in keys_by_columns:
+                keys_by_columns[names] = _keys_of(names, guessed, f"{name}[{index}]")
+            keys = keys_by_columns[names]
+            if needed == ["text", "title"]:  # Beside vectors, no text is needed.
+                check_no_body(row, keys, f"{name}[{index}]", _rename)
+            row = {**row, **record_of(row, keys)}
+        yield row
+
+
+def _keys_of(columns: Any, fields: Iterable[str], where: str) -> dict[str, Any]:
+    return one_each({f: names_for(f, columns) for f in fields}, where, _rename)
+
+
+def _rename(field: str) -> str:
+    return f'Rename the column to read as "{field}", or drop the one that is not meant.'
 
 
 def _as_text(value: Any, where: str, expected: str) -> str:

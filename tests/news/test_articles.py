@@ -39,3 +39,24 @@ def test_a_union_warns_of_a_bad_date_once():
     with pytest.warns(UserWarning, match=r'X\[0\]\["date"\] is .soon') as caught:
         SourceUnion().fit([{"text": "Ada Byron wrote.", "date": "soon"}])
     assert len(caught) == 1
+
+
+@pytest.mark.parametrize("container", [list, pd.DataFrame])
+def test_news_reads_the_usual_names_of_all_fields(container):
+    row = {"Headline": "Port shut", "body": "A storm.", "published_at": "2024-03-01"}
+    articles = read_articles(container([row]))
+    assert articles.texts == ["Port shut\nA storm."]
+    assert str(articles.dates[0]) == "2024-03-01T00:00:00"
+
+
+@pytest.mark.parametrize("container", [list, pd.DataFrame])
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"title": "Port shut", "story": "word " * 30}, "'story' holds prose. Rename"),
+        ({"text": "A", "published": "", "timestamp": ""}, "may both be the date"),
+    ],
+)
+def test_a_doubtful_column_is_refused(container, row, message):
+    with pytest.raises(ValueError, match=message):
+        read_articles(container([row]))

@@ -79,11 +79,12 @@ def test_sentence_lists_are_taken_only_where_allowed():
         (sparse.eye(2).tocsr(), "expected a list of documents"),
         (["a", None], r"X\[1\] is None.*Drop or fill"),
         (["a", b"b"], r"X\[1\] is b'b'.*Decode"),
-        ([{"body": "a"}], r"X\[0\] has no \"text\".*body"),
+        ([{"words": "a"}], r"X\[0\] has no \"text\".*words"),
+        ([{"body": "a", "Content": "b"}], "'body' and 'Content' may both be the text"),
         ([{"text": 3}], r"X\[0\]\[\"text\"\] is 3"),
         ([{"text": "a", "lang": "English"}], r"X\[0\]\[\"lang\"\] is 'English'"),
         ([{"text": "a", "entities": ["Al"]}], r"X\[0\]\[\"entities\"\]\[0\] is 'Al'"),
-        (pd.DataFrame({"body": ["a"]}), 'no "text" column'),
+        (pd.DataFrame({"words": ["a"]}), 'no "text" column'),
     ],
 )
 def test_bad_input_is_named(X, message):
@@ -123,3 +124,51 @@ def test_a_pipeline_finds_its_cache_for_documents_that_it_has_read(tmp_path):
     assert [d.lang for d in documents]
     pipeline.fit(documents)
     assert len([*tmp_path.rglob("output.pkl")]) == 1
+
+
+@pytest.mark.parametrize("container", [list, pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    ("row", "lang"),
+    [
+        ({"body": "Oslo", "language": "de-AT"}, "de"),
+        ({"Text": "Oslo", "Language": "Spanish"}, "es"),
+        ({"review_text": "Oslo", "LANG": "fr", "language": "de"}, "fr"),
+        ({"text": "Oslo", "body": "other", "language": "Python"}, None),
+    ],
+)
+def test_the_text_and_the_language_are_found_under_their_usual_names(
+    container, row, lang
+):
+    [document] = as_documents(container([row]))
+    assert (document.text, document.given_lang) == ("Oslo", lang)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He met Obama in Oslo.",
+        "Volcano erupts near Reykjavik",
+        "Storm nears Guadalajara",
+        "Strike halts Lufthansa flights",
+        "Floods hit Ljubljana",
+        "Haaland scores twice",
+        "Obama nominates rural Catholic doctor",
+        "Erdogan Meets Putin In Sochi",
+    ],
+)
+def test_names_are_no_sign_of_a_language(text):
+    assert Document(text).lang == "en"
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("Hij ontmoette Obama in Oslo.", "nl"),
+        ("Vulkanutbrudd nær Reykjavik", "no"),
+        ("Merkel besucht Oslo", "de"),
+        ("Obama llega a Oslo", "es"),
+        ("Muy bueno", "es"),
+    ],
+)
+def test_the_words_between_the_names_are(text, lang):
+    assert Document(text).lang == lang
