@@ -14,6 +14,10 @@ from sknlpsim.news.affinity._rows import Rows, block_rows
 
 # This replaces a maximum of 0, so that 0/0 gives 0 and any other share is clipped to 1.
 TINY = 1e-12
+# The maxima of a language with hardly any documents are too low, which would make those
+# the nearest neighbours of all. So it borrows the largest, as an unseen one does, if
+# another language has this many times the square of its documents: 10 for 1, 90 for 3.
+_HARDLY_ANY = 10
 
 
 class NESMModel(TypedDict):
@@ -51,12 +55,14 @@ def fit_nesm(fitted: Rows, categories: IntArray, weights: Array) -> NESMModel:
     """Find the maxima of each category, and index the documents."""
     n_languages, cells = fitted.languages.max() + 1, fitted.features.tocoo()
     maxima = np.zeros((len(weights), n_languages + 1, n_languages))
+    sizes = np.bincount(fitted.languages, minlength=n_languages + 1)
+    borrows = _HARDLY_ANY * sizes**2 <= sizes.max()
     for category, of_category in enumerate(maxima):
         entities = fitted.features[:, categories == category]
         parts = [entities[fitted.languages == code] for code in range(n_languages)]
         for a, b in combinations_with_replacement(range(n_languages), 2):
             of_category[a, b] = of_category[b, a] = _most_shared(parts[a], parts[b])
-        of_category[-1] = of_category.max()
+        of_category[borrows] = of_category[:, borrows[:-1]] = of_category.max()
     lists = cells.col * np.int64(n_languages) + fitted.languages[cells.row]
     shape = len(categories) * n_languages, len(fitted)
     return NESMModel(

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import config_context
+from sklearn.pipeline import make_pipeline
 
-from sknlpsim import NESMAffinity
+from sknlpsim import CognateNEVectorizer, NESMAffinity
 from sknlpsim.news import EntityMatrix
 from tests.news.affinity.matrices import random_counts
 
@@ -88,3 +89,37 @@ def test_explain_splits_a_similarity_among_the_shared_entities():
 def test_a_wrong_parameter_is_named(parameters):
     with pytest.raises(ValueError, match=next(iter(parameters))):
         NESMAffinity(**parameters).fit(X)
+
+
+@pytest.mark.parametrize(("n_english", "expected"), [(9, 1), (10, 1 / 3)])
+def test_a_language_with_hardly_any_documents_borrows_the_maxima(n_english, expected):
+    rows = [[1, 1, 1]] * n_english + [[1, 0, 0]]
+    counts = EntityMatrix(rows, languages=["en"] * n_english + ["it"])
+    similarities = NESMAffinity().fit_transform(counts)
+    assert similarities[0, 1] == pytest.approx(1)
+    assert similarities[0, -1] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "line", ["Obama è arrivato ieri a New York.", "Вчера Обама прилетел в Лондон."]
+)
+def test_one_foreign_line_is_no_hub_among_real_articles(corpus, line):
+    texts = [
+        {"text": r["text"], "lang": "en"} for r in corpus("news/news_ecb.jsonl.gz")
+    ]
+    pipeline = make_pipeline(CognateNEVectorizer(), NESMAffinity())
+    similarities = pipeline.fit_transform([*texts, line])
+    np.fill_diagonal(similarities, 0)
+    assert np.sum(similarities.argmax(axis=1) == len(texts)) <= 1
+
+
+def test_a_short_text_among_english_ones_counts_as_english():
+    texts = [
+        "He met Obama in Oslo.",
+        "The prime minister said that Obama would be in Oslo with Merkel.",
+        "It was the first time that Merkel and Obama had been there together.",
+        "They say that the hotels of Oslo are full this week.",
+    ]
+    pipeline = make_pipeline(CognateNEVectorizer(), NESMAffinity(output="distance"))
+    told = pipeline.fit_transform([{"text": text, "lang": "en"} for text in texts])
+    np.testing.assert_array_equal(pipeline.fit_transform(texts), told)
