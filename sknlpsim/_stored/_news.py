@@ -73,6 +73,12 @@ def _add_ordinary_means(state: State) -> State:
     return state
 
 
+def _judge_relatively(state: State) -> State:
+    if "_calibration" in state:
+        state["_calibration"]["is_relative"] = True
+    return state | {"relative": True}
+
+
 MIGRATIONS: Migrations = {
     ("BaseAffinity", 1): _add_days,
     ("CognateNEVectorizer", 1): defaults(places=True),
@@ -86,4 +92,5 @@ MIGRATIONS: Migrations = {
     ("SkeletonNgramVectorizer", 2): lambda state: {
         name: value for name, value in state.items() if name != "_reads_pairs"
     },
+    ("CrossLingualAffinity", 3): _judge_relatively,
 }

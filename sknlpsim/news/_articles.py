@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -101,6 +102,11 @@ class Articles:
             self._parts.extend([part for batch in found for part in batch])
         return self._parts
 
+    def fingerprints(self) -> IntArray:
+        """Hash each text, to know it when it comes again."""
+        encoded = (text.encode(errors="surrogatepass") for text in self.texts)
+        return np.fromiter(map(crc32, encoded), np.uint32, len(self))
+
     def vectors(self, column: str) -> Array:
         """Stack the vectors that the articles have in a column."""
         vectors = [vector_of(document, column) for document in self.documents]
@@ -114,12 +120,15 @@ class Articles:
 
 
 def read_articles(
-    X: Any, columns: Collection[str] = (), day_first: bool | None = None
+    X: Any,
+    columns: Collection[str] = (),
+    day_first: bool | None = None,
+    name: str = "X",
 ) -> Articles:
     """Read any container, with some `columns` of vectors, unless it is read already."""
     if isinstance(X, Articles):
         return X
-    documents = as_titled_documents(X, columns)
+    documents = as_titled_documents(X, columns, name)
     dates, day_first = read_dates(documents, day_first=day_first)
     return Articles(documents, [*map(prose_of, documents)], dates, day_first)
 

@@ -56,6 +56,9 @@ class EntityMatrix(sparse.csr_matrix):
     mentions : sequence of shape (n_documents,), default=None
         For each row, a list of its names as it writes them, or None if they are not
         known. :class:`StoryClusterer` names stories by them.
+    fingerprints : array-like of int of shape (n_documents,), default=None
+        A hash of each row's text, by which an affinity tells a fitted document from
+        another that has the same features.
     unseen_norms : array-like of shape (n_documents,), default=None
         Each row's length in features that its vectorizer's `fit` never saw.
     background : dict, default=None
@@ -74,6 +77,7 @@ class EntityMatrix(sparse.csr_matrix):
     categories: Array | None = None
     dates: Array | None = None
     mentions: Array | None = None
+    fingerprints: IntArray | None = None
     unseen_norms: Array | float = 0.0
     background: Background | None = None
 
@@ -85,6 +89,7 @@ class EntityMatrix(sparse.csr_matrix):
         categories: Any = None,
         dates: Any = None,
         mentions: Any = None,
+        fingerprints: Any = None,
         unseen_norms: Any = None,
         background: Background | None = None,
         **kwargs: Any,
@@ -102,6 +107,9 @@ class EntityMatrix(sparse.csr_matrix):
         if mentions is not None:
             mentions = _one_each(mentions, "mentions", self.shape[0], "row")
             self.mentions = np.fromiter(mentions, object)
+        if fingerprints is not None:
+            hashes = _one_each(fingerprints, "fingerprints", self.shape[0], "row")
+            self.fingerprints = np.array(hashes).astype(np.uint64)
         if unseen_norms is not None:
             norms = _one_each(unseen_norms, "unseen_norms", self.shape[0], "row")
             self.unseen_norms = np.array(norms, float)
@@ -124,7 +132,7 @@ class EntityMatrix(sparse.csr_matrix):
         return duplicate
 
     def _label_as(self, other: "EntityMatrix", rows: Any, columns: Any) -> None:
-        for name in ("languages", "dates", "mentions"):
+        for name in ("languages", "dates", "mentions", "fingerprints"):
             setattr(self, name, _take(getattr(other, name), rows))
         if np.ndim(other.unseen_norms):
             self.unseen_norms = _take(other.unseen_norms, rows)

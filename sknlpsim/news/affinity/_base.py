@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -23,7 +25,14 @@ from sknlpsim.news.affinity._graph import (
     links_to_first_row,
     mirrored,
 )
-from sknlpsim.news.affinity._rows import Rows, block_rows
+from sknlpsim.news.affinity._kernel import (
+    MAX_KERNEL_DOCUMENTS,
+    fitted_kernel,
+    onto_axes,
+    positive_axes,
+)
+from sknlpsim.news.affinity._rows import Rows, are_same, block_rows, identities_of
+from sknlpsim.news.affinity._wiring import check_wiring
 from sknlpsim.text._codes import UNDETERMINED, base_language
 
 Result = TypeVar("Result")
@@ -53,6 +62,9 @@ class BaseAffinity(
     verbose: int
     _upper_bound = 1.0
     _needs_languages = True
+    _is_semidefinite = False
+    _identities: IntArray | None = None
+    _spectrum: tuple[Array, Array] | None = None
 
     @abstractmethod
     def _learn(self, rows: Rows, X: Any) -> Iterator[Candidates] | None:
@@ -76,7 +88,13 @@ class BaseAffinity(
     @property
     def _fitted(self) -> Rows:
         own = np.arange(self.n_samples_fit_)
-        return Rows(self._fit_features, self._fit_languages, self._fit_days, own)
+        return Rows(
+            self._fit_features,
+            self._fit_languages,
+            self._fit_days,
+            own,
+            self._identities,
+        )
 
     def _uses_shortlists(self) -> bool:
         """Whether a row meets only its likely neighbours, in compiled loops."""
@@ -113,21 +131,41 @@ class BaseAffinity(
         return self._graph(self._fitted, blocks)
 
     def _fit(self, X: Any) -> Iterator[Candidates] | None:
-        return self._learn(self._keep(X), X)
+        candidates, self._spectrum = self._learn(self._keep(X), X), None
+        if self._is_repaired:
+            self._spectrum = positive_axes(self._dense(self._fitted))
+        return candidates
+
+    @property
+    def _is_repaired(self) -> bool:
+        return self.output == "kernel" and not self._is_semidefinite
 
     def _keep(self, X: Any) -> Rows:
-        check_option(self.output, "output", ("similarity", "distance"))
-        check_count(self.n_neighbors, "n_neighbors", optional=True)
+        self._check_output()
         features, languages = self._validate(X, reset=True)
         self._check_output_size(len(languages), len(languages))
         self.languages_, codes = np.unique(languages, return_inverse=True)
-        self._hold(Rows(features, codes, days_of(X, len(codes)), None))
+        self._hold(self._as_rows(X, features, codes))
         return self._fitted
+
+    def _check_output(self) -> None:
+        check_option(self.output, "output", ("similarity", "distance", "kernel"))
+        check_count(self.n_neighbors, "n_neighbors", optional=True)
+        if self.output == "kernel" and self.n_neighbors is not None:
+            raise ValueError('output="kernel" is dense; leave n_neighbors None.')
+        check_wiring(BaseAffinity)
+
+    def _as_rows(self, X: Any, features: Sparse, languages: IntArray) -> Rows:
+        rows = Rows(features, languages, days_of(X, len(languages)), None)
+        if self.output != "distance":
+            return rows
+        fingerprints = X.fingerprints if isinstance(X, EntityMatrix) else None
+        return replace(rows, identities=identities_of(rows, fingerprints))
 
     def _hold(self, rows: Rows) -> None:
         self.n_samples_fit_ = self._n_features_out = len(rows)
         self._fit_features, self._fit_languages = rows.features, rows.languages
-        self._fit_days = rows.days
+        self._fit_days, self._identities = rows.days, rows.identities
 
     def transform(self, X: Any) -> Matrix:
         """Compare documents with the fitted ones.
@@ -140,15 +178,22 @@ class BaseAffinity(
         Returns
         -------
         affinities : {ndarray, CSR matrix} of shape (n_documents, n_fitted)
-            Sparse with `n_neighbors`. For the fitted documents themselves the result is
-            symmetric, a document's distance to itself is 0, and a graph is connected.
+            Sparse with `n_neighbors`. A fitted document is at distance 0 from itself.
+            For all of them together the result is symmetric, and a graph is connected.
         """
         check_is_fitted(self)
+        self._check_output()
         rows = self._rows(X)
         self._check_output_size(len(rows), self.n_samples_fit_)
-        if self.n_neighbors is None:
+        if self.n_neighbors is not None:
+            return self._graph(rows)
+        if not self._is_repaired:
             return self._dense(rows)
-        return self._graph(rows)
+        if self._spectrum is None:
+            raise NotFittedError('output="kernel" was set after fit; call fit again.')
+        if rows.own is None:
+            return onto_axes(self._dense(rows), self._spectrum[1])
+        return fitted_kernel(*self._spectrum)
 
     def explain(
         self, X: Any, row: int, column: int, *, feature_names: Any = None
@@ -188,6 +233,11 @@ class BaseAffinity(
         order = np.argsort(-shares, kind="stable")
         return {names[features[i]]: float(shares[i]) for i in order}
 
+    def __sklearn_clone__(self) -> Self:
+        # A Pipeline with memory fits a clone, or nothing if its cache has one.
+        check_wiring(BaseAffinity)
+        return super().__sklearn_clone__()
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
@@ -220,9 +270,10 @@ class BaseAffinity(
             features.eliminate_zeros()
         if languages is None and self._needs_languages:
             warn(
-                "X has no languages, so all rows count as one language. Label it with "
-                "EntityMatrix(X, languages=...), and put no step between the "
-                "vectorizer and the affinity."
+                "X has no languages or dates, so all rows count as one language and "
+                "one day. ColumnTransformer, FeatureUnion and most other steps drop "
+                "them. Put features side by side with SourceUnion, or label X with "
+                "EntityMatrix(X, languages=..., dates=...)."
             )
         if languages is None:
             languages = np.full(features.shape[0], UNDETERMINED)
@@ -239,18 +290,19 @@ class BaseAffinity(
             np.array_equal(getattr(features, part), getattr(self._fit_features, part))
             for part in ("indptr", "indices", "data")
         )
-        days = days_of(X, len(codes))
-        is_fitted &= np.array_equal(days, self._fit_days, equal_nan=True)
-        return Rows(features, codes, days, np.arange(len(codes)) if is_fitted else None)
+        rows = self._as_rows(X, features, codes)
+        is_fitted &= np.array_equal(rows.days, self._fit_days, equal_nan=True)
+        return replace(rows, own=np.arange(len(codes))) if is_fitted else rows
 
     def _check_output_size(self, n_rows: int, n_fitted: int) -> None:
+        if self._is_repaired and n_fitted > MAX_KERNEL_DOCUMENTS:
+            raise ValueError(
+                f'X has {n_fitted:,} documents; the limit for output="kernel" is '
+                f"{MAX_KERNEL_DOCUMENTS:,}, since its time is cubic. Use "
+                "CosineAffinity, which is a kernel as it stands."
+            )
         if self.n_neighbors is None:
-            if n_rows * n_fitted > MAX_DENSE_CELLS:
-                raise ValueError(
-                    f"A dense {n_rows:,} x {n_fitted:,} affinity needs "
-                    f"{8 * n_rows * n_fitted / 1e9:,.0f} GB; the limit is "
-                    f"{MAX_DENSE_CELLS:,} cells. Set n_neighbors to get a graph."
-                )
+            check_dense_size(n_rows, n_fitted, "Set n_neighbors to get a graph.")
         elif n_rows * min(self.n_neighbors, n_fitted) > MAX_GRAPH_EDGES:
             raise ValueError(
                 f"{n_rows:,} documents with n_neighbors={self.n_neighbors} pass the "
@@ -304,21 +356,39 @@ class BaseAffinity(
             first_row = self._similarities(rows[:1])[0]
             edges = mirrored(edges, links_to_first_row(edges, first_row))
         if self.output == "distance":
-            distances = np.maximum(self._distances(edges[2]), _MIN_STORED_DISTANCE)
+            distances = self._distances(edges[2], rows, *edges[:2])
+            np.maximum(distances, _MIN_STORED_DISTANCE, out=distances)
             if rows.own is not None:
                 distances[edges[0] == edges[1]] = 0
             edges = edges[0], edges[1], distances
         return as_graph(edges, shape, sort_by_value=self.output == "distance")
 
-    def _distances(self, similarities: Array) -> Array:
+    def _distances(
+        self, similarities: Array, rows: Rows, left: Any, right: Any
+    ) -> Array:
+        """Convert in place the similarities of `left` rows and `right` fitted ones."""
         similarities /= -self._upper_bound
         similarities += 1
+        if rows.identities is not None and self._identities is not None:
+            similarities[are_same(rows.identities[left], self._identities[right])] = 0
         return np.maximum(similarities, 0, out=similarities)
+
+
+def check_dense_size(n_rows: int, n_columns: int, remedy: str) -> None:
+    """Refuse a dense result that would not fit in memory."""
+    if n_rows * n_columns > MAX_DENSE_CELLS:
+        raise ValueError(
+            f"A dense {n_rows:,} x {n_columns:,} affinity needs "
+            f"{8 * n_rows * n_columns / 1e9:,.0f} GB; the limit is "
+            f"{MAX_DENSE_CELLS:,} cells. {remedy}"
+        )
 
 
 def _dense_block(rows: Rows, first_row: int, affinity: BaseAffinity) -> Array:
     block = affinity._similarities(rows)
-    return affinity._distances(block) if affinity.output == "distance" else block
+    if affinity.output != "distance":
+        return block
+    return affinity._distances(block, rows, np.s_[:, None], np.s_[:])
 
 
 def _neighbor_block(

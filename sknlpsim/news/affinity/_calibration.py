@@ -36,6 +36,7 @@ class Calibration(TypedDict):
     scales: Array  # By document.
     days: Array
     time_scale: float | None
+    is_relative: bool
 
 
 def cross_lingual_similarity(
@@ -44,7 +45,7 @@ def cross_lingual_similarity(
     """Compare rows with all fitted documents, or with a shortlist for each."""
     cosines = centred_cosines(rows, fitted, columns)
     calibrate(cosines, rows, fitted, calibration, columns)
-    own = local_scales(best_matches(cosines), rows, fitted["means"])
+    own = local_scales(best_matches(cosines), rows, fitted["means"], calibration)
     scales = calibration["scales"]
     return relative_to_best(
         cosines, own[:, None], scales if columns is None else scales[columns]
@@ -92,8 +93,12 @@ def best_matches(calibrated: Array) -> Array:
     return best
 
 
-def local_scales(best: Array, rows: Rows, means: Means) -> Array:
+def local_scales(
+    best: Array, rows: Rows, means: Means, calibration: Calibration
+) -> Array:
     """Estimate the cosine of a good match for each row, and return its square root."""
+    if not calibration["is_relative"]:
+        return np.ones(len(rows))
     scales = np.maximum(
         best.mean(axis=1) + _MIN_LOCAL_SCALE,
         _NGRAMS_OF_TWO_WORDS * _worth_of_one_ngram(rows.features, means),

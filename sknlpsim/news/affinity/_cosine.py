@@ -25,8 +25,8 @@ class CosineAffinity(BaseAffinity):
     ----------
     measure : {"cosine", "correlation"}, default="cosine"
         Correlation is the cosine of rows from which their own means are taken.
-    output : {"similarity", "distance"}, default="similarity"
-        The measure, from -1 to 1, or 1 less the measure.
+    output : {"similarity", "distance", "kernel"}, default="similarity"
+        The measure, from -1 to 1, or 1 less the measure. It is a kernel as it stands.
     n_neighbors : int, default=None
         If set, a sparse graph of each document and at least this many neighbours.
         Dense output is refused past 30,000 documents.
@@ -54,7 +54,7 @@ class CosineAffinity(BaseAffinity):
     array([ 1.,  0., -1.])
     """
 
-    _needs_languages = False
+    _needs_languages, _is_semidefinite = False, True
 
     def __init__(
         self,

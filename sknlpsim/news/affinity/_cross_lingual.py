@@ -59,8 +59,8 @@ _CACHED_ROWS = 128
 class CrossLingualAffinity(BaseAffinity):
     """Compare documents so that their languages do not count.
 
-    For AgglomerativeClustering and the silhouette, ask for ``output="distance"``: given
-    a similarity they return nonsense without an error.
+    Choose `output` by the next step. A Pipeline that would take a similarity for a
+    distance, or the reverse, is refused.
 
     It subtracts from each document the mean of its language, and takes cosines. Those
     between two languages are raised, to make up for what translation loses. Each is
@@ -71,9 +71,10 @@ class CrossLingualAffinity(BaseAffinity):
 
     Parameters
     ----------
-    output : {"similarity", "distance"}, default="similarity"
+    output : {"similarity", "distance", "kernel"}, default="similarity"
         The similarity is 0 at or below chance, about 0.7 for a match as good as the
-        documents' best, and 1 for copies. The distance is 1 minus that.
+        documents' best, and 1 for copies. The distance is 1 minus that. The kernel is
+        the nearest positive semidefinite matrix, for up to 10,000 documents.
     n_neighbors : int, default=None
         If set, a sparse graph of each document and at least this many neighbours.
         Dense output is refused past 30,000 documents.
@@ -83,6 +84,10 @@ class CrossLingualAffinity(BaseAffinity):
     time_scale : float or None, default=7.0
         In days. Where both documents have a date, their cosine is divided by
         ``(1 + days apart / time_scale) ** 2``. None ignores dates.
+    relative : bool, default=True
+        Whether to judge each pair against the best matches that its documents have,
+        which suits clustering. With False, a document's best match scores low if it is
+        poor: about 0.25 for one name in common, and from 0.3 to 0.8 for one event.
     n_jobs : int, default=None
         Processes that compare blocks of rows. None is 1 and -1 is all cores.
     verbose : int, default=0
@@ -124,6 +129,7 @@ class CrossLingualAffinity(BaseAffinity):
         n_neighbors: int | None = None,
         approximate: bool = False,
         time_scale: float | None = TIME_SCALE,
+        relative: bool = True,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -131,6 +137,7 @@ class CrossLingualAffinity(BaseAffinity):
         self.n_neighbors = n_neighbors
         self.approximate = approximate
         self.time_scale = time_scale
+        self.relative = relative
         self.n_jobs = n_jobs
         self.verbose = verbose
 
@@ -171,7 +178,7 @@ class CrossLingualAffinity(BaseAffinity):
             known, blocks, rows.days, max_days, self.n_neighbors or 0
         )
         self._calibration["scales"] = local_scales(
-            self._links["best"], rows, self._centred["means"]
+            self._links["best"], rows, self._centred["means"], self._calibration
         )
         return self
 
@@ -235,7 +242,7 @@ class CrossLingualAffinity(BaseAffinity):
             if is_kept:
                 blocks.append(block)
         self._calibration["scales"] = local_scales(
-            np.vstack(best), rows, self._centred["means"]
+            np.vstack(best), rows, self._centred["means"], self._calibration
         )
         return self._judged(blocks) if is_kept else None
 
@@ -243,6 +250,7 @@ class CrossLingualAffinity(BaseAffinity):
         """Learn all but the documents' scales."""
         check_days(self.time_scale, "time_scale")
         check_option(self.approximate, "approximate", (False, True))
+        check_option(self.relative, "relative", (False, True))
         if self.approximate and self.n_neighbors is None:
             raise ValueError("approximate=True needs n_neighbors.")
         background = X.background if isinstance(X, EntityMatrix) else None
@@ -256,6 +264,7 @@ class CrossLingualAffinity(BaseAffinity):
             scales=np.empty(0),
             days=rows.days,
             time_scale=self.time_scale,
+            is_relative=bool(self.relative),
         )
 
     def _compare_fitted(self, start: int) -> Iterator[Block]:

@@ -25,18 +25,19 @@ from sknlpsim.text.names._ner import CATEGORIES
 class NESMAffinity(BaseAffinity):
     """Compare documents by the entities that they share, as published.
 
-    For AgglomerativeClustering and the silhouette, ask for ``output="distance"``: given
-    a similarity they return nonsense without an error.
+    Choose `output` by the next step. A Pipeline that would take a similarity for a
+    distance, or the reverse, is refused.
 
     NESM sums, over the categories, the entities that two documents share, divided by
     the most that any two fitted documents in that pair of languages share. Each term is
-    clipped at 1. A language that `fit` did not see takes the largest maximum of all.
-    :class:`CrossLingualAffinity` clusters better.
+    clipped at 1. A language that `fit` did not see, or hardly saw beside another, takes
+    the largest maximum of all. :class:`CrossLingualAffinity` clusters better.
 
     Parameters
     ----------
-    output : {"similarity", "distance"}, default="similarity"
-        NESM itself, or 1 - NESM / the summed weights of the fitted categories.
+    output : {"similarity", "distance", "kernel"}, default="similarity"
+        NESM itself, or 1 - NESM / the summed weights of the fitted categories. The
+        kernel is the nearest positive semidefinite matrix, for up to 10,000 documents.
     n_neighbors : int, default=None
         If set, a sparse graph of each document and at least this many neighbours.
         Dense output is refused past 30,000 documents.

@@ -1,6 +1,6 @@
 """The documents that an affinity compares, and how the days between them count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ _BYTES_PER_CELL = 48
 # Larger blocks are no faster.
 _MAX_BLOCK_CELLS = 2**22
 _MAX_KEPT_CELLS = 5_000**2
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 # In days. Most of what is written on an event appears within a week.
 TIME_SCALE = 7.0
@@ -30,13 +31,36 @@ class Rows:
     languages: IntArray  # Indices into `languages_`; its length for an unseen language.
     days: Array  # Since 1970; NaN for no date.
     own: IntArray | None  # Their own columns, if they are the fitted documents.
+    identities: IntArray | None = None  # Known where distances are wanted.
 
     def __len__(self) -> int:
         return len(self.languages)
 
     def __getitem__(self, rows: slice | IntArray | list[int]) -> "Rows":
-        own = None if self.own is None else self.own[rows]
-        return Rows(self.features[rows], self.languages[rows], self.days[rows], own)
+        known = {name: part for name, part in vars(self).items() if part is not None}
+        return replace(self, **{name: part[rows] for name, part in known.items()})
+
+
+def identities_of(rows: Rows, fingerprints: IntArray | None) -> IntArray:
+    """Hash all that is known of each row, or give 0 for an empty one without a text."""
+    weights = np.random.RandomState(0).random(rows.features.shape[1])
+    texts = np.zeros(len(rows)) if fingerprints is None else fingerprints
+    hashes = np.zeros(len(rows), np.uint64)
+    for part in (
+        rows.features @ weights,
+        texts,
+        rows.languages,
+        np.nan_to_num(rows.days),
+    ):
+        hashes = (
+            hashes ^ hashes >> np.uint64(32) ^ part.astype(float).view(np.uint64)
+        ) * _MIXER
+    return hashes * (np.diff(rows.features.indptr) + (fingerprints is not None) > 0)
+
+
+def are_same(left: IntArray, right: IntArray) -> Array:
+    """Whether two identities are those of one document."""
+    return (left == right) & (left != 0)
 
 
 def block_rows(n_columns: int) -> int:

@@ -106,6 +106,21 @@ class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):
         articles = read_articles(X, self._vector_columns(), self._day_first)
         return with_labels(self._transform(articles), articles, self.n_jobs)
 
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Let a Pipeline ask its steps for DataFrames; this one's rows stay sparse.
+
+        Parameters
+        ----------
+        transform : {"default", "pandas", "polars"}, default=None
+            Ignored, as the global ``transform_output`` is.
+
+        Returns
+        -------
+        self : object
+            This vectorizer.
+        """
+        return self
+
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name each column.
 
@@ -126,9 +141,11 @@ class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):
 def with_labels(
     features: EntityMatrix, articles: Articles, n_jobs: int | None = None
 ) -> EntityMatrix:
-    """Give the rows their articles' languages and dates, where they have none."""
+    """Give the rows their articles' languages, dates and hashes, if they lack them."""
     if features.languages is None:
         features.languages = np.array(articles.languages(n_jobs), str)
     if features.dates is None and not np.isnat(articles.dates).all():
         features.dates = articles.dates
+    if features.fingerprints is None:
+        features.fingerprints = articles.fingerprints()
     return features

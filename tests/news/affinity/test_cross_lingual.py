@@ -148,3 +148,17 @@ def test_explain_shares_by_the_centred_products():
     shares = CrossLingualAffinity().fit(X).explain(X, 0, 1)
     products = naive_centred(rows, X.languages)[0][:2].prod(axis=0)
     assert shares[0] / shares[1] == pytest.approx(products[0] / products[1])
+
+
+def test_without_relative_a_pair_has_the_tanh_of_its_centred_cosine():
+    rows = np.random.default_rng(0).random((8, 5))
+    centred = naive_centred(rows, np.array(["en"] * 8))[0]
+    centred /= np.linalg.norm(centred, axis=1, keepdims=True)
+    expected = np.tanh(np.maximum(centred @ centred.T, 0))
+    np.fill_diagonal(expected, 1)
+    X, affinity = (
+        EntityMatrix(rows, languages=["en"] * 8),
+        CrossLingualAffinity(relative=False),
+    )
+    np.testing.assert_allclose(affinity.fit_transform(X), expected, atol=1e-9)
+    np.testing.assert_allclose(affinity.transform(X[:2]), expected[:2], atol=1e-9)

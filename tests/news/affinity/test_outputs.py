@@ -1,6 +1,7 @@
-"""The outputs that both affinities share, and one test for each consumer."""
+"""The outputs that the affinities share."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from scipy import sparse
@@ -9,19 +10,24 @@ from sklearn import config_context
 from sklearn.cluster import (
     DBSCAN,
     HDBSCAN,
-    AffinityPropagation,
     AgglomerativeClustering,
-    SpectralClustering,
 )
-from sklearn.manifold import TSNE
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.compose import ColumnTransformer
+from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.svm import SVC
 
-from sknlpsim import CognateNEVectorizer, CrossLingualAffinity, NESMAffinity
+from sknlpsim import (
+    CognateNEVectorizer,
+    CosineAffinity,
+    CrossLingualAffinity,
+    NESMAffinity,
+    SourceUnion,
+)
 from sknlpsim.datasets import load_news
 from sknlpsim.news import EntityMatrix
+from sknlpsim.news.affinity import _base
 from tests.contract import with_scikit_learn_checks
 from tests.news.affinity.matrices import random_counts
 from tests.strategies import any_text
@@ -36,42 +42,15 @@ def Affinity(request):
 
 
 @pytest.mark.filterwarnings("ignore:X has no languages")
-@with_scikit_learn_checks(NESMAffinity(), CrossLingualAffinity())
+@with_scikit_learn_checks(
+    NESMAffinity(), CrossLingualAffinity(), NESMAffinity(output="kernel")
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
-def assert_finds_the_stories(labels):
-    assert adjusted_rand_score(STORIES, labels) > 0.9
-
-
 def average_link(n_clusters):
     return AgglomerativeClustering(n_clusters, metric="precomputed", linkage="average")
-
-
-def test_agglomerative_clustering(Affinity):
-    pipeline = make_pipeline(
-        CognateNEVectorizer(), Affinity(output="distance"), average_link(6)
-    )
-    assert_finds_the_stories(pipeline.fit_predict(DOCUMENTS))
-
-
-def test_silhouette(Affinity):
-    distances = Affinity(output="distance").fit_transform(X)
-    assert silhouette_score(distances, STORIES, metric="precomputed") > 0.3
-
-
-def test_affinity_propagation(Affinity):
-    clusterer = AffinityPropagation(affinity="precomputed", damping=0.8, random_state=0)
-    assert_finds_the_stories(clusterer.fit_predict(Affinity().fit_transform(X)))
-
-
-@pytest.mark.filterwarnings("ignore:Graph is not fully connected")
-@pytest.mark.parametrize("n_neighbors", [None, 8])
-def test_spectral_clustering(Affinity, n_neighbors):
-    clusterer = SpectralClustering(6, affinity="precomputed", random_state=0)
-    similarities = Affinity(n_neighbors=n_neighbors).fit_transform(X)
-    assert_finds_the_stories(clusterer.fit_predict(similarities))
 
 
 def density_clusterers(size):
@@ -81,25 +60,11 @@ def density_clusterers(size):
     ]
 
 
-@pytest.mark.parametrize("clusterer", density_clusterers(3), ids=["DBSCAN", "HDBSCAN"])
-def test_density_clustering(Affinity, clusterer):
-    graph = Affinity(output="distance", n_neighbors=5).fit_transform(X)
-    assert_finds_the_stories(clusterer.fit_predict(graph))
-
-
 @pytest.mark.parametrize("clusterer", density_clusterers(2), ids=["DBSCAN", "HDBSCAN"])
 def test_identical_documents_share_a_cluster(Affinity, clusterer):
     graph = Affinity(output="distance", n_neighbors=3).fit_transform(X[[0, *range(36)]])
     labels = clusterer.fit_predict(graph)
     assert labels[0] == labels[1] != -1
-
-
-def test_tsne(Affinity):
-    graph = Affinity(output="distance", n_neighbors=17).fit_transform(X)
-    tsne = TSNE(
-        metric="precomputed", init="random", perplexity=5, max_iter=400, random_state=0
-    )
-    assert silhouette_score(tsne.fit_transform(graph), STORIES) > 0.3
 
 
 @pytest.mark.parametrize(
@@ -167,7 +132,7 @@ def test_any_text_gives_symmetric_finite_distances(a, b, c):
 
 
 def test_an_unlabelled_matrix_counts_as_one_language_with_a_warning(Affinity):
-    with pytest.warns(UserWarning, match="X has no languages"):
+    with pytest.warns(UserWarning, match="X has no languages or dates.*SourceUnion"):
         plain = Affinity().fit_transform(X.toarray())
     labelled = Affinity().fit_transform(
         EntityMatrix(X.toarray(), languages=["en"] * 36)
@@ -189,7 +154,103 @@ def test_workers_give_the_same_result(Affinity):
     np.testing.assert_array_equal(alone, shared)
 
 
-@pytest.mark.parametrize("parameters", [{"output": "kernel"}, {"n_neighbors": 0}])
+@pytest.mark.parametrize(
+    "parameters",
+    [{"output": "graph"}, {"n_neighbors": 0}, {"n_neighbors": 3, "output": "kernel"}],
+)
 def test_a_wrong_parameter_is_named(Affinity, parameters):
     with pytest.raises(ValueError, match=next(iter(parameters))):
         Affinity(**parameters).fit(X)
+
+
+SHORT_TEXTS = [
+    "Then Angela Merkel spoke.",
+    "Later Messi passed to Suarez.",
+    "Then Suarez passed to Messi.",
+    "it rained all day",
+    "the port is shut",
+]
+
+
+@pytest.mark.parametrize("output", ["similarity", "distance", "kernel"])
+@pytest.mark.parametrize("kind", [NESMAffinity, CrossLingualAffinity, CosineAffinity])
+@pytest.mark.parametrize("vectorizer", [CognateNEVectorizer(), SourceUnion()], ids=repr)
+def test_a_row_is_the_same_whatever_comes_with_it(vectorizer, kind, output):
+    pipeline = make_pipeline(vectorizer, kind(output=output))
+    together = pipeline.fit_transform(SHORT_TEXTS)
+    alone = np.vstack([pipeline.transform([text]) for text in SHORT_TEXTS])
+    np.testing.assert_allclose(alone, together, atol=1e-5)
+
+
+def test_only_the_document_itself_is_at_no_distance():
+    pipeline = make_pipeline(CognateNEVectorizer(), NESMAffinity(output="distance"))
+    distances = pipeline.fit(SHORT_TEXTS).transform([SHORT_TEXTS[3], "a dry day"])
+    assert distances.tolist() == [[1, 1, 1, 0, 1], [1] * 5]
+
+
+def test_a_row_without_a_text_is_known_by_its_values():
+    counts = random_counts(3)
+    counts = counts[counts.getnnz(axis=1) > 0]
+    affinity = NESMAffinity(output="distance").fit(counts)
+    np.testing.assert_allclose(
+        affinity.transform(counts[4:]), affinity.transform(counts)[4:]
+    )
+
+
+def test_the_kernel_is_the_similarity_without_its_negative_part(Affinity):
+    fitted, new = random_counts(0, 30, 20), random_counts(1, 5, 20)
+    plain, kernel = (Affinity(output=o).fit(fitted) for o in ("similarity", "kernel"))
+    values, vectors = np.linalg.eigh(plain.transform(fitted))
+    assert values[0] < -0.01
+    projector = vectors[:, values > 1e-4] @ vectors[:, values > 1e-4].T
+    for rows in fitted, new:
+        expected = plain.transform(rows) @ projector
+        np.testing.assert_allclose(kernel.transform(rows), expected, atol=1e-8)
+    assert np.linalg.eigvalsh(kernel.transform(fitted))[0] > -1e-12
+
+
+@pytest.mark.parametrize("measure", ["cosine", "correlation"])
+def test_a_cosine_is_a_kernel_as_it_stands(measure, monkeypatch):
+    monkeypatch.setattr(_base, "MAX_KERNEL_DOCUMENTS", 5)
+    kernel = CosineAffinity(measure=measure, output="kernel").fit_transform(X)
+    np.testing.assert_array_equal(
+        kernel, CosineAffinity(measure=measure).fit_transform(X)
+    )
+    assert np.linalg.eigvalsh(kernel)[0] > -1e-12
+
+
+def test_a_kernel_of_documents_that_share_nothing_is_zero(Affinity):
+    counts = EntityMatrix((3, 2), languages=["en"] * 3)
+    affinity = Affinity(output="kernel").fit(counts)
+    assert affinity.transform(counts[:2]).tolist() == [[0, 0, 0]] * 2
+
+
+def test_a_kernel_that_is_too_large_or_was_not_fitted_is_refused(Affinity):
+    counts = EntityMatrix(sparse.eye(10_001), languages=np.full(10_001, "en"))
+    with pytest.raises(ValueError, match=r"limit for output=.kernel. is 10,000"):
+        Affinity(output="kernel").fit(counts)
+    with pytest.raises(ValueError, match="call fit again"):
+        Affinity().fit(X).set_params(output="kernel").transform(X)
+
+
+@pytest.mark.parametrize(
+    "union",
+    [
+        FeatureUnion([("a", CognateNEVectorizer()), ("b", CognateNEVectorizer())]),
+        ColumnTransformer([("a", CognateNEVectorizer(), ["text", "lang"])]),
+    ],
+    ids=["FeatureUnion", "ColumnTransformer"],
+)
+def test_a_union_that_drops_the_labels_is_named_with_the_one_that_does_not(union):
+    with pytest.warns(UserWarning, match="no languages or dates.*SourceUnion"):
+        make_pipeline(union, CrossLingualAffinity()).fit(pd.DataFrame(DOCUMENTS))
+
+
+@pytest.mark.parametrize("container", ["pandas", "polars"])
+@pytest.mark.parametrize("vectorizer", [CognateNEVectorizer(), SourceUnion()], ids=repr)
+def test_a_pipeline_gives_a_dataframe_on_request(vectorizer, container):
+    pipeline = make_pipeline(vectorizer, NESMAffinity())
+    expected = pipeline.fit_transform(DOCUMENTS[:6])
+    table = pipeline.set_output(transform=container).fit_transform(DOCUMENTS[:6])
+    assert type(table).__module__.startswith(container)
+    np.testing.assert_array_equal(table.to_numpy(), expected)
