@@ -12,6 +12,7 @@ from sknlpsim.news import (
     SkeletonNgramVectorizer,
     SourceUnion,
     StoryClusterer,
+    pairwise_similarity,
 )
 from sknlpsim.segmentation import (
     BayesSegmenter,
@@ -78,5 +79,6 @@ __all__ = [
     "ThemeExtractor",
     "Topic",
     "TopicSegmenter",
+    "pairwise_similarity",
     "sentence_dataset",
 ]

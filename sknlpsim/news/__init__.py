@@ -2,6 +2,7 @@
 
 from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news._pairwise import pairwise_similarity
 from sknlpsim.news.affinity._cosine import CosineAffinity
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._nesm import NESMAffinity
@@ -27,5 +28,6 @@ __all__ = [
     "StoryClusterer",
     "cluster_archive",
     "cognate_pairs",
+    "pairwise_similarity",
 ]
 use_public_paths(__name__)
