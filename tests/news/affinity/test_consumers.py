@@ -1,4 +1,4 @@
-"""Each consumer of a precomputed matrix or graph, with the output that the guide gives."""
+"""Each consumer of a precomputed matrix or graph, wired as the guide says."""
 
 import inspect
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A Pipeline that would confuse a similarity with a distance is refused, and no other."""
+"""A Pipeline that would confuse a similarity with a distance is refused."""
 
 import pytest
 from sklearn.base import clone
