@@ -262,12 +262,11 @@ def test_real_reviews_have_no_product_for_a_theme(corpus):
 
 def test_a_table_needs_a_text_column_and_its_empty_cells_are_blank():
     table = pd.DataFrame({"review": ["Too expensive.", None], "rating": [1, 5]})
-    for X in table, table.to_dict("records"):
+    unnamed = table.rename(columns={"review": "q7"})
+    for X in unnamed, unnamed.to_dict("records"):
         with pytest.raises(ValueError, match='has no "text"'):
             ThemeExtractor().fit(X)
-    counts = (
-        ThemeExtractor().fit(table.rename(columns={"review": "text"})).review_counts_
-    )
+    counts = ThemeExtractor().fit(table).review_counts_
     assert (counts["counted"], counts["blank"]) == (1, 1)
 
 
