@@ -18,27 +18,14 @@ _CHUNKS_PER_WORKER = 4
 
 
 def map_items(
-    function: Callable[..., Result],
-    items: Sequence[Any],
-    *shared: Any,
-    n_jobs: int | None = None,
-    verbose: int = 0,
-    description: str | None = None,
+    function: Callable[..., Result], items: Sequence[Any], *shared: Any, **options: Any
 ) -> Iterator[Result]:
     """Yield ``function(item, *shared)`` for each item, in order.
 
     `shared`, usually a fitted model, travels once a chunk and not once an item.
+    `options` are those of `map_batches`.
     """
-    return map_batches(
-        _call_on_item,
-        items,
-        function,
-        *shared,
-        batch_size=1,
-        n_jobs=n_jobs,
-        verbose=verbose,
-        description=description,
-    )
+    return map_batches(_call_on_item, items, function, *shared, batch_size=1, **options)
 
 
 def map_batches(
