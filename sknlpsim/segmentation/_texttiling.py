@@ -4,10 +4,9 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_option
-from sknlpsim._core.compile import kernel
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._sentences import Sentences, number_terms
-from sknlpsim.segmentation._vectors import block_cosines
+from sknlpsim.segmentation._vectors import block_cosines, term_cosines
 from sknlpsim.text import stop_words
 
 MAX_SENTENCES = 250_000
@@ -121,40 +120,14 @@ class TextTilingSegmenter(BaseSegmenter):
         return np.sort(cuts[: self.n_segments - 1])
 
 
-@kernel
 def gap_scores(
     words: IntArray, is_content: Array, run_length: int, block_size: int
 ) -> Array:
-    """The cosine of the blocks around each gap; near an end, both blocks shrink.
-
-    The blocks slide along the runs of word numbers, so each word is visited four times.
-    """
-    n_runs = -(-len(words) // run_length)
-    counts = np.zeros((2, len(is_content)), np.int64)
-    # The squared lengths of the blocks before and after, and their product.
-    sums = np.zeros(3)
-
-    def move(run: int, side: int, change: int) -> None:
-        for word in words[run * run_length : (run + 1) * run_length]:
-            if is_content[word]:
-                sums[side] += 2 * change * counts[side, word] + 1
-                sums[2] += change * counts[1 - side, word]
-                counts[side, word] += change
-
-    scores, start, end = np.zeros(max(n_runs - 1, 0)), 0, 1
-    for gap in range(1, n_runs):
-        width = min(block_size, gap, n_runs - gap)
-        move(gap - 1, 0, 1)
-        if gap > 1:
-            move(gap - 1, 1, -1)
-        for run in range(start, gap - width):
-            move(run, 0, -1)
-        for run in range(end, gap + width):
-            move(run, 1, 1)
-        start, end = gap - width, gap + width
-        if sums[2]:
-            scores[gap - 1] = sums[2] / np.sqrt(sums[0] * sums[1])
-    return scores
+    """The cosine of the blocks around each gap; near an end, both blocks shrink."""
+    offsets = np.r_[0 : len(words) : run_length, len(words)]
+    gaps = np.arange(1, len(offsets) - 1)
+    widths = np.minimum(gaps, gaps[::-1]).clip(max=block_size)
+    return term_cosines(words, offsets, is_content * 1.0, widths)
 
 
 def smooth(scores: Array) -> Array:

@@ -9,6 +9,7 @@ from sklearn.utils import check_array
 from sklearn.utils.extmath import safe_sparse_dot
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix, paired_products, unit_rows
+from sknlpsim._core.compile import kernel
 from sknlpsim._core.messages import unwarned
 from sknlpsim._core.nesting import plain_output
 from sknlpsim.exceptions import LongTextWarning
@@ -65,3 +66,40 @@ def block_cosines(vectors: Matrix, width: int) -> Array:
     )
     blocks = unit_rows(windows @ vectors)
     return paired_products(blocks[: n - 1], blocks[width : width + n - 1])
+
+
+@kernel
+def term_cosines(
+    terms: IntArray, offsets: IntArray, weights: Array, widths: IntArray
+) -> Array:
+    """As `block_cosines`, for one run of term numbers that `offsets` cut into rows.
+
+    `weights` scale each term's products, and each gap has its own width. The blocks
+    slide along the rows, so each term is visited four times.
+    """
+    counts = np.zeros((2, len(weights)), np.int64)
+    # The squared lengths of the blocks before and after, their product, and the product
+    # without weights, which rounding cannot keep from returning to 0.
+    sums = np.zeros(4)
+
+    def move(row: int, side: int, change: int) -> None:
+        for term in terms[offsets[row] : offsets[row + 1]]:
+            if weights[term]:
+                sums[side] += weights[term] * (2 * change * counts[side, term] + 1)
+                sums[2] += weights[term] * change * counts[1 - side, term]
+                sums[3] += change * counts[1 - side, term]
+                counts[side, term] += change
+
+    scores, start, end = np.zeros(len(widths)), 0, 1
+    for gap, width in enumerate(widths, 1):
+        move(gap - 1, 0, 1)
+        if gap > 1:
+            move(gap - 1, 1, -1)
+        for row in range(start, gap - width):
+            move(row, 0, -1)
+        for row in range(end, min(gap + width, len(offsets) - 1)):
+            move(row, 1, 1)
+        start, end = max(gap - width, 0), gap + width
+        if sums[3]:
+            scores[gap - 1] = sums[2] / np.sqrt(sums[0] * sums[1])
+    return scores

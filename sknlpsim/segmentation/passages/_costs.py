@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.compile import kernel
+from sknlpsim.segmentation._vectors import term_cosines
 from sknlpsim.text._characters import Words, chunks_of
 
 # The cost of a cut before each kind of place. Only a heading earns a cut by itself.
@@ -62,8 +62,9 @@ def word_agreement(text: str, starts: list[int]) -> Array:
     pieces = [text[start:end] for start, end in pairwise([*starts, len(text)])]
     found = [_stems(pieces[chunk]) for chunk in chunks_of(pieces)]
     hashes, sizes = map(np.concatenate, zip(*found, strict=True))
-    stems, terms = np.unique(hashes, return_inverse=True)
-    return _block_cosines(terms, np.append(0, np.cumsum(sizes)), len(stems))
+    _, terms, uses = np.unique(hashes, return_inverse=True, return_counts=True)
+    weights, offsets = np.log1p(len(pieces) / uses) ** 2, np.append(0, np.cumsum(sizes))
+    return term_cosines(terms, offsets, weights, np.full(len(pieces) - 1, BLOCK_PIECES))
 
 
 def _stems(pieces: list[str]) -> tuple[Array, IntArray]:
@@ -72,30 +73,3 @@ def _stems(pieces: list[str]) -> tuple[Array, IntArray]:
     kept = words.end - words.start >= _MIN_LETTERS
     kept |= words.codes[words.start] >= _FIRST_IDEOGRAPH
     return words.hash[kept], np.bincount(words.row[kept], minlength=len(pieces))
-
-
-@kernel
-def _block_cosines(terms: IntArray, offsets: IntArray, n_terms: int) -> Array:
-    n = len(offsets) - 1
-    weights = np.zeros(n_terms)
-    for term in terms:
-        weights[term] += 1
-    weights = np.log1p(n / np.maximum(weights, 1)) ** 2
-    cosines, before, after = np.zeros(n - 1), np.zeros(n_terms), np.zeros(n_terms)
-    for gap in range(1, n):
-        left = terms[offsets[max(gap - BLOCK_PIECES, 0)] : offsets[gap]]
-        right = terms[offsets[gap] : offsets[min(gap + BLOCK_PIECES, n)]]
-        for term in left:
-            before[term] += weights[term]
-        product = left_square = right_square = 0.0
-        for term in right:
-            after[term] += weights[term]
-            product += before[term]
-        for term in left:
-            left_square += before[term]
-        for term in right:
-            right_square += after[term]
-        before[left], after[right] = 0, 0
-        if product:
-            cosines[gap - 1] = product / np.sqrt(left_square * right_square)
-    return cosines
