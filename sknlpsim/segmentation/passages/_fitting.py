@@ -46,13 +46,14 @@ def fit_passages(
     No overlap starts inside one of the `sealed` blocks.
     """
     overhead = limits.measure("")
-    room = limits.longest - overhead
+    # What the overhead leaves of the limits, for the pieces themselves.
+    longest, shortest = limits.longest - overhead, limits.shortest - overhead
+    room = limits._replace(longest=longest, shortest=shortest)
     # Smaller pieces leave a way to meet all limits, also under a heading.
-    slack = room - max(limits.shortest - overhead, limits.overlap)
+    slack = longest - max(shortest, limits.overlap)
     pieces = measure_pieces(
-        text, spans, cut_costs, limits.measure, whole=slack / 2, longest=room
+        text, spans, cut_costs, limits.measure, whole=slack / 2, longest=longest
     )
-
     is_sealed = np.zeros(len(pieces.starts), dtype=bool)
     for block in sealed:
         is_sealed[
@@ -64,9 +65,7 @@ def fit_passages(
         return limits.measure(text[start:end])
 
     for _ in range(_MAX_SEARCHES):
-        firsts = _search(
-            pieces, is_sealed, room, limits.shortest - overhead, limits.overlap
-        )
+        firsts = _search(pieces, is_sealed, room)
         lasts = np.append(firsts[1:], len(pieces.starts)) - 1
         found = np.column_stack([pieces.starts[firsts], pieces.ends[lasts]]).tolist()
         measured = np.array([length(*span) for span in found])
@@ -95,9 +94,8 @@ def fit_passages(
     return passages
 
 
-def _search(
-    pieces: Pieces, is_sealed: Array, longest: float, shortest: float, overlap: float
-) -> Array:
+def _search(pieces: Pieces, is_sealed: Array, room: Limits) -> Array:
+    _, longest, shortest, overlap = room
     ends = np.cumsum(pieces.gaps + pieces.lengths)
     starts = ends - pieces.lengths
     # A document or a section that fits is never cut just to be even.
@@ -105,22 +103,15 @@ def _search(
     fits = np.bincount(sections, pieces.gaps + pieces.lengths)[sections] <= longest
     cut_costs = pieces.costs + costs.MOST_SAVED * fits
     if overlap:
-        starts = _with_room_for_overlap(
-            starts, ends, pieces.costs, is_sealed, longest, overlap
-        )
+        starts = _with_room_for_overlap(starts, ends, pieces.costs, is_sealed, room)
     return cheapest_cuts(starts, ends, cut_costs, longest, shortest)
 
 
 def _with_room_for_overlap(
-    starts: Array,
-    ends: Array,
-    cut_costs: Array,
-    is_sealed: Array,
-    longest: float,
-    overlap: float,
+    starts: Array, ends: Array, cut_costs: Array, is_sealed: Array, room: Limits
 ) -> Array:
     """Move each start back over the sentences, or else the words, that it repeats."""
-    earliest = np.append(0, ends[:-1]) - overlap
+    earliest, longest = np.append(0, ends[:-1]) - room.overlap, room.longest
     sentences = np.append(starts[cut_costs < costs.CLAUSE], np.inf)
     whole = sentences[np.searchsorted(sentences, earliest)]
     moved = np.where(whole < starts, whole, earliest)
