@@ -62,20 +62,10 @@ class Ordinary(NamedTuple):
     coverage: float  # The share of more such text that its features would make up.
 
 
-def no_frequencies(n_columns: int = 0) -> Frequencies:
-    """The sums before the first article."""
-    return Frequencies(
-        holders=np.zeros(n_columns),
-        languages=np.empty(0, str),
-        unit_sums=sparse.csr_matrix((0, n_columns), dtype=np.float32),
-        totals=np.empty((0, len(_Totals._fields))),
-    )
-
-
 def learn_weights(
     counts: Sparse,
     languages: Sequence[str],
-    known: Frequencies,
+    known: Frequencies | None,
     n_kept: int,
     ordinary_of: Callable[[str], Ordinary] | None = None,
     power: float = 1,
@@ -85,6 +75,12 @@ def learn_weights(
     Return the sums, the columns' factors, and the background of these articles and of
     `n_kept` earlier ones. Without `ordinary_of`, ordinary text holds no feature.
     """
+    known = known or Frequencies(  # The sums before the first article.
+        holders=np.zeros(counts.shape[1]),
+        languages=np.empty(0, str),
+        unit_sums=sparse.csr_matrix((0, counts.shape[1]), dtype=np.float32),
+        totals=np.empty((0, len(_Totals._fields))),
+    )
     names = np.union1d(known["languages"], languages)
     codes = np.searchsorted(names, languages)
     widen = widening(known["languages"], names)
@@ -140,50 +136,45 @@ def learn_weights(
     return frequencies, idf, background
 
 
-def remembered_columns(known: Frequencies, window: Sparse) -> IntArray:
-    """Choose the columns to keep: those of the window, and the commonest others."""
-    is_kept = column_frequencies(window) > 0
-    others = np.flatnonzero(~is_kept)
-    order = np.argsort(-known["holders"][others], kind="stable")
-    is_kept[others[order[:REMEMBERED_FEATURES]]] = True
-    return np.flatnonzero(is_kept)
+class Carryover:
+    """What an update keeps: the columns of the window, and the commonest others."""
 
+    def __init__(self, known: Frequencies, window: Sparse, idf: Array) -> None:
+        self._known, self._window, self._idf = known, window, idf
+        is_kept = column_frequencies(window) > 0
+        others = np.flatnonzero(~is_kept)
+        order = np.argsort(-known["holders"][others], kind="stable")
+        is_kept[others[order[:REMEMBERED_FEATURES]]] = True
+        self.kept = np.flatnonzero(is_kept)
+        n_known = max(_Totals(*known["totals"].T).n_articles.sum(), 1)
+        # The factor that keeps the weight of the earlier articles within bounds.
+        self.fading = min(1, (window.shape[0] + _REMEMBERED_ARTICLES) / n_known)
 
-def fading(known: Frequencies, window: Sparse) -> float:
-    """Give the factor that keeps the weight of the earlier articles within bounds."""
-    n_articles = _Totals(*known["totals"].T).n_articles.sum()
-    return min(1, (window.shape[0] + _REMEMBERED_ARTICLES) / max(n_articles, 1))
+    def frequencies(self, places: IntArray, n_columns: int) -> Frequencies:
+        """Fade the sums, and move the kept columns to their new `places`."""
+        known, holders = self._known, np.zeros(n_columns)
+        holders[places] = self.fading * known["holders"][self.kept]
+        sums = known["unit_sums"][:, self.kept]
+        parts = self.fading * sums.data, places[sums.indices], sums.indptr
+        return Frequencies(
+            holders=holders,
+            languages=known["languages"],
+            unit_sums=sparse.csr_matrix(parts, (sums.shape[0], n_columns)),
+            totals=self.fading * known["totals"],
+        )
 
-
-def moved_frequencies(
-    known: Frequencies, window: Sparse, kept: IntArray, places: IntArray, n_columns: int
-) -> Frequencies:
-    """Fade the sums, and move the `kept` columns to their new `places`."""
-    factor, holders = fading(known, window), np.zeros(n_columns)
-    holders[places] = factor * known["holders"][kept]
-    sums = known["unit_sums"][:, kept]
-    parts = factor * sums.data, places[sums.indices], sums.indptr
-    return Frequencies(
-        holders=holders,
-        languages=known["languages"],
-        unit_sums=sparse.csr_matrix(parts, (sums.shape[0], n_columns)),
-        totals=factor * known["totals"],
-    )
-
-
-def moved_rows(
-    window: Sparse, kept: IntArray, places: IntArray, old_idf: Array, idf: Array
-) -> EntityMatrix:
-    """Move the window's `kept` columns to `places` and renew their IDF, in place."""
-    columns = np.zeros(window.shape[1], window.indices.dtype)
-    ratios = np.zeros(window.shape[1], window.dtype)
-    columns[kept], ratios[kept] = places, idf[places] / old_idf[kept]
-    for start in range(0, window.nnz, BATCH_CELLS):
-        cells = slice(start, start + BATCH_CELLS)
-        window.data[cells] *= ratios[window.indices[cells]]
-        window.indices[cells] = columns[window.indices[cells]]
-    parts = window.data, window.indices, window.indptr
-    return EntityMatrix(parts, (window.shape[0], len(idf)))
+    def rows(self, places: IntArray, idf: Array) -> EntityMatrix:
+        """Move the window's kept columns to `places` and renew their IDF, in place."""
+        window, kept = self._window, self.kept
+        columns = np.zeros(window.shape[1], window.indices.dtype)
+        ratios = np.zeros(window.shape[1], window.dtype)
+        columns[kept], ratios[kept] = places, idf[places] / self._idf[kept]
+        for start in range(0, window.nnz, BATCH_CELLS):
+            cells = slice(start, start + BATCH_CELLS)
+            window.data[cells] *= ratios[window.indices[cells]]
+            window.indices[cells] = columns[window.indices[cells]]
+        parts = window.data, window.indices, window.indptr
+        return EntityMatrix(parts, (window.shape[0], len(idf)))
 
 
 def _ordinary_share(counts: Sparse, ordinary: Ordinary) -> float:

@@ -17,15 +17,7 @@ from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import Background, EntityMatrix, stacked
 from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._corrections import Corrections
-from sknlpsim.news.features._frequencies import (
-    Frequencies,
-    fading,
-    learn_weights,
-    moved_frequencies,
-    moved_rows,
-    no_frequencies,
-    remembered_columns,
-)
+from sknlpsim.news.features._frequencies import Carryover, Frequencies, learn_weights
 from sknlpsim.news.features._name_counts import TermCounts, count_terms
 from sknlpsim.news.features._name_terms import MIN_LETTERS, Reading
 from sknlpsim.news.features._name_vocabulary import (
@@ -165,7 +157,7 @@ class CognateNEVectorizer(DocumentVectorizer):
             )
         self._mean_length = float(counts.sum()) / len(articles)
         if self.weighting == "log-tfidf":
-            self._learn(counts, articles, no_frequencies(counts.shape[1]))
+            self._learn(counts, articles, None, 0)
         else:
             holders, self._background = counts.getnnz(axis=0), None
             self.idf_ = inverse_frequencies(holders, len(articles), self.weighting)
@@ -175,19 +167,16 @@ class CognateNEVectorizer(DocumentVectorizer):
     def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
         if self.weighting != "log-tfidf":  # The others cannot be updated.
             return self._fit_transform(window.read() + articles, y)
-        earlier, known, old_idf = window.features(), self._frequencies, self.idf_
-        kept = remembered_columns(known, earlier)
-        self._vocabulary = shrunk_vocabulary(
-            self._vocabulary, kept, fading(known, earlier)
-        )
-        self.spellings_ = dict(pick([*self.spellings_.items()], kept))
-        self.categories_ = self.categories_[kept]
+        old = Carryover(self._frequencies, window.features(), self.idf_)
+        self._vocabulary = shrunk_vocabulary(self._vocabulary, old.kept, old.fading)
+        self.spellings_ = dict(pick([*self.spellings_.items()], old.kept))
+        self.categories_ = self.categories_[old.kept]
+
         counts, corpus = self._extend(articles)
-        move = earlier, kept, np.arange(len(kept))
-        known = moved_frequencies(known, *move, counts.shape[1])
+        places = np.arange(len(old.kept))
+        known = old.frequencies(places, counts.shape[1])
         self._learn(counts, articles, known, len(window.rows))
-        features = self._labelled(counts, corpus)
-        return stacked([moved_rows(*move, old_idf, self.idf_), features])
+        return stacked([old.rows(places, self.idf_), self._labelled(counts, corpus)])
 
     def _extend(self, articles: Articles) -> tuple[Sparse, TermCounts]:
         """Add the articles' names to the vocabulary, and count them."""
@@ -202,7 +191,7 @@ class CognateNEVectorizer(DocumentVectorizer):
         return merge_columns(corpus.counts, columns, len(self.spellings_)), corpus
 
     def _learn(
-        self, counts: Sparse, articles: Articles, known: Frequencies, n_kept: int = 0
+        self, counts: Sparse, articles: Articles, known: Frequencies | None, n_kept: int
     ) -> None:
         self._frequencies, self.idf_, self._background = learn_weights(
             counts, articles.languages(self.n_jobs), known, n_kept

@@ -1,6 +1,6 @@
 """Character n-grams that look alike across languages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -80,13 +80,10 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _prior(self) -> Callable[[str], Ordinary]:
-        def ordinary_of(lang: str) -> Ordinary:
-            codes, rates, coverage = _ordinary_ngrams(lang, self.ngram_size)
-            columns = find(self._vocabulary, codes)
-            return Ordinary(columns[columns >= 0], rates[columns >= 0], coverage)
-
-        return ordinary_of
+    def _ordinary_of(self, lang: str) -> Ordinary:
+        codes, rates, coverage = _ordinary_ngrams(lang, self.ngram_size)
+        columns = find(self._vocabulary, codes)
+        return Ordinary(columns[columns >= 0], rates[columns >= 0], coverage)
 
     def _check_parameters(self) -> None:
         check_count(self.ngram_size, "ngram_size")

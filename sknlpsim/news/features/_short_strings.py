@@ -1,8 +1,8 @@
 """What the vectorizers of n-grams and of numbers share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,10 @@ from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix, stacked
 from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._frequencies import (
+    Carryover,
     Frequencies,
     Ordinary,
     learn_weights,
-    moved_frequencies,
-    moved_rows,
-    no_frequencies,
-    remembered_columns,
 )
 from sknlpsim.news.features._weighting import unseen_norms, weigh
 from sknlpsim.text._characters import chunks_of
@@ -36,6 +33,8 @@ class ShortStringVectorizer(DocumentVectorizer):
 
     _idf_power = 1.0
     _activity: str
+    # Finds the columns in a language's ordinary text, if any occur there.
+    _ordinary_of: Callable[..., Ordinary] | None = None
 
     @abstractmethod
     def _codes(self, texts: Sequence[str]) -> tuple[IntArray, IntArray]:
@@ -44,39 +43,34 @@ class ShortStringVectorizer(DocumentVectorizer):
     def _check_parameters(self) -> None:
         """Refuse a wrong parameter."""
 
-    def _prior(self) -> Callable[[str], Ordinary] | None:
-        """Give what finds the columns in a language's ordinary text, if any occur."""
-        return None
-
     def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
         self._check_parameters()
         batches = self._count(articles)
         self._vocabulary = distinct(np.concatenate(batches.codes))
-        return self._learn(batches, articles, no_frequencies(len(self._vocabulary)))
+        return self._learn(batches, articles, None, 0)
 
     def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
-        earlier, known, old_idf = window.features(), self._frequencies, self.idf_
-        batches, kept = self._count(articles), remembered_columns(known, earlier)
-        codes = self._vocabulary[kept]
+        old = Carryover(self._frequencies, window.features(), self.idf_)
+        batches, codes = self._count(articles), self._vocabulary[old.kept]
         self._vocabulary = distinct(np.concatenate([codes, *batches.codes]))
-        move = earlier, kept, np.searchsorted(self._vocabulary, codes)
-        known = moved_frequencies(known, *move, len(self._vocabulary))
+        places = np.searchsorted(self._vocabulary, codes)
+        known = old.frequencies(places, len(self._vocabulary))
         features = self._learn(batches, articles, known, len(window.rows))
-        parts = [moved_rows(*move, old_idf, self.idf_), features]
-        del earlier, move, batches, features
+        parts = [old.rows(places, self.idf_), features]
+        del old, batches, features
         return stacked(parts)
 
     def _learn(
         self,
         batches: "_Batches",
         articles: Articles,
-        known: Frequencies,
-        n_kept: int = 0,
+        known: Frequencies | None,
+        n_kept: int,
     ) -> EntityMatrix:
         counts = batches.on(self._vocabulary)
         languages = articles.languages(self.n_jobs)
         self._frequencies, self.idf_, self._background = learn_weights(
-            counts, languages, known, n_kept, self._prior(), self._idf_power
+            counts, languages, known, n_kept, self._ordinary_of, self._idf_power
         )
         return self._labelled(EntityMatrix(counts))
 
@@ -105,34 +99,30 @@ class ShortStringVectorizer(DocumentVectorizer):
         return [string.decode() for string in strings]
 
     def _count(self, articles: Articles) -> "_Batches":
-        batches = _Batches()
-        for chunks in map_batches(
+        found = map_batches(
             _count_batch,
             articles.texts,
             self,
             batch_size=_BATCH_DOCUMENTS,
             **workers(self, self._activity),
-        ):
-            for chunk in chunks:
-                batches.add(*chunk)
-        return batches
+        )
+        return _Batches(chain.from_iterable(found))
 
 
 class _Batches:
     """Counts in each batch's own columns, in buffers that grow without a copy."""
 
-    def __init__(self) -> None:
+    def __init__(self, batches: Iterable[tuple[Sparse, IntArray]]) -> None:
         self.codes: list[IntArray] = []  # Of each batch's columns.
         self._counts, self._columns = bytearray(), bytearray()
         self._row_ends, self._batch_ends = [0], [0]
-
-    def add(self, counts: Sparse, codes: IntArray) -> None:
-        """Append the rows of a batch."""
-        self.codes.append(codes)
-        self._counts += counts.data.astype(np.float32).tobytes()
-        self._columns += counts.indices.astype(np.int32).tobytes()
-        self._row_ends += (counts.indptr[1:] + np.int64(self._row_ends[-1])).tolist()
-        self._batch_ends.append(self._row_ends[-1])
+        for counts, codes in batches:
+            self.codes.append(codes)
+            self._counts += counts.data.astype(np.float32).tobytes()
+            self._columns += counts.indices.astype(np.int32).tobytes()
+            start = np.int64(self._row_ends[-1])
+            self._row_ends += (start + counts.indptr[1:]).tolist()
+            self._batch_ends.append(self._row_ends[-1])
 
     def on(self, vocabulary: IntArray) -> Sparse:
         """Move the counts, once, to the columns of sorted codes that hold all."""
