@@ -1,6 +1,8 @@
 """HTMLTextExtractor."""
 
 from collections import defaultdict
+from functools import partial
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from sknlpsim._core.messages import warn
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.text._documents import name_of
-from sknlpsim.text._pages import Page, read_page
+from sknlpsim.text._pages import read_page
 from sknlpsim.text._reading import TextInputMixin, TextsToTextsMixin, as_documents
 
 
@@ -77,13 +79,12 @@ class HTMLTextExtractor(
         """
         documents = as_documents(X)
         texts = np.array([document.text for document in documents], dtype=object)
-        pages = [row for row, doc in enumerate(documents) if doc.format == "html"]
-        extracted = map_items(
-            _read,
-            [(texts[row], name_of(documents[row])) for row in pages],
-            self.include_comments,
-            **workers(self, "Pages"),
-        )
+        pages = {
+            row: partial(read_page, doc.text, self.include_comments, name_of(doc))
+            for row, doc in enumerate(documents)
+            if doc.format == "html"
+        }
+        extracted = map_items(call, [*pages.values()], **workers(self, "Pages"))
         rows_by_problem = defaultdict(list)
         for row, page in zip(pages, extracted, strict=True):
             texts[row] = page.text
@@ -92,7 +93,3 @@ class HTMLTextExtractor(
         for problem, rows in rows_by_problem.items():
             warn(problem.format(", ".join(rows)))
         return texts
-
-
-def _read(named: tuple[str, str], include_comments: bool) -> Page:
-    return read_page(named[0], include_comments, named[1])

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,13 @@ from sknlpsim._core.numbering import grouped, numbered, pick, where_true
 from sknlpsim._core.parallel import map_items
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._calendar import is_date_word
-from sknlpsim.news.features._name_terms import Reading, Terms, read_terms, short_forms
+from sknlpsim.news.features._name_terms import (
+    Part,
+    Reading,
+    Terms,
+    read_terms,
+    short_forms,
+)
 from sknlpsim.text._documents import Entities, name_of
 from sknlpsim.text._tokens import normalize_text
 from sknlpsim.text.names._lower_case import WordCounts
@@ -38,14 +45,6 @@ class TermCounts(NamedTuple):
     tagged: list[list[str] | None]  # Each document's names, if a tagger gave them.
 
 
-class _Part(NamedTuple):
-    """The terms of some documents of one language, and where each occurs."""
-
-    terms: Terms
-    row: IntArray
-    term: IntArray
-
-
 def count_terms(
     articles: Articles,
     extractor: Extractor | None,
@@ -57,7 +56,7 @@ def count_terms(
     entities = _entities(articles, extractor, n_jobs, verbose)
     untagged = np.flatnonzero([found is None for found in entities])
     rest = articles if len(untagged) == len(articles) else articles.take(untagged)
-    found, words = [], defaultdict(list)
+    jobs, words = [], defaultdict(list)
     for rows, scan in rest.parts(n_jobs, verbose):
         mentions = mentions_in(scan, reading.places)
         is_date = where_true(partial(is_date_word, lang=scan.lang), mentions.spellings)
@@ -65,12 +64,12 @@ def count_terms(
             (rows[mentions.row] >= 0) & ~is_date[mentions.spelling]
         )
         mentions = mentions._replace(row=untagged[rows[mentions.row]])
-        found.append((mentions, scan.lang, reading, False))
+        jobs.append(partial(read_terms, mentions, scan.lang, reading, is_tagged=False))
         words[scan.lang].append(scan.lower_case.counts(rows >= 0))
     if len(rest) < len(articles):
         for lang, rows in grouped(articles.languages(n_jobs)):
-            found += _tagged(pick(entities, rows), rows, lang, reading)
-    parts = [*map_items(_read_part, found, n_jobs=n_jobs)]
+            jobs += _tagged(pick(entities, rows), rows, lang, reading)
+    parts = [*map_items(call, jobs, n_jobs=n_jobs)]
     return TermCounts(
         *_merge(parts, len(articles), reading),
         {lang: WordCounts.total(counts) for lang, counts in words.items()},
@@ -83,27 +82,21 @@ def _entities(
 ) -> list[Entities | None]:
     entities = [document.entities for document in articles.documents]
     if extractor is not None:
-        rows = [row for row, given in enumerate(entities) if given is None]
-        found = map_items(
-            _extract,
-            [(articles.texts[row], name_of(articles.documents[row])) for row in rows],
-            extractor,
-            n_jobs=n_jobs,
-            verbose=verbose,
-            description="Finding names",
-        )
-        for row, own in zip(rows, found, strict=True):
-            entities[row] = own
+        jobs = {
+            row: partial(extract_entities, articles.texts[row], extractor, name_of(own))
+            for row, own in enumerate(articles.documents)
+            if own.entities is None
+        }
+        options = {"n_jobs": n_jobs, "verbose": verbose, "description": "Finding names"}
+        found = map_items(call, [*jobs.values()], **options)
+        for row, names in zip(jobs, found, strict=True):
+            entities[row] = names
     return entities
-
-
-def _extract(article: tuple[str, str], extractor: Extractor) -> Entities:
-    return extract_entities(article[0], extractor, article[1])
 
 
 def _tagged(
     entities: list[Entities | None], rows: IntArray, lang: str, reading: Reading
-) -> Iterator[tuple[Mentions, str, Reading, bool]]:
+) -> Iterator[partial[Part]]:
     found = [
         (normalize_text(name), row, CATEGORIES.index(category))
         for row, of_row in zip(rows.tolist(), entities, strict=True)
@@ -119,14 +112,10 @@ def _tagged(
                 *numbered(names), np.array(own), np.array(categories), is_guess
             )
             how = reading._replace(places=reading.places and not is_person)
-            yield mentions, lang, how, True
+            yield partial(read_terms, mentions, lang, how, is_tagged=True)
 
 
-def _read_part(found: tuple[Mentions, str, Reading, bool]) -> _Part:
-    return _Part(*read_terms(*found[:3], is_tagged=found[3]))
-
-
-def _merge(parts: list[_Part], n_rows: int, reading: Reading) -> tuple[Sparse, Terms]:
+def _merge(parts: list[Part], n_rows: int, reading: Reading) -> tuple[Sparse, Terms]:
     """Give the parts one set of terms."""
     nothing = np.empty(0, int)
     none = Terms(*(np.empty(0, kind) for kind in (object,) * 4 + (int, bool)))

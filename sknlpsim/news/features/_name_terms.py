@@ -44,6 +44,14 @@ class Terms(NamedTuple):
         return Terms(*(column[chosen] for column in self))
 
 
+class Part(NamedTuple):
+    """The terms of some documents of one language, and where each occurs."""
+
+    terms: Terms
+    row: IntArray
+    term: IntArray
+
+
 class Reading(NamedTuple):
     """How names become terms."""
 
@@ -64,7 +72,7 @@ def spelling_keys(spellings: Sequence[str]) -> list[str]:
 
 def read_terms(
     mentions: Mentions, lang: str, reading: Reading, *, is_tagged: bool
-) -> tuple[Terms, IntArray, IntArray]:
+) -> Part:
     """Return the distinct terms, and the row and the term of each occurrence."""
     by_name = [
         (name,) if name.isalpha() else _units(words_of(name), lang, reading)
@@ -99,7 +107,7 @@ def read_terms(
         category=category,
         is_guess=is_guess.astype(bool),
     )
-    return terms, mentions.row[mention[kept]], term
+    return Part(terms, mentions.row[mention[kept]], term)
 
 
 def _units(words: list[str], lang: str, reading: Reading) -> list[str]:
