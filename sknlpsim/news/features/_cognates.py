@@ -7,7 +7,6 @@ another, one of its k + 1 pieces survives them, near its place (Li, Deng, Wang a
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -87,9 +86,7 @@ def similar_pairs(
     bands = _bands(names)
     n_jobs, shared = n_jobs if len(names) > _MIN_SHARED_NAMES else 1, (bands, threshold)
     pairs = _collect(
-        map_items(
-            _pairs_of_band, [*bands.values()], *shared, max_sharing, n_jobs=n_jobs
-        )
+        map_items(_join, [*bands.values()], *shared, max_sharing, n_jobs=n_jobs)
     )
     pairs.sort(axis=1)
     # A pair of one length is found from both sides, and each name finds itself.
@@ -101,9 +98,9 @@ def nearest_cognates(
     names: Sequence[str], choices: Sequence[str], threshold: float
 ) -> IntArray:
     """Index each name's most similar choice, the first of equals, or -1 for none."""
-    name_bands, choice_bands = _bands(names), _bands(choices)
-    longer = _collect(_join(name_bands.values(), choice_bands, threshold, None))
-    shorter = _collect(_join(choice_bands.values(), name_bands, threshold, None))
+    ours, theirs = _bands(names), _bands(choices)
+    longer = _collect(_join(band, theirs, threshold, None) for band in ours.values())
+    shorter = _collect(_join(band, ours, threshold, None) for band in theirs.values())
     rows, columns = np.concatenate([longer, shorter[:, ::-1]]).T
     return nearest_among(names, choices, rows, columns)
 
@@ -112,11 +109,8 @@ def nearest_among(
     names: Sequence[str], choices: Sequence[str], rows: IntArray, columns: IntArray
 ) -> IntArray:
     """Choose as `nearest_cognates` does, among the given pairs only."""
-    distances = cpdist(
-        [names[row] for row in rows.tolist()],
-        [choices[column] for column in columns.tolist()],
-        scorer=Levenshtein.normalized_distance,
-    )
+    pairs = pick(names, rows), pick(choices, columns)
+    distances = cpdist(*pairs, scorer=Levenshtein.normalized_distance)
     order = np.lexsort((columns, distances))
     matched, first = np.unique(rows[order], return_index=True)
     nearest = np.full(len(names), -1)
@@ -172,24 +166,18 @@ def _collect(blocks: Iterable[IntArray]) -> IntArray:
     return np.concatenate(kept)
 
 
-def _pairs_of_band(long: _Band, *others: Any) -> IntArray:
-    return _collect(_join([long], *others))
-
-
 def _join(
-    long_bands: Iterable[_Band],
-    short_bands: dict[int, _Band],
-    threshold: float,
-    max_sharing: int | None,
-) -> Iterator[IntArray]:
-    """Yield the cognate pairs whose first string is no shorter than their second."""
-    for long in long_bands:
-        # The margin keeps a pair that sits exactly on the threshold: 1 - 0.8 < 0.2.
-        edits = int((1 - threshold) * long.length + 1e-9)
-        for gap in range(edits + 1):
-            if (short := short_bands.get(long.length - gap)) is not None:
-                for left, right in _band_pairs(long, short, edits, max_sharing):
-                    yield np.column_stack([long.rows[left], short.rows[right]])
+    long: _Band, bands: dict[int, _Band], threshold: float, max_sharing: int | None
+) -> IntArray:
+    """Pair a band's strings with their cognates in `bands` that are no longer."""
+    # The margin keeps a pair that sits exactly on the threshold: 1 - 0.8 < 0.2.
+    edits = int((1 - threshold) * long.length + 1e-9)
+    return _collect(
+        np.column_stack([long.rows[left], short.rows[right]])
+        for gap in range(edits + 1)
+        if (short := bands.get(long.length - gap))
+        for left, right in _band_pairs(long, short, edits, max_sharing)
+    )
 
 
 def _band_pairs(

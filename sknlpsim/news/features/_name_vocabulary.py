@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
 import numpy as np
-from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, membership
 from sknlpsim._core.numbering import find, grouped, numbered, pick
 from sknlpsim.news.features._cognates import group_cognates, nearest_cognates
 from sknlpsim.news.features._frequencies import REMEMBERED_FEATURES
@@ -178,11 +177,8 @@ def _nearest(
 
 def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:
     """Add up the counts of the terms that share a column."""
-    kept = np.flatnonzero(columns >= 0)
-    merge = sparse.csr_matrix(
-        (np.ones(len(kept)), (kept, columns[kept])), shape=(len(columns), n_columns)
-    )
-    return (counts @ merge).sorted_indices()
+    kept = columns >= 0
+    return (counts[:, kept] @ membership(columns[kept], n_columns)).sorted_indices()
 
 
 def _ranked(
