@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -32,7 +32,7 @@ class Language:
 
     def __init__(self, lang: str, source: str) -> None:
         self.lang = lang
-        self.sections = read_sections(source, f"{lang}.txt", _check_heading)
+        self.sections = read_sections(source, f"{lang}.txt")
         self._endings = [*map(plain, self.sections.get("negating endings", ()))]
         self._forms = self.forms([e for part in self.sections.values() for e in part])
         self.keys = self._forms.keys
@@ -117,9 +117,9 @@ def language(lang: str, added: str = "") -> Language:
 
 
 def read_sections(
-    source: str, name: str, check_heading: Callable[[str], str | None]
+    source: str, name: str, *, any_heading: bool = False
 ) -> dict[str, list[str]]:
-    """List the entries under each [heading]; the check says what was expected."""
+    """List the entries under each [heading]; a lexicon's are scores or sections."""
     sections: dict[str, list[str]] = {}
     current = None
     for number, line in enumerate(map(str.strip, source.splitlines()), start=1):
@@ -129,13 +129,10 @@ def read_sections(
             current += filter(None, map(str.strip, line.split(",")))
             continue
         heading = line.strip("[]").strip().lower() if line[0] == "[" else ""
-        if expected := check_heading(heading):
-            raise ValueError(f"{name}:{number} is {line[:40]!r}; expected {expected}.")
+        if not (any_heading or heading in _SECTIONS or _SCORE.fullmatch(heading)):
+            raise ValueError(
+                f"{name}:{number} is {line[:40]!r}; expected a heading: a score from "
+                f"[-1] to [1], or one of {', '.join(_SECTIONS)}."
+            )
         current = sections.setdefault(heading, [])
     return sections
-
-
-def _check_heading(name: str) -> str | None:
-    if name in _SECTIONS or _SCORE.fullmatch(name):
-        return None
-    return f"a heading: a score from [-1] to [1], or one of {', '.join(_SECTIONS)}"

@@ -54,7 +54,7 @@ def theme_list(lang: str) -> ThemeList:
     """Read a language's file once."""
     path = files(__package__).joinpath("lists", f"{lang}.txt")
     source = path.read_text("utf-8") if path.is_file() else ""
-    sections = read_sections(source, path.name, lambda heading: None)
+    sections = read_sections(source, path.name, any_heading=True)
     themes = {
         name: Listed(*map(_entries, ",".join(entries).split("|")))
         for name, entries in sections.items()
