@@ -1,7 +1,6 @@
 """The classes of warnings, and how messages name a parameter."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from sknlpsim._core.messages import AS_FLAGS, holding
 
@@ -20,8 +19,7 @@ class NoNamesWarning(UserWarning):
     """A vectorizer found no names, so its matrix has no columns."""
 
 
-@contextmanager
-def options_as_flags() -> Iterator[None]:
+def options_as_flags() -> AbstractContextManager[None]:
     """Have this thread's messages name parameters as a command line does.
 
     Examples
@@ -33,5 +31,4 @@ def options_as_flags() -> Iterator[None]:
     Traceback (most recent call last):
     ValueError: --n-segments must be an integer >= 1 or None; got 0.
     """
-    with holding(AS_FLAGS, True):
-        yield
+    return holding(AS_FLAGS, True)

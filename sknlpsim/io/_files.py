@@ -6,7 +6,7 @@ import shutil
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -116,19 +116,15 @@ def _unpacked(path: Path) -> Iterator[Path]:
     if path.is_file() and not is_pipe and not is_packed:
         yield path
         return
-    with TemporaryDirectory() as folder:
-        with ExitStack() as stack:
-            source: Any = (
-                sys.stdin.buffer
-                if is_pipe
-                else stack.enter_context((gzip.open if is_packed else open)(path, "rb"))
-            )
-            target = stack.enter_context(Path(folder, "input").open("wb"))
-            try:
-                shutil.copyfileobj(source, target)
-            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-                raise ValueError(f"{path} is no whole gzip file: {error}.") from None
-        yield Path(target.name)
+    opener: Any = gzip.open if is_packed else open
+    source = nullcontext(sys.stdin.buffer) if is_pipe else opener(path, "rb")
+    with source as content, TemporaryDirectory() as folder:
+        try:
+            with (plain := Path(folder, "input")).open("wb") as target:
+                shutil.copyfileobj(content, target)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise ValueError(f"{path} is no whole gzip file: {error}.") from None
+        yield plain
 
 
 def _lines(plain: Path, path: Path, encoding: str) -> Iterator[str]:

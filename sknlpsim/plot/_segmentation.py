@@ -1,8 +1,8 @@
 """A picture of what C99 sees in a document."""
 
-from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import IntArray
@@ -74,10 +74,7 @@ def plot_rank_matrix(
     return ax
 
 
-def _staircase(boundaries: IntArray, n_sentences: int) -> tuple[list[int], list[int]]:
+def _staircase(boundaries: IntArray, n_sentences: int) -> tuple[IntArray, IntArray]:
     """The x and y of a line along the top and right of each segment's square."""
-    x, y = [0], [0]
-    for start, end in pairwise([0, *boundaries, n_sentences]):
-        x += [end, end]
-        y += [start, end]
-    return x, y
+    corners = np.r_[0, boundaries, n_sentences].repeat(2)
+    return corners[1:], corners[:-1]

@@ -3,8 +3,7 @@
 import os
 import sys
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -64,16 +63,17 @@ def _content(model: Any) -> Any:
 def _load(name: str, identity: str) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
+        from transformers.utils import logging
     except ImportError as error:
         raise ImportError(
             "An encoder needs sentence-transformers. Run `pip install '.[encoder]'` in "
             "the sknlpsim folder."
         ) from error
+    # transformers would draw its progress bars into a log file too.
+    if is_hidden := logging.is_progress_bar_enabled() and not sys.stderr.isatty():
+        logging.disable_progress_bar()
     try:
-        with _quiet_loading():
-            return SentenceTransformer(
-                os.path.expanduser(name), trust_remote_code=False
-            )
+        return SentenceTransformer(os.path.expanduser(name), trust_remote_code=False)
     except Exception as error:  # The hub, its client and each format have their own.
         reason = str(error).strip().partition("\n")[0]
         advice = "Check the name and the network, or give the folder of a saved model"
@@ -82,18 +82,6 @@ def _load(name: str, identity: str) -> Any:
         raise ValueError(
             f"Cannot load the model {name!r}. {advice}: {reason}"
         ) from error
-
-
-@contextmanager
-def _quiet_loading() -> Iterator[None]:
-    """transformers would draw its progress bars into a log file too."""
-    from transformers.utils import logging
-
-    is_hidden = logging.is_progress_bar_enabled() and not sys.stderr.isatty()
-    if is_hidden:
-        logging.disable_progress_bar()
-    try:
-        yield
     finally:
         if is_hidden:
             logging.enable_progress_bar()

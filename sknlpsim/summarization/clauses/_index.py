@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
@@ -138,14 +138,8 @@ class ThemeIndex:
         self, themes: Mapping[str, Sequence[str]], ignored: Sequence[str] = ()
     ) -> None:
         self.titles = [*themes]
-        self._words, self._ignored = [*themes.values()], ignored
-        self._finders: dict[str, Finder] = {}
-
-    def finder(self, lang: str) -> Finder:
-        """Prepare the words of a language once."""
-        if lang not in self._finders:
-            self._finders[lang] = Finder(lang, self._words, self._ignored)
-        return self._finders[lang]
+        # The words of a language are prepared once.
+        self.finder = cache(partial(Finder, themes=[*themes.values()], ignored=ignored))
 
     def hits(self, clauses: Iterable[Clause]) -> list[list[Hit]]:
         """List the themes' words in each clause."""
