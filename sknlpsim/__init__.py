@@ -12,6 +12,7 @@ from sknlpsim.news import (
     SkeletonNgramVectorizer,
     SourceUnion,
     StoryClusterer,
+    match_names,
 )
 from sknlpsim.segmentation import (
     BayesSegmenter,
@@ -78,5 +79,6 @@ __all__ = [
     "ThemeExtractor",
     "Topic",
     "TopicSegmenter",
+    "match_names",
     "sentence_dataset",
 ]

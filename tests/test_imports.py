@@ -31,7 +31,7 @@ MAY_IMPORT = {
 SHARED_MODULES = {"_core", "_stored", "exceptions"}
 # A step may import those on earlier lines only.
 STEPS = {
-    "news": ["_articles _calendar _matrix", "features", "affinity", "stories"],
+    "news": ["_articles _calendar _matrix", "features", "affinity matching", "stories"],
     "segmentation": [
         "_sentences",
         "_search _vectors _labels",

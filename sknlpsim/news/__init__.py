@@ -11,6 +11,7 @@ from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
 from sknlpsim.news.features._union import SourceUnion
+from sknlpsim.news.matching._match import match_names
 from sknlpsim.news.stories._archive import cluster_archive
 from sknlpsim.news.stories._clusterer import StoryClusterer
 
@@ -27,5 +28,6 @@ __all__ = [
     "StoryClusterer",
     "cluster_archive",
     "cognate_pairs",
+    "match_names",
 ]
 use_public_paths(__name__)

@@ -4,6 +4,7 @@ places.txt adds the short names and the cities that CLDR lacks.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -31,6 +32,21 @@ _NOT_PLACES = {"001", "ZZ", "XA", "XB"}
 # A shorter stem is shared by too many ordinary words.
 _MIN_STEM_LENGTH = 4
 _PREFIX_LENGTH = 3
+# The marks of Indic scripts, Thai and kana are no accents.
+_NOT_PLAIN = re.compile(r"\b(?:the|and)\b|[^\w\u0900-\u0e7f\u3099\u309a]")
+# By the first word of a letter's name in Unicode. Each language takes 10 ms to load.
+_LANGUAGES = {
+    "LATIN": "en es fr de pt it nl pl tr id vi sv da no fi cs sk sl hr hu ro",
+    "CYRILLIC": "ru uk bg sr be kk",
+    "ARABIC": "ar fa ur",
+    "CJK": "zh zh_Hant ja",
+    "DEVANAGARI": "hi mr ne",
+    **{"GREEK": "el", "HEBREW": "he", "HANGUL": "ko", "KATAKANA": "ja", "THAI": "th"},
+    **{"ARMENIAN": "hy", "GEORGIAN": "ka", "ETHIOPIC": "am", "BENGALI": "bn"},
+    **{"TAMIL": "ta", "TELUGU": "te"},
+}
+# Stems are not tried in Latin letters, where some language would claim many a surname.
+_INFLECTING = {"CYRILLIC": "ru", "GREEK": "el"}
 
 
 def place_named(name: str, lang: str) -> str | None:
@@ -45,6 +61,37 @@ def place_named(name: str, lang: str) -> str | None:
     ):
         return None
     return _look_up(name, lang)
+
+
+def place_in_any_language(name: str) -> str | None:
+    """Return the place that a whole name stands for, in any case and usual language."""
+    if not (letters := _plain(name)):
+        return None
+    script = _script(letters[0])
+    place = _places_in(script).get(letters)
+    if place is None and script in _INFLECTING:
+        return place_named(name, _INFLECTING[script])
+    return place
+
+
+def _plain(name: str) -> str:
+    """Run words together without their accents, which capitals often lack."""
+    letters = normalize("NFKD", name).casefold().replace("ı", "i")
+    return letters if letters.isalpha() else _NOT_PLAIN.sub("", letters)
+
+
+@lru_cache(maxsize=2**16)
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
+@cache
+def _places_in(script: str) -> dict[str, str]:
+    """Index the places in a script's languages; the first to use a name keeps it."""
+    names: dict[str, str] = {}
+    for lang in reversed(_LANGUAGES.get(script, "en").split()):
+        names |= _place_names(lang)
+    return {_plain(name): place for name, place in names.items()}
 
 
 def may_begin_place(first: str, second: str, lang: str) -> bool:

@@ -1,0 +1,163 @@
+"""Find each name of one list in another."""
+
+import reprlib
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.checks import check_count, check_number, is_collection, is_missing
+from sknlpsim._core.messages import option
+from sknlpsim._core.numbering import numbered, ranges
+from sknlpsim._core.parallel import count_workers, map_batches
+from sknlpsim.news.features._cognates import MAX_PAIRS
+from sknlpsim.news.matching._scores import score_pairs
+from sknlpsim.news.matching._shortlist import Shortlist
+from sknlpsim.news.matching._table import Names, read_names
+
+# Comparing two names is quadratic in their length, and no name is longer.
+MAX_NAME_CHARACTERS = 300
+# Scoring more than this many beyond those asked for hardly finds a better match.
+_SPARE_CANDIDATES = 30
+_BATCH_NAMES = 256
+
+
+def match_names(
+    left: Iterable[str | None],
+    right: Iterable[str | None],
+    *,
+    threshold: float = 0.8,
+    n_matches: int = 1,
+    n_jobs: int | None = None,
+) -> dict[str, Array]:
+    """Find each name of one list in another, across scripts and spellings.
+
+    It knows people, places and organisations in any letter case and order of words,
+    with initials, bare surnames, case endings and the legal forms of companies. The
+    score of a pair depends on those two names alone. The search is approximate: a left
+    name is scored against the 30 or so right ones that share most sounds with it.
+
+    Parameters
+    ----------
+    left : iterable of str of shape (n_left,)
+        The names to look up, of at most 300 characters. One that is blank, None or NaN
+        matches nothing.
+    right : iterable of str of shape (n_right,)
+        The names to choose from, likewise. Several left names may choose the same.
+    threshold : float in [0, 1], default=0.8
+        The lowest score of a match. With 0, every left name has one.
+    n_matches : int, default=1
+        The most matches of one left name. There may be up to 50 million in all.
+    n_jobs : int, default=None
+        The number of threads. None is one, and -1 one for each core.
+
+    Returns
+    -------
+    matches : dict of ndarray of shape (n_found,)
+        Columns for a DataFrame: "left" and "right" are positions in the lists, and
+        "score" lies in [0, 1]. The rows follow `left`, the best match first; of equal
+        ones, the same spelling and then the earliest. A name without a match has none.
+
+    Examples
+    --------
+    >>> from sknlpsim import match_names
+    >>> matches = match_names(
+    ...     ["MERKEL, ANGELA", "Iran", "acme corp", "Германия"],
+    ...     ["Acme Corporation", "Iraq", "Germany", "Ангела Меркель"],
+    ... )
+    >>> matches["left"], matches["right"]
+    (array([0, 2, 3]), array([3, 0, 2]))
+    """
+    check_number(threshold, "threshold", high=1)
+    check_count(n_matches, "n_matches")
+    count_workers(n_jobs)
+    (left_rows, left_names), (right_rows, right_names) = (
+        _present(left, "left"),
+        _present(right, "right"),
+    )
+    n_matches = min(int(n_matches), len(right_names))
+    if len(left_names) * n_matches > MAX_PAIRS:
+        raise ValueError(
+            f"{len(left_names):,} names with {n_matches:,} matches each are more than "
+            f"{MAX_PAIRS:,}. Lower {option('n_matches')}, or match a part at a time."
+        )
+    if not (left_names and right_names):
+        return {"left": left_rows[:0], "right": right_rows[:0], "score": np.empty(0)}
+    rows, columns, scores = best_matches(left_names, right_names, n_matches, n_jobs)
+    kept = scores >= threshold
+    return {
+        "left": left_rows[rows[kept]],
+        "right": right_rows[columns[kept]],
+        "score": scores[kept],
+    }
+
+
+def _present(names: Any, side: str) -> tuple[IntArray, list[str]]:
+    """Give the positions of the names that are not blank, and those names."""
+    if not is_collection(names) or len(getattr(names, "shape", [0])) != 1:
+        what = "one string" if isinstance(names, str) else f"a {type(names).__name__}"
+        raise ValueError(f"{side} is {what}; expected a list or one column of names.")
+    rows, present = [], []
+    for row, name in enumerate(names):
+        if is_missing(name):
+            continue
+        if not isinstance(name, str):
+            raise ValueError(
+                f"{side}[{row}] is {reprlib.repr(name)}; expected a string or None."
+            )
+        if len(name := name.strip()) > MAX_NAME_CHARACTERS:
+            raise ValueError(
+                f"{side}[{row}], {reprlib.repr(name)}, has {len(name):,} characters; "
+                f"the limit for a name is {MAX_NAME_CHARACTERS}. Shorten or blank it."
+            )
+        rows.append(row)
+        present.append(name)
+    return np.array(rows, np.intp), present
+
+
+def best_matches(
+    left: list[str],
+    right: list[str],
+    n_matches: int,
+    n_jobs: int | None = None,
+    *,
+    places: bool = True,
+) -> tuple[IntArray, IntArray, Array]:
+    """Give the row, column and score of each left name's `n_matches` best matches."""
+    (queries, query), (choices, choice) = numbered(left), numbered(right)
+    names = read_names(queries + choices, places=places)
+    copies = sparse.csr_matrix((np.ones(len(right), bool), (choice, np.arange(len(right)))))
+    shared = names, Shortlist(names, len(queries)), copies, n_matches
+    batches = map_batches(
+        _match_batch,
+        np.arange(len(queries)),
+        *shared,
+        batch_size=_BATCH_NAMES,
+        n_jobs=n_jobs,
+        threads=True,
+    )
+    columns, scores = (np.concatenate(part)[query] for part in zip(*batches, strict=True))
+    return np.arange(len(left)).repeat(n_matches), columns.ravel(), scores.ravel()
+
+
+def _match_batch(
+    queries: IntArray,
+    first: int,
+    names: Names,
+    shortlist: Shortlist,
+    copies: Sparse,
+    n_matches: int,
+) -> tuple[IntArray, Array]:
+    """Give the best columns and their scores, of shape (n_queries, n_matches)."""
+    rows = shortlist.pairs(queries, n_matches + _SPARE_CANDIDATES)
+    scores, is_respelled = score_pairs(names, rows), np.not_equal(*names.spelling[rows])
+    # A name that the right list repeats was scored once, and now stands for each copy.
+    choice, starts = rows[1] - shortlist.n_queries, copies.indptr
+    sizes = np.minimum(starts[choice + 1] - starts[choice], n_matches)
+    columns = copies.indices[ranges(starts[choice], sizes)]
+    query, scores, is_respelled = (x.repeat(sizes) for x in (rows[0], scores, is_respelled))
+    ranked = np.lexsort((columns, is_respelled, -scores, query))
+    best = ranked[np.searchsorted(query, queries)[:, None] + np.arange(n_matches)]
+    return columns[best], scores[best]

@@ -1,0 +1,107 @@
+"""A list of names as arrays of their words and sounds."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import numbered, pick
+from sknlpsim.news.matching._sounds import (
+    as_codes,
+    drop_shares,
+    script_of,
+    sounds_of,
+    weights_of,
+)
+from sknlpsim.news.matching._words import Role, words_of
+from sknlpsim.text._characters import lengths_of
+from sknlpsim.text.names._places import place_in_any_language
+from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
+
+# The case endings of the Slavic languages, in sounds. They inflect foreign names too.
+_ENDING = re.compile(r"(?<=...)(?:[oe]go|[oe]mu|eho|o[vw]i|i?[oei]m|[oe][ij]|ie|[aeiou])$")
+
+
+class Names(NamedTuple):
+    """The words of name i are ``first_word[i]:first_word[i + 1]``; so with sounds."""
+
+    # For each name.
+    spelling: IntArray  # Numbers its letters, without case, spaces and punctuation.
+    key: Array  # Its words' skeletons, sorted.
+    place: IntArray  # The number of the place that it names, or 0.
+    first_word: IntArray
+    # For each word.
+    written: Array
+    role: IntArray
+    script: IntArray
+    letter: Array  # Its first, romanized.
+    word_place: IntArray
+    is_last: Array  # Whether no proper word follows, as none follows a surname.
+    ending: IntArray  # The number of sounds that may be a case ending.
+    first_sound: IntArray
+    weight_before: Array  # That of all earlier words.
+    # For each sound.
+    sound: Array
+    drop_share: Array
+
+    def count_words(self, rows: IntArray) -> IntArray:
+        """Count the words of some names."""
+        return self.first_word[rows + 1] - self.first_word[rows]
+
+
+def read_names(names: Sequence[str], *, places: bool = True) -> Names:
+    """Read each name once, and each distinct word."""
+    by_name = [*map(words_of, names)]
+    first_word = _offsets(lengths_of(by_name))
+    words, word = numbered([*chain.from_iterable(by_name)])
+    texts = [text for text, _ in words]
+    role = np.array([role for _, role in words], np.intp)[word]
+    script = np.array([script_of(text[0]) for text in texts], np.intp)
+    sounds, lines = sounds_of(texts, script), romanized(texts)
+    endings = [len(found[0]) if (found := _ENDING.search(s)) else 0 for s in sounds]
+
+    first_sound = _offsets(lengths_of(sounds)[word])
+    codes = as_codes("".join(pick(sounds, word)))
+    bounds = [*map(slice, first_word[:-1].tolist(), first_word[1:].tolist())]
+    written, skeletons = pick(texts, word), pick(as_strings(skeleton(lines)), word)
+    spellings = ["".join(written[b]) or n for b, n in zip(bounds, names, strict=True)]
+    place = _place_numbers([*names, *texts]) * places
+
+    n_proper = _offsets(role <= Role.COMMON)
+    name_end = first_word[1:].repeat(np.diff(first_word))
+    return Names(
+        spelling=numbered(spellings)[1],
+        key=np.array([" ".join(sorted(skeletons[b])) for b in bounds], object),
+        place=place[: len(names)],
+        first_word=first_word,
+        written=np.array(written, object),
+        role=role,
+        script=script[word],
+        letter=as_codes("".join(w[:1] or " " for w in as_strings(lines)))[word],
+        word_place=place[len(names) :][word] * (role == Role.PROPER),
+        is_last=n_proper[1:] == n_proper[name_end],
+        ending=np.array(endings, np.intp)[word] * (role <= Role.COMMON),
+        first_sound=first_sound,
+        weight_before=np.append(0, np.cumsum(weights_of(codes)))[first_sound],
+        sound=codes,
+        drop_share=drop_shares(codes, first_sound[:-1]),
+    )
+
+
+def _place_numbers(names: list[str]) -> IntArray:
+    """Number the place that each name stands for, from 1."""
+    names, name = numbered(names)
+    return numbered([None, *map(_place, names)])[1][1:][name]
+
+
+def _place(name: str) -> str | None:
+    """Indexes write "Korea, South"."""
+    before, comma, after = name.partition(",")
+    return place_in_any_language(f"{after} {before}" if comma else name)
+
+
+def _offsets(sizes: Array) -> IntArray:
+    return np.append(0, np.cumsum(sizes, dtype=np.intp))
