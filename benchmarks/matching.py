@@ -168,7 +168,10 @@ def threshold():
         results = halved_results(METHODS[name])
         precision, recall = zip(
             *[
-                (right[scores >= THRESHOLD].mean(), right[scores >= THRESHOLD].sum() / n)
+                (
+                    right[scores >= THRESHOLD].mean(),
+                    right[scores >= THRESHOLD].sum() / n,
+                )
                 for scores, right, n in results.values()
             ],
             strict=True,

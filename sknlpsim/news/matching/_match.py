@@ -128,7 +128,9 @@ def best_matches(
     """Give the row, column and score of each left name's `n_matches` best matches."""
     (queries, query), (choices, choice) = numbered(left), numbered(right)
     names = read_names(queries + choices, places=places)
-    copies = sparse.csr_matrix((np.ones(len(right), bool), (choice, np.arange(len(right)))))
+    copies = sparse.csr_matrix(
+        (np.ones(len(right), bool), (choice, np.arange(len(right))))
+    )
     shared = names, Shortlist(names, len(queries)), copies, n_matches
     batches = map_batches(
         _match_batch,
@@ -138,7 +140,9 @@ def best_matches(
         n_jobs=n_jobs,
         threads=True,
     )
-    columns, scores = (np.concatenate(part)[query] for part in zip(*batches, strict=True))
+    columns, scores = (
+        np.concatenate(part)[query] for part in zip(*batches, strict=True)
+    )
     return np.arange(len(left)).repeat(n_matches), columns.ravel(), scores.ravel()
 
 
@@ -157,7 +161,9 @@ def _match_batch(
     choice, starts = rows[1] - shortlist.n_queries, copies.indptr
     sizes = np.minimum(starts[choice + 1] - starts[choice], n_matches)
     columns = copies.indices[ranges(starts[choice], sizes)]
-    query, scores, is_respelled = (x.repeat(sizes) for x in (rows[0], scores, is_respelled))
+    query, scores, is_respelled = (
+        x.repeat(sizes) for x in (rows[0], scores, is_respelled)
+    )
     ranked = np.lexsort((columns, is_respelled, -scores, query))
     best = ranked[np.searchsorted(query, queries)[:, None] + np.arange(n_matches)]
     return columns[best], scores[best]

@@ -144,7 +144,9 @@ def _differ_in_gender(names: Names, links: Links) -> Array:
 def _are_homophones(names: Names, links: Links) -> Array:
     """Find Chinese words that differ in a character, which may sound the same."""
     differ = (names.script[links.start] == HAN).all(axis=0) & ~links.is_run
-    differ[differ] = [*map(_has_other_character, *names.written[links.start[:, differ]])]
+    differ[differ] = [
+        *map(_has_other_character, *names.written[links.start[:, differ]])
+    ]
     return links.any(differ)
 
 
@@ -152,5 +154,7 @@ def _has_other_character(word: str, other: str) -> bool:
     # A simplified character and its traditional form are seldom in one character set.
     return any(
         a != b and a.encode(charset, "ignore") and b.encode(charset, "ignore")
-        for (a, b), charset in product(zip(word, other, strict=False), ["gb2312", "big5"])
+        for (a, b), charset in product(
+            zip(word, other, strict=False), ["gb2312", "big5"]
+        )
     )

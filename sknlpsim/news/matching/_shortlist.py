@@ -24,7 +24,7 @@ _VIEWS = (
     "bp fv dt kgc hH szT SCJ l r m n ij ouwW",
     "bp fv dt kgc hH szT SCJ lr m n a e ij o uwW",
 )
-_EDGE, _BITS = 31, 5
+_EDGE, _BITS, _CODE_BITS = 31, 5, 32
 _PLACE_WEIGHT = 4
 
 
@@ -33,8 +33,8 @@ class Shortlist:
 
     def __init__(self, names: Names, n_queries: int) -> None:
         self.n_queries = n_queries
-        profiles = sound_profiles(names)
-        self._queries, self._index = profiles[:n_queries], profiles[n_queries:].T.tocsr()
+        self._queries, choices = sound_profiles(names, n_queries)
+        self._index = choices.T.tocsr()
         self._twins = _twins(names.key[:n_queries], names.key[n_queries:])
 
     def pairs(self, queries: IntArray, size: int) -> IntArray:
@@ -54,19 +54,24 @@ def _twins(query_keys: Array, choice_keys: Array) -> IntArray:
     return first[nearest_cognates(keys, choices, threshold=1)][key]
 
 
-def sound_profiles(names: Names) -> Sparse:
-    """Give each name a row of unit length, in which rare features weigh most."""
+def sound_profiles(names: Names, n_queries: int) -> tuple[Sparse, Sparse]:
+    """Give the rows of the queries, and those of the choices, which have unit length.
+
+    Features that few choices have weigh most. No query bears on another's row.
+    """
     everyone, places = np.arange(len(names.key)), np.flatnonzero(names.place)
     parts = [(everyone, names.spelling), (places, names.place[places])]
     parts += [runs for view in _VIEWS for runs in _runs(names, view)]
     rows = np.concatenate([rows for rows, _ in parts])
-    codes = np.concatenate([c * len(parts) + i for i, (_, c) in enumerate(parts)])
+    codes = np.concatenate([i << _CODE_BITS | c for i, (_, c) in enumerate(parts)])
     profiles, features = count_codes(rows, codes, len(everyone))
-    weights = np.log((len(everyone) + 1) / np.bincount(profiles.indices))
+    held = profiles.indices[profiles.indptr[n_queries] :]
+    n_holders = np.bincount(held, minlength=len(features)).clip(1)
+    weights = np.log((len(everyone) - n_queries + 1) / n_holders)
     # Two names of a place may share nothing else.
-    weights[features % len(parts) == 1] *= _PLACE_WEIGHT
+    weights[features >> _CODE_BITS == 1] *= _PLACE_WEIGHT
     profiles.data = weights.astype(np.float32)[profiles.indices]
-    return normalize(profiles, copy=False)
+    return profiles[:n_queries], normalize(profiles[n_queries:], copy=False)
 
 
 def _runs(names: Names, view: str) -> Iterator[tuple[IntArray, IntArray]]:

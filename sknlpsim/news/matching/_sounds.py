@@ -147,7 +147,10 @@ def drop_shares(codes: Array, starts: IntArray) -> Array:
 @cache
 def edit_costs() -> tuple[Array, Array]:
     """Give the costs of swaps and of drops, by a word's script and the other's."""
-    swap, drop = np.ones((_N_CODES, _N_CODES), np.float32), np.ones(_N_CODES, np.float32)
+    swap, drop = (
+        np.ones((_N_CODES, _N_CODES), np.float32),
+        np.ones(_N_CODES, np.float32),
+    )
     _lower(swap, _VOWELS + "EW", _VOWEL_COST)
     _lower(swap, f"{_NEAR} {_NEAR_VOWELS}", _NEAR_COST)
     _lower(swap, _ALIKE, _ALIKE_COST)

@@ -22,7 +22,9 @@ from sknlpsim.text.names._places import place_in_any_language
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
 # The case endings of the Slavic languages, in sounds. They inflect foreign names too.
-_ENDING = re.compile(r"(?<=...)(?:[oe]go|[oe]mu|eho|o[vw]i|i?[oei]m|[oe][ij]|ie|[aeiou])$")
+_ENDING = re.compile(
+    r"(?<=...)(?:[oe]go|[oe]mu|eho|o[vw]i|i?[oei]m|[oe][ij]|ie|[aeiou])$"
+)
 
 
 class Names(NamedTuple):
