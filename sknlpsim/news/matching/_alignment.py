@@ -10,9 +10,9 @@ from sknlpsim._core.numbering import ranges
 from sknlpsim.news.matching._distance import edit_distances
 from sknlpsim.news.matching._sounds import ALPHABETS, edit_costs
 from sknlpsim.news.matching._table import Names
-from sknlpsim.news.matching._words import Role
+from sknlpsim.news.matching._words import Role, aliases
 
-_ENDING_COST = 0.25
+_ENDING_COST, _ALIAS_COST = 0.25, 0.4
 # The most that may differ, for each sound, where words must be alike to be linked.
 _ALIKE = 0.35
 
@@ -102,6 +102,8 @@ def _priced(
     at = np.flatnonzero(~is_run & (~is_plain | names.word_place[start].all(axis=0)))
     weight[at], cost[at] = _all_or_nothing(names, start[:, at], weight[at], whole[at])
     is_inflected[at] = False
+    at = np.flatnonzero(~is_run & aliases()[1][*names.alias[start]])
+    cost[at], is_inflected[at] = np.minimum(whole[at], _ALIAS_COST), False
     return Links(n_pairs, pair, start, end, is_run, weight, cost, is_inflected)
 
 

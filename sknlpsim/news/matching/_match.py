@@ -35,9 +35,10 @@ def match_names(
     """Find each name of one list in another, across scripts and spellings.
 
     It knows people, places and organisations in any letter case and order of words,
-    with initials, bare surnames, case endings and the legal forms of companies. The
-    score of a pair depends on those two names alone. The search is approximate: a left
-    name is scored against the 30 or so right ones that share most sounds with it.
+    with initials, bare surnames, nicknames, acronyms, case endings and the legal forms
+    of companies. The score of a pair depends on those two names alone, and no left name
+    bears on another's matches. The search is approximate: a left name is scored against
+    the 30 or so right ones that share most sounds with it.
 
     Parameters
     ----------

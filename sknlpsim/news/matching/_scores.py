@@ -10,7 +10,7 @@ import numpy as np
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.numbering import ranges
 from sknlpsim.news.matching._alignment import Links, align
-from sknlpsim.news.matching._sounds import HAN, SCRIPTS, as_codes
+from sknlpsim.news.matching._sounds import HAN, HANGUL, SCRIPTS, as_codes, script_of
 from sknlpsim.news.matching._table import Names
 from sknlpsim.news.matching._words import Role
 
@@ -25,7 +25,12 @@ _LEFT_OUT = {
     Role.NUMBER: _CONTRADICTION,
     Role.MARK: 0.03,
     Role.MINOR: 0.015,
+    Role.LEGAL: 0.015,
 }
+# Acme Inc. and Acme GmbH are two companies, or one whose form was written carelessly.
+_OTHER_LEGAL_FORM = 0.12
+# Many names have the same initials, and the fewer these are, the more.
+_ACRONYM = 0.72
 # Between scripts a name must change its spelling; within one it need not.
 _SAME_SCRIPT_FACTOR, _SAME_SCRIPT_DOUBT = 1.6, 0.05
 _DOUBTS = np.array([script.doubt for script in SCRIPTS])
@@ -37,10 +42,21 @@ def score_pairs(names: Names, rows: IntArray) -> Array:
     """Score the pairs of names in `rows`, of shape (2, n_pairs), from 0 to 1."""
     blocks = np.cumsum(names.count_words(rows).prod(axis=0)) // _MAX_WORD_PAIRS
     parts = np.split(rows, np.flatnonzero(np.diff(blocks)) + 1, axis=1)
-    scores = np.exp(-np.concatenate([_distances(names, part) for part in parts]))
+    distance = np.concatenate([_distances(names, part) for part in parts])
+    scores = np.exp(-np.minimum(distance, _as_acronyms(names, rows)))
     place = names.place[rows]
     is_same_place = np.equal(*place) & (place[0] > 0)
-    return np.where(np.equal(*names.spelling[rows]) | is_same_place, 1.0, scores)
+    is_same = np.equal(*names.spelling[rows]) & names.count_words(rows).all(axis=0)
+    return np.where(is_same | is_same_place, 1.0, scores)
+
+
+def _as_acronyms(names: Names, rows: IntArray) -> Array:
+    """Give the distance where one name is the other's initials; else it is infinite."""
+    initials = names.initials[rows]
+    is_acronym = (initials > 0) & (initials == names.acronym[rows[::-1]])
+    return np.where(is_acronym, _ACRONYM / names.n_initials[rows].clip(1), np.inf).min(
+        0
+    )
 
 
 def _distances(names: Names, rows: IntArray) -> Array:
@@ -48,6 +64,7 @@ def _distances(names: Names, rows: IntArray) -> Array:
     left_out = _words_left_out(names, rows, links)
     distance = _misspelling(names, links) + _omissions(names, links, *left_out)
     distance += _CONTRADICTION * _contradict(names, rows, links, *left_out)
+    distance += _OTHER_LEGAL_FORM * _differ_in_legal_form(names, rows, links)
     return np.where(links.any(links.weight > 0), distance, np.inf)
 
 
@@ -125,6 +142,12 @@ def _are_reordered(links: Links, counted: Array) -> Array:
     return _count(pair[1:][(np.diff(pair) == 0) & (np.diff(start) < 0)], links) > 0
 
 
+def _differ_in_legal_form(names: Names, rows: IntArray, links: Links) -> Array:
+    """Whether both names have legal forms, and they share none."""
+    share_form = links.any((names.role[links.start] == Role.LEGAL).all(axis=0))
+    return names.has_legal_form[rows].all(axis=0) & ~share_form
+
+
 def _differ_in_gender(names: Names, links: Links) -> Array:
     """Find Mario and Maria, or Daniel and Daniela, before a surname that is the same.
 
@@ -142,8 +165,10 @@ def _differ_in_gender(names: Names, links: Links) -> Array:
 
 
 def _are_homophones(names: Names, links: Links) -> Array:
-    """Find Chinese words that differ in a character, which may sound the same."""
-    differ = (names.script[links.start] == HAN).all(axis=0) & ~links.is_run
+    """Find Chinese and Korean names that differ in a character, however it sounds."""
+    script = names.script[links.start]
+    differ = ((script == HAN) | (script == HANGUL)).all(axis=0) & np.equal(*script)
+    differ &= ~links.is_run
     differ[differ] = [
         *map(_has_other_character, *names.written[links.start[:, differ]])
     ]
@@ -151,6 +176,8 @@ def _are_homophones(names: Names, links: Links) -> Array:
 
 
 def _has_other_character(word: str, other: str) -> bool:
+    if script_of(word[0]) == HANGUL:  # A longer word is foreign, and spelled by ear.
+        return word != other and max(len(word), len(other)) <= 2
     # A simplified character and its traditional form are seldom in one character set.
     return any(
         a != b and a.encode(charset, "ignore") and b.encode(charset, "ignore")

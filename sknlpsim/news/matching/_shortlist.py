@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.compile import kernel
-from sknlpsim._core.numbering import count_codes, distinct, numbered
+from sknlpsim._core.numbering import count_codes, distinct, find, numbered
 from sknlpsim.news.features._cognates import nearest_cognates
 from sknlpsim.news.matching._sounds import as_codes
 from sknlpsim.news.matching._table import Names
@@ -35,13 +35,20 @@ class Shortlist:
         self.n_queries = n_queries
         self._queries, choices = sound_profiles(names, n_queries)
         self._index = choices.T.tocsr()
-        self._twins = _twins(names.key[:n_queries], names.key[n_queries:])
+        queries, others = slice(n_queries), slice(n_queries, None)
+        self._kin = np.column_stack(
+            [
+                _twins(names.key[queries], names.key[others]),
+                _first_equal(names.acronym[queries], names.initials[others]),
+                _first_equal(names.initials[queries], names.acronym[others]),
+            ]
+        )
 
     def pairs(self, queries: IntArray, size: int) -> IntArray:
-        """Pair each query with its twin and its `size` nearest choices, in order."""
+        """Pair each query with its `size` nearest choices, its twin and its acronym."""
         n_choices = self._index.shape[1]
         nearest = nearest_columns(self._queries[queries], self._index, size)
-        choices = np.column_stack([nearest, self._twins[queries]])
+        choices = np.column_stack([nearest, self._kin[queries]])
         codes = distinct((queries[:, None] * n_choices + choices)[choices >= 0])
         query, choice = np.divmod(codes, n_choices)
         return np.array([query, self.n_queries + choice])
@@ -52,6 +59,12 @@ def _twins(query_keys: Array, choice_keys: Array) -> IntArray:
     (keys, key), (choices, choice) = numbered([*query_keys]), numbered([*choice_keys])
     first = np.append(np.unique(choice, return_index=True)[1], -1)
     return first[nearest_cognates(keys, choices, threshold=1)][key]
+
+
+def _first_equal(wanted: IntArray, numbers: IntArray) -> IntArray:
+    """Index the first of `numbers` that equals each wanted one but 0, or give -1."""
+    values, first = np.unique(numbers, return_index=True)
+    return np.where(wanted, np.append(first, -1)[find(values, wanted)], -1)
 
 
 def sound_profiles(names: Names, n_queries: int) -> tuple[Sparse, Sparse]:
@@ -82,7 +95,7 @@ def _runs(names: Names, view: str) -> Iterator[tuple[IntArray, IntArray]]:
     row = np.arange(len(names.key)).repeat(np.diff(names.first_word))
     word = np.arange(len(row)).repeat(np.diff(names.first_sound) + 2)
     codes = np.insert(table[names.sound], names.first_sound.repeat(2)[1:-1], _EDGE)
-    kept = (codes > 0) & (names.role != Role.MINOR)[word]
+    kept = (codes > 0) & (names.role < Role.MINOR)[word]
     codes, word = codes[kept], word[kept]
     kept = (np.diff(codes, prepend=0) != 0) | (codes > len(view.split()))
     codes, word = codes[kept], word[kept]

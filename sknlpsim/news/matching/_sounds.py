@@ -68,7 +68,7 @@ SCRIPTS = (
     # Most others are of India and South-East Asia, where a consonant holds a vowel.
     Script(r"\p{Any}", "bv wv mn cC sS jz fp", omits="ao"),
 )
-HAN = len(ALPHABETS)
+HAN, HANGUL = map([s.letters for s in SCRIPTS].index, [r"\p{Han}", r"\p{Hangul}"])
 _SCRIPT = regex.compile("|".join(f"([{script.letters}])" for script in SCRIPTS))
 
 # anyascii drops the letters that stand for long vowels, and reads ו as v.

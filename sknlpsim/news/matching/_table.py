@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.numbering import numbered, pick
+from sknlpsim._core.numbering import numbered, pick, where_true
 from sknlpsim.news.matching._sounds import (
     as_codes,
     drop_shares,
@@ -16,15 +17,16 @@ from sknlpsim.news.matching._sounds import (
     sounds_of,
     weights_of,
 )
-from sknlpsim.news.matching._words import Role, words_of
+from sknlpsim.news.matching._words import Role, aliases, place_of, words_of
 from sknlpsim.text._characters import lengths_of
-from sknlpsim.text.names._places import place_in_any_language
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
 # The case endings of the Slavic languages, in sounds. They inflect foreign names too.
 _ENDING = re.compile(
     r"(?<=...)(?:[oe]go|[oe]mu|eho|o[vw]i|i?[oei]m|[oe][ij]|ie|[aeiou])$"
 )
+# "Anna" is no acronym, and a script without capitals does not show what is.
+_CASE_OF_ACRONYM, _MAX_ACRONYM = regex.compile(r"\p{Lu}\W*\p{Lu}|\p{Ll}"), 6
 
 
 class Names(NamedTuple):
@@ -34,6 +36,10 @@ class Names(NamedTuple):
     spelling: IntArray  # Numbers its letters, without case, spaces and punctuation.
     key: Array  # Its words' skeletons, sorted.
     place: IntArray  # The number of the place that it names, or 0.
+    acronym: IntArray  # Numbers its letters, if it may be an acronym, or is 0.
+    initials: IntArray  # The number of the acronym that would stand for it, or 0.
+    n_initials: IntArray
+    has_legal_form: Array
     first_word: IntArray
     # For each word.
     written: Array
@@ -41,6 +47,7 @@ class Names(NamedTuple):
     script: IntArray
     letter: Array  # Its first, romanized.
     word_place: IntArray
+    alias: IntArray  # Its number among the words that have one, or 0.
     is_last: Array  # Whether no proper word follows, as none follows a surname.
     ending: IntArray  # The number of sounds that may be a case ending.
     first_sound: IntArray
@@ -69,21 +76,27 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
     codes = as_codes("".join(pick(sounds, word)))
     bounds = [*map(slice, first_word[:-1].tolist(), first_word[1:].tolist())]
     written, skeletons = pick(texts, word), pick(as_strings(skeleton(lines)), word)
-    spellings = ["".join(written[b]) or n for b, n in zip(bounds, names, strict=True)]
+    latin, alias = as_strings(lines), aliases()[0]
+    acronym, initials = _acronyms(pick(latin, word), role, bounds)
     place = _place_numbers([*names, *texts]) * places
 
     n_proper = _offsets(role <= Role.COMMON)
     name_end = first_word[1:].repeat(np.diff(first_word))
     return Names(
-        spelling=numbered(spellings)[1],
+        spelling=numbered(["".join(written[b]) for b in bounds])[1],
         key=np.array([" ".join(sorted(skeletons[b])) for b in bounds], object),
         place=place[: len(names)],
+        acronym=acronym * where_true(_CASE_OF_ACRONYM.match, names),
+        initials=initials,
+        n_initials=np.diff(_offsets(role < Role.MARK)[first_word]),
+        has_legal_form=np.diff(_offsets(role == Role.LEGAL)[first_word]) > 0,
         first_word=first_word,
         written=np.array(written, object),
         role=role,
         script=script[word],
-        letter=as_codes("".join(w[:1] or " " for w in as_strings(lines)))[word],
+        letter=as_codes("".join(w[:1] or " " for w in latin))[word],
         word_place=place[len(names) :][word] * (role == Role.PROPER),
+        alias=np.array([alias.get(text, 0) for text in texts], np.intp)[word],
         is_last=n_proper[1:] == n_proper[name_end],
         ending=np.array(endings, np.intp)[word] * (role <= Role.COMMON),
         first_sound=first_sound,
@@ -96,13 +109,20 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
 def _place_numbers(names: list[str]) -> IntArray:
     """Number the place that each name stands for, from 1."""
     names, name = numbered(names)
-    return numbered([None, *map(_place, names)])[1][1:][name]
+    return numbered([None, *map(place_of, names)])[1][1:][name]
 
 
-def _place(name: str) -> str | None:
-    """Indexes write "Korea, South"."""
-    before, comma, after = name.partition(",")
-    return place_in_any_language(f"{after} {before}" if comma else name)
+def _acronyms(latin: list[str], role: IntArray, bounds: list[slice]) -> IntArray:
+    """Number each name's letters and its initials alike, or give 0 for none."""
+    is_counted = (role < Role.MARK).tolist()
+    letters, initials = [], []
+    for name in bounds:
+        words = [*compress(latin[name], is_counted[name])]
+        joined, firsts = "".join(words), "".join([word[:1] for word in words])
+        is_short = len(words) in (1, len(joined)) and len(joined) <= _MAX_ACRONYM
+        letters.append(joined if is_short else "")
+        initials.append("" if is_short or len(firsts) < 2 else firsts)
+    return numbered(["", *letters, *initials])[1][1:].reshape(2, -1)
 
 
 def _offsets(sizes: Array) -> IntArray:

@@ -4,10 +4,15 @@ import re
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
 
+import numpy as np
 import regex
 
+from sknlpsim._core.arrays import Array
+from sknlpsim._core.numbering import numbered
 from sknlpsim.text._tokens import normalize_text
+from sknlpsim.text.names._places import place_in_any_language
 
 
 class Role(IntEnum):
@@ -19,14 +24,16 @@ class Role(IntEnum):
     NUMBER = 3
     MARK = 4
     MINOR = 5
+    LEGAL = 6
 
 
 Word = tuple[str, Role]
 
 _WORD = regex.compile(r"\p{N}+|\p{L}[\p{L}\p{M}]*")
-# A possessive, a case ending in Turkish, or the ending of an ordinal.
+# A possessive, a case ending in Turkish, that of an ordinal, or an index's ", The".
 _SUFFIX = re.compile(
     r"(?<=\w\w)'(?:s|[dt][ae]n?|n?[ıiuü]n|y?[ıuü]|y[aei])\b|(?<=\d)(?:st|nd|rd|th)\b"
+    r"|, ?the$|\(the\)"
 )
 _SILENT = regex.compile(r"['`‘׳״\p{Cf}]|(?<=\p{Hebrew})\"(?=\p{Hebrew})")
 # In Chinese and Korean the first of two or three syllables is the family name.
@@ -36,7 +43,11 @@ _SYLLABLE = regex.compile(r"[\p{Han}\p{Hangul}]")
 _CITED = re.compile(r"([A-Z][^\W\dA-Z]+),? (?![IVX]{2})([A-Z]{2})")
 _INITIAL = regex.compile(r"[^\p{Han}\p{Hangul}]|дж")  # The second is J.
 _UNDOTTED_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,4}")
-_ROMAN_NUMERAL = re.compile(r"(?=..)x{0,3}(?:ix|iv|v?i{0,3})")
+_KIND_OF_STATE = re.compile(
+    r"^ ?(?:(?:the|arab|bolivarian|democratic|federal|federative|hashemite|islamic"
+    r"|people.s|plurinational|socialist|united) )*"
+    r"(?:republic|kingdom|state|commonwealth|sultanate|principality|grand duchy) of "
+)
 _ARABIC_ARTICLE = "ال"
 _MAX_FORM_WORDS = 5
 
@@ -58,10 +69,30 @@ def words_of(name: str) -> list[Word]:
     words = words[cut:end] + words[start:cut]
     if len(words) == 1 and _FAMILY_FIRST.fullmatch(words[0]):
         words = [words[0][0], words[0][1:]]
-    read = [*map(_read, words)]
-    if len(words) > 1 and _ROMAN_NUMERAL.fullmatch(words[-1]):
-        read[-1] = [(words[-1], Role.NUMBER)]
-    return [word for parts in read for word in parts] + [(f, Role.MINOR) for f in forms]
+    read = [part for word in words for part in _read(word)]
+    return read + [(form, Role.LEGAL) for form in forms]
+
+
+def place_of(name: str) -> str | None:
+    """Give the place that a whole name stands for, also as in "Korea, Republic of"."""
+    name = name.casefold()
+    if "," in name or "(" in name:
+        if place := place_in_any_language(name):
+            return place
+        name = " ".join(re.split("[,(]", name.replace(")", ""), maxsplit=1)[::-1])
+    letters = name.replace("’", "'").replace(" ", "").removeprefix("the")
+    short = _listed("place").get(letters) or _KIND_OF_STATE.sub("", name)
+    return place_in_any_language(short)
+
+
+@cache
+def aliases() -> tuple[dict[str, int], Array]:
+    """Number the words that have an alias from 1, and mark each such pair."""
+    pairs = [(forms[0], form) for forms in _groups("alias") for form in forms[1:]]
+    words, word = numbered(["", *chain.from_iterable(pairs)])
+    is_alias = np.zeros((len(words), len(words)), bool)
+    is_alias[word[1::2], word[2::2]] = True
+    return {text: number for number, text in enumerate(words)}, is_alias | is_alias.T
 
 
 def _split(text: str) -> list[str]:
@@ -70,7 +101,7 @@ def _split(text: str) -> list[str]:
 
 @lru_cache(maxsize=2**16)
 def _read(word: str) -> list[Word]:
-    for role in Role.MINOR, Role.MARK, Role.COMMON:
+    for role in Role.MINOR, Role.MARK, Role.NUMBER, Role.COMMON:
         if usual := _listed(role.name.lower()).get(word):
             return [(usual, role)]
     if word.isnumeric() and not word.isalpha():
@@ -114,7 +145,10 @@ def _unspaced_form() -> re.Pattern[str]:
 @cache
 def _listed(role: str) -> dict[str, str]:
     """Map each form of a role, without its spaces, to the one in which it is read."""
-    text = files(__package__).joinpath("words.txt").read_text("utf-8")
+    return {f.replace(" ", ""): forms[0] for forms in _groups(role) for f in forms}
+
+
+def _groups(role: str) -> list[list[str]]:
+    text = files(__package__).joinpath("words.txt").read_text("utf-8").casefold()
     lines = re.findall(f"(?m)^{role}: (.*)", text)
-    groups = [group.split("=") for group in ", ".join(lines).split(", ")]
-    return {form.replace(" ", ""): forms[0] for forms in groups for form in forms}
+    return [group.split("=") for group in ", ".join(lines).split(", ")]
