@@ -1,8 +1,17 @@
 """Model-written pairs of names that are the same, and pairs that are not."""
 
+import numpy as np
+
 
 def pairs(text):
     return [tuple(pair.split(" | ")) for pair in text.strip().splitlines()]
+
+
+def invented(size, seed):
+    """Make up names of two words from a few syllables, so that many are alike."""
+    syllables = [consonant + vowel for consonant in "bdklmrst" for vowel in "aio"]
+    drawn = np.random.default_rng(seed).choice(syllables, (size, 5))
+    return ["{}{} {}{}{}".format(*row).title() for row in drawn]
 
 
 SAME = pairs("""
@@ -82,6 +91,23 @@ usa | United States
 The Netherlands | Pays-Bas
 St. Petersburg | Saint Petersburg
 München | MUNICH
+United States of America | USA
+Korea, Republic of | South Korea
+Iran (Islamic Republic of) | Иран
+Korea (the Democratic People's Republic of) | North Korea
+Kingdom of Spain | España
+Bill Clinton | William Clinton
+Chris Evans | EVANS, CHRISTOPHER
+Саша Петров | Александр Петров
+이명박 | Lee Myung-bak
+Jae-in Moon | 문재인
+Smith Jr., John | Smith, John, Jr.
+Henry VIII | Henry the 8th
+1st National Bank | First National Bank
+Acme Fund II LP | Acme Fund 2
+Coca-Cola Company (The) | Coca Cola Co
+NATO | North Atlantic Treaty Organization
+u.n.d.p. | United Nations Development Programme
 """)
 
 DIFFERENT = pairs("""
@@ -144,5 +170,15 @@ BBC | NBC
 BBC | BBC 2
 CIA | KIA
 U.N.H.C.R. | U.N.H.R.C.
+Republic of Korea | Democratic People's Republic of Korea
+Republic of China | China
+Republic of the Congo | Democratic Republic of the Congo
+Christopher Evans | Christine Evans
+Bill Gates | William Yates
+Acme II Partners | Acme III Partners
+John Smith II | John Smith III
+First National Bank | Second National Bank
+김민수 | 김민서
+Anna | Ana Nunes Neto Alves
 University of Michigan | Michigan State University
 """)
