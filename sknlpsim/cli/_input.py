@@ -27,9 +27,7 @@ def add_shared_options(
         metavar="FILE",
         help='texts, pages, subtitles, tables or JSON, folders, or "-" for a pipe',
     )
-    group.add_argument(
-        "--format", choices=_FORMATS, help="their format (default: by extension)"
-    )
+    add_format_options(group)
     for field in _COMMON_FIELDS + fields:
         group.add_argument(
             f"--{field}-column",
@@ -39,12 +37,24 @@ def add_shared_options(
     group.add_argument(
         "--lang", help="language of documents that state none (default: detected)"
     )
+    add_output_options(parser, has_page)
+
+
+def add_format_options(group: argparse._ArgumentGroup) -> None:
+    """Add the options that say how the files are written."""
+    group.add_argument(
+        "--format", choices=_FORMATS, help="their format (default: by extension)"
+    )
     group.add_argument(
         "--encoding",
         default="utf-8",
         type=_encoding,
         help="encoding of the files, such as cp1252 or utf-16 (default: utf-8)",
     )
+
+
+def add_output_options(parser: argparse.ArgumentParser, has_page: bool = False) -> None:
+    """Add the choice among text, JSON, CSV and perhaps a page."""
     output = parser.add_argument_group("output").add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print JSON")
     output.add_argument(

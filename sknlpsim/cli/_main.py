@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from sknlpsim import __version__
-from sknlpsim.cli import _cluster, _segment, _split, _summarize, _themes
+from sknlpsim.cli import _cluster, _match, _segment, _split, _summarize, _themes
 from sknlpsim.cli._encoder import settle_encoder
 from sknlpsim.cli._input import add_shared_options
 from sknlpsim.cli._terminal import report
@@ -21,6 +21,7 @@ from sknlpsim.exceptions import options_as_flags
 
 _COMMANDS: dict[str, ModuleType] = {
     "cluster": _cluster,
+    "match": _match,
     "segment": _segment,
     "split": _split,
     "summarize": _summarize,
@@ -85,7 +86,9 @@ def _parser() -> argparse.ArgumentParser:
             name, help=module.__doc__, description=module.__doc__
         )
         module.add_arguments(command)
-        add_shared_options(command, module.FIELDS, getattr(module, "HAS_PAGE", False))
+        if hasattr(module, "FIELDS"):  # It reads documents.
+            has_page = getattr(module, "HAS_PAGE", False)
+            add_shared_options(command, module.FIELDS, has_page)
     return parser
 
 
