@@ -95,7 +95,7 @@ def _priced(
     is_inflected = stems + _ENDING_COST < whole
     is_inflected &= (names.script[start] < len(ALPHABETS)).all(axis=0)
     cost = np.where(is_inflected, stems + _ENDING_COST, whole).astype(float)
-    is_run = (end > start + 1).any(axis=0)
+    is_run = (end - start).max(axis=0) > 1
     cost[is_run & (whole > _ALIKE * weight)] = np.inf
 
     is_plain = (names.role[start] <= Role.COMMON).all(axis=0)

@@ -39,7 +39,10 @@ _MAX_WORD_PAIRS = 2**16
 
 
 def score_pairs(names: Names, rows: IntArray) -> Array:
-    """Score the pairs of names in `rows`, of shape (2, n_pairs), from 0 to 1."""
+    """Score the pairs of names in `rows`, of shape (2, n_pairs), from 0 to 1.
+
+    The first of each pair stands before the second in `names`.
+    """
     blocks = np.cumsum(names.count_words(rows).prod(axis=0)) // _MAX_WORD_PAIRS
     parts = np.split(rows, np.flatnonzero(np.diff(blocks)) + 1, axis=1)
     distance = np.concatenate([_distances(names, part) for part in parts])
@@ -62,7 +65,7 @@ def _as_acronyms(names: Names, rows: IntArray) -> Array:
 def _distances(names: Names, rows: IntArray) -> Array:
     links = align(names, rows)
     left_out = _words_left_out(names, rows, links)
-    distance = _misspelling(names, links) + _omissions(names, links, *left_out)
+    distance = _misspelling(names, links) + _omissions(names, rows, links, *left_out)
     distance += _CONTRADICTION * _contradict(names, rows, links, *left_out)
     distance += _OTHER_LEGAL_FORM * _differ_in_legal_form(names, rows, links)
     return np.where(links.any(links.weight > 0), distance, np.inf)
@@ -93,7 +96,9 @@ def _misspelling(names: Names, links: Links) -> Array:
     return np.hypot(overall, _WORST_WORD_SHARE * links.most(cost / (links.weight + 1)))
 
 
-def _omissions(names: Names, links: Links, pair: IntArray, word: IntArray) -> Array:
+def _omissions(
+    names: Names, rows: IntArray, links: Links, pair: IntArray, word: IntArray
+) -> Array:
     """Add up what one name has and the other leaves out, shortens or moves."""
     is_whole = (names.role[links.start] <= Role.COMMON).any(axis=0)
     is_whole &= ~(is_shortened := np.not_equal(*_are_initials(names, links)))
@@ -102,9 +107,12 @@ def _omissions(names: Names, links: Links, pair: IntArray, word: IntArray) -> Ar
     for role, cost in _LEFT_OUT.items():
         # Who leaves out one given name leaves out the next, which so counts for less.
         distance += cost * np.sqrt(_count(pair[names.role[word] == role], links))
-    is_surname = names.is_last[word] & (names.role[word] == Role.PROPER)
+    # Tesla Inc. is no short form of Nikola Tesla: a company has no given name to drop.
+    is_left = word < names.first_word[rows[1, pair]]
+    is_needed = names.is_last[word] | names.has_legal_form[rows[1 * is_left, pair]]
+    is_needed &= names.role[word] == Role.PROPER
     is_alone = links.total(is_whole) < 2
-    return distance + _NO_SURNAME * is_alone * _count(pair[is_surname], links)
+    return distance + _NO_SURNAME * is_alone * _count(pair[is_needed], links)
 
 
 def _contradict(
@@ -120,7 +128,7 @@ def _contradict(
         (place.all(axis=0) & np.not_equal(*place))
         | (place.any(axis=0) & lacks_word)
         | (is_partial & ~shares_name)
-        | _are_reordered(links, is_initial.all(axis=0))
+        | _are_reordered(links, is_initial[0] & is_initial[1])
         | _are_reordered(links, (role == Role.NUMBER).all(axis=0))
         | _differ_in_gender(names, links)
         | _are_homophones(names, links)

@@ -107,7 +107,7 @@ def sounds_of(words: Sequence[str], scripts: IntArray) -> list[str]:
     sounds = np.empty(len(words), object)
     for script in np.unique(scripts):
         rows = np.flatnonzero(scripts == script)
-        own = "\n".join(words[row] for row in rows).translate(_VOWEL_LETTERS)
+        own = "\n".join(words[row] for row in rows.tolist()).translate(_VOWEL_LETTERS)
         text = romanized(own.split("\n")).decode().replace(" ", "")
         for spelling, sound in SCRIPTS[script].spellings.items():
             text = re.sub(spelling, sound, text)

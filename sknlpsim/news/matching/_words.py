@@ -1,5 +1,6 @@
 """From names as people write them to their words, each with its role."""
 
+import html
 import re
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -54,7 +55,7 @@ _MAX_FORM_WORDS = 5
 
 def words_of(name: str) -> list[Word]:
     """Read a name in lower case. A surname before a comma goes to its end."""
-    name = normalize_text(name)
+    name = normalize_text(html.unescape(name) if ";" in name else name)
     if cited := _CITED.fullmatch(name):
         name = f"{cited[1]}, {' '.join(cited[2])}"
     name = name.replace("İ", "i").casefold()
@@ -64,6 +65,8 @@ def words_of(name: str) -> list[Word]:
         name = _unspaced_form().sub(r" \g<0> ", name)
     surname, rest = map(_split, name.partition(",")[::2])
     words = surname + rest
+    if len(surname) > 2 and not _listed("common").keys().isdisjoint(surname):
+        surname = words  # As in "University of California, Davis", it is none.
     forms, start, end = _legal_forms(words)
     cut = min(max(start, len(surname)), end)
     words = words[cut:end] + words[start:cut]

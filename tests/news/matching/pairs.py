@@ -28,6 +28,7 @@ Procter & Gamble Co. | The Procter and Gamble Company
 Wal-Mart Stores | Walmart Stores Inc
 McDonald's | McDonalds Corp
 J.P. Morgan Chase & Co. | JPMorgan Chase
+Johnson &amp; Johnson | Johnson & Johnson
 AT&T Inc. | AT & T
 3M Company | 3M
 U.N.H.C.R. | UNHCR
@@ -106,6 +107,9 @@ Henry VIII | Henry the 8th
 1st National Bank | First National Bank
 Acme Fund II LP | Acme Fund 2
 Coca-Cola Company (The) | Coca Cola Co
+UCLA | University of California, Los Angeles
+Capital One | CapitalOne
+Disney | The Walt Disney Company
 NATO | North Atlantic Treaty Organization
 u.n.d.p. | United Nations Development Programme
 """)
@@ -179,6 +183,8 @@ Acme II Partners | Acme III Partners
 John Smith II | John Smith III
 First National Bank | Second National Bank
 김민수 | 김민서
+Tesla Inc | Nikola Tesla
+Wilson Ltd | Mary Wilson
 Anna | Ana Nunes Neto Alves
 University of Michigan | Michigan State University
 """)
