@@ -72,7 +72,8 @@ def words_of(name: str) -> list[Word]:
     words = words[cut:end] + words[start:cut]
     if len(words) == 1 and _FAMILY_FIRST.fullmatch(words[0]):
         words = [words[0][0], words[0][1:]]
-    read = [part for word in words for part in _read(word)]
+    inside = range(not name.startswith(("al-", "el-")), len(words) - 1)
+    read = [part for i, word in enumerate(words) for part in _read(word, i in inside)]
     return read + [(form, Role.LEGAL) for form in forms]
 
 
@@ -103,7 +104,9 @@ def _split(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=2**16)
-def _read(word: str) -> list[Word]:
+def _read(word: str, is_inside: bool) -> list[Word]:
+    if is_inside and word in _listed("particle"):
+        return [(word, Role.MINOR)]
     for role in Role.MINOR, Role.MARK, Role.NUMBER, Role.COMMON:
         if usual := _listed(role.name.lower()).get(word):
             return [(usual, role)]

@@ -29,6 +29,11 @@ Wal-Mart Stores | Walmart Stores Inc
 McDonald's | McDonalds Corp
 J.P. Morgan Chase & Co. | JPMorgan Chase
 Johnson &amp; Johnson | Johnson & Johnson
+Van Gogh | Vincent van Gogh
+al-Sisi | Abdel Fattah el-Sisi
+Al Jazeera | الجزيرة
+Le Pen | Marine Le Pen
+Wang Bin | 王斌
 AT&T Inc. | AT & T
 3M Company | 3M
 U.N.H.C.R. | UNHCR
@@ -185,6 +190,10 @@ First National Bank | Second National Bank
 김민수 | 김민서
 Tesla Inc | Nikola Tesla
 Wilson Ltd | Mary Wilson
+Al Gore | Tipper Gore
+Van Morrison | Jim Morrison
+Minh Do | Nguyen Minh
+Bin Wang | Wei Wang
 Anna | Ana Nunes Neto Alves
 University of Michigan | Michigan State University
 """)
