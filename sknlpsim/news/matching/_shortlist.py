@@ -74,6 +74,8 @@ def sound_profiles(names: Names, n_queries: int) -> tuple[Sparse, Sparse]:
     """
     everyone, places = np.arange(len(names.key)), np.flatnonzero(names.place)
     parts = [(everyone, names.spelling), (places, names.place[places])]
+    # An initial alone says too little to find J. Smith among hundreds of Smiths.
+    parts += [(everyone, names.cited)]
     parts += [runs for view in _VIEWS for runs in _runs(names, view)]
     rows = np.concatenate([rows for rows, _ in parts])
     codes = np.concatenate([i << _CODE_BITS | c for i, (_, c) in enumerate(parts)])

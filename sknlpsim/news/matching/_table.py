@@ -35,6 +35,7 @@ class Names(NamedTuple):
     # For each name.
     spelling: IntArray  # Numbers its letters, without case, spaces and punctuation.
     key: Array  # Its words' skeletons, sorted.
+    cited: IntArray  # Numbers its first letter with its last word's skeleton.
     place: IntArray  # The number of the place that it names, or 0.
     acronym: IntArray  # Numbers its letters, if it may be an acronym, or is 0.
     initials: IntArray  # The number of the acronym that would stand for it, or 0.
@@ -78,6 +79,9 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
     written, skeletons = pick(texts, word), pick(as_strings(skeleton(lines)), word)
     latin, alias = as_strings(lines), aliases()[0]
     acronym, initials = _acronyms(pick(latin, word), role, bounds)
+    cited = [
+        own and (own[0][:1], own[-1]) for own in (tuple(skeletons[b]) for b in bounds)
+    ]
     place = _place_numbers([*names, *texts]) * places
 
     n_proper = _offsets(role <= Role.COMMON)
@@ -85,6 +89,7 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
     return Names(
         spelling=numbered(["".join(written[b]) for b in bounds])[1],
         key=np.array([" ".join(sorted(skeletons[b])) for b in bounds], object),
+        cited=numbered(cited)[1],
         place=place[: len(names)],
         acronym=acronym * where_true(_CASE_OF_ACRONYM.match, names),
         initials=initials,

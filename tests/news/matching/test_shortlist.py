@@ -35,3 +35,9 @@ def test_the_shortlist_holds_the_match_that_scoring_every_pair_finds():
 def test_a_crowd_of_near_names_does_not_hide_the_same_one(name, wanted):
     crowd = [f"{name} {'the ' * n}" for n in range(1, 60)]
     assert match_names([name], [*crowd, wanted])["right"].tolist() == [len(crowd)]
+
+
+def test_an_initial_is_found_among_hundreds_of_one_surname():
+    crowd = [f"{name.split()[0]} Smith" for name in invented(500, seed=0)]
+    found = match_names(["E. Smith"], [*crowd, "Ermengarde Smith"])
+    assert found["right"].tolist() == [len(crowd)]
