@@ -3,10 +3,16 @@
 python -m benchmarks.matching [PART ...]
 """
 
+import os
+import subprocess
+import sys
 import time
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from timeit import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +26,7 @@ from sknlpsim import match_names
 from sknlpsim.news.matching._match import best_matches
 
 N_PAIRS, THRESHOLD = 2000, 0.8
+COMMAND = [sys.executable, "-c", "from sknlpsim.cli import main; exit(main())", "match"]
 BANDS = (0.7, 0.8, 0.85, 0.9, 0.95, 1.0)
 
 
@@ -220,10 +227,11 @@ def speed():
     ours(["Anna"], ["Анна"])  # Compiled once for an installation.
 
     def rows():
-        for size in 15_000, 100_000:
+        for size, calls in (15_000, ["first", "later"]), (100_000, ["first"]):
             base = in_fresh_process(timed, "anyascii, ratio", size, True)
             yield f"{size:,}", "anyascii, ratio", 1.0, *base
-            for call, is_warm in ("first", False), ("later", True):
+            for call in calls:
+                is_warm = call == "later"
                 own = in_fresh_process(timed, "match_names", size, is_warm)
                 yield f"{size:,}", f"match_names, {call} call", own[0] / base[0], *own
 
@@ -231,5 +239,41 @@ def speed():
     print_table(header, rows(), 2)
 
 
+def one_name():
+    """Milliseconds of CPU for one name, after a first call. No call keeps an index."""
+
+    def milliseconds(method, left, right):
+        call = partial(method, left, right)
+        return 1000 * min(repeat(call, timer=time.process_time, number=1, repeat=5))
+
+    task = large_task(15_000)
+    rows = [
+        (
+            f"{n:,}",
+            *(milliseconds(f, task.left[:1], task.right[:n]) for f in (ours, peer)),
+        )
+        for n in (1, 15_000)
+    ]
+    print_table(["Right names", "match_names", "anyascii, ratio"], rows, 2)
+
+
+def command():
+    """Seconds of CPU for `sknlpsim match --csv` on two text files, with its start."""
+
+    def row(size, folder):
+        paths = [Path(folder, side) for side in ("left", "right")]
+        for path, names in zip(paths, large_task(size), strict=False):
+            path.write_text("\n".join(names), "utf-8")
+        before = os.times()
+        subprocess.run([*COMMAND, "--csv", *paths], check=True, capture_output=True)
+        return f"{size:,}", sum(os.times()[2:4]) - sum(before[2:4])
+
+    with TemporaryDirectory() as folder:
+        print_table(
+            ["Names a side", "Seconds"], [row(n, folder) for n in (1, 15_000)], 1
+        )
+
+
 if __name__ == "__main__":
-    run_parts(__doc__, [persons, slavic, countries, threshold, calibration, speed])
+    quality = [persons, slavic, countries, threshold, calibration]
+    run_parts(__doc__, [*quality, speed, one_name, command])
