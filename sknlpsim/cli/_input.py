@@ -40,7 +40,7 @@ def add_shared_options(
     add_output_options(parser, has_page)
 
 
-def add_format_options(group: argparse._ArgumentGroup) -> None:
+def add_format_options(group: Any) -> None:
     """Add the options that say how the files are written."""
     group.add_argument(
         "--format", choices=_FORMATS, help="their format (default: by extension)"

@@ -92,10 +92,8 @@ def run(arguments: argparse.Namespace) -> None:
         _show_table(rows, left, right)
     else:
         for name, other, score in rows:
-            shown = "   -" if score is None else f"{score:.2f}"
-            show(
-                f"{shown}  {one_line(' = '.join(filter(None, [name.text, other.text])))}"
-            )
+            pair = one_line(" = ".join(filter(None, [name.text, other.text])))
+            show(f"   -  {pair}" if score is None else f"{score:.2f}  {pair}")
     if len(found) < len(left) and not arguments.unmatched:
         share = f"{len(left) - len(found):,} of {len(left):,} names"
         report("warning", f"found no match for {share}; --unmatched prints them too.")
@@ -130,7 +128,7 @@ def _read(side: str, arguments: argparse.Namespace) -> Iterator[_Name]:
     for document in _documents(path, side, arguments):
         is_row = document.source != str(path)
         if document.sentences or (not is_row and document.format == "html"):
-            raise ValueError(f"{document.source} is no list of names; save one a line.")
+            raise ValueError(f"{document.source} is no list of names, one a line.")
         if is_row:
             yield _Name(document.text.strip(), name_of(document), document.columns)
             continue

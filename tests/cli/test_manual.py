@@ -28,6 +28,8 @@ def test_the_commands_of_a_page_print_a_result(page, tmp_path, monkeypatch, caps
     (tmp_path / "articles/a.txt").write_text("The port is shut.")
     (tmp_path / "manual.md").write_text("# Bees\n\nA colony needs a dry hive.")
     (tmp_path / "talk.srt").write_text("1\n00:00:01,000 --> 00:00:03,000\nOn bees.\n")
+    (tmp_path / "suppliers.csv").write_text("supplier\nacme corp\n")
+    (tmp_path / "register.txt").write_text("Acme Corporation\n")
     for command in commands_of(page):
         assert main(shlex.split(command)) == 0, command
         assert capsys.readouterr().out.strip(), command

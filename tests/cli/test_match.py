@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from sknlpsim.cli import main
+from tests.manual import snippets
 
 GUESTS = ["MERKEL, ANGELA", "Iran", "acme corp"]
 REGISTER = "Acme Corporation\n\nIraq\nАнгела Меркель\n"
@@ -47,6 +48,14 @@ def test_matches_are_printed_and_the_rest_are_counted(match):
     assert first.endswith("  MERKEL, ANGELA = Ангела Меркель")
     assert second == "1.00  acme corp = Acme Corporation"
     assert "no match for 1 of 3 names" in err
+
+
+def test_the_guide_shows_what_is_printed(match):
+    suppliers, register, printed = snippets("docs/matching.md", "text")[:3]
+    Path("suppliers.csv").write_text(suppliers, "utf-8")
+    Path("register.txt").write_text(register, "utf-8")
+    out, _ = match("suppliers.csv register.txt --left-column supplier --unmatched")
+    assert out == printed
 
 
 @pytest.mark.parametrize("name", WRITERS)

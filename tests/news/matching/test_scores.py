@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -6,6 +8,7 @@ from sknlpsim import match_names
 from sknlpsim.news.matching._distance import edit_distances
 from sknlpsim.news.matching._sounds import edit_costs
 from sknlpsim.news.matching._table import read_names
+from tests.manual import ROOT
 from tests.news.matching.pairs import DIFFERENT, SAME
 
 
@@ -34,6 +37,15 @@ def test_fewer_letters_make_an_acronym_less_sure():
     two = score("EU", "European Union")
     three = score("WHO", "World Health Organization")
     assert 0.65 < two < 0.75 < three < 0.8
+
+
+def test_the_guides_examples_lie_in_their_bands():
+    guide = (ROOT / "docs/matching.md").read_text("utf-8")
+    bands = re.findall(r"(?m)^\| ([\d.]+)(?: to ([\d.]+))? \|(.*)", guide)
+    assert len(bands) == 5
+    for low, high, examples in bands:
+        for pair in re.findall("`(.*?)` and `(.*?)`", examples):
+            assert float(low) <= score(*pair) <= float(high or low), pair
 
 
 def naive_distance(names, words):
