@@ -8,7 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
-from sknlpsim._core.checks import check_count, check_number, is_collection, is_missing
+from sknlpsim._core.checks import (
+    check_count,
+    check_number,
+    is_collection,
+    is_missing,
+    unexpected,
+)
 from sknlpsim._core.messages import option
 from sknlpsim._core.numbering import numbered, ranges
 from sknlpsim._core.parallel import count_workers, map_batches
@@ -105,9 +111,7 @@ def _present(names: Any, side: str) -> tuple[IntArray, list[str]]:
         if is_missing(name):
             continue
         if not isinstance(name, str):
-            raise ValueError(
-                f"{side}[{row}] is {reprlib.repr(name)}; expected a string or None."
-            )
+            raise unexpected(f"{side}[{row}]", name, "a string or None")
         if len(name := name.strip()) > MAX_NAME_CHARACTERS:
             raise ValueError(
                 f"{side}[{row}], {reprlib.repr(name)}, has {len(name):,} characters; "

@@ -79,9 +79,7 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
     written, skeletons = pick(texts, word), pick(as_strings(skeleton(lines)), word)
     latin, alias = as_strings(lines), aliases()[0]
     acronym, initials = _acronyms(pick(latin, word), role, bounds)
-    cited = [
-        own and (own[0][:1], own[-1]) for own in (tuple(skeletons[b]) for b in bounds)
-    ]
+    cited = ["".join(skeletons[b])[:1] + "".join(skeletons[b][-1:]) for b in bounds]
     place = _place_numbers([*names, *texts]) * places
 
     n_proper = _offsets(role <= Role.COMMON)
