@@ -18,12 +18,13 @@ from sknlpsim.news.matching._table import Names
 from sknlpsim.news.matching._words import Role
 
 # Three ever finer views of a word. Each reads a group of sounds as one, and skips those
-# that are in none: the first suits the scripts that write no vowels.
-_VIEWS = (
-    "bpfv dt kgH sSzTCJc lr m n",
-    "bp fv dt kgc hH szT SCJ l r m n ij ouwW",
-    "bp fv dt kgc hH szT SCJ lr m n a e ij o uwW",
-)
+# that are in none: the first suits the scripts that write no vowels. It leaves
+# so few sounds that runs of two count too; in the others these would only cost time.
+_VIEWS = {
+    "bpfv dt kgH sSzTCJc lr m n": (2, 3),
+    "bp fv dt kgc hH szT SCJ l r m n ij ouwW": (3,),
+    "bp fv dt kgc hH szT SCJ lr m n a e ij o uwW": (3,),
+}
 _EDGE, _BITS, _CODE_BITS = 31, 5, 32
 _PLACE_WEIGHT = 4
 
@@ -76,7 +77,7 @@ def sound_profiles(names: Names, n_queries: int) -> tuple[Sparse, Sparse]:
     parts = [(everyone, names.spelling), (places, names.place[places])]
     # An initial alone says too little to find J. Smith among hundreds of Smiths.
     parts += [(everyone, names.cited)]
-    parts += [runs for view in _VIEWS for runs in _runs(names, view)]
+    parts += [runs for view in _VIEWS.items() for runs in _runs(names, *view)]
     rows = np.concatenate([rows for rows, _ in parts])
     codes = np.concatenate([i << _CODE_BITS | c for i, (_, c) in enumerate(parts)])
     profiles, features = count_codes(rows, codes, len(everyone))
@@ -89,8 +90,10 @@ def sound_profiles(names: Names, n_queries: int) -> tuple[Sparse, Sparse]:
     return profiles[:n_queries], normalize(profiles[n_queries:], copy=False)
 
 
-def _runs(names: Names, view: str) -> Iterator[tuple[IntArray, IntArray]]:
-    """Yield the name and the code of each two sounds in a row, and then each three."""
+def _runs(
+    names: Names, view: str, lengths: tuple[int, ...]
+) -> Iterator[tuple[IntArray, IntArray]]:
+    """Yield the name and the code of each run of sounds, for each of the lengths."""
     table = np.zeros(128, np.int64)
     for number, group in enumerate([*view.split(), *"0123456789"], start=1):
         table[as_codes(group)] = number
@@ -104,8 +107,9 @@ def _runs(names: Names, view: str) -> Iterator[tuple[IntArray, IntArray]]:
     runs = codes
     for last in 1, 2:
         runs = runs[:-1] << _BITS | codes[last:]
-        is_inside = word[:-last] == word[last:]
-        yield row[word[last:][is_inside]], runs[is_inside]
+        if last + 1 in lengths:
+            is_inside = word[:-last] == word[last:]
+            yield row[word[last:][is_inside]], runs[is_inside]
 
 
 def nearest_columns(profiles: Sparse, index: Sparse, size: int) -> IntArray:

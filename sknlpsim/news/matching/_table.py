@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain, compress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from sknlpsim.news.matching._sounds import (
     sounds_of,
     weights_of,
 )
-from sknlpsim.news.matching._words import Role, aliases, place_of, words_of
+from sknlpsim.news.matching._words import Role, Word, aliases, place_of, words_of
 from sknlpsim.text._characters import lengths_of
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
@@ -64,9 +64,11 @@ class Names(NamedTuple):
 
 def read_names(names: Sequence[str], *, places: bool = True) -> Names:
     """Read each name once, and each distinct word."""
-    by_name = [*map(words_of, names)]
-    first_word = _offsets(lengths_of(by_name))
-    words, word = numbered([*chain.from_iterable(by_name)])
+    every_word, ends = list[Word](), [0]
+    for name in names:
+        every_word += words_of(name)
+        ends.append(len(every_word))
+    first_word, (words, word) = np.array(ends), numbered(every_word)
     texts = [text for text, _ in words]
     role = np.array([role for _, role in words], np.intp)[word]
     script = np.array([script_of(text[0]) for text in texts], np.intp)
@@ -75,7 +77,7 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
 
     first_sound = _offsets(lengths_of(sounds)[word])
     codes = as_codes("".join(pick(sounds, word)))
-    bounds = [*map(slice, first_word[:-1].tolist(), first_word[1:].tolist())]
+    bounds = [*map(slice, ends, ends[1:])]
     written, skeletons = pick(texts, word), pick(as_strings(skeleton(lines)), word)
     latin, alias = as_strings(lines), aliases()[0]
     acronym, initials = _acronyms(pick(latin, word), role, bounds)
