@@ -77,6 +77,8 @@ def sound_profiles(names: Names, n_queries: int) -> tuple[Sparse, Sparse]:
     parts = [(everyone, names.spelling), (places, names.place[places])]
     # An initial alone says too little to find J. Smith among hundreds of Smiths.
     parts += [(everyone, names.cited)]
+    # I.B.M. has no run of sounds in common with IBM.
+    parts += [(np.flatnonzero(names.acronym), names.acronym[names.acronym > 0])]
     parts += [runs for view in _VIEWS.items() for runs in _runs(names, *view)]
     rows = np.concatenate([rows for rows, _ in parts])
     codes = np.concatenate([i << _CODE_BITS | c for i, (_, c) in enumerate(parts)])
