@@ -12,6 +12,7 @@ from sknlpsim.news import (
     SkeletonNgramVectorizer,
     SourceUnion,
     StoryClusterer,
+    match_names,
     pairwise_similarity,
 )
 from sknlpsim.segmentation import (
@@ -79,6 +80,7 @@ __all__ = [
     "ThemeExtractor",
     "Topic",
     "TopicSegmenter",
+    "match_names",
     "pairwise_similarity",
     "sentence_dataset",
 ]

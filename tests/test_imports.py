@@ -35,8 +35,8 @@ STEPS = {
         "_articles _calendar _matrix",
         "features",
         "affinity",
-        "stories _pairwise",
     ],
+    "news": ["_articles _calendar _matrix", "features", "affinity matching", "stories"],
     "segmentation": [
         "_sentences",
         "_search _vectors _labels",
