@@ -34,9 +34,9 @@ STEPS = {
     "news": [
         "_articles _calendar _matrix",
         "features",
-        "affinity",
+        "affinity matching",
+        "stories _pairwise",
     ],
-    "news": ["_articles _calendar _matrix", "features", "affinity matching", "stories"],
     "segmentation": [
         "_sentences",
         "_search _vectors _labels",
