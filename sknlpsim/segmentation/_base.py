@@ -1,6 +1,7 @@
 """What all segmenters share: input, labels, passages, scores and parallel work."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable
 from itertools import chain
 from typing import Any, Self
@@ -12,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_not_empty, check_option
+from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.messages import option
 from sknlpsim._core.parallel import map_items, workers
@@ -20,6 +22,8 @@ from sknlpsim.segmentation._labels import read_labels
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation._vectors import fit_vectorizer, vectorize
 from sknlpsim.segmentation.chapters._chapter import Chapter, as_chapters, joined_text
+from sknlpsim.segmentation.passages._outline import outline_of
+from sknlpsim.segmentation.passages._splitter import Passage
 from sknlpsim.segmentation.passages._word_limit import (
     Segment,
     cut_passages,
@@ -29,7 +33,7 @@ from sknlpsim.text._documents import Document
 from sknlpsim.text._reading import TextsToTextsMixin, TextTransformer, as_documents
 
 
-class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
+class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
     """A segmenter supplies `_check_parameters`, `_check_length` and `_boundaries`."""
 
     n_segments: int | None
@@ -109,12 +113,36 @@ class BaseSegmenter(FitTransformMixin, TextTransformer, ABC):
         segments : object ndarray of shape (n_documents,)
             For each document a list of :class:`Segment`, empty if it has no text.
             With ``output="texts"``, the texts of all segments instead, as strings in an
-            array of shape (n_segments,).
+            array of shape (n_segments,). :meth:`split` tells where each stands.
         """
         segments = self._map(_passages, X)
         if self.output == "segments":
             return segments
         return np.fromiter(map(joined_text, chain.from_iterable(segments)), object)
+
+    def split(self, X: Any) -> list[Passage]:
+        """Cut each document, and say where each segment stands, in one flat list.
+
+        Item ``i`` is the source of row ``i`` of what ``output="texts"`` gives for the
+        same `X`, and so of that row in every later step of a Pipeline.
+
+        Parameters
+        ----------
+        X : iterable of shape (n_documents,)
+            The documents, as for :meth:`fit`.
+
+        Returns
+        -------
+        passages : list of Passage of shape (n_segments,)
+            Each has its text, its document's index in `X`, its offsets, and the
+            headings that it starts under. For a list of sentences the offsets count
+            sentences, and the text has a line for each.
+        """
+        return [
+            passage._replace(document=index)
+            for index, passages in enumerate(self._map(_placed_passages, X))
+            for passage in passages
+        ]
 
     def chapters(self, X: Any) -> Array:
         """Cut each document into segments, and give each a title and its times.
@@ -243,6 +271,17 @@ def _labels(document: Document, segmenter: BaseSegmenter) -> IntArray:
 def _passages(document: Document, segmenter: BaseSegmenter) -> list[Segment]:
     sentences = Sentences(document, split_lines=segmenter.split_lines)
     return cut_passages(segmenter._segment(sentences), sentences, segmenter.max_words)
+
+
+def _placed_passages(document: Document, segmenter: BaseSegmenter) -> list[Passage]:
+    has_headings = document.sentences is None and document.format != "text"
+    paths = {-1: (), **(outline_of(document).paths if has_headings else {})}
+    offsets, passages = [*paths], []
+    for segment in _passages(document, segmenter):
+        _, start, end = segment
+        headings = paths[offsets[bisect_right(offsets, start) - 1]]
+        passages.append(Passage(joined_text(segment), 0, start, end, headings))
+    return passages
 
 
 def _chapters(document: Document, segmenter: BaseSegmenter) -> list[Chapter]:

@@ -383,3 +383,23 @@ def test_texts_feed_the_next_step_of_a_pipeline(segmenter):
     assert "dough" in pipeline.get_feature_names_out()
     texts = segmenter.transform([TEXT, "", STORM + BREAD])
     assert " ".join(texts).split() == 2 * TEXT.split()
+
+
+def test_split_traces_each_row_of_a_pipeline_to_its_document(segmenter):
+    segmenter.set_params(n_segments=2, output="texts")
+    if "random_state" in segmenter.get_params():
+        segmenter.set_params(random_state=None)
+    pipeline = make_pipeline(segmenter, TfidfVectorizer()).fit([TEXT])
+    documents = ["", STORM + BREAD, f"  {TEXT}", TEXT]
+    passages = pipeline[0].split(documents)
+    assert [p.document for p in passages] == [1, 1, 2, 2, 3, 3]
+    texts = [documents[p.document][p.start : p.end] for p in passages]
+    texts[:2] = map("\n".join, texts[:2])
+    assert texts == [p.text for p in passages]
+    assert (pipeline.transform(documents) != pipeline[1].transform(texts)).nnz == 0
+
+
+def test_split_gives_the_headings_that_a_segment_starts_under():
+    text = f"# Town\n\n{' '.join(STORM)}\n\n## Bread\n\n{' '.join(BREAD)}"
+    passages = TopicSegmenter(n_segments=2).fit([text]).split([text])
+    assert [p.headings for p in passages] == [("Town",), ("Town", "Bread")]
