@@ -1,6 +1,5 @@
 """Folds and a scorer for searching over summarizers and sentence scorers."""
 
-import reprlib
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
@@ -9,14 +8,16 @@ from sklearn.metrics import make_scorer
 from sklearn.model_selection import BaseCrossValidator, GroupKFold
 
 from sknlpsim._core.arrays import IntArray
-from sknlpsim._core.checks import check_count
+from sknlpsim._core.checks import check_count, unexpected
 from sknlpsim.metrics._summaries import rouge
+from sknlpsim.text._queries import is_table, read_answers
 
 
 class TopicKFold(BaseCrossValidator):
     """Split sentences into folds that keep each topic whole, with no need for groups.
 
-    Sentences of one topic share their references, so plain ``KFold`` would leak.
+    Sentences of one topic share their references, so plain ``KFold`` would leak. In a
+    table with ``query`` and ``text``, the rows of one query are a topic.
 
     Parameters
     ----------
@@ -55,8 +56,9 @@ class TopicKFold(BaseCrossValidator):
 
         Parameters
         ----------
-        X : sequence of Sentence of shape (n_sentences,)
-            Samples from :func:`~sknlpsim.summarization.sentence_dataset`.
+        X : sequence or DataFrame of shape (n_sentences,)
+            Samples from :func:`~sknlpsim.summarization.sentence_dataset`, or rows with
+            ``query`` and ``text``.
         y : None
             Ignored.
         groups : array-like of shape (n_sentences,), default=None
@@ -126,13 +128,20 @@ def rouge_scorer(variant: str | int = "2", **options: Any) -> Any:
 
 
 def _topic_numbers(X: Any) -> IntArray:
-    numbers: dict[int, int] = {}
-    groups = []
-    for index, sentence in enumerate(X):
+    X = X if hasattr(X, "columns") else list(X)
+    try:
+        topics = read_answers(X)[0] if is_table(X) else _topics_of(X)
+    except ValueError as error:
+        raise ValueError(
+            f"{error} TopicKFold splits samples from sentence_dataset, or rows with "
+            '"query" and "text". To split whole topics, use KFold.'
+        ) from None
+    numbers: dict[Any, int] = {}
+    return np.array([numbers.setdefault(t, len(numbers)) for t in topics], dtype=int)
+
+
+def _topics_of(sentences: list[Any]) -> list[Any]:
+    for index, sentence in enumerate(sentences):
         if not hasattr(sentence, "topic"):
-            raise ValueError(
-                f"X[{index}] is {reprlib.repr(sentence)}; expected a sentence from "
-                "sentence_dataset. To split whole topics, use KFold."
-            )
-        groups.append(numbers.setdefault(id(sentence.topic), len(numbers)))
-    return np.array(groups, dtype=int)
+            raise unexpected(f"X[{index}]", sentence, "a sentence")
+    return [id(sentence.topic) for sentence in sentences]

@@ -101,8 +101,9 @@ class SentenceFeatures(FitTransformMixin, TransformerMixin, SentenceEstimator):
 
         Parameters
         ----------
-        X : iterable of Sentence of shape (n_sentences,)
-            Samples from :func:`sentence_dataset`.
+        X : iterable or DataFrame of shape (n_sentences,)
+            Samples from :func:`sentence_dataset`, or rows with ``query`` and ``text``.
+            A row's topic is the rows of `X` that have its query.
 
         Returns
         -------

@@ -1,6 +1,7 @@
 """A topic's sentences as numbers: computed once, shared by scorers and selection."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 from itertools import count
@@ -26,6 +27,8 @@ _ENGLISH_FUNCTION_WORDS = ENGLISH_STOP_WORDS.union(
 # Many people write the same few words; only a longer text that recurs is a copy.
 _MIN_COPY_TOKENS = 12
 
+Tokenized = list[tuple[ParsedSentence, list[str]]]
+
 
 class Analysis:
     """The sentences of one topic, with their tokens numbered.
@@ -45,8 +48,7 @@ class Analysis:
         words: dict[tuple[str, str], int] = defaultdict(count().__next__)
         originals: dict[str, range] = {}
         token_words, n_tokens = [], []
-        for parsed in parse_documents(topic, where):
-            read = [(s, t) for s in parsed if (t := tokens_in(s.trimmed, s.lang))]
+        for read in self._read():
             own = range(len(self), len(self) + len(read))
             key = copy_key([token for _, tokens in read for token in tokens])
             rows = originals.setdefault(key, own) if key else own
@@ -68,6 +70,11 @@ class Analysis:
         word_stems = [stems[stem([token], lang)[0]] for lang, token in self.words]
         self.stems = dict(stems)
         self.token_stems = np.array(word_stems, dtype=np.int64)[self.token_words]
+
+    def _read(self) -> Iterator[Tokenized]:
+        """Yield, for each document, its sentences with their tokens."""
+        for parsed in parse_documents(self.topic, self.where):
+            yield [(s, t) for s in parsed if (t := tokens_in(s.trimmed, s.lang))]
 
     def __len__(self) -> int:
         return len(self.sentences)

@@ -1,7 +1,8 @@
 """Sentences as the samples of an estimator, and the bases of such estimators."""
 
 from abc import ABCMeta, abstractmethod
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,14 @@ from sknlpsim._core.estimator import atomic
 from sknlpsim._core.numbering import grouped
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._table import analyse_rows
 from sknlpsim.summarization.topics._topic import Topic
+from sknlpsim.text._queries import is_table, read_answers
+
+_ADVICE = (
+    'Make them from topics with sentence_dataset, or pass a table with "query" and '
+    '"text"'
+)
 
 
 class Sentence:
@@ -68,16 +76,37 @@ def samples_of(analysis: Analysis) -> Array:
     return np.fromiter(samples, dtype=object)
 
 
-def as_sentences(X: Any) -> list[Sentence]:
-    """Read samples from any common container."""
-    advice = "Make them from topics with sentence_dataset"
-    if not is_collection(X):
-        raise unexpected("X", X, f"a list of sentences. {advice}")
-    sentences = list(X)
-    for index, sentence in enumerate(sentences):
+def as_sentences(X: Any, kept: Array | None = None) -> list[Sentence]:
+    """Read samples, or a table with a sample a row; `kept` masks the rows to use."""
+    X = rows_of(X)
+    places = range(len(X)) if kept is None else np.flatnonzero(kept).tolist()
+    if is_table(X):
+        return _table_samples(X, places)
+    for index, sentence in enumerate(X):
         if not isinstance(sentence, Sentence):
-            raise unexpected(f"X[{index}]", sentence, f"a Sentence. {advice}")
-    return sentences
+            raise unexpected(f"X[{index}]", sentence, f"a Sentence. {_ADVICE}")
+    return [X[place] for place in places]
+
+
+def rows_of(X: Any) -> Any:
+    """Make a list of any container of samples but a DataFrame."""
+    if hasattr(X, "columns"):
+        return X
+    if not is_collection(X):
+        raise unexpected("X", X, f"a list of sentences. {_ADVICE}")
+    return list(X)
+
+
+def _table_samples(X: Any, places: Sequence[int]) -> list[Sentence]:
+    queries, documents = read_answers(X)
+    by_query = defaultdict(list)
+    for place in places:
+        by_query[queries[place]].append(place)
+    samples = {}
+    for query, own in by_query.items():
+        analysis, rows = analyse_rows(query, [documents[place] for place in own])
+        samples |= {p: Sentence(analysis, r) for p, r in zip(own, rows, strict=True)}
+    return [samples[place] for place in places]
 
 
 def group_by_topic(sentences: list[Sentence]) -> dict[Analysis, IntArray]:
@@ -124,8 +153,8 @@ class SentenceEstimator(ObjectInputMixin, VersionedEstimator):
 
         Parameters
         ----------
-        X : iterable of Sentence of shape (n_sentences,)
-            Samples from :func:`sentence_dataset`.
+        X : iterable or DataFrame of shape (n_sentences,)
+            Samples from :func:`sentence_dataset`, or rows with ``query`` and ``text``.
         y : None
             Ignored.
 
@@ -148,12 +177,16 @@ class SentenceScorer(SentenceEstimator, metaclass=ABCMeta):
     def predict(self, X: Any) -> Array:
         """Score sentences; higher is more worth a place in the summary.
 
-        A score depends on the sentence's whole topic, whichever part of it is in `X`.
+        A score depends on the sentence's whole topic. A :class:`Sentence` carries its
+        topic with it. In a table, the topic is the rows of `X` that have the same
+        query, so pass all of them together. Other queries, the order of the rows and
+        repeats of a row change nothing.
 
         Parameters
         ----------
-        X : iterable of Sentence of shape (n_sentences,)
-            Samples from :func:`sentence_dataset`.
+        X : iterable or DataFrame of shape (n_sentences,)
+            Samples from :func:`sentence_dataset`; or a table or mappings with
+            ``query``, ``text`` and optionally ``lang``, of which each row is a sample.
 
         Returns
         -------
@@ -161,4 +194,8 @@ class SentenceScorer(SentenceEstimator, metaclass=ABCMeta):
             Comparable within a topic.
         """
         check_is_fitted(self)
-        return compute_by_topic(self._score_topic, as_sentences(X))
+        return compute_by_topic(self._score_topic, self._samples(X))
+
+    def _samples(self, X: Any) -> list[Sentence]:
+        """Read the samples to score."""
+        return as_sentences(X)
