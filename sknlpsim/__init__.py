@@ -27,6 +27,7 @@ from sknlpsim.segmentation import (
 )
 from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import (
+    AutoCoverageScorer,
     CLASSYScorer,
     CoverageScorer,
     LearnedCoverageScorer,
@@ -46,6 +47,7 @@ alias_old_modules()
 __version__ = "0.3.0"
 
 __all__ = [
+    "AutoCoverageScorer",
     "BayesSegmenter",
     "C99HDPSegmenter",
     "C99Segmenter",

@@ -108,3 +108,47 @@ def test_global_settings_do_not_change_the_answers(case, config):
     with config_context(**config):
         assert_same_rows(apply(clone(fitted).fit(X, y), X), expected)
         assert_same_rows(apply(make_pipeline(clone(fitted)).fit(X, y), X), expected)
+
+
+# Their default parts are not yet reached by nested names.
+WITHOUT_NESTED_NAMES = {"StoryClusterer", "PosteriorEmbedding"}
+
+
+def nested_defaults(estimator):
+    """The nested parameters of the parts that are left at None."""
+    own = estimator.get_params(deep=False)
+    return {
+        key: value
+        for key, value in estimator.get_params().items()
+        if "__" in key and own.get(key.partition("__")[0], 0) is None
+    }
+
+
+def test_every_part_that_fit_makes_for_none_has_nested_names(case):
+    fitted = case[0]
+    made = {
+        name
+        for name, value in fitted.get_params(deep=False).items()
+        if value is None and hasattr(getattr(fitted, f"{name}_", None), "get_params")
+    }
+    reached = {key.partition("__")[0] for key in nested_defaults(fitted)}
+    if type(fitted).__name__ in WITHOUT_NESTED_NAMES:
+        assert not reached, "Take it out of WITHOUT_NESTED_NAMES."
+    else:
+        assert made <= reached
+
+
+def test_a_nested_name_sets_that_parameter_alone(case):
+    before = nested_defaults(case[0])
+    plain = {k: v for k, v in before.items() if isinstance(v, int | float | None)}
+    for key in plain:
+        model = clone(clone(case[0]).set_params(**{key: 7}))
+        assert {k: model.get_params()[k] for k in plain} == plain | {key: 7}
+    assert nested_defaults(case[0]).keys() == before.keys()
+
+
+def test_nested_names_at_their_defaults_change_nothing(case):
+    fitted, X, y, expected = case
+    if defaults := nested_defaults(clone(fitted)):
+        model = clone(clone(fitted).set_params(**defaults))
+        assert_same_rows(apply(model.fit(X, y), X), expected)

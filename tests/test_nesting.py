@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from sknlpsim import (
+    AutoCoverageScorer,
     C99Segmenter,
     CognateNEVectorizer,
     CoverageScorer,
@@ -286,3 +287,42 @@ def test_a_scorer_of_the_user_may_ask_for_screening(wants_screening, n_sentences
     scorer.wants_screening = wants_screening
     [summary] = OpinionSummarizer(scorer=scorer).fit_transform(topics)
     assert len(summary) == n_sentences
+
+
+@pytest.mark.parametrize(
+    ("references", "scorer", "default"),
+    [(None, CoverageScorer, 0.9), (TOPICS[1], LearnedCoverageScorer, 0.8)],
+    ids=["untrained", "trained"],
+)
+def test_a_nested_name_reaches_the_scorer_that_references_choose(
+    references, scorer, default
+):
+    def scores(**parameters):
+        summarizer = clone(OpinionSummarizer().set_params(**parameters))
+        return summarizer.fit(TOPICS[0], references).score_sentences(TOPICS[0]).tolist()
+
+    changed = scores(scorer__length_exponent=0.2)
+    assert changed == scores(scorer=scorer(length_exponent=0.2))
+    assert changed == scores(
+        scorer=make_pipeline(AutoCoverageScorer(length_exponent=0.2))
+    )
+    assert changed != scores() == scores(scorer__length_exponent=default)
+
+
+def test_a_default_part_is_made_from_the_other_parameters_of_the_call():
+    extractor = ThemeExtractor().set_params(sentiment__lexicon={"ok": 1}, encoder="e5")
+    assert extractor.sentiment.get_params() == {"lexicon": {"ok": 1}, "encoder": "e5"}
+
+
+def test_a_default_part_shares_no_estimator_with_its_owner():
+    extractor = ThemeExtractor(encoder=TfidfVectorizer())
+    extractor.set_params(sentiment__encoder__min_df=3)
+    assert (extractor.encoder.min_df, extractor.sentiment.encoder.min_df) == (1, 3)
+
+
+@pytest.mark.parametrize("segmenter", [C99Segmenter, TopicSegmenter])
+def test_a_nested_name_of_no_part_says_what_to_pass(segmenter):
+    with pytest.raises(ValueError, match="Pass one as vectorizer first"):
+        segmenter().set_params(vectorizer__min_df=2)
+    both = {"vectorizer__min_df": 2, "vectorizer": TfidfVectorizer()}
+    assert segmenter().set_params(**both).vectorizer.min_df == 2

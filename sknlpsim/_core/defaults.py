@@ -2,6 +2,8 @@
 
 from typing import Any, Self
 
+from sklearn.base import clone
+
 
 class DefaultPartsMixin:
     """Give `get_params` and `set_params` the parts for which None stands.
@@ -10,8 +12,8 @@ class DefaultPartsMixin:
     """
 
     def _default_parts(self) -> dict[str, Any]:
-        """Make the default estimator of each such parameter."""
-        raise NotImplementedError
+        """Make the default estimator of each parameter that has one."""
+        return {}
 
     def _part(self, name: str) -> Any:
         """Give a parameter's estimator, or else a new default one."""
@@ -40,6 +42,9 @@ class DefaultPartsMixin:
     def set_params(self, **params: Any) -> Self:
         """Set parameters. A nested name puts the default part in place of None.
 
+        That part is made from the other parameters as this call leaves them. From then
+        on it is like one that you passed.
+
         Parameters
         ----------
         **params : dict
@@ -50,8 +55,18 @@ class DefaultPartsMixin:
         self : object
             This estimator.
         """
-        owners = {key.partition("__")[0] for key in params if "__" in key}
-        for name, part in self._default_parts().items() if owners else ():
-            if name in owners and params.get(name, getattr(self, name)) is None:
-                params[name] = part
-        return super().set_params(**params)  # type: ignore[misc]
+        owners = {key: key.partition("__")[0] for key in params if "__" in key}
+        values = self.get_params(deep=False) | params
+        unset = {name for name in owners.values() if values.get(name, 0) is None}
+        later = {key: params.pop(key) for key in owners if owners[key] in unset}
+        # The others come first, since a default part may be made from them.
+        super().set_params(**params)  # type: ignore[misc]
+        defaults = self._default_parts() if later else {}
+        for key in later:
+            if (name := owners[key]) not in defaults:
+                raise ValueError(
+                    f"Invalid parameter {key!r} for {type(self).__name__}: {name}=None "
+                    f"stands for no estimator. Pass one as {name} first."
+                )
+        parts = {name: clone(defaults[name]) for name in unset}
+        return super().set_params(**parts, **later)  # type: ignore[misc]

@@ -17,6 +17,7 @@ from sknlpsim._core.checks import (
     check_number,
     check_option,
 )
+from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.messages import unwarned
 from sknlpsim._core.nesting import declared
@@ -26,8 +27,7 @@ from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.summarization._kind import KINDS, kind_of
-from sknlpsim.summarization.scorers._coverage import CoverageScorer
-from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
+from sknlpsim.summarization.scorers._auto import AutoCoverageScorer
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
 from sknlpsim.summarization.selection._answers import narrow
 from sknlpsim.summarization.selection._opinions import (
@@ -59,7 +59,11 @@ from sknlpsim.summarization.topics._topic import Topic, as_topics
 
 
 class OpinionSummarizer(
-    ObjectInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
+    DefaultPartsMixin,
+    ObjectInputMixin,
+    FitTransformMixin,
+    TransformerMixin,
+    VersionedEstimator,
 ):
     """Answer each topic's question with a few sentences from its documents.
 
@@ -76,11 +80,11 @@ class OpinionSummarizer(
     scorer : estimator, default=None
         Anything with ``fit`` and ``predict`` on the samples of
         :func:`sentence_dataset`; a score of minus infinity rules a sentence out. None
-        is :class:`LearnedCoverageScorer` if :meth:`fit` gets references, and
-        :class:`CoverageScorer` if not. A fitted scorer is not fitted again if there are
-        no references, or if it is inside a ``FrozenEstimator``. A scorer may also offer
-        ``target``, ``score_terms``, ``wants_screening`` and ``weighs_names``, as
-        :class:`LearnedCoverageScorer` does.
+        is :class:`AutoCoverageScorer`: :class:`LearnedCoverageScorer` if :meth:`fit`
+        gets references, and :class:`CoverageScorer` if not. A fitted scorer is not
+        fitted again if there are no references, or if it is inside a
+        ``FrozenEstimator``. A scorer may also offer ``target``, ``score_terms``,
+        ``wants_screening`` and ``weighs_names``, as the learned one does.
     selection : str or callable, default="coverage"
         How repetition is avoided. "coverage" lowers a sentence's score as far as the
         summary already holds its words. "threshold" skips a sentence that is too like a
@@ -199,10 +203,15 @@ class OpinionSummarizer(
         self._check_parameters()
         topics = as_topics(X)
         check_not_empty(topics)
-        self.sentiment_ = ready_classifier(self.sentiment)
-        default = CoverageScorer if y is None else LearnedCoverageScorer
+        self.sentiment_ = ready_classifier(self._part("sentiment"))
+        scorer = self._part("scorer")
+        # Chosen now, an untrained scorer spares the topics a reading.
+        if isinstance(scorer, AutoCoverageScorer) and not hasattr(
+            scorer, "best_estimator_"
+        ):
+            scorer = scorer._choose(has_references=y is not None)
         self.scorer_ = fit_scorer(
-            default() if self.scorer is None else self.scorer,
+            scorer,
             topics,
             None if y is None else as_references(y, len(topics), "y"),
             target=self.target,
@@ -322,6 +331,9 @@ class OpinionSummarizer(
             rouge(wanted, summary, lang=lang)
             for wanted, (summary, lang) in zip(references, results, strict=True)
         )
+
+    def _default_parts(self) -> dict[str, Any]:
+        return {"scorer": AutoCoverageScorer(), "sentiment": PolarityClassifier()}
 
     def _check_parameters(self) -> None:
         if not callable(self.selection):

@@ -16,9 +16,11 @@ from sknlpsim._core.checks import (
     is_collection,
     unexpected,
 )
+from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.messages import warn
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.clauses._index import Hit, ThemeIndex
 from sknlpsim.summarization.themes._choice import complete, discover
@@ -43,7 +45,11 @@ _MIN_READ, _READ_PER_THEME = 2000, 150
 
 
 class ThemeExtractor(
-    TextInputMixin, FitTransformMixin, TransformerMixin, VersionedEstimator
+    DefaultPartsMixin,
+    TextInputMixin,
+    FitTransformMixin,
+    TransformerMixin,
+    VersionedEstimator,
 ):
     """Find what reviews are about, and count who praises and who complains of each.
 
@@ -134,7 +140,7 @@ class ThemeExtractor(
         given = _given_themes(self.themes)
         documents = as_reviews(X, [RATING])
         check_not_empty(documents)
-        self.sentiment_ = ready_classifier(self.sentiment, encoder=self.encoder)
+        self.sentiment_ = ready_classifier(self._part("sentiment"))
         self.language_ = main_language([d.main_text for d in documents])
         reviews = Reviews(documents, self.language_)
         languages = [*reviews.languages.values()]
@@ -265,6 +271,9 @@ class ThemeExtractor(
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = []
         return tags
+
+    def _default_parts(self) -> dict[str, Any]:
+        return {"sentiment": PolarityClassifier(encoder=self.encoder)}
 
     def _read(self, X: Any) -> tuple[Pile, Sparse, list[list[Hit]]]:
         """Give the clauses, the themes of each, and the words that show these."""
