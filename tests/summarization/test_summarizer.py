@@ -252,7 +252,9 @@ def test_any_text_keeps_the_budget_and_exact_offsets(
     topic = Topic(documents, query, lang=lang)
     summarizer = OpinionSummarizer(scorer=fitted[scorer].scorer_, **parameters)
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Found no text|No sentence of")
+        warnings.filterwarnings(
+            "ignore", "Found no text|No sentence of|There is no lex"
+        )
         [summary] = summarizer.fit_transform([topic])
     assert n_words("\n".join(s.edited for s in summary)) <= parameters["max_words"]
     texts = [html_to_text(text) if opens_with_tag(text) else text for text in documents]

@@ -102,7 +102,7 @@ def _table_samples(X: Any, places: Sequence[int]) -> list[Sentence]:
     by_query = defaultdict(list)
     for place in places:
         by_query[queries[place]].append(place)
-    samples = {}
+    samples: dict[int, Sentence] = {}
     for query, own in by_query.items():
         analysis, rows = analyse_rows(query, [documents[place] for place in own])
         samples |= {p: Sentence(analysis, r) for p, r in zip(own, rows, strict=True)}
