@@ -111,7 +111,7 @@ def test_global_settings_do_not_change_the_answers(case, config):
 
 
 # Their default parts are not yet reached by nested names.
-WITHOUT_NESTED_NAMES = {"StoryClusterer", "PosteriorEmbedding"}
+WITHOUT_NESTED_NAMES = {"PosteriorEmbedding"}
 
 
 def nested_defaults(estimator):
@@ -143,7 +143,9 @@ def test_a_nested_name_sets_that_parameter_alone(case):
     plain = {k: v for k, v in before.items() if isinstance(v, int | float | None)}
     for key in plain:
         model = clone(clone(case[0]).set_params(**{key: 7}))
-        assert {k: model.get_params()[k] for k in plain} == plain | {key: 7}
+        # A single weight also shows in the mapping that holds it.
+        others = {k: v for k, v in plain.items() if not key.startswith(f"{k}__")}
+        assert {k: model.get_params()[k] for k in others} == others | {key: 7}
     assert nested_defaults(case[0]).keys() == before.keys()
 
 

@@ -79,6 +79,7 @@ def _gather_feed(state: State) -> State:
 
 def _part_feed(state: State) -> State:
     """Give the table and the affinity what the feed held for them."""
+    state |= {"link": None, "memory": None}
     if "labels_" not in state:
         return state
     feed, labels, strengths = state["_feed"], state["labels_"], state.get("strengths_")
@@ -110,13 +111,25 @@ def _part_feed(state: State) -> State:
             "best": spread @ links["best"],
         }
     by_story = membership(np.unique(node_stories)).T
+    # Only the window's articles are known by date and language.
+    dates = np.full(len(labels), np.datetime64("NaT", "s"))
+    languages = np.full(len(labels), "", object)
+    dates[feed["rows"]] = [record["date"] for record in feed["records"]]
+    languages[feed["rows"]] = [record["lang"] for record in feed["records"]]
     state["_table"] = feed.pop("stories") | {
+        "dates": dates,
+        "article_languages": languages.astype(str),
+        "taught": np.zeros(len(labels), bool),
+        "named": {},
+        "apart": np.empty((0, 2), int),
         "labels": labels,
         "duplicate_of": state["duplicate_of_"],
         "strengths": np.full(len(labels), np.nan) if strengths is None else strengths,
         "groups": groups and {name: by_story @ sums for name, sums in groups.items()},
     }
-    return state | {"_feed": feed | {"nodes": nodes, "n_seen": len(labels)}}
+    return state | {
+        "_feed": feed | {"nodes": nodes, "n_seen": len(labels), "wording": None}
+    }
 
 
 MIGRATIONS: Migrations = {

@@ -124,15 +124,16 @@ def clustering_scorer(name: str | Score = "f_measure") -> Callable[..., float]:
     """
     if not callable(name):
         check_option(name, "name", [*_SCORES, "silhouette"])
-    if name == "silhouette":
-        return Scorer(_silhouette, f"clustering_scorer({name!r})")
-    score = name if callable(name) else _SCORES[name]
-    return Scorer(partial(_agreement, score), f"clustering_scorer({name!r})")
+    return Scorer(partial(_score_clustering, name=name), f"clustering_scorer({name!r})")
 
 
-def _agreement(
-    score: Score, estimator: Any, X: Any, y: Any, sample_weight: Any
+def _score_clustering(
+    estimator: Any, X: Any, y: Any = None, sample_weight: Any = None, *, name: Any
 ) -> float:
+    """Stored searches name this function, so it keeps its name and its arguments."""
+    if name == "silhouette":
+        return _silhouette(estimator, X, sample_weight)
+    score = name if callable(name) else _SCORES[name]
     if y is None:
         raise ValueError("This score needs labels; pass y to fit, or use 'silhouette'.")
     found = clustering_of(estimator, X)
@@ -176,7 +177,7 @@ def _noise_alone(labels: Array) -> IntArray:
     return np.where(is_noise, len(codes) + np.arange(len(codes)), codes)
 
 
-def _silhouette(estimator: Any, X: Any, y: Any, sample_weight: Any) -> float:
+def _silhouette(estimator: Any, X: Any, sample_weight: Any) -> float:
     found = clustering_of(estimator, X)
     labels = _noise_alone(found.labels)
     if not 1 < len(np.unique(labels)) < len(labels):

@@ -44,6 +44,11 @@ class Articles:
     def __len__(self) -> int:
         return len(self.documents)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Without the scan, which is large and quickly made again.
+        known = self.documents, self.texts, self.dates, self.day_first, self._languages
+        return Articles, known
+
     def __iter__(self) -> Iterator[TextDocument]:
         """Give the articles to a transformer from outside this family."""
         for document, text, date, lang in zip(

@@ -44,6 +44,17 @@ def cross_lingual_similarity(
 ) -> Array:
     """Compare rows with all fitted documents, or with a shortlist for each."""
     cosines = centred_cosines(rows, fitted, columns)
+    return as_similarities(cosines, rows, fitted, calibration, columns)
+
+
+def as_similarities(
+    cosines: Array,
+    rows: Rows,
+    fitted: Centred,
+    calibration: Calibration,
+    columns: IntArray | None,
+) -> Array:
+    """Calibrate centred cosines in place, and judge them against the best matches."""
     calibrate(cosines, rows, fitted, calibration, columns)
     own = local_scales(best_matches(cosines), rows, fitted["means"], calibration)
     scales = calibration["scales"]

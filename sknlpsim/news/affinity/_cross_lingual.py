@@ -8,13 +8,14 @@ import numpy as np
 from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_count, check_option
 from sknlpsim._core.estimator import atomic
 from sknlpsim.news._matrix import EntityMatrix
-from sknlpsim.news.affinity._base import BaseAffinity, Candidates
+from sknlpsim.news.affinity._base import BaseAffinity, Candidates, nearest
 from sknlpsim.news.affinity._calibration import (
     Calibration,
+    as_similarities,
     best_matches,
     calibrate,
     cross_lingual_similarity,
@@ -33,10 +34,11 @@ from sknlpsim.news.affinity._centring import (
 from sknlpsim.news.affinity._links import (
     Block,
     Links,
+    both_ways,
     extended,
+    joined_edges,
     links_among,
     no_links,
-    similarity_graph,
 )
 from sknlpsim.news.affinity._rows import (
     TIME_SCALE,
@@ -44,6 +46,8 @@ from sknlpsim.news.affinity._rows import (
     block_rows,
     check_days,
     fits_in_memory,
+    recency,
+    scaled_gaps,
 )
 from sknlpsim.news.affinity._shortlist import Index, build_index, shortlist
 from sknlpsim.text._dates import as_dates
@@ -182,15 +186,37 @@ class CrossLingualAffinity(BaseAffinity):
         )
         return self
 
-    def neighbor_graph(self) -> Sparse:
-        """Give the edges that :meth:`extend` has found.
+    def neighbor_graph(self, X: Any = None, *, return_cosines: bool = False) -> Any:
+        """Give the edges that :meth:`extend` has found, or those of other documents.
+
+        Parameters
+        ----------
+        X : EntityMatrix of shape (n_documents, n_features), default=None
+            Documents to link with their nearest fitted ones. None links those with
+            each other: symmetrically, and without a diagonal.
+        return_cosines : bool, default=False
+            Whether to give the cosines too.
 
         Returns
         -------
-        similarities : CSR matrix of shape (n_fitted, n_fitted)
-            Symmetric, and without a diagonal.
+        similarities : CSR matrix of shape (n_documents, n_fitted)
+            With sorted columns.
+        cosines : ndarray of shape (similarities.nnz,)
+            Each edge's cosine, evened out for the languages but for nothing else.
         """
-        return similarity_graph(self._grown(), self._calibration["scales"])
+        check_is_fitted(self)
+        rows = self._fitted if X is None else self._rows(X)
+        if X is None:
+            graph, calibrated = both_ways(self._grown(), self._calibration["scales"])
+        else:
+            blocks = self._map_blocks(_edges_block, rows, "Finding neighbours")
+            graph, calibrated = joined_edges(blocks, self.n_samples_fit_)
+        if not return_cosines:
+            return graph
+        days = rows.days.repeat(np.diff(graph.indptr)), self._fit_days[graph.indices]
+        if (gaps := scaled_gaps(*days, self._calibration["time_scale"])) is not None:
+            calibrated /= recency(gaps)
+        return graph, np.minimum(calibrated, 1)
 
     @atomic
     def forget(self, rows: Any) -> Self:
@@ -324,3 +350,14 @@ def _compare_block(own: IntArray, first: int, affinity: CrossLingualAffinity) ->
     columns = affinity._shortlist(rows)
     cosines = centred_cosines(rows, affinity._centred, columns)
     return affinity._calibrated(rows, columns, cosines)
+
+
+def _edges_block(
+    rows: Rows, first: int, affinity: CrossLingualAffinity
+) -> tuple[IntArray, Array, Array]:
+    listed, fitted = affinity._shortlist(rows), affinity._centred
+    cosines = centred_cosines(rows, fitted, listed)
+    similarities = as_similarities(cosines, rows, fitted, affinity._calibration, listed)
+    places, similarities = nearest(None, None, similarities, affinity.n_neighbors or 0)
+    columns = places if listed is None else np.take_along_axis(listed, places, 1)
+    return columns, similarities, np.take_along_axis(cosines, places, 1)

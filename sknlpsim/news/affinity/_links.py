@@ -73,12 +73,28 @@ def extended(
     )
 
 
-def similarity_graph(links: Links, scales: Array) -> Sparse:
-    """Judge the edges by today's scales, and hold them in both directions."""
-    graph = links["edges"].astype(np.float64)
+def both_ways(links: Links, scales: Array) -> tuple[Sparse, Array]:
+    """Judge the edges by today's scales; give them and their cosines, mirrored."""
+    edges = links["edges"].sorted_indices()
+    graph = edges.astype(np.float64)
     row_scales = scales.repeat(np.diff(graph.indptr))
     graph.data = relative_to_best(graph.data, row_scales, scales[graph.indices])
-    return graph + graph.T
+    return graph + graph.T, (edges + edges.T).data
+
+
+def joined_edges(
+    blocks: Iterable[tuple[IntArray, Array, Array]], n_columns: int
+) -> tuple[Sparse, Array]:
+    """Make a graph of each row's columns, similarities and cosines."""
+    if not (parts := [*zip(*blocks, strict=True)]):
+        return sparse.csr_matrix((0, n_columns)), np.empty(0)
+    columns, similarities, cosines = map(np.vstack, parts)
+    order = np.argsort(columns, axis=1)
+    is_edge = np.take_along_axis(similarities, order, 1) > 0
+    cells = is_edge.nonzero()[0], order[is_edge]
+    ends = np.append(0, np.cumsum(is_edge.sum(axis=1)))
+    data = similarities[cells].astype(np.float64), columns[cells], ends
+    return sparse.csr_matrix(data, (len(columns), n_columns)), cosines[cells]
 
 
 def _with_matches(best: Array, edges: Sparse) -> Array:

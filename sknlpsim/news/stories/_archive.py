@@ -54,8 +54,8 @@ def cluster_archive(
         ``pandas.read_parquet``, for instance. It runs on the workers, twice for most
         slices, and must give the same rows each time.
     clusterer : StoryClusterer, default=None
-        Its parameters serve for every slice; it needs a `window`, and no `n_clusters`.
-        None is ``StoryClusterer(window=14)``.
+        Its parameters serve for every slice, and so does its `link_` if it is fitted.
+        It needs a `window`, and no `n_clusters`. None is ``StoryClusterer(window=14)``.
     n_jobs : int, default=None
         Processes that cluster slices. None is 1 and -1 is all cores or workers.
     verbose : int, default=0
@@ -91,13 +91,13 @@ def cluster_archive(
             f"got {model!r}."
         )
     check_days(model.window, "window")
-    slices = list(slices)
+    slices, link = list(slices), getattr(model, "link_", model.link)
     results = map_items(
         _cluster_slice,
         range(len(slices)),
         slices,
         read,
-        clone(model),
+        clone(model).set_params(link=link),
         n_jobs=n_jobs,
         verbose=verbose,
         description="Slices",

@@ -15,8 +15,10 @@ from sknlpsim.text._characters import letter_sums
 from sknlpsim.text._tokens import normalize_text, tokenize
 
 # A footer that no mark sets off is found as words with which several articles end.
-# Fewer words, or fewer articles, could end alike by chance.
+# Fewer words, or fewer articles, could end alike by chance. Two articles are enough if
+# those sentences also begin with the same words, as a template does.
 _MIN_ENDING_WORDS, _MAX_ENDING_WORDS, _MIN_ENDING_HOLDERS = 4, 40, 3
+_MIN_OPENING_WORDS = 2
 
 # A feed keeps this many pieces of earlier boilerplate, so that the model stops growing.
 _REMEMBERED_PIECES = 2_000
@@ -139,11 +141,9 @@ def _split_off_endings(
         if last := next((key for key in reversed(pieces) if counts[key] == 1), None):
             by_last_words[_last_words(last)].append((pieces, last))
     openings = {}
-    for group in by_last_words.values():
-        if len(group) < _MIN_ENDING_HOLDERS:
-            continue
+    for group in (group for group in by_last_words.values() if group[1:]):
         shared = Counter(ending for _, last in group for ending in _endings(last))
-        enough = max(_MIN_ENDING_HOLDERS, len(group) / 4)
+        enough = max(2, len(group) / 4)
         by_ending = defaultdict(list)
         for pieces, last in group:
             if ending := next((e for e in _endings(last) if shared[e] >= enough), None):
@@ -155,14 +155,15 @@ def _split_off_endings(
             # Sentences end alike too, but a footer begins with a capital.
             while not n_opening and n_words and words[-n_words].islower():
                 n_words -= 1
-            if n_words < _MIN_ENDING_WORDS:
+            is_few = len(members) < _MIN_ENDING_HOLDERS
+            if n_words < _MIN_ENDING_WORDS or (is_few and not n_opening):
                 continue
             ending = " ".join(ending.split(" ")[-n_words:])
             openings[ending] = n_opening
             counts[ending] += len(members)
             for pieces, last in members:
                 words = pieces[last].split()
-                pieces[last] = " ".join(words[:-n_words])
+                pieces[last] = " ".join(words[n_opening:-n_words])
                 pieces[ending] = " ".join(words[-n_words:])
     return openings
 
@@ -171,7 +172,8 @@ def _common_opening(keys: list[str]) -> int:
     """Count the words with which all the pieces begin, if they are enough to tell."""
     columns = zip(*(key.split(" ") for key in keys), strict=False)
     agrees = [len(set(words)) == 1 for words in columns]
-    return [*agrees, False].index(False) if len(keys) >= _MIN_ENDING_HOLDERS else 0
+    n_words = [*agrees, False].index(False) * (len(keys) > 1)
+    return n_words * (len(keys) >= _MIN_ENDING_HOLDERS or n_words >= _MIN_OPENING_WORDS)
 
 
 def _are_unrelated(
@@ -250,6 +252,10 @@ def _strip(
         key = own[i // 2]
         if key in keys:
             parts[i : i + 2] = "", "\n" * ("\n" in parts[i + 1])
+            # The mark that set off an outlet's name goes with it.
+            ends_line = parts[i + 1] or at_end
+            if i and ends_line and parts[i - 2].endswith(" "):
+                parts[i - 2 : i] = parts[i - 2].rstrip(), ""
         elif key and at_end:
             at_end = False
             if ending := next((e for e in _endings(key) if e in keys), None):

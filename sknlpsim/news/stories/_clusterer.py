@@ -1,14 +1,16 @@
 """StoryClusterer."""
 
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from copy import copy
+from functools import partial
 from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import ClusterMixin, clone
-from sklearn.utils.validation import check_is_fitted
+from sklearn.frozen import FrozenEstimator
+from sklearn.utils.validation import check_is_fitted, check_memory
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.checks import (
@@ -17,22 +19,39 @@ from sknlpsim._core.checks import (
     check_number,
     is_collection,
 )
+from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.messages import warn
 from sknlpsim._core.nesting import check_transformer
+from sknlpsim._core.numbering import find
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._rows import TIME_SCALE, check_days
 from sknlpsim.news.features._sources import vector_columns
-from sknlpsim.news.features._union import with_encoder
+from sknlpsim.news.features._union import SourceUnion, with_encoder
+from sknlpsim.news.stories._cache import remembered
+from sknlpsim.news.stories._corrections import (
+    Labels,
+    merged,
+    moved,
+    read_labels,
+    read_numbers,
+    redescribed,
+    start_of,
+    with_labels,
+)
 from sknlpsim.news.stories._descriptions import headline_of
+from sknlpsim.news.stories._edges import Edges
+from sknlpsim.news.stories._explanation import shared_terms
 from sknlpsim.news.stories._feed import empty_feed
-from sknlpsim.news.stories._graph import Graph, Options, grow, trimmed
-from sknlpsim.news.stories._link import LinkRule
+from sknlpsim.news.stories._graph import Graph, Growth, Options, grow, trimmed
+from sknlpsim.news.stories._learning import learned, no_lessons, with_edges
+from sknlpsim.news.stories._link import DEFAULT_LINK, LinkRule, read_link
 from sknlpsim.news.stories._merging import agglomerate
 from sknlpsim.news.stories._table import (
     StoryTable,
+    describe,
     empty_table,
     entered,
     measured,
@@ -47,13 +66,17 @@ MAX_ARTICLES = 2_500_000  # Their graph has 100 million edges.
 NEW_STORY = -1
 
 
-class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
+class StoryClusterer(
+    DefaultPartsMixin, TextInputMixin, ClusterMixin, VersionedEstimator
+):
     """Group news articles in any mix of languages into stories.
 
     It sets aside reprints and boilerplate, describes the articles with `vectorizer`,
     links each to its 40 nearest by :class:`CrossLingualAffinity`, and merges the
     closest groups. An article that matches no other is a story of one. Past 5,000
     articles the neighbours are approximate, and time and memory grow linearly.
+
+    It learns what you count as a story from `labels` and from corrections.
 
     Parameters
     ----------
@@ -78,6 +101,12 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         Adds the meaning of each article's title and opening to what `vectorizer`
         finds. It helps most on headlines. A string is a model's name or folder. A feed
         keeps the encoder with which it began.
+    link : dict, default=None
+        The `link_` of a clusterer that has learned from the same kind of feed, with
+        the same encoder. Labels then move on from it. None is the default rule.
+    memory : str or joblib.Memory, default=None
+        A folder in which `fit` keeps its neighbour graph, with the articles' texts. A
+        search over `threshold`, `n_clusters` or `link` then builds that only once.
     n_jobs : int, default=None
         Processes that read and compare articles. None is 1 and -1 is all cores.
     verbose : int, default=0
@@ -87,9 +116,10 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     ----------
     labels_ : ndarray of shape (n_documents,)
         The story that each article joined when it came, over all calls of
-        `partial_fit`. Stories are numbered from 0 in order of appearance.
+        `partial_fit`, or the one that :meth:`move` put it in. Stories are numbered from
+        0 in order of appearance.
     merged_into_ : ndarray of shape (n_stories,)
-        For each story, the older one that it is now part of, or itself. So
+        For each story, the one that it is now part of, or itself. So
         ``merged_into_[labels_]`` are today's stories.
     n_clusters_ : int
         The number of stories, with those that have merged into others.
@@ -104,6 +134,11 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
     central_documents_ : ndarray of shape (n_stories,)
         For each story, the index of the article that is closest to its others, among
         those in the feed's commonest language that the story has.
+    link_ : dict
+        The rule in use, ready for JSON: the name of the encoder, and what each feature
+        of two articles adds to the log-odds of their link.
+    taught_ : ndarray of bool of shape (n_documents,)
+        Whether each article has a label, or is in a story that was corrected.
     vectorizer_ : transformer
         The fitted vectorizer.
     affinity_ : CrossLingualAffinity
@@ -129,6 +164,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         window: float | None = None,
         vectorizer: Any = None,
         encoder: Any = None,
+        link: Mapping[str, Any] | None = None,
+        memory: Any = None,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -138,11 +175,13 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self.window = window
         self.vectorizer = vectorizer
         self.encoder = encoder
+        self.link = link
+        self.memory = memory
         self.n_jobs = n_jobs
         self.verbose = verbose
 
     @atomic
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, *, labels: Any = None) -> Self:
         """Find the stories of a corpus.
 
         Parameters
@@ -152,6 +191,10 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             and a ``date`` where they are known. At most 2.5 million.
         y : array-like of shape (n_documents,), default=None
             Passed to the vectorizer.
+        labels : array-like of shape (n_documents,), default=None
+            A story's name for some articles, and None, NaN or -1 for the rest. Those
+            with one label share a story, and those with different ones never do. The
+            rest are placed by the rule that these examples teach.
 
         Returns
         -------
@@ -161,14 +204,19 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self._start()
         articles = self._read_new(X)
         check_not_empty(articles)
+        given = read_labels(labels, len(articles))
         if self.n_clusters is None:
-            return self._add(articles, y, self.threshold)
+            return self._add(articles, y, given, self.threshold)
         if self.n_clusters > len(articles):
             raise ValueError(
                 f"n_clusters={self.n_clusters} is more than the {len(articles)} "
                 "documents in X."
             )
-        if self._add(articles, y, None).n_clusters_ < self.n_clusters:
+        if self.n_clusters < (n_named := len({*given.values()})):
+            raise ValueError(
+                f"n_clusters={self.n_clusters}, but labels names {n_named} stories."
+            )
+        if self._add(articles, y, given, None).n_clusters_ < self.n_clusters:
             warn(
                 f"n_clusters={self.n_clusters}, but X holds only {self.n_clusters_} "
                 "articles that are no copies."
@@ -176,7 +224,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         return self
 
     @atomic
-    def partial_fit(self, X: Any, y: Any = None) -> Self:
+    def partial_fit(self, X: Any, y: Any = None, *, labels: Any = None) -> Self:
         """Add articles to the stories so far, or start new ones with them.
 
         An earlier article never changes its label; when two stories turn out to be
@@ -190,6 +238,9 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             The new articles; they become the last entries of `labels_`.
         y : array-like of shape (n_documents,), default=None
             Passed to the vectorizer, where a batch without labels counts as -1.
+        labels : array-like of shape (n_documents,), default=None
+            As for :meth:`fit`. A label of an earlier call still names its story, even
+            if that has closed.
 
         Returns
         -------
@@ -201,17 +252,18 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         articles = self._read_new(X)
         if not len(self.labels_):
             check_not_empty(articles)
+        given = read_labels(labels, len(articles))
         if articles:
-            return self._add(articles, y, self.threshold)
+            return self._add(articles, y, given, self.threshold)
         self._keep(self._graph, with_rows(self._table, self.n_clusters_))
         return self
 
-    def fit_predict(self, X: Any, y: Any = None) -> IntArray:
+    def fit_predict(self, X: Any, y: Any = None, *, labels: Any = None) -> IntArray:
         """Find the stories of a corpus, and return `labels_`.
 
         Parameters
         ----------
-        X, y : iterable of shape (n_documents,)
+        X, y, labels : iterable of shape (n_documents,)
             As for :meth:`fit`.
 
         Returns
@@ -219,7 +271,7 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         labels : ndarray of shape (n_documents,)
             The story of each article.
         """
-        return self.fit(X, y).labels_
+        return self.fit(X, y, labels=labels).labels_
 
     def predict(self, X: Any) -> IntArray:
         """Assign articles to the fitted stories.
@@ -239,12 +291,95 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         edges = self._graph.edges_from(X, self.window)
         stories = stories_of(self._table, self._feed["nodes"])
         rule, groups = self._rule(self._graph), self._table["groups"]
-        story, closeness = _row_maxima(
-            rule.closeness(rule.weigh(edges), stories, groups)
-        )
-        nearest, similarity = _row_maxima(edges)
+        weights = rule.weigh(edges.similarities, edges.feature)
+        story, closeness = _row_maxima(rule.closeness(weights, stories, groups))
+        nearest, similarity = _row_maxima(edges.similarities)
         story = np.where(closeness >= self.threshold, story, NEW_STORY)
         return np.where(similarity == 1, stories[nearest], story)
+
+    @atomic
+    def merge(self, story: int, other: int) -> Self:
+        """Make two stories one, under the older number, and learn from that.
+
+        Parameters
+        ----------
+        story, other : int
+            Their numbers. One that has merged stands for the story it is part of.
+
+        Returns
+        -------
+        self : StoryClusterer
+            The corrected clusterer. `labels_` stays as it is, and `merged_into_` tells.
+        """
+        check_is_fitted(self)
+        both = [self._story(story, "story"), self._story(other, "other")]
+        return self._correct(merged(self._table, np.array(both)))
+
+    @atomic
+    def move(self, article: Any, story: int | None = None) -> Self:
+        """Put an article into another story, and learn from that.
+
+        Its copies go with it. The story that it leaves and the one that it joins will
+        not merge again, unless you merge them.
+
+        Parameters
+        ----------
+        article : int or array-like of int
+            Its index in `labels_`, or those of several that go together.
+        story : int, default=None
+            The story's number. None begins a new one.
+
+        Returns
+        -------
+        self : StoryClusterer
+            The corrected clusterer.
+
+        Examples
+        --------
+        >>> from sknlpsim import StoryClusterer
+        >>> from sknlpsim.datasets import load_news
+        >>> StoryClusterer().fit(load_news().data).move([4, 5]).labels_[:7]
+        array([ 0,  0,  0,  0, 10, 10,  1])
+        """
+        check_is_fitted(self)
+        articles = read_numbers(article, "article", "article", len(self.labels_))
+        story = None if story is None else self._story(story, "story")
+        return self._correct(moved(self._table, articles, story))
+
+    def explain(self, article: int, other: int) -> dict[str, float]:
+        """Tell which names, words and numbers make two articles alike.
+
+        Parameters
+        ----------
+        article, other : int
+            Their indices in `labels_`. Both must still be within `window`.
+
+        Returns
+        -------
+        shares : dict of str to float
+            As `article` writes them, the largest first. They add up to 1, since chance
+            parts of words and an encoder's meaning are left out. It is empty if the two
+            share nothing, and are together only through other articles.
+
+        Examples
+        --------
+        >>> from sknlpsim import StoryClusterer
+        >>> from sknlpsim.datasets import load_news
+        >>> list(StoryClusterer().fit(load_news().data).explain(0, 1))[:2]
+        ['Marlena', 'Tarvik']
+        """
+        check_is_fitted(self)
+        rows = []
+        for name, given in ("article", article), ("other", other):
+            [number] = read_numbers([given], name, "article", len(self.labels_))
+            original = self.duplicate_of_[number]
+            rows.append(find(self._feed["rows"], np.array([number, original])).max())
+            if rows[-1] < 0:
+                raise ValueError(
+                    f"The text of article {number} is no longer kept, so it cannot be "
+                    "explained. A model keeps the originals that are within window."
+                )
+        return shared_terms(self._analysed(), np.array(rows))
 
     def get_story_info(self) -> dict[str, Any]:
         """Describe every story, open or closed, in columns for a DataFrame.
@@ -286,14 +421,29 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         check_is_fitted(self)
         affinity = clone(self.affinity_).set_output(transform="default")
         affinity.set_params(output="distance", n_neighbors=None, approximate=False)
-        return affinity.fit_transform(self._graph.features(X))
+        return affinity.fit_transform(self._graph.features(self._graph.read(X)))
 
     @property
     def _graph(self) -> Graph:
         return Graph(self.vectorizer_, self.affinity_, self._feed)
 
+    def _default_parts(self) -> dict[str, Any]:
+        return {"vectorizer": SourceUnion()}
+
+    def _taught_clone(self, *, keeps_features: bool) -> Self:
+        """Make a clusterer for other articles, which knows what labels have taught."""
+        other = clone(self).set_params(link=getattr(self, "link_", self.link))
+        if keeps_features:  # These include the encoder's.
+            frozen, link = FrozenEstimator(self.vectorizer_), {"encoder": None}
+            other.set_params(vectorizer=frozen, encoder=None, link=self.link_ | link)
+        return other
+
+    def _story(self, story: Any, name: str) -> int:
+        return int(read_numbers([story], name, "story", self.n_clusters_)[0])
+
     def _rule(self, graph: Graph) -> LinkRule:
-        return LinkRule().among(graph.feed["n_background"])
+        numbers = {name: self.link_[name] for name in DEFAULT_LINK}
+        return LinkRule(numbers).among(graph.feed["n_background"])
 
     def _keep(self, graph: Graph, table: StoryTable) -> None:
         self.vectorizer_, self.affinity_, self._feed = graph
@@ -301,10 +451,12 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
         self.labels_, self.merged_into_ = table["labels"], table["merged_into"]
         self.duplicate_of_, self.strengths_ = table["duplicate_of"], table["strengths"]
         self.story_names_, self.central_documents_ = table["names"], table["central"]
+        self.taught_ = table["taught"]
 
     def _start(self) -> None:
         self._keep(Graph(None, CrossLingualAffinity(), empty_feed()), empty_table())
-        self._encoder_name = encoder_name(self.encoder)
+        self._encoder_name, self._lessons = encoder_name(self.encoder), no_lessons()
+        self._start_link: dict[str, float] | None = None
 
     def _read_new(self, X: Any) -> Articles:
         check_count(self.n_clusters, "n_clusters", optional=True)
@@ -318,34 +470,99 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
                 f"This feed began with {self._encoder_name or 'no encoder'}, and "
                 f"cannot go on with {name or 'none'}. Keep to that, or begin a new one."
             )
+        read_link(self.link, self._encoder_name)
+        check_memory(self.memory)
         X = _within_limit(X, len(self._feed["rows"]))
         columns = vector_columns(self.vectorizer)
-        return read_articles(X, columns, self._feed["day_first"])
+        read = partial(read_articles, X, columns, self._feed["day_first"])
+        return remembered(self._first_memory, read, X, columns)
 
-    def _add(self, new: Articles, y: Any, threshold: float | None) -> Self:
-        """Cluster new articles together with those in the window."""
+    def _grown(self, new: Articles, y: Any) -> Growth:
         source = with_encoder(self.vectorizer, self.encoder)
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         options = Options(source, self.time_scale, self.window, settings)
-        growth = grow(self._graph, new, y, options)
-        graph, rule = growth.graph, self._rule(growth.graph)
+        build = partial(grow, self._graph, new, y, options)
+        known = y, options._replace(settings={})
+        growth = remembered(self._first_memory, build, new, *known)
+        growth.graph.affinity.set_params(**settings)
+        return growth
+
+    @property
+    def _first_memory(self) -> Any:
+        """A later batch's graph depends on all before it, and is not worth keeping."""
+        return None if len(self.labels_) else self.memory
+
+    def _analysed(self) -> Graph:
+        """Give the graph; a model of an early release has yet to read its window."""
+        if self._feed["analysis"]:
+            return self._graph
+        return self._grown(read_articles([]), None).graph
+
+    def _add(
+        self, new: Articles, y: Any, given: Labels, threshold: float | None
+    ) -> Self:
+        """Cluster new articles together with those in the window."""
+        growth, n_seen = self._grown(new, y), len(self.labels_)
+        graph, batch, edges, _ = growth
         if self.window is not None and np.isnan(graph.feed["clock"]["now"]):
             warn("No article has a date yet, so window closes no story.")
-        labels = agglomerate(
-            growth.edges,
-            stories_of(self._table, self._feed["rows"]),
-            rule,
-            threshold=threshold,
-            n_clusters=self.n_clusters,
+        start, pinned, met = start_of(self._table, batch, given)
+        # Until they have stories, the new groups are told apart by further numbers.
+        known = np.append(stories_of(self._table, slice(None)), np.zeros(len(new), int))
+        known[batch.rows] = np.where(
+            pinned < 0, self.n_clusters_ + start.labels, pinned
         )
-        table = entered(self._table, growth, labels, rule)
-        del growth  # Its memory serves the copy that trimming makes.
+        taught = np.append(self.taught_, np.zeros(len(new), bool))
+        taught[[*met]] = True
+        self._learn(edges if met else None, batch.rows, known, taught)
+        rule = self._rule(graph)
+        weights = rule.weigh(edges.similarities, edges.feature)
+        labels = agglomerate(
+            weights, start, rule, threshold=threshold, n_clusters=self.n_clusters
+        )
+        table, changed = entered(self._table, batch, pinned, labels)
+        describe(table, growth.nodes, changed)
+        if given:
+            # What is left to do is to part a copy from an original of another label.
+            given = {n_seen + row: label for row, label in given.items()}
+            placed, table = table, with_labels(with_labels(table, met), given)
+            changed = np.append(changed, redescribed(table, placed, growth.nodes))
+        is_changed = np.isin(stories_of(table, batch.rows), changed)
+        table = measured(table, weights, batch.rows, rule, is_changed)
+        del growth, batch, edges, weights  # Their memory serves the copy made below.
         self._keep(trimmed(graph, len(self.labels_)), table)
+        return self
+
+    def _learn(
+        self, edges: Edges | None, nodes: IntArray, stories: IntArray, taught: Array
+    ) -> None:
+        """Renew `link_`, if there are new `edges` to learn from or a new `link`."""
+        start = read_link(self.link, self._encoder_name)
+        if edges is not None:
+            labelled = np.where(taught, stories, -1)[nodes]
+            self._lessons = with_edges(self._lessons, edges, nodes, labelled)
+        elif start == self._start_link:
+            return
+        numbers, self._start_link = learned(start, self._lessons, stories), start
+        self.link_ = {**numbers, "encoder": self._encoder_name}
+
+    def _correct(self, table: StoryTable) -> Self:
+        """Adopt a corrected table, learn from it, and describe what it changes."""
+        graph = self._analysed()
+        edges, nodes = graph.edges(), graph.feed["nodes"]
+        self._learn(edges, nodes, stories_of(table, slice(None)), table["taught"])
+        changed = redescribed(table, self._table, graph.window(edges))
+        rule, is_changed = self._rule(graph), np.isin(stories_of(table, nodes), changed)
+        weights = rule.weigh(edges.similarities, edges.feature)
+        self._keep(graph, measured(table, weights, nodes, rule, is_changed))
         return self
 
     def _derive_stale(self) -> None:
         if (table := getattr(self, "_table", None)) is None:
             return
+        feed, self._lessons, self._start_link = self._feed, no_lessons(), DEFAULT_LINK
+        self.link_ = {**DEFAULT_LINK, "encoder": self._encoder_name}
+        feed["wording"] = self._graph.derived_wording()
         if table["headline"] is None:
             leads = read_articles([self._feed["records"][a] for a in table["central"]])
             table["headline"] = [headline_of(leads, row) for row in range(len(leads))]
@@ -354,7 +571,8 @@ class StoryClusterer(TextInputMixin, ClusterMixin, VersionedEstimator):
             affinity = copy(self.affinity_).set_params(n_jobs=None, verbose=0)
             edges, nodes = affinity.transform(affinity.features_), self._feed["nodes"]
             is_stale = np.isnan(table["strengths"][nodes])
-            table = measured(table, edges, nodes, self._rule(self._graph), is_stale)
+            rule = self._rule(self._graph)
+            table = measured(table, edges.power(rule.sharpness), nodes, rule, is_stale)
         self._keep(self._graph, table)
 
 

@@ -1,5 +1,7 @@
 """What a reader is told of each story."""
 
+import re
+
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
@@ -13,6 +15,7 @@ from sknlpsim.text._sentences import opening_of
 from sknlpsim.text.names._ner import names_among
 
 _BACKGROUND_ARTICLES = 300
+_SET_OFF = re.compile("^ [-–—|•·] | [-–—|•·] $")
 
 
 def ranked_languages(counts: dict[str, int]) -> dict[str, int]:
@@ -64,6 +67,10 @@ def story_names(
 
 
 def headline_of(articles: Articles, row: int) -> str:
-    """Take an article's title, or else its opening without boilerplate."""
-    title = title_of(articles.documents[row])
-    return title or opening_of(articles.texts[row], articles.languages()[row])
+    """Take an article's title, or else its opening, without boilerplate."""
+    text, title = articles.texts[row], title_of(articles.documents[row])
+    if not title:
+        return opening_of(text, articles.languages()[row])
+    line = text.partition("\n")[0].strip()
+    rest = title.removeprefix(line).removesuffix(line)
+    return line if line and _SET_OFF.search(rest) and line in title else title

@@ -17,6 +17,7 @@ from sknlpsim.news.stories._boilerplate import (
 )
 from sknlpsim.news.stories._clock import Clock, advanced, stopped_clock
 from sknlpsim.news.stories._copies import NO_COPY, find_originals, shingles_of
+from sknlpsim.news.stories._headlines import Wording, wording_of
 from sknlpsim.news.stories._pieces import Pieces
 from sknlpsim.text._dates import as_days
 from sknlpsim.text._documents import title_of
@@ -48,6 +49,7 @@ class Feed(TypedDict):
     languages: dict[str, int]
     n_seen: int
     nodes: IntArray  # The article of each: those of the window, and some that left it.
+    wording: Wording  # Of each node.
     n_background: float  # The further articles among which their features are weighed.
 
 
@@ -65,6 +67,7 @@ def empty_feed() -> Feed:
         languages={},
         n_seen=0,
         nodes=np.empty(0, int),
+        wording=wording_of([], [], []),
         n_background=0,
     )
 
@@ -180,13 +183,18 @@ def with_window(batch: Batch, names: list[list[str]], length: float) -> Feed:
     }
 
 
+def read_window(feed: Feed, columns: list[str], chosen: IntArray) -> Articles:
+    """Read some of the window's articles again, without their boilerplate."""
+    articles = read_articles(pick(feed["records"], chosen), columns)
+    return cleaned(articles, feed["boilerplate"])
+
+
 def _read(
     feed: Feed, columns: list[str], unread: Articles, n_read: int, chosen: IntArray
 ) -> Articles:
     later = unread.take(chosen[chosen >= n_read] - n_read)
-    if not (records := pick(feed["records"], chosen[chosen < n_read])):
-        return later
-    return cleaned(read_articles(records, columns), feed["boilerplate"]) + later
+    earlier = chosen[chosen < n_read]
+    return read_window(feed, columns, earlier) + later if len(earlier) else later
 
 
 def _as_records(articles: Articles, columns: list[str]) -> list[dict[str, Any]]:

@@ -1,6 +1,8 @@
 """From articles to their neighbour graph, which depends on no threshold."""
 
+from collections.abc import Callable
 from copy import copy
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +26,16 @@ from sknlpsim.news.features._sources import (
     vector_columns,
 )
 from sknlpsim.news.stories._descriptions import names_in
-from sknlpsim.news.stories._feed import Batch, Feed, cleaned, find_batch, with_window
+from sknlpsim.news.stories._edges import Edges, Ends
+from sknlpsim.news.stories._feed import (
+    Batch,
+    Feed,
+    cleaned,
+    find_batch,
+    read_window,
+    with_window,
+)
+from sknlpsim.news.stories._headlines import Wording, is_short, take_wording, wording_of
 
 # Enough edges to hold a large story together, and few enough for linear memory.
 _N_NEIGHBORS = 40
@@ -55,25 +66,71 @@ class Graph(NamedTuple):
         """The nodes that new articles are compared with."""
         return np.flatnonzero(np.isin(self.feed["nodes"], self.feed["rows"]))
 
-    def features(self, X: Any) -> EntityMatrix:
-        """Describe other articles as the nodes are described."""
+    def window(self, edges: Edges) -> "Nodes":
+        """Gather what describes the stories of the window, from all nodes' edges."""
+        feed, nodes = self.feed, self.window_nodes
+        return Nodes(
+            rows=feed["rows"],
+            similarities=edges.similarities[nodes][:, nodes],
+            languages=[record["lang"] for record in feed["records"]],
+            names=feed["analysis"]["names"] if feed["analysis"] else [],
+            read=partial(read_window, feed, []),
+            n_by_language=feed["languages"],
+        )
+
+    def read(self, X: Any) -> Articles:
+        """Read other articles as the nodes were read."""
         columns = vector_columns(self.vectorizer)
         articles = read_articles(X, columns, self.feed["day_first"])
+        return cleaned(articles, self.feed["boilerplate"]) if articles else articles
+
+    def features(self, articles: Articles) -> EntityMatrix:
+        """Describe such articles as the nodes are described."""
         if not articles:  # Not every transformer takes an empty list.
             return EntityMatrix((0, self.affinity.n_features_in_), languages=[])
-        articles = cleaned(articles, self.feed["boilerplate"])
         with unwarned(*_EXPECTED_WARNINGS):
             return apply_source(self.vectorizer, articles, as_documents=True)
 
-    def edges_from(self, X: Any, window: float | None) -> Sparse:
+    def edges(self) -> Edges:
+        """Give the edges between the nodes."""
+        ends = self._ends(self.affinity.features_, self.feed["wording"])
+        graph, cosines = self.affinity.neighbor_graph(return_cosines=True)
+        return Edges(graph, cosines, ends, ends)
+
+    def edges_from(self, X: Any, window: float | None) -> Edges:
         """Compare other articles with the nodes that are within `window` days."""
-        edges: Sparse = self.affinity.transform(features := self.features(X))
+        features, fitted = self.features(new := self.read(X)), self.affinity.features_
+        graph, cosines = self.affinity.neighbor_graph(features, return_cosines=True)
         if window is not None:
             ours = np.nan_to_num(days_of(features), nan=self.feed["clock"]["now"])
-            theirs = days_of(self.affinity.features_)[edges.indices]
-            edges.data[np.abs(ours.repeat(np.diff(edges.indptr)) - theirs) > window] = 0
-            edges.eliminate_zeros()
-        return edges
+            gaps = ours.repeat(np.diff(graph.indptr)) - days_of(fitted)[graph.indices]
+            graph.data[np.abs(gaps) > window] = 0
+            cosines = cosines[graph.data > 0]
+            graph.eliminate_zeros()
+        # Names are judged for each text alone, so that it has one answer in any call.
+        names = [
+            names_in(new.take(np.array([row])), None, [])[0]
+            if self.feed["wording"]["words"].nnz and is_short(text)
+            else []
+            for row, text in enumerate(new.texts)
+        ]
+        sources = self._ends(features, wording_of(new.texts, new.languages(), names))
+        nodes = self._ends(fitted, self.feed["wording"])
+        return Edges(graph, cosines, sources, nodes, self.affinity.neighbor_graph)
+
+    def derived_wording(self) -> Wording:
+        """Read the wording of the nodes again, for a model that did not keep it."""
+        feed, n_nodes = self.feed, len(self.feed["nodes"])
+        known = np.full((3, n_nodes), "", object)
+        if feed["analysis"] and feed["n_background"]:
+            articles = read_window(feed, [], np.arange(len(feed["rows"])))
+            parts = articles.texts, articles.languages(), feed["analysis"]["names"]
+            known[:, self.window_nodes] = [np.fromiter(part, object) for part in parts]
+        return wording_of(*known)
+
+    def _ends(self, features: EntityMatrix, wording: Wording) -> Ends:
+        days = days_of(features) * (np.nan if self.affinity.time_scale is None else 1)
+        return Ends(np.asarray(features.languages), days, wording)
 
     def open_articles(self, window: float | None) -> IntArray:
         """Index the originals that are at most `window` days behind the feed."""
@@ -81,13 +138,31 @@ class Graph(NamedTuple):
         return self.feed["rows"][~(ages > (window or np.inf))]
 
 
+class Nodes(NamedTuple):
+    """What it takes to describe the stories of some nodes."""
+
+    rows: IntArray  # Among all the articles that the model has seen.
+    similarities: Sparse
+    languages: list[str]
+    names: list[list[str]]  # That each mentions.
+    read: Callable[[IntArray], Articles]  # Gives some of them, in rising order.
+    n_by_language: dict[str, int]  # The articles of the whole feed.
+
+
 class Growth(NamedTuple):
     """A graph whose nodes are the originals of a batch."""
 
     graph: Graph
     batch: Batch
-    edges: Sparse  # Similarities, in both directions.
-    names: list[list[str]]  # That each node mentions.
+    edges: Edges
+    names: list[list[str]]
+
+    @property
+    def nodes(self) -> Nodes:
+        """All the nodes, those that have already left the window too."""
+        batch, similarities = self.batch, self.edges.similarities
+        known = batch.languages, self.names, batch.originals, batch.feed["languages"]
+        return Nodes(batch.rows, similarities, *known)
 
 
 def grow(graph: Graph, new: Articles, y: Any, options: Options) -> Growth:
@@ -116,15 +191,21 @@ def grow(graph: Graph, new: Articles, y: Any, options: Options) -> Growth:
         time_scale=options.time_scale,
         **options.settings,
     )
-    earlier = graph.window_nodes if analysis else ()
+    earlier = graph.window_nodes if analysis else np.empty(0, int)
     affinity.extend(features, earlier=earlier, max_days=options.window)
     feed = with_window(batch, names, window)
     feed["n_background"] = (
         features.background["sizes"].max() if features.background else 0
     )
-    return Growth(
-        Graph(vectorizer, affinity, feed), batch, affinity.neighbor_graph(), names
-    )
+    # Only likeness by spelling can rest on one word.
+    texts = [text * bool(feed["n_background"]) for text in batch.unread.texts]
+    wording = wording_of(texts, batch.unread.languages(), names[len(known) :])
+    feed["wording"] = take_wording(graph.feed["wording"], earlier, wording)
+    graph = Graph(vectorizer, affinity, feed)
+    # Every rule asks for these, so a cached graph had better hold them.
+    edges = graph.edges()
+    edges.feature("one_word"), edges.feature("clashing_names")
+    return Growth(graph, batch, edges, names)
 
 
 def trimmed(graph: Graph, n_earlier: int) -> Graph:
@@ -135,7 +216,9 @@ def trimmed(graph: Graph, n_earlier: int) -> Graph:
     if is_kept.mean() >= _KEPT_SHARE:
         return graph
     affinity = copy(graph.affinity).forget(np.flatnonzero(~is_kept))
-    return Graph(graph.vectorizer, affinity, graph.feed | {"nodes": nodes[is_kept]})
+    wording = take_wording(graph.feed["wording"], np.flatnonzero(is_kept))
+    feed = graph.feed | {"nodes": nodes[is_kept], "wording": wording}
+    return Graph(graph.vectorizer, affinity, feed)
 
 
 def _vectorize(graph: Graph, batch: Batch, options: Options) -> Fitted:

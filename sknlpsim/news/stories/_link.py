@@ -1,10 +1,34 @@
 """The link rule: how close two groups of articles are, on a scale from 0 to 1."""
 
-from typing import NamedTuple, TypedDict
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
+from scipy.special import logit
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_sums
+from sknlpsim._core.checks import unexpected
+
+# What each feature of an edge adds to the log-odds of its weight, until labels say
+# otherwise. Each doubt is enough to part two headlines that are alike but for it.
+DEFAULT_LINK: dict[str, float] = {
+    "bias": 0,
+    "similarity": 0,
+    "cosine": 0,
+    "days_apart": 0,
+    "same_language": 0,
+    "rank": 0,
+    "shared_neighbors": 0,
+    "crowding": 0,
+    "best_in_language": 0,
+    "one_word": -3.5,
+    "clashing_names": -6,
+}
+_MAX_NUMBER = 100  # Learned ones stay far below it.
+_WEIGHTS_TOLD_APART = 1e-6, 1 - 1e-4
+
+Feature = Callable[[str], Array]  # Gives a value for each edge, by name.
 
 
 class Groups(TypedDict):
@@ -18,6 +42,7 @@ class Groups(TypedDict):
 class LinkRule(NamedTuple):
     """The numbers that turn a graph's similarities into links between groups."""
 
+    numbers: Mapping[str, float] = DEFAULT_LINK
     # An edge weighs its similarity to this power, so that many weak edges do not add up
     # to a strong one.
     sharpness: float = 4
@@ -49,9 +74,27 @@ class LinkRule(NamedTuple):
         more = self.others_per_background * n_background
         return self._replace(other_articles=self.other_articles + more)
 
-    def weigh(self, similarities: Sparse) -> Sparse:
+    def weigh(self, similarities: Sparse, feature: Feature) -> Sparse:
         """Give each edge the weight with which it counts."""
-        return similarities.power(self.sharpness)
+        weights = similarities.power(self.sharpness)
+        shifts: Any = sum(
+            number * self.values(name, similarities, feature)
+            for name, number in self.numbers.items()
+            if number
+        )
+        if np.any(shifts):
+            odds = weights.data * np.exp(np.clip(shifts, -_MAX_NUMBER, _MAX_NUMBER))
+            weights.data = odds / (odds + (1 - weights.data))
+        return weights
+
+    def values(self, name: str, similarities: Sparse, feature: Feature) -> Array:
+        """Give what one of the `numbers` multiplies, for each edge."""
+        if name == "bias":
+            return np.ones(similarities.nnz)
+        if name == "similarity":
+            weights = similarities.data**self.sharpness
+            return logit(np.clip(weights, *_WEIGHTS_TOLD_APART))
+        return feature(name)
 
     def link(self, cross: Array, left: Groups, right: Groups, n_articles: int) -> Array:
         """Judge the weight between groups in two ways, either of which can suffice.
@@ -110,6 +153,30 @@ class LinkRule(NamedTuple):
         leak += self.leak_of_inner * source["inner"]
         chance = target["size"] / (n_articles + self.other_articles)
         return np.maximum(cross / (source["outer"] + leak) - chance, 0)
+
+
+def read_link(link: Any, encoder: str | None) -> dict[str, float]:
+    """Check a `link` parameter against the encoder in use, and give its numbers."""
+    if link is None:
+        return DEFAULT_LINK
+    if not isinstance(link, Mapping):
+        raise unexpected("link", link, "a StoryClusterer's link_, which is a dict")
+    names = [*DEFAULT_LINK, "encoder"]
+    faults = [f"lacks {name!r}" for name in names if name not in link]
+    faults += [f"has the unknown key {name!r}" for name in link if name not in names]
+    if faults:
+        raise ValueError(f"link {faults[0]}, so it is no StoryClusterer's link_.")
+    for name in DEFAULT_LINK:
+        is_number = isinstance(link[name], Real) and not isinstance(link[name], bool)
+        if not (is_number and abs(link[name]) <= _MAX_NUMBER):
+            expected = f"a number from -{_MAX_NUMBER} to {_MAX_NUMBER}"
+            raise unexpected(f"link[{name!r}]", link[name], expected)
+    if link["encoder"] != encoder:
+        raise ValueError(
+            f"link was learned with {link['encoder'] or 'no encoder'}, and does not "
+            f"suit {encoder or 'a clusterer without one'}. Learn it again from labels."
+        )
+    return {name: float(link[name]) for name in DEFAULT_LINK}
 
 
 def average_link(cross: Array, left: Groups, right: Groups) -> Array:

@@ -18,9 +18,9 @@ from sknlpsim.text.names._places import place_named
 
 _LEAD_CHARACTERS = 600
 _MAX_WORDS = 5
-_PARTICLE = re.compile(
-    r" (?:(?:v[ao]n(?: de[nr]?)?|bin|ibn|d[aeiu]|de la|del|dos|of) |[ae]l-)"
-)
+_PARTICLES = r"(?:v[ao]n(?: de[nr]?)?|bin|ibn|d[aeiu]|de la|del|dos) |[ae]l-"
+_PARTICLE = re.compile(f" (?:{_PARTICLES}|of )")
+_SURNAME = re.compile(rf"(?<![\w-])((?i:{_PARTICLES}))([^\W\da-z]\w+)")
 _TAKE_OF = (
     *("Bank", "Church", "Council", "Court", "Department", "Gulf", "House", "Institute"),
     *("Isle", "Ministry", "Museum", "Republic", "Secretary", "Strait", "University"),
@@ -52,7 +52,19 @@ def whole_names(articles: Articles, known: list[list[str]]) -> list[list[str]]:
         places = scan.places.take(rows[scan.places.row] >= 0)
         for row, place in zip(rows[places.row], places.spelling, strict=True):
             found[row].append(places.spellings[place])
-    return found
+    return [*map(_with_particles, found, articles.texts, articles.languages())]
+
+
+def _with_particles(names: list[str], text: str, lang: str) -> list[str]:
+    """Complete a surname that stands alone, such as "von der Leyen"."""
+    for particle, word in _SURNAME.findall(text, 0, _LEAD_CHARACTERS):
+        if _joins("", f" {particle.lower()}", lang):
+            names = [
+                particle + name if name.split()[0] == word else name
+                for name in names
+                if name != particle.split()[0]
+            ]
+    return names
 
 
 def _leads(part: Part) -> _Leads:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -27,9 +28,18 @@ _BATCH_EDGES = 2**14  # A linkage makes many arrays of this length.
 _Linkage = Callable[[Array, Groups, Groups], Array]
 
 
+class Start(NamedTuple):
+    """The groups from which merging begins, and what must stay apart."""
+
+    labels: IntArray  # The earlier stories first, then the rest by their first rows.
+    n_fixed: int  # The number of those stories.
+    is_named: Array  # By row, whether a label binds its group. No two such merge.
+    apart: IntArray  # Pairs of earlier stories, of shape (n_pairs, 2).
+
+
 def agglomerate(
-    graph: Sparse,
-    fixed: IntArray,
+    weights: Sparse,
+    start: Start,
     rule: LinkRule,
     *,
     threshold: float | None,
@@ -37,25 +47,20 @@ def agglomerate(
 ) -> IntArray:
     """Merge the closest groups while they pass `threshold`, then down to `n_clusters`.
 
-    `fixed` labels the first rows. Their groups never split; they merge where a fresh
-    start would put them together, unless `n_clusters` is given. Groups are numbered in
-    the order of those labels, then of their first rows.
+    No group of `start` splits. The earlier stories merge where a fresh start would put
+    them together, unless `n_clusters` is given. Groups keep their order.
     """
-    fixed = np.unique(fixed, return_inverse=True)[1]
-    n_fixed = fixed.max(initial=-1) + 1
-    labels = np.append(fixed, n_fixed + np.arange(graph.shape[0] - len(fixed)))
     if threshold is not None:
-        weights = rule.weigh(graph)
-        link = partial(rule.link, n_articles=len(labels))
-        labels = _merge_above(_Forest(weights, labels, n_fixed, link), threshold)
-        if n_fixed > 1 and n_clusters is None:
-            labels = _reunited(weights, labels, link, threshold)
-    if n_clusters is not None:
-        forest = _Forest(graph, labels, n_fixed, average_link)
-        labels = _pool_leftovers(
-            _merge_down_to(forest, n_clusters), n_fixed, n_clusters
-        )
-    return labels
+        link = partial(rule.link, n_articles=len(start.labels))
+        labels = _merge_above(_Forest(weights, start, link), threshold)
+        start = start._replace(labels=labels)
+        if start.n_fixed > 1 and n_clusters is None:
+            return _reunited(weights, start, link, threshold)
+    if n_clusters is None:
+        return start.labels
+    forest = _Forest(weights.power(1 / rule.sharpness), start, average_link)
+    labels = _merge_down_to(forest, n_clusters)
+    return _pool_leftovers(start._replace(labels=labels), n_clusters)
 
 
 def majorities(labels: IntArray, others: IntArray) -> tuple[IntArray, IntArray]:
@@ -66,7 +71,7 @@ def majorities(labels: IntArray, others: IntArray) -> tuple[IntArray, IntArray]:
 
 
 def _reunited(
-    weights: Sparse, labels: IntArray, link: _Linkage, threshold: float
+    weights: Sparse, start: Start, link: _Linkage, threshold: float
 ) -> IntArray:
     """Merge the stories of a feed that a fresh start would put together.
 
@@ -74,29 +79,42 @@ def _reunited(
     most of each ends in one new group. Their link alone is not enough, because a group
     that mixed two stories early on would draw in both.
     """
-    forest = _Forest(weights, labels, 0, link)
+    labels, free = start.labels, start._replace(n_fixed=0)
+    forest = _Forest(weights, free, link)
     close, n_groups = forest.links >= threshold, len(forest)
     is_loose = np.isin(labels, [forest.left[close], forest.right[close]])
     if not is_loose.any():
         return labels
-    start = np.where(is_loose, n_groups + np.arange(len(labels)), labels)
-    start = np.unique(start, return_inverse=True)[1]
-    afresh = _merge_above(_Forest(weights, start, 0, link), threshold)
-    groups, holders = majorities(labels, afresh)
-    return components(groups, n_groups + holders, n_groups + len(labels))[labels]
+    loose = np.where(is_loose, n_groups + np.arange(len(labels)), labels)
+    loose = np.unique(loose, return_inverse=True)[1]
+    free = free._replace(labels=loose, is_named=np.zeros_like(is_loose))
+    groups, holders = majorities(
+        labels, _merge_above(_Forest(weights, free, link), threshold)
+    )
+    is_shared = np.bincount(holders)[holders] > 1
+    apart = {*map(frozenset, start.apart.tolist())}
+    parties: dict[int, list[list[int]]] = {}
+    leaders = np.arange(n_groups)
+    for group, holder in zip(groups[is_shared], holders[is_shared], strict=True):
+        own = parties.setdefault(holder, [])
+        for party in own:
+            are_named = forest.is_named[group] and forest.is_named[party].any()
+            if not (are_named or any({group, other} in apart for other in party)):
+                party.append(group)
+                leaders[group] = party[0]
+                break
+        else:
+            own.append([group])
+    return components(np.arange(n_groups), leaders, n_groups)[labels]
 
 
 class _Forest:
     """Groups in order of appearance, and the weight and the link between each two."""
 
-    def __init__(
-        self,
-        weights: Sparse,
-        labels: IntArray,
-        n_fixed: int,
-        linkage: _Linkage,
-    ) -> None:
-        self.labels, self.n_fixed, self.linkage = labels, n_fixed, linkage
+    def __init__(self, weights: Sparse, start: Start, linkage: _Linkage) -> None:
+        labels = start.labels
+        self.labels, self.n_fixed, self.linkage = labels, start.n_fixed, linkage
+        self.is_named = np.bincount(labels, start.is_named) > 0
         self.groups = measure_groups(weights, labels)
         edges = sparse.triu(weights, k=1)
         self.left, self.right, self.cross, self.links = self._linked(
@@ -133,6 +151,7 @@ class _Forest:
             inner=np.bincount(new, self.groups["inner"]) + joined,
             outer=np.maximum(np.bincount(new, self.groups["outer"]) - joined, 0),
         )
+        self.is_named = np.bincount(new, self.is_named) > 0
         self.labels, stays = new[self.labels], np.flatnonzero(~changed)
         left, right, cross, links = self._linked(left, right, cross)
         self.left = np.append(new.take(self.left[stays]), left)
@@ -146,6 +165,7 @@ class _Forest:
         """Add up the edges between each two groups, and apply the linkage."""
         low, high = np.minimum(left, right), np.maximum(left, right)
         keep = (low != high) & (high >= self.n_fixed) & (cross > 0)
+        keep &= ~(self.is_named[low] & self.is_named[high])
         shape = len(self), len(self)
         edges = sparse.csr_matrix((cross[keep], (low[keep], high[keep])), shape).tocoo()
         links = np.empty(edges.nnz)
@@ -167,9 +187,10 @@ def _merge_above(forest: _Forest, threshold: float) -> IntArray:
         edges, of_left, of_right = forest.best_edges(bar)
         left, right = forest.left[edges], forest.right[edges]
         ratios = forest.groups["size"][right] / forest.groups["size"][left]
-        # Two fixed groups must not end in one; only a left end can be fixed.
-        is_absorbed = of_left & (ratios >= _MUCH_LARGER) & (left >= forest.n_fixed)
-        is_absorbed |= of_right & (ratios <= 1 / _MUCH_LARGER)
+        # Two fixed or named groups must not end in one.
+        is_free = ~forest.is_named & (np.arange(len(forest)) >= forest.n_fixed)
+        is_absorbed = of_left & (ratios >= _MUCH_LARGER) & is_free[left]
+        is_absorbed |= of_right & (ratios <= 1 / _MUCH_LARGER) & is_free[right]
         forest.merge(edges[of_left & of_right | is_absorbed])
     return forest.labels
 
@@ -193,11 +214,13 @@ def _merge_down_to(forest: _Forest, n_clusters: int) -> IntArray:
     return components(left, right, n_groups)[start]
 
 
-def _pool_leftovers(labels: IntArray, n_fixed: int, n_clusters: int) -> IntArray:
+def _pool_leftovers(start: Start, n_clusters: int) -> IntArray:
     """Pool the smallest groups if too many are left with nothing in common."""
+    labels = start.labels
     sizes: Array = np.bincount(labels).astype(float)
-    sizes[:n_fixed] = np.inf
-    pooled = np.argsort(-sizes, kind="stable")[max(n_clusters, n_fixed) - 1 :]
+    sizes[: start.n_fixed] = sizes[labels[start.is_named]] = np.inf
+    n_kept = max(n_clusters, np.isinf(sizes).sum())
+    pooled = np.argsort(-sizes, kind="stable")[n_kept - 1 :]
     return components(pooled[:-1], pooled[1:], len(sizes))[labels]
 
 

@@ -108,4 +108,6 @@ def _full_form(key: str, keys: list[str], holders: dict[str, int]) -> str:
 def _spelling(key: str, keys: list[str], names: list[str]) -> str:
     """Take a place's English name if an article uses it, or else the commonest."""
     written = [*compress(names, map(key.__eq__, keys))]
+    # A capital may be due to the start of a sentence, but a small letter is meant.
+    written = [name for name in written if name[0].islower()] or written
     return key if key in written else max(dict.fromkeys(written), key=written.count)

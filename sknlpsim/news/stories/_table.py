@@ -5,7 +5,6 @@ from typing import Any, TypedDict
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
-from sknlpsim.news._articles import Articles
 from sknlpsim.news.stories._copies import NO_COPY
 from sknlpsim.news.stories._descriptions import (
     central_documents,
@@ -13,7 +12,8 @@ from sknlpsim.news.stories._descriptions import (
     ranked_languages,
     story_names,
 )
-from sknlpsim.news.stories._graph import Growth
+from sknlpsim.news.stories._feed import Batch
+from sknlpsim.news.stories._graph import Nodes
 from sknlpsim.news.stories._link import Groups, LinkRule, measure_groups
 from sknlpsim.text._dates import NO_DATE
 
@@ -33,6 +33,9 @@ class StoryTable(TypedDict):
     labels: IntArray  # The story that it joined when it came.
     duplicate_of: IntArray
     strengths: Array
+    dates: Array
+    article_languages: Array  # Empty where an earlier release did not keep it.
+    taught: Array  # Whether a label or a correction vouches for its story.
     # For each story, open or closed.
     names: list[list[str]]
     central: IntArray
@@ -44,12 +47,17 @@ class StoryTable(TypedDict):
     added: IntArray  # The articles of the latest call.
     groups: Groups  # Its edges in the latest graph.
     n_earlier: int  # The stories that there were before that call.
+    # What a user has said. A story here may since have merged into another.
+    named: dict[str, int]  # The story of each label.
+    apart: IntArray  # Pairs of stories that a correction has parted.
 
 
 def empty_table() -> StoryTable:
     """The table before the first article."""
     table: Any = dict.fromkeys(StoryTable.__annotations__, np.empty(0, int))
     table |= {name: np.full(0, blank) for name, blank in _BLANK_ARRAYS.items()}
+    table |= {"dates": table["last_date"], "article_languages": np.empty(0, str)}
+    table |= {"taught": np.empty(0, bool), "named": {}, "apart": np.empty((0, 2), int)}
     return with_rows(table, 0)
 
 
@@ -74,25 +82,35 @@ def stories_of(table: StoryTable, articles: IntArray | slice) -> IntArray:
 
 
 def entered(
-    table: StoryTable, growth: Growth, labels: IntArray, rule: LinkRule
-) -> StoryTable:
-    """Enter a batch, whose originals have been merged into the groups `labels`."""
-    batch = growth.batch
-    earlier = stories_of(table, batch.rows[batch.rows < len(table["labels"])])
-    table, stories, changed = _numbered(table, earlier, labels)
-    table["labels"] = np.append(table["labels"], stories[batch.original_of])
-    table["duplicate_of"] = np.append(table["duplicate_of"], batch.duplicate_of)
-    table["strengths"] = np.append(table["strengths"], np.zeros(len(batch.new)))
-    _add_coverage(table, stories[batch.original_of], batch.new)
-    _describe(table, growth, labels, changed)
-    return measured(table, growth.edges, batch.rows, rule, np.isin(labels, changed))
+    table: StoryTable, batch: Batch, pinned: IntArray, labels: IntArray
+) -> tuple[StoryTable, IntArray]:
+    """Enter a batch whose originals form the groups `labels`; give the changed stories.
+
+    `pinned` is the earlier story of each original, or -1.
+    """
+    n_earlier = np.sum(batch.rows < len(table["labels"]))
+    table, stories, merged = _numbered(table, pinned, labels)
+    columns: Any = table
+    for name, values in {
+        "labels": stories[batch.original_of],
+        "duplicate_of": batch.duplicate_of,
+        "strengths": np.zeros(len(batch.new)),
+        "dates": batch.new.dates,
+        "article_languages": np.array(batch.new.languages(), str),
+        "taught": np.zeros(len(batch.new), bool),
+    }.items():
+        columns[name] = np.append(columns[name], values)
+    new = np.arange(len(table["labels"]))[len(table["labels"]) - len(batch.new) :]
+    np.add.at(table["added"], table["labels"][new], 1)
+    widen(table, new)
+    return table, np.union1d(stories[n_earlier:], merged)
 
 
 def measured(
-    table: StoryTable, edges: Sparse, nodes: IntArray, rule: LinkRule, renewed: Any
+    table: StoryTable, weights: Sparse, nodes: IntArray, rule: LinkRule, renewed: Any
 ) -> StoryTable:
     """Sum the stories' edges, and renew the strengths of some nodes and of copies."""
-    weights, stories = rule.weigh(edges), stories_of(table, nodes)
+    stories = stories_of(table, nodes)
     groups, strengths = measure_groups(weights, stories), table["strengths"].copy()
     strengths[nodes[renewed]] = rule.strengths(weights, stories, groups)[renewed]
     originals = table["duplicate_of"]
@@ -121,25 +139,23 @@ def story_info(table: StoryTable, open_articles: IntArray) -> dict[str, Any]:
 
 
 def _numbered(
-    table: StoryTable, earlier: IntArray, labels: IntArray
+    table: StoryTable, pinned: IntArray, labels: IntArray
 ) -> tuple[StoryTable, IntArray, IntArray]:
     """Give each group the number of its oldest story, or a new one.
 
-    `earlier` are the stories of the first rows. Return the next table, each row's
-    story, and the groups that grew or merged.
+    Return the next table, each row's story, and the stories that absorbed another.
     """
-    open_stories, firsts = np.unique(earlier, return_index=True)
-    group_of, n_earlier = labels[firsts], len(table["names"])
-    oldest = open_stories[np.unique(group_of, return_index=True)[1]]
-    n_stories = n_earlier + labels.max() + 1 - len(oldest)
+    earlier, firsts = np.unique(pinned[pinned >= 0], return_index=True)
+    group_of, n_earlier = labels[pinned >= 0][firsts], len(table["names"])
+    oldest = earlier[np.unique(group_of, return_index=True)[1]]
+    n_stories = n_earlier + labels.max(initial=-1) + 1 - len(oldest)
     stories = np.append(oldest, np.arange(n_earlier, n_stories))
-    table, is_absorbed = with_rows(table, n_stories), stories[group_of] != open_stories
-    _absorb(table, open_stories[is_absorbed], stories[group_of[is_absorbed]])
-    changed = np.union1d(labels[len(earlier) :], group_of[is_absorbed])
-    return table, stories[labels], changed
+    table, is_absorbed = with_rows(table, n_stories), stories[group_of] != earlier
+    absorb(table, earlier[is_absorbed], into := stories[group_of[is_absorbed]])
+    return table, stories[labels], into
 
 
-def _absorb(table: StoryTable, absorbed: IntArray, into: IntArray) -> None:
+def absorb(table: StoryTable, absorbed: IntArray, into: IntArray) -> None:
     """Make some stories part of others, with those that they had absorbed."""
     successors = np.arange(len(table["merged_into"]))
     successors[absorbed] = into
@@ -151,32 +167,43 @@ def _absorb(table: StoryTable, absorbed: IntArray, into: IntArray) -> None:
         languages[successor] = sorted({*languages[successor], *languages[story]})
 
 
-def _add_coverage(table: StoryTable, labels: IntArray, new: Articles) -> None:
-    """Count the new articles, and widen the stories' dates and languages by theirs."""
-    np.add.at(table["added"], labels, 1)
-    np.fmin.at(table["first_date"], labels, new.dates)
-    np.fmax.at(table["last_date"], labels, new.dates)
-    for story, lang in set(zip(labels.tolist(), new.languages(), strict=True)):
-        table["languages"][story] = sorted({*table["languages"][story], lang})
+def widen(table: StoryTable, articles: IntArray) -> None:
+    """Let the dates and languages of some articles count for their stories."""
+    stories, languages = stories_of(table, articles), table["languages"]
+    np.fmin.at(table["first_date"], stories, table["dates"][articles])
+    np.fmax.at(table["last_date"], stories, table["dates"][articles])
+    own = table["article_languages"][articles].tolist()
+    for story, lang in set(zip(stories.tolist(), own, strict=True)):
+        languages[story] = sorted({*languages[story], lang} - {""})
 
 
-def _describe(
-    table: StoryTable, growth: Growth, labels: IntArray, changed: IntArray
-) -> None:
-    """Name the changed groups, in the feed's commonest language that each has."""
-    batch, stories = growth.batch, stories_of(table, growth.batch.rows)
-    rank_of = ranked_languages(batch.feed["languages"])
-    ranks = np.array([rank_of[lang] for lang in batch.languages])
-    central = np.sort(central_documents(growth.edges, labels, ranks)[changed])
+def describe(table: StoryTable, nodes: Nodes, changed: IntArray) -> None:
+    """Name the changed stories, in the feed's commonest language that each has."""
+    present, labels = np.unique(stories_of(table, nodes.rows), return_inverse=True)
+    if not (is_changed := np.isin(present, changed)).any():
+        return
+    rank_of = ranked_languages(nodes.n_by_language)
+    ranks = np.array([rank_of[lang] for lang in nodes.languages])
+    central = np.sort(central_documents(nodes.similarities, labels, ranks)[is_changed])
+    stories = present[labels[central]]
     # A story keeps its description if the window no longer has its best language.
-    best = [
-        min(map(rank_of.__getitem__, table["languages"][s])) for s in stories[central]
-    ]
-    is_new = stories[central] >= table["n_earlier"]
-    central = central[is_new | (ranks[central] == best)]
-    named = story_names(growth.names, batch.languages, labels, central)
-    articles = batch.originals(central)
-    for index, story in enumerate(stories[central]):
+    best = [min(map(rank_of.__getitem__, table["languages"][s])) for s in stories]
+    is_blank = np.array([not table["headline"][story] for story in stories])
+    is_chosen = is_blank | (ranks[central] == best)
+    describe_by(table, nodes, labels, central[is_chosen], stories[is_chosen])
+
+
+def describe_by(
+    table: StoryTable,
+    nodes: Nodes,
+    labels: IntArray,
+    central: IntArray,
+    stories: IntArray,
+) -> None:
+    """Give stories the headlines of some nodes, and the names of their groups."""
+    named = story_names(nodes.names, nodes.languages, labels, central)
+    articles = nodes.read(central)
+    for index, story in enumerate(stories):
         table["names"][story] = named[index]
-        table["central"][story] = batch.rows[central[index]]
+        table["central"][story] = nodes.rows[central[index]]
         table["headline"][story] = headline_of(articles, index)

@@ -1,4 +1,3 @@
-from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +11,14 @@ from sknlpsim.news.stories._link import LinkRule, measure_groups
 
 NONE_FIXED = np.empty(0, int)
 RULE = LinkRule(other_articles=150)
-agglomerate = partial(_merging.agglomerate, rule=RULE)
+
+
+def agglomerate(graph, fixed, *, named=(), apart=(), **options):
+    n_fixed, n_rows = fixed.max(initial=-1) + 1, graph.shape[0]
+    labels = np.append(fixed, n_fixed + np.arange(n_rows - len(fixed)))
+    is_named = np.isin(np.arange(n_rows), named)
+    start = _merging.Start(labels, n_fixed, is_named, np.reshape(apart, (-1, 2)))
+    return _merging.agglomerate(graph.power(4), start, RULE, **options)
 
 
 def random_similarities(seed, size=30):
@@ -100,7 +106,7 @@ def test_merging_leaves_no_two_groups_above_the_threshold(threshold):
 
 def test_a_strength_is_the_link_with_the_rest_of_the_story():
     similarities, stories = planted(0)
-    weights = RULE.weigh(sparse.csr_matrix(similarities))
+    weights = sparse.csr_matrix(similarities).power(4)
     expected = [
         naive_link(similarities, [row], rest)
         if (rest := [r for r in group if r != row])
@@ -115,8 +121,8 @@ def test_a_strength_is_the_link_with_the_rest_of_the_story():
 def test_a_new_article_is_linked_as_if_it_had_been_in_the_graph():
     similarities, stories = planted(0)
     graph, fitted = sparse.csr_matrix(similarities), stories[1:]
-    groups = measure_groups(RULE.weigh(graph[1:, 1:]), fitted)
-    closeness = RULE.closeness(RULE.weigh(graph[:1, 1:]), fitted, groups).toarray()[0]
+    groups = measure_groups(graph[1:, 1:].power(4), fitted)
+    closeness = RULE.closeness(graph[:1, 1:].power(4), fitted, groups).toarray()[0]
     others = [[row + 1 for row in group] for group in groups_of(fitted)]
     np.testing.assert_allclose(
         closeness, [naive_link(similarities, [0], g) for g in others]
