@@ -1,6 +1,6 @@
-"""Read a numeric matrix's cluster labels, and name the row where either is wrong."""
+"""Read a matrix's labels and weights, and name the row where any of them is wrong."""
 
-import reprlib
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,27 @@ from sknlpsim._core.numbering import distinct
 UNLABELLED = -1
 
 
+def is_labelled(y: Any) -> Array:
+    """Say which rows have a label, by the rules and errors of `encode_labels`."""
+    return encode_labels(y, len(y))[1] != UNLABELLED
+
+
 def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
-    """Return the sorted labels, and each row's index among them or `UNLABELLED`."""
+    """Return the sorted classes, and each row's index among them or `UNLABELLED`.
+
+    None, NaN and other empty cells mark unlabelled rows. So does -1, unless the only
+    other label is 1: that pair is the usual way to write two classes.
+    """
+    classes, labels = encode_literally(y, n_rows)
+    if len(classes) == 2 and _numbers(classes) == {-1, 1}:
+        return classes, labels
+    if is_minus_one(classes).any():
+        check_minus_one_is_a_mark(classes)
+    return without_classes(classes, labels, is_minus_one(classes))
+
+
+def encode_literally(y: Any, n_rows: int) -> tuple[Array, IntArray]:
+    """Encode as `encode_labels` does, but with -1 as a class like any other."""
     # As objects, a NaN in a list of strings does not become the label "nan".
     y = np.asarray(y, dtype=None if hasattr(y, "__array__") else object)
     if y.shape not in [(n_rows,), (n_rows, 1)]:
@@ -23,29 +42,75 @@ def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
             f"y has shape {y.shape}, but X has {n_rows} rows; give one label a row."
         )
     if y.dtype.kind in "iu":  # A million labels in Python take a tenth of a whole fit.
-        found = distinct(y.ravel())
-        classes, places = found[found != UNLABELLED], np.searchsorted(found, y.ravel())
-        codes = np.where(
-            found == UNLABELLED, UNLABELLED, np.searchsorted(classes, found)
-        )
-        return classes, codes[places]
+        classes = distinct(y.ravel())
+        return classes, np.searchsorted(classes, y.ravel())
     values = y.ravel().tolist()
     try:
-        seen = list(dict.fromkeys(values))
+        seen = dict.fromkeys(values, UNLABELLED)
     except TypeError as error:
         raise ValueError(f"y must hold one string or number a row: {error}.") from error
-    for label in seen:
-        if is_missing(label):
-            row = next(row for row, value in enumerate(values) if is_missing(value))
-            raise ValueError(
-                f"y[{row}] is {reprlib.repr(values[row])}; mark unlabelled rows "
-                "with -1."
-            )
-    # NumPy and CSV readers turn -1 among strings into "-1".
-    labels = [label for label in seen if label not in (UNLABELLED, "-1")]
+    labels = [label for label in seen if not is_missing(label)]
     classes, codes = np.unique(labels, return_inverse=True)
-    code_of = dict.fromkeys(seen, UNLABELLED) | dict(zip(labels, codes, strict=True))
+    code_of = seen | dict(zip(labels, codes, strict=True))
     return classes, np.fromiter(map(code_of.get, values), np.intp, n_rows)
+
+
+def is_minus_one(classes: Array) -> Array:
+    """Find the label -1, which NumPy and CSV readers turn into text among strings."""
+    return np.isin(classes, ["-1", "-1.0"] if classes.dtype.kind == "U" else [-1])
+
+
+def check_minus_one_is_a_mark(classes: Array) -> None:
+    """Refuse -1 beside classes with which it looks like a point on a scale."""
+    others = classes[~is_minus_one(classes)]
+    numbers = _numbers(others)
+    if numbers in ({0}, {0, 1}) or min(numbers, default=0) < 0:
+        listed = ", ".join(map(str, others[:5])) + ", ..." * (len(others) > 5)
+        raise ValueError(
+            f"y has the labels -1, {listed}, so -1 could be a class or mark unlabelled "
+            "rows. Use None or NaN for unlabelled rows, or rename the classes."
+        )
+
+
+def without_classes(
+    classes: Array, labels: IntArray, is_dropped: Array
+) -> tuple[Array, IntArray]:
+    """Make the rows of some classes unlabelled, and number the rest anew."""
+    if not is_dropped.any():
+        return classes, labels
+    codes = np.where(is_dropped, UNLABELLED, np.cumsum(~is_dropped) - 1)
+    return classes[~is_dropped], np.append(codes, UNLABELLED)[labels]
+
+
+def _numbers(classes: Array) -> set[float]:
+    """Read the classes as numbers; if any of them is a name, there are none."""
+    with suppress(TypeError, ValueError):
+        return set(map(float, classes.tolist()))
+    return set()
+
+
+def read_weights(sample_weight: Any, n_rows: int) -> Array:
+    """Return a finite weight of at least 0 for each row; None gives each 1."""
+    if sample_weight is None:
+        return np.ones(n_rows)
+    try:
+        weights = np.asarray(sample_weight, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"sample_weight must hold numbers: {error}.") from error
+    if weights.shape not in [(), (n_rows,)]:
+        raise ValueError(
+            f"sample_weight has shape {weights.shape}, but X has {n_rows} rows; give "
+            "one weight a row."
+        )
+    weights = np.full(n_rows, weights)
+    if len(wrong := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
+        raise ValueError(
+            f"sample_weight[{wrong[0]}] is {weights[wrong[0]]}; expected a finite "
+            "number of at least 0."
+        )
+    if not weights.any():
+        raise ValueError("Every sample_weight is zero; give some rows a weight.")
+    return weights
 
 
 def read_matrix(estimator: Any, X: Any, reset: bool) -> Matrix:
