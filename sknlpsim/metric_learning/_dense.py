@@ -2,17 +2,17 @@
 
 import numpy as np
 from numpy.typing import DTypeLike
+from scipy.special import fdtrc
 from scipy.stats import gmean
 
-from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.arrays import Array
 from sknlpsim.metric_learning._axes import (
     axis_weights,
     discriminant_axes,
     orient,
     whitening,
 )
-from sknlpsim.metric_learning._limits import check_no_overflow
-from sknlpsim.metric_learning._moments import Moments, between_covariance
+from sknlpsim.metric_learning._moments import EPSILON, Moments, covariances_of
 
 # A feature that is constant within clusters separates them perfectly. Crediting it
 # with this share of its total variance keeps it, at a finite weight.
@@ -22,10 +22,8 @@ MIN_WITHIN_SHARE = 0.01
 # feature that is constant within clusters would weigh more with every row.
 _LASTING_SHRINKAGE = 0.15
 
-# A column that varies less is constant. The limit is absolute, because beside a column
-# of times in nanoseconds every other variance looks negligible.
-_DEAD_VARIANCE = 1e-60
-_EPSILON = np.finfo(np.float64).eps
+# Between these p-values, a column goes from one that separates clusters to noise.
+_SIGNIFICANT, _INSIGNIFICANT = 0.001, 0.1
 
 
 def solve_dense(
@@ -37,14 +35,18 @@ def solve_dense(
     dtype: DTypeLike,
 ) -> tuple[Array, Array]:
     """Return the mean and the components; `dtype` is the precision of the rows."""
-    mean, within, between = _covariances(moments)
+    mean, within, between = covariances_of(moments)
     n_features = len(mean)
     variances = within.diagonal()
     target = np.maximum(variances, MIN_WITHIN_SHARE * (variances + between.diagonal()))
+    ridge = shrinkage * target
     if objective == "separation":
-        shrinkage = _eased(shrinkage, n_features, moments["sizes"])
-    shrunk = (1 - shrinkage) * within + np.diag(shrinkage * target)
-    whitener = whitening(shrunk, n_features * _EPSILON + 4 * np.finfo(dtype).eps)
+        sizes = moments["sizes"]
+        shrinkage = _eased(shrinkage, n_features, sizes)
+        unearned = _unearned_variances(target, variances, between.diagonal(), sizes)
+        ridge = shrinkage * target + unearned
+    shrunk = (1 - shrinkage) * within + np.diag(ridge)
+    whitener = whitening(shrunk, n_features * EPSILON + 4 * np.finfo(dtype).eps)
     if objective == "distortion":
         whitener, rotation = _unit_determinant_root(shrunk, whitener)
         if n_components is None:
@@ -61,7 +63,7 @@ def solve_dense(
     return mean, orient(components)
 
 
-def _eased(shrinkage: float, n_features: int, sizes: IntArray) -> float:
+def _eased(shrinkage: float, n_features: int, sizes: Array) -> float:
     """Lower the shrinkage as the rows come to outnumber the features.
 
     The diagonal acts as a prior. At a shrinkage of 0.5 it is worth one row for each
@@ -73,24 +75,27 @@ def _eased(shrinkage: float, n_features: int, sizes: IntArray) -> float:
     return max(prior / (prior + 1 - shrinkage), min(shrinkage, _LASTING_SHRINKAGE))
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def _covariances(moments: Moments) -> tuple[Array, Array, Array]:
-    """Return the mean and the covariances within and between clusters."""
-    centroids, masses = moments["centroids"], moments["sizes"] * moments["weights"]
-    shares = masses / masses.sum()
-    within = moments["scatter"] / masses.sum()
-    between = between_covariance(centroids, shares)
-    variances = within.diagonal() + between.diagonal()
-    check_no_overflow(variances)
-    # Constant columns are set to zero. Whitening would blow up their rounding errors,
-    # and the tiny values that an embedding model leaves in a dimension it never uses.
-    magnitudes = np.maximum(centroids.max(axis=0), -centroids.min(axis=0))
-    rounding = moments["sizes"].sum() * _EPSILON * magnitudes
-    noise = np.maximum(rounding**2, _DEAD_VARIANCE * min(variances.max(), 1))
-    for covariance in (within, between):
-        is_constant = covariance.diagonal() <= noise
-        covariance[is_constant] = covariance[:, is_constant] = 0
-    return shares @ centroids, within, between
+def _unearned_variances(
+    target: Array, within: Array, between: Array, sizes: Array
+) -> Array:
+    """Return what to add to the variances, so that only evidence magnifies a column.
+
+    Whitening magnifies a column that hardly varies, and if it varies later it decides
+    every distance. So as far as an F-test doubts that a column separates clusters, it
+    is credited with the variance of a typical column that does.
+    """
+    varies = target > 0
+    if not varies.any():
+        return np.zeros_like(target)
+    of_between, of_within = len(sizes) - 1, sizes.sum() - len(sizes)
+    with np.errstate(divide="ignore"):
+        ratios = (between[varies] / of_between) / (within[varies] / of_within)
+    p_values = fdtrc(of_between, of_within, ratios)
+    doubt = np.interp(p_values, [_SIGNIFICANT, _INSIGNIFICANT], [0, 1])
+    typical = np.median(target[varies][(doubt == 0) | doubt.all()])
+    unearned = np.zeros_like(target)
+    unearned[varies] = (doubt * typical - target[varies]).clip(min=0)
+    return unearned
 
 
 def _unit_determinant_root(covariance: Array, whitener: Array) -> tuple[Array, Array]:

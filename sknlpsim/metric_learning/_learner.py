@@ -13,17 +13,24 @@ from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.labelled_rows import (
+    UNLABELLED,
     check_finite,
+    check_minus_one_is_a_mark,
     empty_rows,
     encode_labels,
+    encode_literally,
+    is_minus_one,
     read_matrix,
+    without_classes,
 )
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.metric_learning._blend import blend_dense, blend_sparse
 from sknlpsim.metric_learning._clusters import (
+    Examples,
     check_cluster_weight,
     check_weighted_labels,
-    cluster_sizes,
     cluster_weights,
+    weigh_examples,
     why_unlearnable,
 )
 from sknlpsim.metric_learning._columns import select_columns
@@ -36,7 +43,6 @@ from sknlpsim.metric_learning._moments import (
     merge_moments,
 )
 from sknlpsim.metric_learning._sparse import solve_sparse
-from sknlpsim.metrics._labels import minus_one_as_class, read_classes
 
 
 class MetricLearner(
@@ -48,14 +54,18 @@ class MetricLearner(
     Euclidean distance between transformed rows is the learned distance; for cosine,
     which usually retrieves text better, add a ``Normalizer``.
 
+    Pass the rows that have no label too. The distance is then a blend of the learned
+    and the plain one, so that rows of which the labels say nothing keep their
+    neighbours. The more the labels explain, the more the learned distance counts.
+
     Parameters
     ----------
     objective : {"separation", "distortion"}, default="separation"
         A cluster is the set of rows with one label. Both objectives give less weight
         to the directions in which the rows of a cluster differ from each other.
         "separation" also favours those in which clusters differ. "distortion" with
-        ``shrinkage=0`` is the published metric of Mochihashi, Kikui and Kita, and
-        needs dense input.
+        ``shrinkage=0`` is the published metric of Mochihashi, Kikui and Kita. It
+        needs dense input, and ignores unlabelled rows.
     shrinkage : float, default=0.5
         From 0 to 1: how far to distrust the correlations that the training rows show.
         It moves the covariance within clusters towards a diagonal matrix. With
@@ -65,6 +75,8 @@ class MetricLearner(
         How many axes to keep; those that separate clusters best come first. For dense
         input, None keeps one for each feature. For sparse input it keeps about one for
         each cluster, between 100 and 512, or fewer if X has fewer rows or features.
+        If some rows are unlabelled, 512 axes are added for the plain distance, and the
+        axes along which the rows vary most come first.
     cluster_weight : dict or "balanced", default=None
         A positive weight for the rows of each label; labels left out weigh 1, and
         only ratios matter. "balanced" makes large and small clusters count alike.
@@ -74,7 +86,7 @@ class MetricLearner(
     components_ : ndarray of shape (n_components, n_features)
         The linear part of the map ``(X - mean_) @ components_.T``.
     mean_ : ndarray of shape (n_features,)
-        The weighted mean of the labelled rows.
+        The weighted mean of the training rows.
     n_features_in_ : int
         Number of features seen in ``fit``.
     feature_names_in_ : ndarray of shape (n_features,)
@@ -83,7 +95,7 @@ class MetricLearner(
     Notes
     -----
     Dense input may have 10,000 features. Sparse input is never made dense, and no
-    array above 4 GiB is made for it. Columns that no labelled row uses are left out, so
+    array above 4 GiB is made for it. Columns that no training row uses are left out, so
     a ``HashingVectorizer`` can keep its default width. Sparse columns are treated as
     words, and dense ones as measurements in any unit, so the same numbers give another
     metric when they are passed dense.
@@ -115,16 +127,20 @@ class MetricLearner(
         self.cluster_weight = cluster_weight
 
     @atomic
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the metric.
 
         Parameters
         ----------
         X : {array-like, sparse matrix} of shape (n_samples, n_features)
-            Training rows.
+            Training rows. Include those that have no label.
         y : array-like of shape (n_samples,)
-            Each row's cluster, a string or number. The label -1 marks a row to ignore,
-            unless the labels are just -1 and 1, which are two classes.
+            Each row's cluster, a string or number, or None or NaN if it is not known.
+            The label -1 marks such a row too, but -1 and 1 alone are two classes, and
+            -1, 0 and 1 are refused.
+        sample_weight : array-like of shape (n_samples,), default=None
+            How many times each row counts, as if it were repeated. A weight between 0
+            and 1 lessens a row's influence, but not the number of rows.
 
         Returns
         -------
@@ -132,71 +148,64 @@ class MetricLearner(
             The fitted estimator.
         """
         X = self._read_training_rows(X, y, reset=True)
-        classes, labels = read_classes(y, X.shape[0])
-        sizes = cluster_sizes(labels)
-        if problem := why_unlearnable(sizes):
+        examples = weigh_examples(X, *encode_labels(y, X.shape[0]), sample_weight)
+        blends = self._blends() and UNLABELLED in examples.labels
+        if problem := _why_unfit(examples.sizes(), blends):
             raise ValueError(problem)
-        check_weighted_labels(self.cluster_weight, classes)
-        weights = cluster_weights(self.cluster_weight, classes, sizes)
-        self._moments: Moments | None = None
+        check_weighted_labels(self.cluster_weight, examples.classes)
+        self._forget_rows()
         if sparse.issparse(X):
-            mean, components, columns = solve_sparse(
-                X,
-                labels,
-                weights,
-                shrinkage=self.shrinkage,
-                n_components=self.n_components,
-            )
-            return self._store(mean, components, X.dtype, columns)
-        return self._solve(gather_moments(X, labels, classes, sizes, weights), X.dtype)
+            return self._solve_sparse(examples)
+        self._gather(examples)
+        return self._solve_dense(X.dtype)
 
     @atomic
-    def partial_fit(self, X: Any, y: Any) -> Self:
+    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Add a batch of dense rows; the result is that of ``fit`` on all so far.
 
-        A batch may bring new labels, or hold only one. The estimator counts as
-        fitted once it has seen two clusters, one of them with two rows.
+        A batch may bring new labels, or hold only one, or none. The estimator counts
+        as fitted once ``fit`` would accept the rows so far.
 
         Parameters
         ----------
         X : array-like of shape (n_samples, n_features)
             Training rows.
         y : array-like of shape (n_samples,)
-            Each row's cluster, a string or number. The label -1 marks a row to ignore,
-            unless ``fit`` has taken it as a class. One batch cannot show that -1 and 1
-            will be the only labels.
+            As for :meth:`fit`, but -1 is a class only if ``fit`` has taken it as one.
+            One batch cannot show that -1 and 1 will be the only labels.
+        sample_weight : array-like of shape (n_samples,), default=None
+            As for :meth:`fit`.
 
         Returns
         -------
         self : MetricLearner
             The updated estimator.
         """
-        earlier = getattr(self, "_moments", None)
-        if sparse.issparse(X) or (earlier is None and self.__sklearn_is_fitted__()):
+        has_moments = any(map(vars(self).get, ["_moments", "_unlabelled"]))
+        if sparse.issparse(X) or (self.__sklearn_is_fitted__() and not has_moments):
             raise ValueError(
                 "partial_fit neither takes sparse input nor continues a fit on it. "
                 "Call fit with all the rows, or put TruncatedSVD first."
             )
-        X = self._read_training_rows(X, y, reset=earlier is None)
-        classes, labels = encode_labels(y, X.shape[0])
-        if earlier is not None and earlier["classes"][0] in (-1, "-1"):
-            classes, labels = minus_one_as_class(classes, labels)
-        sizes = cluster_sizes(labels)
+        X = self._read_training_rows(X, y, reset=not has_moments)
         if self.cluster_weight == "balanced":
             raise ValueError(
                 'cluster_weight="balanced" needs the final cluster sizes, which '
                 "partial_fit cannot know. Pass {label: 1 / size} instead."
             )
-        if not len(classes):
+        if not hasattr(self, "_moments"):
+            self._forget_rows()
+        classes, labels = encode_literally(y, X.shape[0])
+        if not (self._moments and is_minus_one(self._moments["classes"]).any()):
+            self._marks_with_minus_one |= bool(is_minus_one(classes).any())
+            classes, labels = without_classes(classes, labels, is_minus_one(classes))
+        self._gather(weigh_examples(X, classes, labels, sample_weight))
+        if self._why_waiting():
+            self.__dict__.pop("_components", None)
             return self
-        weights = cluster_weights(self.cluster_weight, classes, sizes)
-        moments = gather_moments(X, labels, classes, sizes, weights)
-        if earlier is not None:
-            moments = merge_moments(earlier, moments)
-        if why_unlearnable(moments["sizes"]):
-            self._moments = moments
-            return self
-        return self._solve(moments, X.dtype)
+        if self._marks_with_minus_one and self._moments:
+            check_minus_one_is_a_mark(self._moments["classes"])
+        return self._solve_dense(X.dtype)
 
     def transform(self, X: Any) -> Array:
         """Map rows to the space in which the learned distance is Euclidean.
@@ -210,7 +219,7 @@ class MetricLearner(
         -------
         X_new : ndarray of shape (n_samples, n_components)
             Dense, and float32 if ``X`` is. In a sparse ``X``, a text that shares no
-            word with the labelled rows maps to zeros, whose cosine with any row is 0.
+            word with the training rows maps to zeros, whose cosine with any row is 0.
         """
         self._check_fitted()
         X = read_matrix(self, X, reset=False)
@@ -271,9 +280,21 @@ class MetricLearner(
     def _takes_sparse(self) -> bool:
         return self.objective == "separation" and self.shrinkage != 0
 
+    def _blends(self) -> bool:
+        """Whether unlabelled rows count; the published objective ignores them."""
+        return self.objective == "separation"
+
     def _check_fitted(self) -> None:
-        moments = getattr(self, "_moments", None)
-        check_is_fitted(self, msg=moments and why_unlearnable(moments["sizes"]))
+        is_waiting = hasattr(self, "_moments") and not self.__sklearn_is_fitted__()
+        check_is_fitted(self, msg=self._why_waiting() if is_waiting else None)
+
+    def _why_waiting(self) -> str | None:
+        """Say what the batches so far lack, or return None if they will do."""
+        sizes = self._moments["sizes"] if self._moments else np.zeros(0)
+        # Beside a single class, -1 may yet turn out to be the other one.
+        is_open = self._marks_with_minus_one and len(sizes) == 1
+        blends = self._blends() and self._unlabelled is not None
+        return _why_unfit(sizes, blends and not is_open)
 
     def _read_training_rows(self, X: Any, y: Any, reset: bool) -> Matrix:
         """Check the parameters against the input, and return X as a matrix."""
@@ -301,16 +322,53 @@ class MetricLearner(
             )
         return X
 
-    def _solve(self, moments: Moments, dtype: np.dtype) -> Self:
-        solution = solve_dense(
-            moments,
-            objective=self.objective,
-            shrinkage=self.shrinkage,
-            n_components=self.n_components,
-            dtype=dtype,
-        )
-        self._moments = moments
-        return self._store(*solution, dtype)
+    def _forget_rows(self) -> None:
+        self._moments: Moments | None = None
+        self._unlabelled: Moments | None = None
+        self._marks_with_minus_one = False
+
+    def _gather(self, examples: Examples) -> None:
+        weights = cluster_weights(self.cluster_weight, examples)
+        self._moments = merge_moments(self._moments, gather_moments(examples, weights))
+        if self._blends():
+            unlabelled = gather_moments(examples.inverted(), np.ones(1))
+            self._unlabelled = merge_moments(self._unlabelled, unlabelled)
+
+    def _solve_dense(self, dtype: np.dtype) -> Self:
+        assert self._moments is not None
+        unlabelled = self._unlabelled if self._blends() else None
+        components = np.zeros((0, self.n_features_in_))
+        if not why_unlearnable(self._moments["sizes"]):
+            mean, components = solve_dense(
+                self._moments,
+                objective=self.objective,
+                shrinkage=self.shrinkage,
+                n_components=None if unlabelled else self.n_components,
+                dtype=dtype,
+            )
+        if unlabelled:
+            mean, components = blend_dense(
+                components, self._moments, unlabelled, self.n_components
+            )
+        return self._store(mean, components, dtype)
+
+    def _solve_sparse(self, examples: Examples) -> Self:
+        check_finite(examples.X)
+        weights = cluster_weights(self.cluster_weight, examples)
+        blends = UNLABELLED in examples.labels
+        components, columns = np.zeros((0, 0)), np.arange(0)
+        if not why_unlearnable(examples.sizes()):
+            mean, components, columns = solve_sparse(
+                examples.labelled(),
+                weights,
+                shrinkage=self.shrinkage,
+                n_components=None if blends else self.n_components,
+            )
+        if blends:
+            mean, components, columns = blend_sparse(
+                components, columns, examples, weights, self.n_components
+            )
+        return self._store(mean, components, examples.X.dtype, columns)
 
     def _store(
         self,
@@ -328,3 +386,8 @@ class MetricLearner(
         self._mapped_mean = self._components @ mean.astype(dtype)
         self._n_features_out = len(components)
         return self
+
+
+def _why_unfit(sizes: Array, blends: bool) -> str | None:
+    """Beside unlabelled rows any label will do: the plain geometry is always there."""
+    return None if blends and len(sizes) else why_unlearnable(sizes)

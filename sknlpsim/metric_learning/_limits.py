@@ -29,6 +29,16 @@ def check_array_size(name: str, shape: tuple[int, int], advice: str) -> None:
         )
 
 
+def check_basis_size(length: int, n_axes: int) -> None:
+    """Refuse a sparse X whose axes would exceed the limit."""
+    check_array_size(
+        "The solver's basis",
+        (length, n_axes),
+        "Keep fewer features (min_df, max_features or n_features of the vectorizer), "
+        "or fit on a sample of the rows.",
+    )
+
+
 def check_no_overflow(variances: Array) -> None:
     """Name the first column whose variance has left the range of floats."""
     if not np.isfinite(variances).all():

@@ -12,21 +12,32 @@ from threadpoolctl import ThreadpoolController
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix, membership
 from sknlpsim._core.labelled_rows import UNLABELLED, check_finite
+from sknlpsim.metric_learning._clusters import Examples
+from sknlpsim.metric_learning._limits import check_no_overflow
 
 BATCH_ROWS = 4096
 # BLAS gains little from threads when a matrix has few columns. Given enough batches of
 # such a matrix, each thread takes whole batches instead.
 _MAX_NARROW_FEATURES, _MIN_SHARED_BATCHES = 1000, 8
 
+# A column that varies less is constant. The limit is absolute, because beside a column
+# of times in nanoseconds every other variance looks negligible.
+_DEAD_VARIANCE = 1e-60
+EPSILON = np.finfo(np.float64).eps
+# Rounding grows with the rows that are summed, and a higher count comes from weights.
+_MAX_SUMMED_ROWS = 1e9
+
 
 class Moments(TypedDict):
-    """Each cluster's label, size, weight and centroid, and the scatter within clusters.
+    """Each cluster's label, counts and centroid, and the scatter within clusters.
 
+    `sizes` and `masses` are those of `Examples`, and `weights` are the clusters' own.
     It is a plain dict at run time, so that skops can load it.
     """
 
     classes: Array
-    sizes: IntArray
+    sizes: Array
+    masses: Array
     weights: Array
     centroids: Array
     scatter: Array
@@ -34,47 +45,80 @@ class Moments(TypedDict):
 
 # NaN and overflow are reported by row and column, not by NumPy's warnings.
 @np.errstate(over="ignore", invalid="ignore")
-def gather_moments(
-    X: Array, labels: IntArray, classes: Array, sizes: IntArray, weights: Array
-) -> Moments:
-    """Summarise the labelled rows of X."""
-    centroids = _cluster_sums(X, labels, len(classes))
+def gather_moments(examples: Examples, cluster_weights: Array) -> Moments | None:
+    """Summarise the labelled rows, if there are any."""
+    X, classes, labels, row_weights = examples
+    if not len(classes):
+        return None
+    centroids, masses = _cluster_sums(examples), examples.masses()
     # If all rows are labelled and their sums are finite, X needs no check of its own.
-    if sizes.sum() < len(X) or not np.isfinite(centroids).all():
+    if labels.min() == UNLABELLED or not np.isfinite(centroids).all():
         check_finite(X)
-    centroids /= sizes[:, None]
-    scatter = within_scatter(X, labels, centroids, weights[labels])
+    centroids /= masses[:, None]
+    row_weights = row_weights * cluster_weights[labels]
     return Moments(
         classes=classes,
-        sizes=sizes,
-        weights=weights,
+        sizes=examples.sizes(),
+        masses=masses,
+        weights=cluster_weights,
         centroids=centroids,
-        scatter=scatter,
+        scatter=within_scatter(X, labels, centroids, row_weights),
     )
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def merge_moments(old: Moments, new: Moments) -> Moments:
+def merge_moments(old: Moments | None, new: Moments | None) -> Moments | None:
     """Return the moments of the rows behind `old` and `new` together."""
+    if old is None or new is None:
+        return old or new
     classes, first, labels = np.unique(
         np.concatenate([old["classes"], new["classes"]]),
         return_index=True,
         return_inverse=True,
     )
     parts = np.vstack([old["centroids"], new["centroids"]])
-    part_sizes = np.concatenate([old["sizes"], new["sizes"]])
+    part_masses = np.concatenate([old["masses"], new["masses"]])
     part_weights = np.concatenate([old["weights"], new["weights"]])
-    sizes = np.bincount(labels, part_sizes).astype(int)
-    centroids = membership(labels, values=part_sizes / sizes[labels]).T @ parts
+    masses = np.bincount(labels, part_masses)
+    centroids = membership(labels, values=part_masses / masses[labels]).T @ parts
     # Each part's scatter was taken around its own centroid, not the joint one.
-    shift = within_scatter(parts, labels, centroids, part_sizes * part_weights)
+    shift = within_scatter(parts, labels, centroids, part_masses * part_weights)
     return Moments(
         classes=classes,
-        sizes=sizes,
+        sizes=np.bincount(labels, np.concatenate([old["sizes"], new["sizes"]])),
+        masses=masses,
         weights=part_weights[first],
         centroids=centroids,
         scatter=old["scatter"] + new["scatter"] + shift,
     )
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def covariances_of(moments: Moments) -> tuple[Array, Array, Array]:
+    """Return the mean and the covariances within and between clusters."""
+    centroids, masses = moments["centroids"], moments["masses"] * moments["weights"]
+    shares = masses / masses.sum()
+    within = moments["scatter"] / masses.sum()
+    between = between_covariance(centroids, shares)
+    drop_constant_columns([within, between], centroids, moments["sizes"].sum())
+    return shares @ centroids, within, between
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def drop_constant_columns(parts: list[Array], centroids: Array, n_rows: float) -> None:
+    """Set to zero, in place, what is only noise in the parts of a covariance.
+
+    Whitening would blow up rounding errors, and the tiny values that an embedding model
+    leaves in a dimension it never uses.
+    """
+    variances = np.sum([part.diagonal() for part in parts], axis=0)
+    check_no_overflow(variances)
+    magnitudes = np.maximum(centroids.max(axis=0), -centroids.min(axis=0))
+    rounding = min(n_rows, _MAX_SUMMED_ROWS) * EPSILON * magnitudes
+    noise = np.maximum(rounding**2, _DEAD_VARIANCE * min(variances.max(), 1))
+    for part in parts:
+        is_constant = part.diagonal() <= noise
+        part[is_constant] = part[:, is_constant] = 0
 
 
 def within_scatter(
@@ -109,14 +153,15 @@ def between_covariance(centroids: Array, shares: Array) -> Array:
     return within_scatter(centroids, one_cluster, (shares @ centroids)[None], shares)
 
 
-def _cluster_sums(X: Array, labels: IntArray, n_clusters: int) -> Array:
-    """Sum each cluster's rows, in float64."""
+def _cluster_sums(examples: Examples) -> Array:
+    """Sum each cluster's weighted rows, in float64."""
+    X, classes, labels, weights = examples
     return _sum_batches(
-        lambda rows: membership(labels[rows], n_clusters).T @ X[rows],
+        lambda rows: membership(labels[rows], len(classes), weights[rows]).T @ X[rows],
         labels,
         # Every batch touches all the sums, so it should not be smaller than they are.
-        max(BATCH_ROWS, n_clusters),
-        (n_clusters, X.shape[1]),
+        max(BATCH_ROWS, len(classes)),
+        (len(classes), X.shape[1]),
     )
 
 

@@ -31,12 +31,13 @@ _MAX_DEVIATION = 2
 class SparseCovariances:
     """The covariances of labelled rows, over the `features` that vary among them.
 
-    `row_shares` are the rows' weights, and sum to 1. `mean` and `centroids` describe
-    all columns of X, unscaled. The variances and the products describe only the columns
-    in `features`, each multiplied by its `scale`.
+    `mean` and `centroids` describe all columns of X, unscaled. The weighted `rows`, the
+    variances and the products describe only the columns in `features`, each multiplied
+    by its `scale`.
     """
 
-    def __init__(self, X: Sparse, labels: IntArray, row_shares: Array) -> None:
+    def __init__(self, X: Sparse, labels: IntArray, row_weights: Array) -> None:
+        row_shares = row_weights / row_weights.sum()
         self.shares = np.bincount(labels, row_shares)
         fractions = row_shares / self.shares[labels]
         self.centroids = membership(labels, values=fractions).T.tocsr() @ X
@@ -50,22 +51,25 @@ class SparseCovariances:
         self.features = np.flatnonzero(total > _RELATIVE_NOISE * squares)
         within = (squares - _column_squares(centroids)).clip(min=0)
 
-        self.scale = _outlier_scale(X, total[self.features])
+        # A column such as a length beside TF-IDF would drown the rest.
+        self.typical_entry = _typical_entry(X, row_weights)
+        limit = _MAX_DEVIATION * self.typical_entry
+        self.scale = np.minimum(1, limit / np.sqrt(total[self.features]))
         self.total_variances = total[self.features] * self.scale**2
         self.within_variances = within[self.features] * self.scale**2
-        self._rows = rows[:, self.features] @ sparse.diags(self.scale)
+        self.rows = rows[:, self.features] @ sparse.diags(self.scale)
         self._centroids = centroids[:, self.features] @ sparse.diags(self.scale)
         self._mean = self.mean[self.features] * self.scale
 
     def within(self, vectors: Array) -> Array:
         """Multiply by the covariance within clusters."""
-        product = self._rows.T @ (self._rows @ vectors)
+        product = self.rows.T @ (self.rows @ vectors)
         product -= self._centroids.T @ (self._centroids @ vectors)
         return product
 
     def total(self, vectors: Array) -> Array:
         """Multiply by the covariance of all rows."""
-        product = self._rows.T @ (self._rows @ vectors)
+        product = self.rows.T @ (self.rows @ vectors)
         return product - np.outer(self._mean, self._mean @ vectors)
 
     def to_clusters(self, vectors: Array) -> Array:
@@ -110,12 +114,16 @@ def conjugate_gradients(
     return solution
 
 
-def _outlier_scale(X: Sparse, variances: Array) -> Array:
-    """Scale down columns that would drown the rest, such as a length beside TF-IDF."""
-    if not len(variances):
-        return variances
-    typical_entry = np.median(np.abs(X.data[X.data != 0]))
-    return np.minimum(1, _MAX_DEVIATION * typical_entry / np.sqrt(variances))
+def _typical_entry(X: Sparse, row_weights: Array) -> float:
+    """Return the median size of the entries that are not zero."""
+    X = X @ sparse.eye(X.shape[1])  # A product sums the entries that are stored twice.
+    is_filled, weights = X.data != 0, None
+    if not is_filled.any():
+        return 0.0
+    if np.ptp(row_weights):  # A weighted median takes a sort.
+        weights = row_weights.repeat(np.diff(X.indptr))[is_filled]
+    entries = np.abs(X.data[is_filled])
+    return float(np.quantile(entries, 0.5, weights=weights, method="inverted_cdf"))
 
 
 @np.errstate(over="ignore")

@@ -4,13 +4,21 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
+from sklearn import config_context
+from sklearn.base import (
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+    clone,
+)
 from sklearn.ensemble import VotingClassifier
 from sklearn.feature_selection import VarianceThreshold
-from sklearn.pipeline import make_pipeline
+from sklearn.frozen import FrozenEstimator
+from sklearn.metrics import accuracy_score
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.utils import Tags, gen_batches, get_tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, column_or_1d, has_fit_parameter
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.estimator import atomic, logistic_regression
@@ -18,16 +26,20 @@ from sknlpsim._core.labelled_rows import (
     UNLABELLED,
     check_finite,
     empty_rows,
+    encode_labels,
+    encode_literally,
+    is_minus_one,
     read_matrix,
+    read_weights,
+    without_classes,
 )
-from sknlpsim._core.nesting import plain_output
+from sknlpsim._core.nesting import plain_output, steps_of
 from sknlpsim._stored import VersionedEstimator
-from sknlpsim.metric_learning._clusters import why_unlearnable
+from sknlpsim.metric_learning._clusters import Examples, weigh_examples, why_unlearnable
 from sknlpsim.metric_learning._columns import select_columns, used_columns
 from sknlpsim.metric_learning._learner import MetricLearner
 from sknlpsim.metric_learning._limits import check_array_size
 from sknlpsim.metric_learning._moments import BATCH_ROWS
-from sknlpsim.metrics._labels import read_classes
 
 # Logistic regression's C for rows of length 1. The metric has pulled the classes apart,
 # so the rows that it has mapped need smaller coefficients than those given.
@@ -38,7 +50,10 @@ _MANY_CLASSES = "With so many classes, use MetricLearner."
 
 
 class PosteriorEmbedding(
-    ClassNamePrefixFeaturesOutMixin, TransformerMixin, VersionedEstimator
+    ClassNamePrefixFeaturesOutMixin,
+    ClassifierMixin,
+    TransformerMixin,
+    VersionedEstimator,
 ):
     """Map rows to the square roots of their class probabilities.
 
@@ -46,6 +61,7 @@ class PosteriorEmbedding(
     Bhattacharyya coefficient of their probabilities. Among the classes of the training
     rows this retrieves better than :class:`MetricLearner`. It says little about other
     classes, and the rows of one class all look alike, so it does not find duplicates.
+    It is a classifier too.
 
     Parameters
     ----------
@@ -70,7 +86,10 @@ class PosteriorEmbedding(
     >>> from sknlpsim import PosteriorEmbedding
     >>> from sknlpsim.metrics import r_precision
     >>> X, y = load_wine(return_X_y=True)
-    >>> rows = PosteriorEmbedding().fit(X[::2], y[::2]).transform(X[1::2])
+    >>> model = PosteriorEmbedding().fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 71, 171]]).tolist()
+    [0, 1, 2]
+    >>> rows = model.transform(X[1::2])
     >>> rows.shape
     (89, 3)
     >>> r_precision(y[1::2], rows) > 0.9
@@ -81,7 +100,7 @@ class PosteriorEmbedding(
         self.classifier = classifier
 
     @atomic
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the classifier.
 
         Parameters
@@ -89,8 +108,10 @@ class PosteriorEmbedding(
         X : {array-like, sparse matrix} of shape (n_samples, n_features)
             Training rows.
         y : array-like of shape (n_samples,)
-            Each row's class, a string or number. The label -1 marks a row to ignore,
-            unless the labels are just -1 and 1, which are two classes.
+            Each row's class, a string or number. Rows marked None, NaN or -1 are
+            ignored, by the rules of :meth:`MetricLearner.fit`.
+        sample_weight : array-like of shape (n_samples,), default=None
+            How many times each row counts, as if it were repeated.
 
         Returns
         -------
@@ -108,19 +129,28 @@ class PosteriorEmbedding(
             )
         X = read_matrix(self, X, reset=True)
         check_finite(X)
-        classes, labels = read_classes(y, X.shape[0])
-        if not (is_labelled := labels != UNLABELLED).all():
-            X, labels = X[is_labelled], labels[is_labelled]
+        examples = weigh_examples(X, *encode_labels(y, X.shape[0]), sample_weight)
+        examples = examples.labelled()
+        if np.asarray(y).ndim == 2:
+            column_or_1d(y, warn=True)  # As every classifier of scikit-learn warns.
+        if not len(examples.classes):
+            raise ValueError(why_unlearnable(examples.sizes()))
+        if any(isinstance(c, float) and c % 1 for c in examples.classes.tolist()):
+            raise ValueError(
+                "Unknown label type: y is continuous. Give each row's class, as a "
+                "string or a whole number."
+            )
         # The user's classifier may be frozen, and know columns that X does not use.
         self._columns: IntArray | None = None
-        if self.classifier is None:
-            self._columns = used_columns(X) if sparse.issparse(X) else None
-            classifier = _default_classifier(X, labels, self._columns)
-        else:
-            classifier = clone(self.classifier)
         with plain_output():
-            self.classifier_ = classifier.fit(X, classes[labels])
-        self.classes_ = np.asarray(getattr(self.classifier_, "classes_", classes))
+            if self.classifier is None:
+                self._columns = used_columns(examples.X) if sparse.issparse(X) else None
+                self.classifier_ = _default_classifier(examples, self._columns)
+            else:
+                self.classifier_ = _fitted(clone(self.classifier), examples)
+        self.classes_ = np.asarray(
+            getattr(self.classifier_, "classes_", examples.classes)
+        )
         self._n_features_out = len(self.classes_)
         return self
 
@@ -138,17 +168,85 @@ class PosteriorEmbedding(
             Rows of length 1, and float32 if ``X`` is. In a sparse ``X``, a text
             without a known word maps to zeros.
         """
+        X = self._read_rows(X)
+        mapped = self._probabilities(X)
+        mapped[empty_rows(select_columns(X, self._columns))] = 0
+        return np.sqrt(mapped, out=mapped)
+
+    def predict_proba(self, X: Any) -> Array:
+        """Estimate the probability of each class.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            Rows to classify.
+
+        Returns
+        -------
+        probabilities : ndarray of shape (n_samples, n_classes)
+            In the order of ``classes_``. Each row sums to 1, even that of a text
+            without a known word.
+        """
+        return self._probabilities(self._read_rows(X))
+
+    def predict(self, X: Any) -> Array:
+        """Name the most probable class.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            Rows to classify.
+
+        Returns
+        -------
+        y : ndarray of shape (n_samples,)
+            One of ``classes_`` for each row.
+        """
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Measure the accuracy on the rows that have a label.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            Rows to classify.
+        y : array-like of shape (n_samples,)
+            Their classes, or None or NaN. -1 is a class only if ``fit`` took it as one.
+        sample_weight : array-like of shape (n_samples,), default=None
+            How many times each row counts.
+
+        Returns
+        -------
+        accuracy : float
+            From 0 to 1.
+        """
+        predicted = self.predict(X)
+        classes, labels = encode_literally(y, len(predicted))
+        if not is_minus_one(self.classes_).any():
+            classes, labels = without_classes(classes, labels, is_minus_one(classes))
+        weights = read_weights(sample_weight, len(labels))
+        rows = np.flatnonzero((labels != UNLABELLED) & (weights > 0))
+        if not len(rows):
+            raise ValueError("y has no labelled row, so there is nothing to score.")
+        truth = classes[labels[rows]]
+        return accuracy_score(truth, predicted[rows], sample_weight=weights[rows])
+
+    def _read_rows(self, X: Any) -> Matrix:
         check_is_fitted(self)
         X = read_matrix(self, X, reset=False)
         check_finite(X)
+        return X
+
+    def _probabilities(self, X: Matrix) -> Array:
         shape = X.shape[0], len(self.classes_)
-        check_array_size("The output", shape, "Transform the rows in batches.")
-        mapped = np.empty(shape, X.dtype)
+        check_array_size("The output", shape, "Pass the rows in batches.")
+        probabilities = np.empty(shape, X.dtype)
         with plain_output():
             for rows in gen_batches(X.shape[0], BATCH_ROWS):
-                mapped[rows] = self.classifier_.predict_proba(X[rows])
-        mapped[empty_rows(select_columns(X, self._columns))] = 0
-        return np.sqrt(mapped, out=mapped)
+                probabilities[rows] = self.classifier_.predict_proba(X[rows])
+        return probabilities
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -156,15 +254,15 @@ class PosteriorEmbedding(
         tags.input_tags.sparse = (
             not has_tags or get_tags(self.classifier).input_tags.sparse
         )
-        tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
 
 def _default_classifier(
-    X: Matrix, labels: IntArray, columns: IntArray | None
+    examples: Examples, columns: IntArray | None
 ) -> VotingClassifier:
-    sizes, (n_rows, n_features) = np.bincount(labels), X.shape
+    X, sizes = examples.X, examples.sizes()
+    n_rows, n_features = X.shape
     if problem := why_unlearnable(sizes):
         raise ValueError(problem)
     n_used = n_features if columns is None else len(columns)
@@ -181,4 +279,41 @@ def _default_classifier(
     mapped = make_pipeline(
         MetricLearner(), Normalizer(), logistic_regression(_C_MAPPED)
     )
-    return VotingClassifier([("given", given), ("mapped", mapped)], voting="soft")
+    # Fitted first, since the vote passes weights into a Pipeline only if it may route.
+    voters = [
+        (name, FrozenEstimator(_fitted(pipeline, examples)))
+        for name, pipeline in [("given", given), ("mapped", mapped)]
+    ]
+    y = examples.classes[examples.labels]
+    return VotingClassifier(voters, voting="soft").fit(X, y)
+
+
+def _fitted(classifier: Any, examples: Examples) -> Any:
+    """Fit a classifier, and give the weights to each of its steps that takes them."""
+    X, classes, labels, weights = examples
+    if (weights == 1).all() or isinstance(classifier, FrozenEstimator):
+        return classifier.fit(X, classes[labels])
+    if not _takes_weights(last := steps_of(classifier)[-1]):
+        raise ValueError(
+            f"sample_weight was given, but {type(last).__name__} does not take it. "
+            "Repeat the rows instead, or choose another classifier."
+        )
+    with config_context(enable_metadata_routing=False):
+        keywords = dict.fromkeys(_weight_keywords(classifier), weights)
+        return classifier.fit(X, classes[labels], **keywords)
+
+
+def _weight_keywords(estimator: Any) -> list[str]:
+    if not isinstance(estimator, Pipeline):
+        return ["sample_weight"] * _takes_weights(estimator)
+    return [
+        f"{name}__{keyword}"
+        for name, step in estimator.steps
+        for keyword in _weight_keywords(step)
+    ]
+
+
+def _takes_weights(estimator: Any) -> bool:
+    # A search or a vote takes them among its other keywords.
+    names = "sample_weight", "params", "fit_params"
+    return any(has_fit_parameter(estimator, name) for name in names)

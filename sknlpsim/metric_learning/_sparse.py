@@ -7,17 +7,17 @@ from scipy import linalg
 from scipy.stats import gmean
 from sklearn.utils import gen_batches
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
-from sknlpsim._core.labelled_rows import UNLABELLED, check_finite
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.metric_learning._axes import (
     axis_weights,
     discriminant_axes,
     orient,
     whitening,
 )
+from sknlpsim.metric_learning._clusters import Examples
 from sknlpsim.metric_learning._columns import select_columns, used_columns
 from sknlpsim.metric_learning._dense import MIN_WITHIN_SHARE
-from sknlpsim.metric_learning._limits import check_array_size
+from sknlpsim.metric_learning._limits import check_basis_size
 from sknlpsim.metric_learning._moments import (
     BATCH_ROWS,
     between_covariance,
@@ -44,37 +44,30 @@ _BLOCK_ENTRIES = 2**19
 
 
 def solve_sparse(
-    X: Sparse,
-    labels: IntArray,
-    weights: Array,
+    examples: Examples,
+    cluster_weights: Array,
     *,
     shrinkage: float,
     n_components: int | None,
 ) -> tuple[Array, Array, IntArray]:
     """Return the mean, the components, and the columns of X that both refer to.
 
-    `weights` has one entry for each cluster.
+    All the rows must be labelled.
     """
-    n_axes = max(np.clip(len(weights) - 1, MIN_AXES, MAX_AXES), n_components or 0)
-    n_axes = min(n_axes, X.shape[1])
-    check_finite(X)
-    if (labels == UNLABELLED).any():
-        X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
+    X, classes, labels, row_weights = examples
+    n_axes = max(np.clip(len(classes) - 1, MIN_AXES, MAX_AXES), n_components or 0)
+    n_axes, n_rows = min(n_axes, X.shape[1]), examples.sizes().sum()
     used = used_columns(X)
     X = select_columns(X, used)
-    check_array_size(
-        "The solver's basis",
-        (max(X.shape[1], len(weights)), n_axes),
-        "Keep fewer features (min_df, max_features or n_features of the vectorizer), "
-        "or fit on a sample of the clusters.",
-    )
-    row_shares = weights[labels] / weights[labels].sum()
-    covariances = SparseCovariances(X, labels, row_shares)
+    check_basis_size(max(X.shape[1], len(classes)), n_axes)
+    row_weights = row_weights * cluster_weights[labels]
+    row_shares = row_weights / row_weights.sum()
+    covariances = SparseCovariances(X, labels, row_weights)
     features = covariances.features
     # This is the only large array. It is rotated in place to become the result.
     basis = np.zeros((X.shape[1], n_axes))
     if len(features):
-        ridge = _ridge(covariances, len(labels))
+        ridge = _ridge(covariances, n_rows)
         for columns, block in _directions(covariances, ridge, shrinkage, n_axes):
             basis[features, columns] = block * covariances.scale[:, None]
 
@@ -85,14 +78,41 @@ def solve_sparse(
         rotation = _rotation(within, between, target, shrinkage)
         for rows in gen_batches(len(features), BATCH_ROWS):
             basis[features[rows]] = basis[features[rows]] @ rotation
-    width = n_components or min(n_axes, len(labels) - 1)
+    width = n_components or min(n_axes, int(n_rows) - 1)
     return covariances.mean, orient(np.ascontiguousarray(basis[:, :width]).T), used
 
 
-def _ridge(covariances: SparseCovariances, n_rows: int) -> Array:
+def principal_axes(covariances: SparseCovariances, out: Array) -> None:
+    """Fill `out` with orthogonal axes along which the scaled rows vary most.
+
+    Unlike scikit-learn's randomised SVD, this holds no dense array as long as the rows.
+    """
+    features, n_axes = covariances.features, out.shape[1]
+    if not len(features):
+        return
+    blocks = _blocks(0, n_axes, max(covariances.rows.shape))
+    # Starting among the features, the result is the same if rows are moved or repeated.
+    for columns in _blocks(0, n_axes, len(features)):
+        out[features, columns] = _noise(len(features), columns)
+    for _ in range(_POWER_ITERATIONS):
+        for columns in blocks:
+            out[features, columns] = covariances.total(out[features, columns])
+        whitener = whitening(out.T @ out, _RANK_TOLERANCE)
+        whitener = np.pad(whitener, [(0, 0), (0, n_axes - whitener.shape[1])])
+        for rows in gen_batches(len(out), BATCH_ROWS):
+            out[rows] = out[rows] @ whitener
+    scale = np.zeros((len(out), 1))
+    scale[features, 0] = covariances.scale
+    out *= scale
+
+
+def _ridge(covariances: SparseCovariances, n_rows: float) -> Array:
     """Return the diagonal that the covariance within clusters is shrunk towards."""
     variances = covariances.total_variances
     trace = max(covariances.within_variances.sum(), MIN_WITHIN_SHARE * variances.sum())
+    # No column is trusted more than a word seen once. One that hardly varies would be
+    # magnified, and would decide every distance if it varied later.
+    variances = variances.clip(min=covariances.typical_entry**2 / n_rows)
     return trace / n_rows * (variances / gmean(variances)) ** _RIDGE_EXPONENT
 
 
@@ -142,7 +162,9 @@ def _rotation(within: Array, between: Array, target: Array, shrinkage: float) ->
     """Return the square matrix that turns the basis into the weighted axes."""
     shrunk = (1 - shrinkage) * within + shrinkage * target
     whitener = whitening(shrunk, _RANK_TOLERANCE)
-    separations, axes = discriminant_axes(whitener, between, within - target)
+    # The slight ramp orders the axes along which no row varies.
+    ramp = np.diag(target.diagonal() * np.linspace(0, 0.001, len(target)))
+    separations, axes = discriminant_axes(whitener, between, within - target - ramp)
     axes *= np.sqrt(axis_weights(separations).clip(min=_MIN_AXIS_WEIGHT))
     return np.pad(axes, [(0, 0), (0, len(axes) - axes.shape[1])])
 

@@ -7,9 +7,10 @@ import pytest
 import skops.io
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from sklearn.datasets import load_digits, load_iris
+from sklearn.datasets import load_digits, load_iris, load_wine
 
 from sknlpsim.metric_learning import MetricLearner
+from sknlpsim.metrics import r_precision
 from tests.contract import with_scikit_learn_checks
 from tests.metric_learning.samples import bags_of_words, blobs
 
@@ -44,14 +45,51 @@ def test_degenerate_input_gives_finite_output(parameters, container, data):
     assert np.isfinite(mapped).all()
 
 
-@SOLVERS
-def test_unlabelled_rows_are_ignored(parameters, container):
+def test_the_published_objective_ignores_unlabelled_rows():
     X, y = blobs(900)
     y[:800] = -1
     assert_allclose(
-        MetricLearner(**parameters).fit(container(X), y).transform(X),
-        MetricLearner(**parameters).fit(container(X[800:]), y[800:]).transform(X),
+        MetricLearner(**PUBLISHED).fit(X, y).transform(X),
+        MetricLearner(**PUBLISHED).fit(X[800:], y[800:]).transform(X),
     )
+
+
+@SOLVERS
+@pytest.mark.parametrize("n_unlabelled", [0, 30])
+def test_weights_repeat_rows(parameters, container, n_unlabelled):
+    X, y = blobs()
+    y[:n_unlabelled], weights = -1, np.arange(len(y)) % 4
+    weighted = MetricLearner(**parameters).fit(container(X), y, weights)
+    X_long, y_long = X.repeat(weights, axis=0), y.repeat(weights)
+    repeated = MetricLearner(**parameters).fit(container(X_long), y_long)
+    assert_allclose(weighted.transform(X), repeated.transform(X), atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [
+        ([1, -1, 1, 1], r"sample_weight\[1\] is -1"),
+        ([1, 1, np.nan, 1], r"sample_weight\[2\] is nan"),
+        ([1, 1], "X has 4 rows"),
+        ([0, 0, 0, 0], "is zero"),
+        (["a"] * 4, "must hold numbers"),
+    ],
+)
+def test_bad_weights_are_named(weights, message):
+    with pytest.raises(ValueError, match=message):
+        MetricLearner().fit(np.eye(4), [0, 0, 1, 1], weights)
+
+
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize("n_unlabelled", [0, 20])
+@pytest.mark.parametrize("spread", [1e-9, 1e-6, 1e-3])
+def test_column_that_separates_nothing_cannot_decide(container, n_unlabelled, spread):
+    X, y = load_wine(return_X_y=True)
+    noise, known = np.random.default_rng(0).normal(size=len(y)), y[::2].copy()
+    known[::4][:n_unlabelled] = -1
+    learner = MetricLearner().fit(container(np.c_[X, spread * noise][::2]), known)
+    mapped = learner.transform(container(np.c_[X, noise][1::2]))
+    assert r_precision(y[1::2], mapped) > 0.87
 
 
 @pytest.mark.parametrize(
@@ -158,12 +196,11 @@ def test_column_whose_variance_overflows_is_named(parameters, container):
     ("y", "message"),
     [
         ([0, 0, 0, 0], "one class"),
-        ([0, 0, -1, -1], "-1 marks unlabelled rows"),
+        ([0, 0, -1, -1], "Use None or NaN"),
+        ([-1, 0, 1, 1], "Use None or NaN for unlabelled rows, or rename the classes"),
         ([-1, -1, -1, -1], "no labelled row"),
         ([0, 1, 2, 3], "size one"),
-        (["a", "a", None, "b"], r"y\[2\] is None; mark unlabelled rows with -1"),
-        (["a", "a", np.nan, "b"], r"y\[2\] is nan"),
-        (pd.Series([0, 0, None, 1], dtype="Int64"), r"y\[2\]"),
+        ([None, np.nan, None, ""], "no labelled row"),
         ([[0], [0, 1], [1], [1]], "one string or number a row"),
         ([0, 0, 1], "X has 4 rows"),
         (None, "requires y"),

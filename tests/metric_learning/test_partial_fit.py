@@ -34,7 +34,7 @@ def test_single_rows_with_string_labels_and_gaps_equal_one_fit():
     learner = MetricLearner()
     for row, name in zip(X, names, strict=True):
         learner.partial_fit([row], [name])
-    expected = MetricLearner().fit(X[1:-1], y[1:-1])
+    expected = MetricLearner().fit(X, [None, *y[1:-1], None])
     assert_allclose(learner.components_, expected.components_, atol=1e-9)
 
 
@@ -95,3 +95,20 @@ def test_batch_of_minus_one_and_one_does_not_make_a_class_of_unlabelled_rows():
     learner = MetricLearner().partial_fit(X[first], y[first])
     learner.partial_fit(X[~first], y[~first])
     assert_allclose(learner.transform(X), MetricLearner().fit_transform(X, y))
+
+
+def test_weighted_and_wholly_unlabelled_batches_equal_one_fit():
+    X, y = blobs()
+    y, weights = np.where(np.arange(90) < 40, np.nan, y), 1 + np.arange(90) % 3
+    learner = MetricLearner()
+    for rows in np.array_split(np.arange(90), 4):
+        learner.partial_fit(X[rows], y[rows], weights[rows])
+    expected = MetricLearner().fit(X, y, weights).transform(X)
+    assert_allclose(learner.transform(X), expected, atol=1e-9)
+
+
+def test_minus_one_zero_and_one_are_refused_across_batches():
+    X, _ = blobs(4)
+    learner = MetricLearner().partial_fit(X, [-1, -1, 1, 1])
+    with pytest.raises(ValueError, match="rename the classes"):
+        learner.partial_fit(X, [0, 0, 0, 0])

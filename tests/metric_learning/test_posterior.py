@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
+from sklearn import config_context
 from sklearn.datasets import load_wine
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from sknlpsim import MetricLearner, PosteriorEmbedding
@@ -108,3 +111,31 @@ def test_a_million_empty_columns_change_nothing_and_cost_little(kind):
     assert_allclose(model.transform(wide), expected, atol=1e-6)
     # Weights for every column would take 800 MB.
     assert len(pickle.dumps(model)) < 20e6
+
+
+def test_it_predicts_the_most_probable_class_and_scores_the_labelled_rows():
+    model = PosteriorEmbedding(classifier=KNeighborsClassifier(3))
+    model.fit(np.arange(7)[:, None], [*"aabbbb", None])
+    assert_allclose(model.predict_proba([[0], [6]]), [[2 / 3, 1 / 3], [0, 1]])
+    assert model.predict([[0], [6]]).tolist() == ["a", "b"]
+    rows, truth = [[0], [0], [0], [6]], ["a", None, -1, "a"]
+    assert model.score(rows, truth, sample_weight=[3, 1, 1, 1]) == 3 / 4
+    with pytest.raises(ValueError, match="no labelled row"):
+        model.score(rows, [None] * 4)
+
+
+@pytest.mark.parametrize("routing", [False, True])
+@pytest.mark.parametrize(
+    "classifier", [None, make_pipeline(StandardScaler(), LogisticRegression())]
+)
+def test_weights_repeat_rows(classifier, routing):
+    weights, model = np.arange(len(y)) % 3, PosteriorEmbedding(classifier=classifier)
+    expected = model.fit(X.repeat(weights, axis=0), y.repeat(weights)).transform(X)
+    with config_context(enable_metadata_routing=routing):
+        assert_allclose(model.fit(X, y, weights).transform(X), expected, atol=1e-6)
+
+
+def test_weights_that_the_classifier_cannot_take_are_refused():
+    model = PosteriorEmbedding(classifier=KNeighborsClassifier())
+    with pytest.raises(ValueError, match="KNeighborsClassifier does not take it"):
+        model.fit(X, y, sample_weight=1 + y)

@@ -27,6 +27,8 @@ from tests.metric_learning.samples import blobs, naive_covariances
 )
 def test_matrix_follows_the_formula(n_rows, shrinkage, share):
     X, y = blobs(n_rows)
+    # Standardised within clusters, no column is small enough to be distrusted.
+    X /= np.sqrt(naive_covariances(X, y)[0].diagonal())
     within, between = naive_covariances(X, y)
     shrunk = (1 - share) * within + share * np.diag(within.diagonal())
     # Weighing whitened axes by b / (1 + b) + 0.01, without the eigenvectors.
@@ -97,14 +99,11 @@ def test_kmeans_finds_the_cultivars_in_unscaled_wine(learner, least):
     assert rand_score(y, found) >= least
 
 
-@pytest.mark.parametrize("scale", [1e-18, 1e18])
+@pytest.mark.parametrize("scale", [1e-18, 1, 1e18])
 @pytest.mark.parametrize("n_columns", [1, 20])
-def test_the_unit_of_a_column_does_not_matter(scale, n_columns):
+def test_columns_of_noise_do_no_harm_in_any_unit(scale, n_columns):
     X, y = load_wine(return_X_y=True)
     times = 1.7 + np.random.default_rng(0).random((len(X), n_columns)) / 30
-    scores = [
-        r_precision(y, MetricLearner().fit_transform(np.c_[X, times * unit], y))
-        for unit in (1, scale)
-    ]
-    assert scores[1] == pytest.approx(scores[0], abs=0.002)
-    assert scores[1] > 0.9
+    alone = r_precision(y, MetricLearner().fit_transform(X, y))
+    mapped = MetricLearner().fit_transform(np.c_[X, times * scale], y)
+    assert r_precision(y, mapped) > alone - 0.002

@@ -19,7 +19,8 @@ def dense_discriminants(X, y, shrinkage):
     """Map the rows by the documented sparse metric, with every matrix written out."""
     X = X.toarray()[:, X.getnnz(axis=0) > 0]
     within, between = naive_covariances(X, y)
-    relative = X.var(axis=0) / np.exp(np.log(X.var(axis=0)).mean())
+    variances = X.var(axis=0).clip(min=np.median(X[X > 0]) ** 2 / len(X))
+    relative = variances / np.exp(np.log(variances).mean())
     ridge = np.diag(within.trace() / len(X) * relative**0.25)
     b, axes = linalg.eigh(between, (1 - shrinkage) * within + shrinkage * ridge)
     weights = np.maximum(b / (1 + b) + 0.01, 0.1)
