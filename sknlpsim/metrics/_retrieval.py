@@ -1,21 +1,26 @@
 """How well distances between rows retrieve the rows that share a label."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn import get_config
+from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_option
-from sknlpsim._core.labelled_rows import UNLABELLED, check_finite
-from sknlpsim.metrics._labels import read_classes
+from sknlpsim._core.labelled_rows import (
+    UNLABELLED,
+    check_finite,
+    encode_labels,
+    read_weights,
+)
 
-METRICS = ("cosine", "euclidean")
+Metric = str | Callable[[Any, Any], float]
 
 # Time is quadratic in the rows, and this many already take hours.
 _MAX_ROWS = 500_000
@@ -25,7 +30,9 @@ _BLOCK_MEGABYTES = 32
 _TIE_TOLERANCE = 1e-12
 
 
-def r_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
+def r_precision(
+    y: Any, X: Any, *, metric: Metric = "cosine", sample_weight: Any = None
+) -> float:
     """Share of each row's R nearest rows that have its label, averaged over rows.
 
     Each row queries all the others; R is how many of them have its label. A tie counts
@@ -34,13 +41,16 @@ def r_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
     Parameters
     ----------
     y : array-like of shape (n_samples,)
-        Labels. Rows labelled -1 are left out, unless the labels are just -1 and 1. A
-        row that is alone with its label is not used as a query, but others can
-        retrieve it.
+        Labels, of at least two classes. Rows marked None, NaN or -1 are left out, by
+        the rules of ``MetricLearner.fit``. A row that is alone with its label is not
+        used as a query, but others can retrieve it.
     X : {array-like, sparse matrix} of shape (n_samples, n_features)
         The rows as vectors.
-    metric : {"cosine", "euclidean"}, default="cosine"
-        What "near" means. A row of zeros has cosine 0 with every row.
+    metric : {"cosine", "euclidean"} or callable, default="cosine"
+        What "near" means. A row of zeros has cosine 0 with every row. A callable takes
+        two rows and returns their distance.
+    sample_weight : array-like of shape (n_samples,), default=None
+        Each row's weight as a query. Rows of weight 0 are left out altogether.
 
     Returns
     -------
@@ -61,11 +71,12 @@ def r_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
     >>> r_precision(["a", "a", "b", "b"], [[0], [2], [3], [9]], metric="euclidean")
     0.5
     """
-    precisions = [np.mean(ranks <= len(ranks)) for ranks in _ranks(y, X, metric)]
-    return float(np.mean(precisions))
+    return _mean_over_queries(_precision_at_r, y, X, metric, sample_weight)
 
 
-def eleven_point_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
+def eleven_point_precision(
+    y: Any, X: Any, *, metric: Metric = "cosine", sample_weight: Any = None
+) -> float:
     """Interpolated precision at recall 0, 0.1, ..., 1, averaged over rows.
 
     Each row queries all the others. The precision at a level of recall is the
@@ -74,13 +85,16 @@ def eleven_point_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
     Parameters
     ----------
     y : array-like of shape (n_samples,)
-        Labels. Rows labelled -1 are left out, unless the labels are just -1 and 1. A
-        row that is alone with its label is not used as a query, but others can
-        retrieve it.
+        Labels, of at least two classes. Rows marked None, NaN or -1 are left out, by
+        the rules of ``MetricLearner.fit``. A row that is alone with its label is not
+        used as a query, but others can retrieve it.
     X : {array-like, sparse matrix} of shape (n_samples, n_features)
         The rows as vectors.
-    metric : {"cosine", "euclidean"}, default="cosine"
-        What "near" means. A row of zeros has cosine 0 with every row.
+    metric : {"cosine", "euclidean"} or callable, default="cosine"
+        What "near" means. A row of zeros has cosine 0 with every row. A callable takes
+        two rows and returns their distance.
+    sample_weight : array-like of shape (n_samples,), default=None
+        Each row's weight as a query. Rows of weight 0 are left out altogether.
 
     Returns
     -------
@@ -98,7 +112,39 @@ def eleven_point_precision(y: Any, X: Any, *, metric: str = "cosine") -> float:
     >>> round(eleven_point_precision(["a", "a", "b", "b"], X, metric="euclidean"), 3)
     0.708
     """
-    return float(np.mean([_eleven_points(ranks) for ranks in _ranks(y, X, metric)]))
+    return _mean_over_queries(_eleven_points, y, X, metric, sample_weight)
+
+
+def check_metric(metric: Any) -> None:
+    """Require a known name or a function."""
+    if not callable(metric):
+        check_option(metric, "metric", ["cosine", "euclidean"])
+
+
+def scored_rows(y: Any, n_rows: int, sample_weight: Any) -> tuple[Array, Array, Array]:
+    """Return the positions, class numbers and weights of the rows that count.
+
+    Labels by which every ranking would be equally good are refused.
+    """
+    labels, weights = encode_labels(y, n_rows)[1], read_weights(sample_weight, n_rows)
+    rows = np.flatnonzero((labels != UNLABELLED) & (weights > 0))
+    sizes = np.bincount(labels[rows])
+    if not (sizes > 1).any():
+        raise ValueError(
+            "No two rows share a label, so there is nothing to retrieve. In "
+            "cross-validation, GroupKFold keeps small clusters whole."
+        )
+    if np.count_nonzero(sizes) < 2:
+        raise ValueError(
+            "All labelled rows are of one class, so any ranking would be perfect. In "
+            "cross-validation, use StratifiedKFold or KFold(shuffle=True), or fewer "
+            "folds of GroupKFold."
+        )
+    return rows, labels[rows], weights[rows]
+
+
+def _precision_at_r(ranks: IntArray) -> float:
+    return float(np.mean(ranks <= len(ranks)))
 
 
 def _eleven_points(ranks: IntArray) -> float:
@@ -108,26 +154,36 @@ def _eleven_points(ranks: IntArray) -> float:
     return best_from_here[hits_needed - 1].mean()
 
 
-def _ranks(y: Any, X: Any, metric: str) -> Iterator[IntArray]:
-    """Yield for each query the ranks, from 1, of the other rows with its label."""
-    check_option(metric, "metric", METRICS)
+def _mean_over_queries(
+    score: Callable[[IntArray], float],
+    y: Any,
+    X: Any,
+    metric: Metric,
+    sample_weight: Any,
+) -> float:
+    check_metric(metric)
     X = check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
     check_finite(X)
-    _, labels = read_classes(y, X.shape[0])
-    X, labels = X[labels != UNLABELLED], labels[labels != UNLABELLED]
+    rows, labels, weights = scored_rows(y, X.shape[0], sample_weight)
     if len(labels) > _MAX_ROWS:
         raise ValueError(
             f"X has {len(labels):,} labelled rows, and every row queries every other; "
             f"the limit is {_MAX_ROWS:,}. Score a sample of the clusters."
         )
-    sizes = np.bincount(labels)
-    if not (sizes > 1).any():
-        raise ValueError(
-            "No two rows share a label, so there is nothing to retrieve. In "
-            "cross-validation, GroupKFold keeps small clusters whole."
-        )
-    for query, (distances, magnitude) in enumerate(_distance_rows(X, metric)):
-        if sizes[labels[query]] == 1:
+    is_query = np.bincount(labels)[labels] > 1
+    scores = [*map(score, _ranks(X[rows], labels, is_query, metric))]
+    return float(np.average(scores, weights=weights[is_query]))
+
+
+def _ranks(
+    X: Any, labels: IntArray, is_query: Array, metric: Metric
+) -> Iterator[IntArray]:
+    """Yield for each query the ranks, from 1, of the other rows with its label."""
+    distance_rows = (
+        _called_rows(X, metric) if callable(metric) else _distance_rows(X, metric)
+    )
+    for query, (distances, magnitude) in enumerate(distance_rows):
+        if not is_query[query]:
             continue
         same = labels == labels[query]
         others = distances[~same]
@@ -137,6 +193,19 @@ def _ranks(y: Any, X: Any, metric: str) -> Iterator[IntArray]:
         rivals = np.sort(others[others <= relevant[-1]])
         rivals_ahead = np.searchsorted(rivals, relevant, side="right")
         yield np.arange(1, len(relevant) + 1) + rivals_ahead
+
+
+def _called_rows(X: Any, metric: Metric) -> Iterator[tuple[Array, float]]:
+    """Yield each row's distances by the user's function, which are taken as exact."""
+    for row in range(X.shape[0]):
+        distances = pairwise_distances(X[[row]], X, metric=metric)[0]
+        # A NaN rival would never be counted as nearer, and the score would be perfect.
+        if not np.isfinite(distances).all():
+            raise ValueError(
+                "metric returned NaN or infinity. Make it return a finite distance for "
+                "any two rows, also for a row of zeros."
+            )
+        yield distances, 0.0
 
 
 def _distance_rows(X: Any, metric: str) -> Iterator[tuple[Array, float]]:

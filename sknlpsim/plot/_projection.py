@@ -8,8 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.utils import check_array
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.labelled_rows import UNLABELLED
-from sknlpsim.metrics._labels import read_classes
+from sknlpsim._core.labelled_rows import UNLABELLED, encode_labels
 from sknlpsim.plot._axes import Axes, axes_or_new
 
 # Each cloud fits in a square of side 1, and their centres are this far apart.
@@ -31,7 +30,7 @@ def plot_projection(estimator: Any, X: Any, y: Any, *, ax: Axes | None = None) -
     X : {array-like, sparse matrix} of shape (n_samples, n_features)
         Rows as vectors. Rows held out from ``fit`` give the honest picture.
     y : array-like of shape (n_samples,)
-        Labels, shown as colours; -1 is grey. Up to 20 labels get a legend.
+        Labels, shown as colours; unlabelled rows are grey. Up to 20 get a legend.
     ax : matplotlib.axes.Axes, default=None
         Where to draw. None makes a new figure.
 
@@ -54,7 +53,7 @@ def plot_projection(estimator: Any, X: Any, y: Any, *, ax: Axes | None = None) -
     """
     after = _project(estimator.transform(X))
     clouds = np.stack([_project(X), after + np.array([_SPACING, 0])])
-    classes, labels = read_classes(y, len(after))
+    classes, labels = encode_labels(y, len(after))
 
     ax = axes_or_new(ax)
     for code in np.unique(labels):

@@ -65,16 +65,37 @@ def test_distance_from_the_origin_does_not_matter():
 
 
 def test_unlabelled_rows_are_left_out_but_single_rows_can_be_retrieved():
-    X = [[0], [3], [4]]
-    assert r_precision(["a", "a", -1], X, metric="euclidean") == 1
-    assert r_precision(["a", "a", "b"], X, metric="euclidean") == 0.5
+    X = [[0], [3], [4], [99]]
+    for mark in -1, None, np.nan:
+        assert r_precision(["a", "a", mark, "c"], X, metric="euclidean") == 1
+    assert r_precision(["a", "a", "b", "c"], X, metric="euclidean") == 0.5
+
+
+def test_weights_count_queries_and_zero_removes_a_row():
+    # Only the rows at 0 and 9 find their partner first, unless that at 3 is gone.
+    y, X = ["a", "a", "b", "b"], [[0], [2], [3], [9]]
+    assert r_precision(y, X, metric="euclidean", sample_weight=[5, 1, 1, 1]) == 6 / 8
+    assert r_precision(y, X, metric="euclidean", sample_weight=[1, 1, 0, 1]) == 1
+
+
+def test_a_function_can_give_the_distances():
+    y, X = np.arange(12) % 3, np.random.default_rng(0).normal(size=(12, 4))
+    expected = np.mean([*map(naive_r_precision, rankings(y, X, "cityblock"))])
+    for rows in X, sparse.csr_matrix(X):
+        score = r_precision(y, rows, metric=lambda a, b: abs(a - b).sum())
+        assert score == pytest.approx(expected)
+
+
+def test_a_distance_of_nan_is_refused():
+    with pytest.raises(ValueError, match="metric returned NaN"):
+        r_precision([0, 0, 1], np.eye(3), metric=lambda a, b: np.nan)
 
 
 @pytest.mark.parametrize("metric", ["cosine", "euclidean"])
 def test_input_is_left_alone(metric):
-    X = np.array([[1.0, 2], [3, 4]])
-    r_precision([0, 0], X, metric=metric)
-    assert X.tolist() == [[1, 2], [3, 4]]
+    X = np.array([[1.0, 2], [3, 4], [5, 6]])
+    r_precision([0, 0, 1], X, metric=metric)
+    assert X.tolist() == [[1, 2], [3, 4], [5, 6]]
 
 
 @SCORES
@@ -84,7 +105,7 @@ def test_input_is_left_alone(metric):
         ([0, 1], [[1], [2]], "nothing to retrieve"),
         ([-1, -1], [[1], [2]], "nothing to retrieve"),
         ([0, 0], [[1], [np.nan]], r"X\[1\]"),
-        ([0, None], [[1], [2]], r"y\[1\]"),
+        ([0, 0, None], [[1], [2], [3]], "one class.*StratifiedKFold"),
         ([0, 0, 0], [[1], [2]], "X has 2 rows"),
     ],
 )
@@ -100,7 +121,7 @@ def test_unknown_metric_is_refused():
 
 def test_too_many_rows_are_refused_at_once():
     with pytest.raises(ValueError, match="limit is 500,000"):
-        r_precision(np.zeros(500_001, int), np.ones((500_001, 1)))
+        r_precision(np.arange(500_001) % 2, np.ones((500_001, 1)))
 
 
 def test_minus_one_and_one_are_two_classes():

@@ -1,9 +1,17 @@
 import pickle
 
+import numpy as np
 import pytest
+from sklearn import config_context
 from sklearn.datasets import load_wine
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    StratifiedKFold,
+    cross_val_score,
+)
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -51,3 +59,71 @@ def test_a_final_predictor_is_left_out():
     pipeline = make_pipeline(MetricLearner(), KNeighborsClassifier()).fit(X, y)
     expected = r_precision(y, pipeline[0].transform(X))
     assert retrieval_scorer()(pipeline, X, y) == expected
+
+
+NOISE, SORTED = np.random.default_rng(0).normal(size=(120, 40)), np.arange(120) // 40
+
+
+def scores_of_noise(y, cv, name="r_precision", **options):
+    scoring = retrieval_scorer(name)
+    return cross_val_score(
+        MetricLearner(),
+        NOISE,
+        y,
+        cv=cv,
+        scoring=scoring,
+        error_score="raise",
+        **options,
+    )
+
+
+@pytest.mark.parametrize("name", ["r_precision", lambda y, X: 1.0])
+def test_a_fold_of_one_class_is_refused(name):
+    with pytest.raises(ValueError, match="StratifiedKFold"):
+        scores_of_noise(SORTED, 3, name)
+
+
+@pytest.mark.parametrize(
+    ("y", "cv"),
+    [
+        (SORTED, StratifiedKFold(2)),
+        (np.where(np.arange(120) % 4, SORTED, -1), StratifiedKFold(2)),
+        (
+            np.where(np.arange(120) % 4, SORTED, None),
+            KFold(2, shuffle=True, random_state=0),
+        ),
+    ],
+)
+def test_noise_scores_as_noise(y, cv):
+    # A third of the other rows have a query's class.
+    assert scores_of_noise(y, cv).mean() == pytest.approx(1 / 3, abs=0.06)
+    assert retrieval_scorer()(MetricLearner().fit(NOISE, y), NOISE, y) > 1 / 3 + 0.06
+
+
+def test_noise_scores_as_noise_among_unseen_classes():
+    y = np.arange(120) // 20
+    scores = scores_of_noise(y, GroupKFold(2), groups=y)
+    assert scores.mean() == pytest.approx(19 / 59, abs=0.04)
+
+
+def test_a_function_gets_the_labelled_rows_with_their_weights():
+    def score(y, X, *, metric, sample_weight):
+        assert (y.tolist(), X.tolist(), metric) == ([0, 0, 1], [[0], [-2], [-3]], min)
+        return sample_weight.sum()
+
+    scorer, X = retrieval_scorer(score, metric=min), np.arange(4)[:, None]
+    negate, y = FunctionTransformer(np.negative), ["a", None, "a", "b"]
+    assert scorer(negate, X, y, sample_weight=[1, 10, 100, 1000]) == 1101
+
+
+def test_weights_are_routed_to_the_scorer():
+    X, y, rows = [[0], [2], [3], [9]], [0, 0, 1, 1], np.arange(4)
+    with config_context(enable_metadata_routing=True):
+        search = GridSearchCV(
+            FunctionTransformer(),
+            {},
+            scoring=retrieval_scorer(metric=lambda a, b: abs(a - b).sum()),
+            cv=[(rows, rows)],
+        ).fit(X, y, sample_weight=np.array([5, 1, 1, 1]))
+    # Only the rows at 0 and 9 find their partner first.
+    assert search.best_score_ == 6 / 8
