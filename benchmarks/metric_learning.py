@@ -16,6 +16,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from benchmarks.encoders import ENGLISH, encoder
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
+from benchmarks.metric_learning_few_labels import few_classes, few_labels, pairs
 from benchmarks.metric_learning_routing import routing
 from benchmarks.metric_learning_sets import (
     CLASSIFIED,
@@ -299,6 +300,10 @@ def time_case(name):
     return name, ours.seconds, round(ours.megabytes), peer_name, theirs.seconds, ratio
 
 
+def a_tenth_labelled(X, y):
+    return X, np.where(np.arange(len(y)) % 10, np.nan, y)
+
+
 SPEED_CASES = {
     "Dense, 1,000,000 x 300, 100 clusters": (
         lambda: dense_rows(1_000_000),
@@ -309,6 +314,11 @@ SPEED_CASES = {
         lambda: sparse_rows(4_000, 100_000, words_a_row=200),
         "TruncatedSVD(100)",
         lambda X, y: svd(100).fit(X),
+    ),
+    "The same, a tenth labelled": (
+        lambda: a_tenth_labelled(*sparse_rows(4_000, 100_000, words_a_row=200)),
+        "TruncatedSVD(512)",
+        lambda X, y: svd(512).fit(X),
     ),
     "multi30k_en, 20,000 x 7,816, 4,000 clusters": (
         lambda: tfidf("multi30k_en")[:2],
@@ -325,6 +335,5 @@ SPEED_CASES = {
 
 if __name__ == "__main__":
     of_paper = [unseen, sentences, newsgroups, kmeans]
-    run_parts(
-        __doc__, [routing, text, posterior, few_rows, embeddings, *of_paper, speed]
-    )
+    with_all = [routing, text, posterior, few_rows, embeddings]
+    run_parts(__doc__, [*with_all, few_classes, few_labels, pairs, *of_paper, speed])

@@ -56,23 +56,21 @@ def nearest_example(features, split, metric="passthrough"):
     return measure_router(make_pipeline(features, metric, nearest), answer, split)
 
 
-def logistic(features, split):
-    def answer(model, X):
-        return model.predict(X), model.predict_proba(X).max(axis=1)
+def most_probable(model, X):
+    return model.predict(X), model.predict_proba(X).max(axis=1)
 
+
+def logistic(features, split):
     model = make_pipeline(features, Normalizer(), LogisticRegression(max_iter=1000))
     grid = {"logisticregression__C": [10, 100, 1000]}
     search = GridSearchCV(model, grid, cv=FOLDS, refit=False)
     best = search.fit(split.X_train, split.y_train).best_params_
-    return measure_router(model.set_params(**best), answer, split)
+    return measure_router(model.set_params(**best), most_probable, split)
 
 
 def posterior(features, split):
-    def answer(model, X):
-        scores = model.transform(X)
-        return model.classes_[scores.argmax(axis=1)], scores.max(axis=1)
-
-    return measure_router(make_pipeline(features, PosteriorEmbedding()), answer, split)
+    model = make_pipeline(features, PosteriorEmbedding())
+    return measure_router(model, most_probable, split)
 
 
 def measure_router(model, answer, split):
