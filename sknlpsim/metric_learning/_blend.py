@@ -105,10 +105,12 @@ def blend_sparse(
         np.diag(amplitudes), total, np.zeros_like(total)
     )
     rotation = (rotation * (variances > 0))[:, :width]
+    # The narrower result fills the same memory from its start, behind the rows read.
+    axes = basis.ravel()[: len(used) * width].reshape(-1, width)
     for rows in gen_batches(len(used), BATCH_ROWS):
-        basis[rows, :width] = basis[rows] @ rotation
+        axes[rows] = basis[rows] @ rotation
     mean = examples.X.T @ examples.weights / examples.weights.sum()
-    return mean, orient(np.ascontiguousarray(basis[:, :width]).T), used
+    return mean, orient(axes.T), used
 
 
 def _amplitudes(share: float, learned: float, plain: float) -> Array:

@@ -8,7 +8,9 @@ from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_count
 
 # The resolution has settled by then, and each round costs a run of Louvain's method.
-_MAX_ROUNDS = 4
+_MAX_ROUNDS = 5
+# The usual resolution of 1 would cut even a lone chain of four rows.
+_FIRST_RESOLUTION = 0.5
 
 
 def labels_from_pairs(pairs: Any, n_samples: int) -> Array:
@@ -52,7 +54,7 @@ def labels_from_pairs(pairs: Any, n_samples: int) -> Array:
     links, counts = np.unique(ends[ends[:, 0] < ends[:, 1]], axis=0, return_counts=True)
     if not len(links):
         return np.full(n_samples, np.nan)
-    resolution, labels = 1.0, np.full(n_samples, -1)
+    resolution, labels = _FIRST_RESOLUTION, np.full(n_samples, -1)
     for _ in range(_MAX_ROUNDS):
         previous, labels = labels, _communities(links, counts, resolution, n_samples)
         resolution = _likeliest_resolution(labels[links], counts)
