@@ -25,6 +25,9 @@ SOLVERS = pytest.mark.parametrize(
 # parametrize_with_checks of scikit-learn 1.6 hands pytest a generator, which warns.
 @with_scikit_learn_checks(MetricLearner(), MetricLearner(**PUBLISHED))
 def test_scikit_learn_check(estimator, check):
+    needs_sparse = "weight_equivalence_on_sparse_data" in repr(check)
+    if needs_sparse and estimator.objective == "distortion":
+        pytest.skip("scikit-learn 1.6.0 runs this whatever the tags say")
     check(estimator)
 
 
