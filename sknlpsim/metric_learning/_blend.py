@@ -109,6 +109,8 @@ def blend_sparse(
     axes = basis.ravel()[: len(used) * width].reshape(-1, width)
     for rows in gen_batches(len(used), BATCH_ROWS):
         axes[rows] = basis[rows] @ rotation
+    if 2 * width < n_axes:  # A view would keep all that memory for a few axes.
+        axes = axes.copy()
     mean = examples.X.T @ examples.weights / examples.weights.sum()
     return mean, orient(axes.T), used
 
