@@ -90,8 +90,12 @@ def default(train, labels, test):
     return clusters(test)
 
 
+def link_of(news, labels):
+    return clone(MODEL).fit(news.documents, labels=labels).link_
+
+
 def learned_link(train, labels, test):
-    return clusters(test, link=clone(MODEL).fit(train.documents, labels=labels).link_)
+    return clusters(test, link=link_of(train, labels))
 
 
 def corrected(train, labels, test):
@@ -219,6 +223,48 @@ def rest():
     print_table(["Labels", "Mean", "Worst set"], rows())
 
 
+def in_use():
+    """A link from all labels of the other half, in a feed and in `predict`."""
+
+    def fed(news, link):
+        model = StoryClusterer(link=link)
+        is_dated = news.documents[0].get("date")
+        order = np.arange(len(news.stories))
+        order = order if is_dated else np.random.default_rng(0).permutation(order)
+        for rows in np.array_split(order, 10):
+            model.partial_fit(part_of(news, rows).documents)
+        return score(news.stories[order], model.merged_into_[model.labels_])
+
+    def predicted(news, link):
+        """Half of the stories are unknown, and their articles should get -1."""
+        stories = np.unique(news.stories, return_inverse=True)[1]
+        is_fitted = (stories % 2 == 0) & (np.arange(len(stories)) % 3 > 0)
+        fitted, new = (
+            part_of(news, np.flatnonzero(m)) for m in (is_fitted, ~is_fitted)
+        )
+        model = StoryClusterer(link=link).fit(fitted.documents)
+        right = {*zip(fitted.stories, model.labels_, strict=True)}
+        right |= {(story, -1) for story in {*new.stories} - {*fitted.stories}}
+        found = zip(new.stories, model.predict(new.documents), strict=True)
+        return np.mean([pair in right for pair in found])
+
+    def rows():
+        for use, is_taught in product([fed, predicted], [False, True]):
+            scores = [
+                np.mean(
+                    [
+                        use(test, link_of(train, train.stories) if is_taught else None)
+                        for train, test in (pair, pair[::-1])
+                    ]
+                )
+                for pair in halves().values()
+            ]
+            name = f"{use.__name__}, {'learned' if is_taught else 'default'}"
+            yield name, np.mean(scores), *scores
+
+    print_table(["Use", "Mean", *halves()], rows())
+
+
 def seconds(function, *args, **kwargs):
     """Give the least processor time of three calls."""
 
@@ -249,4 +295,4 @@ def cost():
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [unseen, few, rest, cost])
+    run_parts(__doc__, [unseen, few, rest, in_use, cost])

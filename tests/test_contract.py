@@ -110,7 +110,7 @@ def test_global_settings_do_not_change_the_answers(case, config):
         assert_same_rows(apply(make_pipeline(clone(fitted)).fit(X, y), X), expected)
 
 
-# Their default parts are not yet reached by nested names.
+# Its default classifier depends on the rows, and so has no fixed parameters.
 WITHOUT_NESTED_NAMES = {"PosteriorEmbedding"}
 
 
@@ -143,8 +143,10 @@ def test_a_nested_name_sets_that_parameter_alone(case):
     plain = {k: v for k, v in before.items() if isinstance(v, int | float | None)}
     for key in plain:
         model = clone(clone(case[0]).set_params(**{key: 7}))
-        # A single weight also shows in the mapping that holds it.
-        others = {k: v for k, v in plain.items() if not key.startswith(f"{k}__")}
+        # A union's source or weight also shows in the mapping that holds it.
+        others = {
+            k: v for k, v in plain.items() if not k.endswith(("sources", "weights"))
+        }
         assert {k: model.get_params()[k] for k in others} == others | {key: 7}
     assert nested_defaults(case[0]).keys() == before.keys()
 

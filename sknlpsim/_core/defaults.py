@@ -66,7 +66,7 @@ class DefaultPartsMixin:
             if (name := owners[key]) not in defaults:
                 raise ValueError(
                     f"Invalid parameter {key!r} for {type(self).__name__}: {name}=None "
-                    f"stands for no estimator. Pass one as {name} first."
+                    f"stands for no fixed estimator. Pass one as {name} first."
                 )
         parts = {name: clone(defaults[name]) for name in unset}
         return super().set_params(**parts, **later)  # type: ignore[misc]

@@ -142,11 +142,16 @@ def joined_labels(batches: list[Any], sizes: list[int]) -> Array | None:
     """Join the labels of batches; the rows of one that has None are unlabelled."""
     if all(y is None for y in batches):
         return None
-    return np.concatenate(
+    joined = np.concatenate(
         [
             np.full(size, UNLABELLED) if y is None else np.asarray(y).ravel()
             for y, size in zip(batches, sizes, strict=True)
         ]
+    )
+    # Beside only the classes 0 and 1, our mark would pass for a third.
+    is_on_scale = joined.dtype.kind in "if" and np.isin(joined, [-1, 0, 1]).all()
+    return (
+        np.where(joined < 0, np.nan, joined) if is_on_scale and 0 in joined else joined
     )
 
 

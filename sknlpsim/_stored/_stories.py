@@ -88,6 +88,7 @@ def _part_feed(state: State) -> State:
         feed.pop("groups"),
         feed["analysis"],
     )
+    feed["boilerplate"]["openings"] = {}  # They were counts; the next batch finds them.
     feed["n_background"] = 700 if feed.pop("n_others", None) == 2_000 else 0
     # A node that has left the window is known by its story alone, so another article of
     # that story stands in for it.

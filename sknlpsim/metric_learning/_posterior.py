@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn import config_context
 from sklearn.base import (
     ClassifierMixin,
     ClassNamePrefixFeaturesOutMixin,
@@ -15,12 +14,13 @@ from sklearn.ensemble import VotingClassifier
 from sklearn.feature_selection import VarianceThreshold
 from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import accuracy_score
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.utils import Tags, gen_batches, get_tags
-from sklearn.utils.validation import check_is_fitted, column_or_1d, has_fit_parameter
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import atomic, logistic_regression
 from sknlpsim._core.labelled_rows import (
     UNLABELLED,
@@ -33,7 +33,8 @@ from sknlpsim._core.labelled_rows import (
     read_weights,
     without_classes,
 )
-from sknlpsim._core.nesting import plain_output, steps_of
+from sknlpsim._core.nesting import plain_output
+from sknlpsim._core.weights import fit_weighted
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metric_learning._clusters import Examples, weigh_examples, why_unlearnable
 from sknlpsim.metric_learning._columns import select_columns, used_columns
@@ -50,6 +51,7 @@ _MANY_CLASSES = "With so many classes, use MetricLearner."
 
 
 class PosteriorEmbedding(
+    DefaultPartsMixin,
     ClassNamePrefixFeaturesOutMixin,
     ClassifierMixin,
     TransformerMixin,
@@ -289,31 +291,7 @@ def _default_classifier(
 
 
 def _fitted(classifier: Any, examples: Examples) -> Any:
-    """Fit a classifier, and give the weights to each of its steps that takes them."""
     X, classes, labels, weights = examples
-    if (weights == 1).all() or isinstance(classifier, FrozenEstimator):
-        return classifier.fit(X, classes[labels])
-    if not _takes_weights(last := steps_of(classifier)[-1]):
-        raise ValueError(
-            f"sample_weight was given, but {type(last).__name__} does not take it. "
-            "Repeat the rows instead, or choose another classifier."
-        )
-    with config_context(enable_metadata_routing=False):
-        keywords = dict.fromkeys(_weight_keywords(classifier), weights)
-        return classifier.fit(X, classes[labels], **keywords)
-
-
-def _weight_keywords(estimator: Any) -> list[str]:
-    if not isinstance(estimator, Pipeline):
-        return ["sample_weight"] * _takes_weights(estimator)
-    return [
-        f"{name}__{keyword}"
-        for name, step in estimator.steps
-        for keyword in _weight_keywords(step)
-    ]
-
-
-def _takes_weights(estimator: Any) -> bool:
-    # A search or a vote takes them among its other keywords.
-    names = "sample_weight", "params", "fit_params"
-    return any(has_fit_parameter(estimator, name) for name in names)
+    if isinstance(classifier, FrozenEstimator):
+        return classifier
+    return fit_weighted(classifier, X, classes[labels], weights)

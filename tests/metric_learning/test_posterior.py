@@ -137,5 +137,5 @@ def test_weights_repeat_rows(classifier, routing):
 
 def test_weights_that_the_classifier_cannot_take_are_refused():
     model = PosteriorEmbedding(classifier=KNeighborsClassifier())
-    with pytest.raises(ValueError, match="KNeighborsClassifier does not take it"):
+    with pytest.raises(ValueError, match="takes no sample_weight"):
         model.fit(X, y, sample_weight=1 + y)

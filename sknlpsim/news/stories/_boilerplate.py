@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, lru_cache
-from itertools import chain, combinations, filterfalse
-from statistics import median
+from itertools import chain, combinations, filterfalse, takewhile
+from statistics import median, mode
 from typing import TypedDict
 
 import numpy as np
@@ -43,7 +43,7 @@ class Boilerplate(TypedDict):
     """What to remove from a text, as keys of its pieces."""
 
     pieces: list[str]
-    openings: dict[str, int]  # For the end of a template, the words that open it.
+    openings: dict[str, str]  # For the end of a template, the words that open it.
 
 
 def find_boilerplate(pieces: Pieces, titles: Sequence[str] = ()) -> Boilerplate:
@@ -82,7 +82,9 @@ def find_boilerplate(pieces: Pieces, titles: Sequence[str] = ()) -> Boilerplate:
     }
     return Boilerplate(
         pieces=sorted(found),
-        openings={key: n for key, n in openings.items() if n and key in found},
+        openings={
+            key: words for key, words in openings.items() if words and key in found
+        },
     )
 
 
@@ -130,11 +132,11 @@ def _endings(key: str) -> list[str]:
 
 def _split_off_endings(
     articles: list[dict[str, str]], counts: Counter[str]
-) -> dict[str, int]:
+) -> dict[str, str]:
     """Split a shared footer off the last sentence of each article, in place.
 
     This finds a footer that no mark sets off, and a template such as "The post ...
-    appeared first on". Return, for each footer, how many words open its template.
+    appeared first on". Return, for each footer, the words that open its template.
     """
     by_last_words = defaultdict(list)
     for pieces in articles:
@@ -149,31 +151,36 @@ def _split_off_endings(
             if ending := next((e for e in _endings(last) if shared[e] >= enough), None):
                 by_ending[ending].append((pieces, last))
         for ending, members in by_ending.items():
-            n_opening = _common_opening([last for _, last in members])
+            opening = _common_opening([last for _, last in members])
             n_words = ending.count(" ") + 1
             words = members[0][0][members[0][1]].split()
             # Sentences end alike too, but a footer begins with a capital.
-            while not n_opening and n_words and words[-n_words].islower():
+            while not opening and n_words and words[-n_words].islower():
                 n_words -= 1
             is_few = len(members) < _MIN_ENDING_HOLDERS
-            if n_words < _MIN_ENDING_WORDS or (is_few and not n_opening):
+            if n_words < _MIN_ENDING_WORDS or (is_few and not opening):
                 continue
             ending = " ".join(ending.split(" ")[-n_words:])
-            openings[ending] = n_opening
+            openings[ending] = opening
             counts[ending] += len(members)
             for pieces, last in members:
                 words = pieces[last].split()
-                pieces[last] = " ".join(words[n_opening:-n_words])
+                pieces[last] = " ".join(words[_n_words(opening, last) : -n_words])
                 pieces[ending] = " ".join(words[-n_words:])
     return openings
 
 
-def _common_opening(keys: list[str]) -> int:
-    """Count the words with which all the pieces begin, if they are enough to tell."""
-    columns = zip(*(key.split(" ") for key in keys), strict=False)
-    agrees = [len(set(words)) == 1 for words in columns]
-    n_words = [*agrees, False].index(False) * (len(keys) > 1)
-    return n_words * (len(keys) >= _MIN_ENDING_HOLDERS or n_words >= _MIN_OPENING_WORDS)
+def _common_opening(keys: list[str]) -> str:
+    """Give the words with which most of the pieces begin, if they are enough."""
+    split = [key.split(" ") for key in keys]
+    usual = mode(tuple(words[:_MIN_OPENING_WORDS]) for words in split)
+    alike = [words for words in split if tuple(words[:_MIN_OPENING_WORDS]) == usual]
+    shared = takewhile(lambda words: len({*words}) == 1, zip(*alike, strict=False))
+    return " ".join(w[0] for w in shared) if len(alike) > max(1, len(keys) / 2) else ""
+
+
+def _n_words(opening: str, key: str) -> int:
+    return len(opening.split()) * key.startswith(f"{opening} ")
 
 
 def _are_unrelated(
@@ -245,7 +252,7 @@ def _strip(
     parts: list[str],
     own: list[str],
     keys: Collection[str],
-    openings: dict[str, int],
+    openings: dict[str, str],
 ) -> str:
     parts, at_end = [*parts, ""], True
     for i in range(len(parts) - 2, -1, -2):
@@ -259,9 +266,8 @@ def _strip(
         elif key and at_end:
             at_end = False
             if ending := next((e for e in _endings(key) if e in keys), None):
-                kept = parts[i].split()[
-                    openings.get(ending, 0) : -ending.count(" ") - 1
-                ]
+                first = _n_words(openings.get(ending, ""), key)
+                kept = parts[i].split()[first : -ending.count(" ") - 1]
                 parts[i] = " ".join(kept)
     stripped = "".join(parts)
     if len(stripped) == len(text) or not any(map(str.isalnum, stripped)):

@@ -16,7 +16,8 @@ from sknlpsim.news.features._sources import apply_source
 from sknlpsim.news.features._union import SourceUnion
 from sknlpsim.news.stories._feed import read_window
 from sknlpsim.news.stories._graph import Graph
-from sknlpsim.text._tokens import may_be_unspaced, single_spaced, stop_words, tokenize
+from sknlpsim.news.stories._headlines import empty_words
+from sknlpsim.text._tokens import may_be_unspaced, single_spaced, tokenize
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)+|[\w\p{M}]+")
 # Two words are forms of one if their features have this cosine. Less is chance.
@@ -67,7 +68,9 @@ def _terms(text: str, lang: str, names: list[str]) -> list[str]:
         part
         for word in _WORD.findall(single_spaced(text))
         for part in (tokenize(word) if may_be_unspaced(word) else [word])
-        if part in in_names or part[0].isdigit() or part.lower() not in stop_words(lang)
+        if part in in_names
+        or part[0].isdigit()
+        or part.lower() not in empty_words(lang)
     ]
     # A name of caseless script, or with dots, is no run of letters.
     words = [*filter(text.__contains__, in_names - {*words}), *words]

@@ -29,7 +29,7 @@ def tell_other_facts(left: str, right: str) -> bool:
         _is_changed(ours[a], theirs[b], is_headline)
         for a, b in product(ours.keys() - theirs, theirs.keys() - ours)
         if 2 * len({*a} & {*b}) >= min(len({*a}), len({*b}))
-        and not _is_cut_short(*sorted([a, b], key=len), endings)
+        and not (_is_cut_short(a, b, endings) or _is_cut_short(b, a, endings))
     )
 
 
@@ -45,8 +45,8 @@ def _is_cut_short(short: Words, long: Words, endings: list[Words]) -> bool:
 
 
 def _is_changed(left: list[str], right: list[str], is_headline: bool) -> bool:
-    folded = ([word.casefold() for word in words] for words in (left, right))
-    edits = SequenceMatcher(None, *folded, autojunk=False).get_opcodes()
+    ours, theirs = ([word.casefold() for word in words] for words in (left, right))
+    edits = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
     shared = [w for kind, a, b, *_ in edits if kind == "equal" for w in left[a:b]]
     n_plain = sum(is_headline or not word[0].isupper() for word in shared)
     for index, (kind, a, b, c, d) in enumerate(edits):
@@ -54,7 +54,8 @@ def _is_changed(left: list[str], right: list[str], is_headline: bool) -> bool:
         is_plain = any(not word[0].isupper() for word in words)
         # At either end, outlets add datelines and sources.
         if kind in ("insert", "delete") and index in (0, len(edits) - 1):
-            is_plain = "".join(words).islower() and len(words) <= _MAX_DENIAL_WORDS
+            is_plain = len(edits) == 2 and "".join(words).islower()
+            is_plain &= len(words) <= _MAX_DENIAL_WORDS
         elif kind != "equal" and n_plain >= _MIN_SHARED_WORDS:
             return True
         if kind != "equal" and is_plain and n_plain:

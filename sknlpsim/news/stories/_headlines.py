@@ -100,7 +100,7 @@ def _read(
     tokens: list[str], text: str, lang: str, names: list[str], code_of: dict[str, int]
 ) -> tuple[dict[int, int], dict[int, int]]:
     is_stop = stop_words(lang).__contains__
-    telling = [t for t in tokens if t not in _empty_words(lang)]
+    telling = [t for t in tokens if t not in empty_words(lang)]
     words = {code_of[word]: 1 + (not word.isalpha()) for word in telling}
     if not is_stop(tokens[0]):  # Its capital may be that of a name.
         words[code_of[tokens[0]]] = 2
@@ -124,7 +124,7 @@ def _read(
 
 
 @cache
-def _empty_words(lang: str) -> frozenset[str]:
+def empty_words(lang: str) -> frozenset[str]:
     """Keep the stop words that are very common; the lists also hold "fire"."""
     shares = word_frequencies(lang)
     return frozenset(w for w in stop_words(lang) if shares.get(w, 1) > _EMPTY_SHARE)

@@ -95,3 +95,34 @@ def test_an_opening_that_says_the_opposite_is_no_copy(verb, rest):
 
 def test_a_dateline_before_the_opening_leaves_a_copy():
     assert StoryClusterer().fit([BODY, f"OSLO: {BODY}"]).duplicate_of_[1] == 0
+
+
+REPORT = (
+    "The district court in Tarnwick gave its ruling on Tuesday after a trial of six "
+    "weeks. {} Lawyers for both sides said that they would study the written reasons "
+    "before deciding on an appeal, which must be lodged within a month."
+)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "one", "other"),
+    [
+        ("It found the former mayor {} of fraud.", "guilty", "not guilty"),
+        ("The sentence is {} months in prison.", "twelve", "eighty"),
+        ("The council must now {} the rents.", "raise", "cut"),
+        ("Rents will {}.", "rise", "fall"),
+        ("He pleaded {}.", "guilty", "not guilty"),
+        ("Der Angeklagte gestand die Tat{}.", "", " nicht"),
+        ("The fine is {} pounds.", "300", "3000"),
+        ("The witness saw {} at the scene.", "Moen", "Quell"),
+    ],
+)
+def test_a_changed_sentence_makes_no_copy_wherever_it_stands(sentence, one, other):
+    for lead in "", BODY * 4:
+        X = [lead + REPORT.format(sentence.format(word)) for word in (one, other)]
+        assert StoryClusterer().fit(X).duplicate_of_.tolist() == [-1, -1]
+
+
+def test_an_added_sentence_leaves_a_copy():
+    X = [f"{BODY} {REPORT.format(more)}" for more in ("", "Nobody else was charged.")]
+    assert StoryClusterer().fit(X).duplicate_of_.tolist() == [-1, 0]

@@ -139,3 +139,36 @@ def test_a_lone_article_gains_strength_when_its_story_grows():
     model = StoryClusterer().partial_fit(FLOOD[:1] + ITEMS)
     assert model.strengths_[0] == 0
     assert model.partial_fit(FLOOD[1:]).strengths_[0] > model.threshold
+
+
+@pytest.mark.parametrize(
+    "name", ["von der Leyen", "van der Poel", "de Gaulle", "da Silva", "al-Sisi"]
+)
+def test_a_surname_keeps_its_particle(name):
+    X = [f"{name[0].upper()}{name[1:]} visits Kyiv", f"In Kyiv, {name} promises aid"]
+    assert sorted(StoryClusterer().fit(X).story_names_[0]) == ["Kyiv", name]
+
+
+LOCAL = {
+    "Storm closes schools": "High winds forced every school to shut on Monday.",
+    "Bakery wins award": "A family business took the top prize for its sourdough.",
+    "Council backs cycle lane": "Work on the route along the river begins in May.",
+}
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{0}\n{1} The post {0} appeared first on Harbourside Gazette.",
+        "{0}\n{1} Der Beitrag {0} erschien zuerst auf Hafen Kurier.",
+        "{0} - Harbourside Gazette\n{1}",
+        "{0} | Harbourside Gazette\n",
+        "Harbourside Gazette | {0}\n{1}",
+    ],
+)
+def test_an_outlet_s_name_neither_joins_items_nor_stays_in_a_headline(form, count):
+    texts = [form.format(*item) for item in LOCAL.items()][:count]
+    titled = [dict(zip(["title", "text"], t.split("\n"), strict=True)) for t in texts]
+    for X in texts, titled:
+        assert StoryClusterer().fit(X).get_story_info()["headline"] == [*LOCAL][:count]
