@@ -38,6 +38,7 @@ from sknlpsim.news.affinity._links import (
     extended,
     joined_edges,
     links_among,
+    links_within,
     no_links,
 )
 from sknlpsim.news.affinity._rows import (
@@ -186,7 +187,9 @@ class CrossLingualAffinity(BaseAffinity):
         )
         return self
 
-    def neighbor_graph(self, X: Any = None, *, return_cosines: bool = False) -> Any:
+    def neighbor_graph(
+        self, X: Any = None, *, groups: Any = None, return_cosines: bool = False
+    ) -> Any:
         """Give the edges that :meth:`extend` has found, or those of other documents.
 
         Parameters
@@ -194,6 +197,9 @@ class CrossLingualAffinity(BaseAffinity):
         X : EntityMatrix of shape (n_documents, n_features), default=None
             Documents to link with their nearest fitted ones. None links those with
             each other: symmetrically, and without a diagonal.
+        groups : array-like of shape (n_fitted,), default=None
+            If given without `X`, only the edges inside each group are kept, and they
+            are judged as if that group were all the documents.
         return_cosines : bool, default=False
             Whether to give the cosines too.
 
@@ -207,7 +213,12 @@ class CrossLingualAffinity(BaseAffinity):
         check_is_fitted(self)
         rows = self._fitted if X is None else self._rows(X)
         if X is None:
-            graph, calibrated = both_ways(self._grown(), self._calibration["scales"])
+            links, scales = self._grown(), self._calibration["scales"]
+            if groups is not None:
+                links = links_within(links, np.asarray(groups))
+                means = self._centred["means"]
+                scales = local_scales(links["best"], rows, means, self._calibration)
+            graph, calibrated = both_ways(links, scales)
         else:
             blocks = self._map_blocks(_edges_block, rows, "Finding neighbours")
             graph, calibrated = joined_edges(blocks, self.n_samples_fit_)

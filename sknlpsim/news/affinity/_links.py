@@ -43,6 +43,15 @@ def links_among(links: Links, rows: IntArray) -> Links:
     return Links(edges=links["edges"][rows][:, rows], best=links["best"][rows])
 
 
+def links_within(links: Links, groups: Array) -> Links:
+    """Keep the edges inside each group, and find the best matches among those."""
+    edges = links["edges"].copy()
+    edges.data[groups.repeat(np.diff(edges.indptr)) != groups[edges.indices]] = 0
+    edges.eliminate_zeros()
+    best = _with_matches(np.zeros_like(links["best"]), edges + edges.T)
+    return Links(edges=edges, best=best)
+
+
 def extended(
     known: Links,
     blocks: Iterable[Block],

@@ -46,7 +46,7 @@ from sknlpsim.news.stories._edges import Edges
 from sknlpsim.news.stories._explanation import shared_terms
 from sknlpsim.news.stories._feed import empty_feed
 from sknlpsim.news.stories._graph import Graph, Growth, Options, grow, trimmed
-from sknlpsim.news.stories._learning import learned, no_lessons, with_edges
+from sknlpsim.news.stories._learning import learned, no_lessons, with_graph
 from sknlpsim.news.stories._link import DEFAULT_LINK, LinkRule, read_link
 from sknlpsim.news.stories._merging import agglomerate
 from sknlpsim.news.stories._table import (
@@ -514,7 +514,7 @@ class StoryClusterer(
         )
         taught = np.append(self.taught_, np.zeros(len(new), bool))
         taught[[*met]] = True
-        self._learn(edges if met else None, batch.rows, known, taught)
+        self._learn(graph, edges if met else None, known, taught)
         rule = self._rule(graph)
         weights = rule.weigh(edges.similarities, edges.feature)
         labels = agglomerate(
@@ -534,13 +534,13 @@ class StoryClusterer(
         return self
 
     def _learn(
-        self, edges: Edges | None, nodes: IntArray, stories: IntArray, taught: Array
+        self, graph: Graph, edges: Edges | None, stories: IntArray, taught: Array
     ) -> None:
         """Renew `link_`, if there are new `edges` to learn from or a new `link`."""
         start = read_link(self.link, self._encoder_name)
         if edges is not None:
-            labelled = np.where(taught, stories, -1)[nodes]
-            self._lessons = with_edges(self._lessons, edges, nodes, labelled)
+            labelled = np.where(taught, stories, -1)[graph.feed["nodes"]]
+            self._lessons = with_graph(self._lessons, graph, edges, labelled)
         elif start == self._start_link:
             return
         numbers, self._start_link = learned(start, self._lessons, stories), start
@@ -550,7 +550,7 @@ class StoryClusterer(
         """Adopt a corrected table, learn from it, and describe what it changes."""
         graph = self._analysed()
         edges, nodes = graph.edges(), graph.feed["nodes"]
-        self._learn(edges, nodes, stories_of(table, slice(None)), table["taught"])
+        self._learn(graph, edges, stories_of(table, slice(None)), table["taught"])
         changed = redescribed(table, self._table, graph.window(edges))
         rule, is_changed = self._rule(graph), np.isin(stories_of(table, nodes), changed)
         weights = rule.weigh(edges.similarities, edges.feature)

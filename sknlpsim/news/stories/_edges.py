@@ -25,6 +25,8 @@ from sknlpsim.news.stories._headlines import (
 _BATCH_EDGES, _BATCH_ROWS = 2**15, 1_000
 _MIN_DOUBTED = 0.4  # A weaker edge joins nothing, so its wording is not read.
 _MIN_WITNESS = 0.3  # Chance reaches this similarity, which then answers no clash.
+# An article that is judged alone may lack its whole story, however full the graph is.
+_FULLNESS_IF_ALONE = 2 / 3
 _FADES = 60  # A doubt fades at this rate as other articles resemble both its ends.
 
 
@@ -84,6 +86,12 @@ class Edges:
         """How many close matches the ends have, on a scale of logarithms."""
         ours, theirs = (np.log1p(norms**2) for norms in self._norms)
         return (ours[self.rows] + theirs[self.columns]) / 2
+
+    def fullness(self) -> Array:
+        """The crowding of the whole graph, which is low while its stories are thin."""
+        value = np.mean(np.log1p(self._norms[1] ** 2))
+        value *= _FULLNESS_IF_ALONE if self.graph else 1
+        return np.full(self.similarities.nnz, value)
 
     def best_in_language(self) -> Array:
         """The similarity, over that of each end's best in the other's language."""

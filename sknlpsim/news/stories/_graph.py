@@ -91,10 +91,13 @@ class Graph(NamedTuple):
         with unwarned(*_EXPECTED_WARNINGS):
             return apply_source(self.vectorizer, articles, as_documents=True)
 
-    def edges(self) -> Edges:
-        """Give the edges between the nodes."""
+    def edges(self, n_parts: int = 1) -> Edges:
+        """Give the edges between the nodes, or those inside random parts of them."""
         ends = self._ends(self.affinity.features_, self.feed["wording"])
-        graph, cosines = self.affinity.neighbor_graph(return_cosines=True)
+        parts = np.random.default_rng(0).integers(n_parts, size=len(ends.days))
+        graph, cosines = self.affinity.neighbor_graph(
+            groups=parts if n_parts > 1 else None, return_cosines=True
+        )
         return Edges(graph, cosines, ends, ends)
 
     def edges_from(self, X: Any, window: float | None) -> Edges:

@@ -4,6 +4,7 @@ It is a logistic regression for "same story" that starts from the given rule, an
 held to it unless the labels bear a change out.
 """
 
+from functools import partial
 from typing import Any, TypedDict
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy.special import expit
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.news.stories._edges import Edges
+from sknlpsim.news.stories._graph import Graph
 from sknlpsim.news.stories._link import DEFAULT_LINK, LinkRule
 
 # The usual spread of each feature, which puts one prior on all their numbers.
@@ -24,6 +26,7 @@ _SPREADS = {
     "rank": 1,
     "shared_neighbors": 0.25,
     "crowding": 0.5,
+    "fullness": 0.25,
     "best_in_language": 0.25,
     "one_word": 0.5,
     "clashing_names": 0.5,
@@ -43,7 +46,11 @@ _EDGES_PER_ARTICLE = 4
 # A loose story falls apart if no two of its articles are close enough to begin it. So
 # weakening such best matches has a price of its own, of so many edges.
 _SEED_EDGES, _SEED_RANK = 12, 2
-_MAX_LABELLED, _MAX_TYPICAL = 20_000, 10_000  # More edges teach no more.
+_MAX_EDGES = 20_000  # More edges teach no more.
+# In a feed's first days, and in `predict`, most of an article's story is missing, and
+# its best match may be on another. So the rule also learns from the graph cut at random
+# into so many parts.
+_PARTS = 3, 10
 _DIGITS = 4
 
 
@@ -63,35 +70,42 @@ def no_lessons() -> Lessons:
     return Lessons(pairs=pairs, features=none, rarity=np.empty(0), typical=none)
 
 
-def with_edges(
-    lessons: Lessons, edges: Edges, articles: IntArray, stories: IntArray
+def with_graph(
+    lessons: Lessons, graph: Graph, edges: Edges, stories: IntArray
 ) -> Lessons:
-    """Add a graph, whose nodes are `articles`, in `stories` or with -1 for no label."""
-    once = np.flatnonzero(edges.rows < edges.columns)
-    ends = np.array([edges.rows[once], edges.columns[once]])
-    is_labelled = (stories[ends] >= 0).all(axis=0)
-    is_kept = ~np.isin(lessons["pairs"], articles).all(axis=1)
-    chosen = _thinned(once[is_labelled], _MAX_LABELLED)
-    sample, rule = np.append(chosen, _thinned(once, _MAX_TYPICAL)), LinkRule()
-    features = np.column_stack(
-        [
-            rule.values(n, edges.similarities, edges.feature)[sample]
-            for n in DEFAULT_LINK
-        ]
-    ).astype(np.float32)
-    weights = edges.similarities.data[once] ** rule.sharpness
-    new = {
-        "pairs": articles[np.column_stack([edges.rows, edges.columns])[chosen]],
-        "features": features[: len(chosen)],
-        "rarity": np.full(len(chosen), _rarity(stories, ends, weights)),
-    }
+    """Add a graph's `edges`; its nodes are in `stories`, or have -1 for no label."""
+    nodes = graph.feed["nodes"]
+    views = [edges, *map(graph.edges, _PARTS)]
+    found: list[Any] = [_lessons_of(view, nodes, stories) for view in views]
+    is_kept = ~np.isin(lessons["pairs"], nodes).all(axis=1)
     earlier: Any = lessons
     joined: Any = {
-        name: _thinned(np.concatenate([earlier[name][is_kept], part]), _MAX_LABELLED)
-        for name, part in new.items()
+        name: _thinned(
+            np.concatenate([earlier[name][is_kept], *(f[name] for f in found)])
+        )
+        for name in ("pairs", "features", "rarity")
     }
-    typical = np.vstack([features[len(chosen) :], lessons["typical"]])
-    return joined | {"typical": typical[:_MAX_TYPICAL]}
+    # The earlier sample only makes up for a small graph.
+    typical = _thinned(np.vstack([part["typical"] for part in found]))
+    return joined | {"typical": np.vstack([typical, lessons["typical"]])[:_MAX_EDGES]}
+
+
+def _lessons_of(edges: Edges, articles: IntArray, stories: IntArray) -> Lessons:
+    once = np.flatnonzero(edges.rows < edges.columns)
+    ends = np.array([edges.rows[once], edges.columns[once]])
+    chosen = _thinned(once[(stories[ends] >= 0).all(axis=0)])
+    sample, rule = np.append(chosen, _thinned(once)), LinkRule()
+    values = partial(
+        rule.values, similarities=edges.similarities, feature=edges.feature
+    )
+    features = np.array([values(name)[sample] for name in DEFAULT_LINK], np.float32).T
+    weights = edges.similarities.data[once] ** rule.sharpness
+    return Lessons(
+        pairs=articles[np.column_stack([edges.rows[chosen], edges.columns[chosen]])],
+        features=features[: len(chosen)],
+        rarity=np.full(len(chosen), _rarity(stories, ends, weights)),
+        typical=features[len(chosen) :],
+    )
 
 
 def learned(start: dict[str, float], lessons: Lessons, stories: IntArray) -> dict:
@@ -164,5 +178,5 @@ def _rarity(stories: IntArray, ends: IntArray, weights: Array) -> float:
     return max(inside / max(between, share, 1e-9), 1)
 
 
-def _thinned(rows: Array, limit: int) -> Array:
-    return rows[np.linspace(0, len(rows), min(len(rows), limit), False, dtype=int)]
+def _thinned(rows: Array) -> Array:
+    return rows[np.linspace(0, len(rows), min(len(rows), _MAX_EDGES), False, dtype=int)]

@@ -21,6 +21,7 @@ DEFAULT_LINK: dict[str, float] = {
     "rank": 0,
     "shared_neighbors": 0,
     "crowding": 0,
+    "fullness": 0,
     "best_in_language": 0,
     "one_word": -3.5,
     "clashing_names": -6,
