@@ -57,9 +57,9 @@ class Hub:
     def __init__(self):
         self.model, self.loaded = Heavy(), []
 
-    def SentenceTransformer(self, name, *, trust_remote_code):
+    def SentenceTransformer(self, name, *, trust_remote_code, local_files_only=False):
         assert trust_remote_code is False
-        if "unknown" in name:
+        if "unknown" in name or (local_files_only and name not in self.loaded):
             raise OSError(f"{name} is not a valid model identifier.\nMore lines.")
         self.loaded.append(name)
         return self.model

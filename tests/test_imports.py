@@ -36,6 +36,7 @@ STEPS = {
         "features",
         "affinity matching",
         "stories _pairwise",
+        "store",
     ],
     "segmentation": [
         "_sentences",

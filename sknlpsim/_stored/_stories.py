@@ -79,7 +79,7 @@ def _gather_feed(state: State) -> State:
 
 def _part_feed(state: State) -> State:
     """Give the table and the affinity what the feed held for them."""
-    state |= {"link": None, "memory": None}
+    state |= {"link": None, "memory": None, "headline_lang": None}
     if "labels_" not in state:
         return state
     feed, labels, strengths = state["_feed"], state["labels_"], state.get("strengths_")
@@ -122,6 +122,7 @@ def _part_feed(state: State) -> State:
         "article_languages": languages.astype(str),
         "taught": np.zeros(len(labels), bool),
         "named": {},
+        "headline_lang": None,
         "apart": np.empty((0, 2), int),
         "labels": labels,
         "duplicate_of": state["duplicate_of_"],

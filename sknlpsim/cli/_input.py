@@ -71,6 +71,7 @@ def read_input(
     *,
     may_be_empty: bool = False,
     keep_blank: bool = False,
+    exclude: Sequence[str] = (),
 ) -> Iterator[Document]:
     """Read the files, or with --sample the command's sample."""
     Document("", lang=arguments.lang)  # Refused before anything is read.
@@ -81,7 +82,11 @@ def read_input(
         return
     options = {name: getattr(arguments, name, False) for name in _OPTIONS}
     documents = iter_documents(
-        *arguments.files, **options, columns=columns, keep_blank=keep_blank
+        *arguments.files,
+        **options,
+        columns=columns,
+        keep_blank=keep_blank,
+        exclude=exclude,
     )
     document = None
     for document in progress(documents, "Reading"):

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import logging
 import os
 import signal
 import sys
@@ -42,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A pipe on Windows, or a C locale, cannot otherwise take every script.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        with warnings.catch_warnings(), _ending_cleanly(), options_as_flags():
+        with warnings.catch_warnings(), _ending_cleanly(), options_as_flags(), _notes():
             warnings.simplefilter("default", UserWarning)
             warnings.showwarning = _show_warning
             settle_encoder(arguments)
@@ -75,6 +76,19 @@ def _ending_cleanly() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, usual)
+
+
+@contextmanager
+def _notes() -> Iterator[None]:
+    """Show what the library logs."""
+    logger, handler = logging.getLogger("sknlpsim"), logging.Handler()
+    handler.emit = lambda record: report("note", record.getMessage())  # type: ignore[method-assign]
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 def _parser() -> argparse.ArgumentParser:

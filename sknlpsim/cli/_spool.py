@@ -2,7 +2,7 @@
 
 import pickle
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -10,13 +10,16 @@ from typing import IO, Any
 _BYTES_IN_MEMORY = 2**26
 
 
-class Spool:
+class Spool(Sequence[Any]):
     """Items that are added in order, and read in any."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._ends = file, array("q", [0])
 
-    def __getitem__(self, index: int) -> Any:
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __getitem__(self, index: Any) -> Any:
         self._file.seek(self._ends[index])
         return pickle.loads(self._file.read(self._ends[index + 1] - self._ends[index]))
 

@@ -28,10 +28,11 @@ def show_as_json(stories: Iterable[Story]) -> None:
 def show_as_csv(stories: Iterable[Story], others: Iterable[str]) -> None:
     """Print a row for each article, with the `others` of its input's columns."""
     ours = _CSV_COLUMNS.split()
+    is_printed = {"story", "source", "strength"} <= {*others}  # Ours, given back.
     headed = {
         f"input_{name}" if name.casefold() in ours else name: name
         for name in others
-        if name.casefold() != "url"
+        if name.casefold() != "url" and not (is_printed and name in ours)
     }
     rows = (
         story

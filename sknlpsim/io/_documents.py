@@ -52,6 +52,7 @@ class _Options(NamedTuple):
     entities_column: Column = None
     columns: Sequence[str] | Literal[True] = ()
     keep_blank: bool = False
+    exclude: Sequence[str | os.PathLike[str]] = ()
 
 
 def read_documents(
@@ -67,6 +68,7 @@ def read_documents(
     entities_column: Column = None,
     columns: Sequence[str] | Literal[True] = (),
     keep_blank: bool = False,
+    exclude: Sequence[str | os.PathLike[str]] = (),
 ) -> list[Document]:
     """Read texts, pages, transcripts, tables and JSON, as the command line does.
 
@@ -95,6 +97,8 @@ def read_documents(
         Other columns to keep, in each document's `columns`. True keeps all.
     keep_blank : bool, default=False
         Whether a row without a text is a blank document, as a rating without words is.
+    exclude : sequence of str or path, default=()
+        Files inside those folders that are not to be opened.
 
     Returns
     -------
@@ -146,7 +150,8 @@ def iter_documents(
         if name == STANDARD_INPUT or not Path(name).is_dir():
             yield from _read_file(Path(name), chosen)
             continue
-        for path in files_in(name):
+        excluded = {Path(path).resolve() for path in chosen.exclude}
+        for path in (p for p in files_in(name) if p.resolve() not in excluded):
             if is_of_another_kind(path, chosen.format):
                 warn(f"skipped {path}, which is of no format that can be read.")
             else:

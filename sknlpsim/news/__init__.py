@@ -13,6 +13,7 @@ from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
 from sknlpsim.news.features._union import SourceUnion
 from sknlpsim.news.matching._match import match_names
+from sknlpsim.news.store._store import StoryStore
 from sknlpsim.news.stories._archive import cluster_archive
 from sknlpsim.news.stories._clusterer import StoryClusterer
 
@@ -27,6 +28,7 @@ __all__ = [
     "SkeletonNgramVectorizer",
     "SourceUnion",
     "StoryClusterer",
+    "StoryStore",
     "cluster_archive",
     "cognate_pairs",
     "match_names",

@@ -4,6 +4,7 @@ import os
 import sys
 import weakref
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ import joblib
 
 # For each object in use, what its vectors are filed under and a reference to it.
 _NAMES: dict[int, tuple[str, Any]] = {}
+# False while a model is named by a file, and not by the user.
+MAY_DOWNLOAD = ContextVar("may_download", default=True)
 
 
 def is_named(model: Any) -> bool:
@@ -73,7 +76,10 @@ def _load(name: str, identity: str) -> Any:
     if is_hidden := logging.is_progress_bar_enabled() and not sys.stderr.isatty():
         logging.disable_progress_bar()
     try:
-        return SentenceTransformer(os.path.expanduser(name), trust_remote_code=False)
+        local: Any = {} if MAY_DOWNLOAD.get() else {"local_files_only": True}
+        return SentenceTransformer(
+            os.path.expanduser(name), trust_remote_code=False, **local
+        )
     except Exception as error:  # The hub, its client and each format have their own.
         reason = str(error).strip().partition("\n")[0]
         advice = "Check the name and the network, or give the folder of a saved model"

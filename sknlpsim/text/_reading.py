@@ -126,14 +126,20 @@ def as_documents(
     ]
 
 
-def as_titled_documents(X: Any, columns: Collection[str], name: str) -> list[Document]:
+def as_titled_documents(
+    X: Any, columns: Collection[str], name: str, kept: Collection[str] = ()
+) -> list[Document]:
     """Read documents with other `columns`; these or a title can stand for the text."""
     documents = []
-    for index, row in enumerate(_rows(X, name, ["text", "title", *columns], False)):
+    for index, row in enumerate(
+        _rows(X, name, ["text", "title", *columns], False, kept)
+    ):
         if isinstance(row, Mapping) and is_missing(row.get("text")):
             has_more = row and (columns or not is_missing(row.get("title")))
             row = {**row, "text": ""} if has_more else row
-        documents.append(as_document(row, f"{name}[{index}]", columns=columns))
+        documents.append(
+            as_document(row, f"{name}[{index}]", columns=[*columns, *kept])
+        )
     return documents
 
 

@@ -53,7 +53,30 @@ def test_a_state_remembers_its_vectors(run, hub, forget_vectors, option):
     forget_vectors()
     assert sizes(run("cluster tuesday.json --state s.db")) == [2]
     assert sizes(run(f"cluster --state s.db {option}")) == [2, 1]
-    assert hub.model.encoded == dict.fromkeys(HEADLINES if "small" in option else [], 1)
+    assert {hub.model.encoded[headline] for headline in HEADLINES} == {
+        "small" in option
+    }
+
+
+def test_a_state_downloads_nothing_unasked(run, hub, forget_vectors):
+    run("cluster monday.csv --state s.db --encoder small")
+    forget_vectors()
+    hub.loaded.clear()
+    [line] = run("cluster tuesday.json --state s.db", status=1)
+    assert "pass --encoder small to download it" in line
+    assert sizes(run("cluster --state s.db")) == [1, 1]
+    assert not hub.loaded
+    assert sizes(run("cluster tuesday.json --state s.db --encoder small")) == [2]
+
+
+def test_a_state_refuses_other_weights(run, hub, forget_vectors, monkeypatch):
+    run("cluster monday.csv --state s.db --encoder small")
+    forget_vectors()
+    monkeypatch.setattr(
+        hub.model, "encode", lambda texts: 1 + Thesaurus().encode(texts)
+    )
+    [line] = run("cluster tuesday.json --state s.db", status=1)
+    assert "no longer has the weights" in line
 
 
 @pytest.mark.parametrize(

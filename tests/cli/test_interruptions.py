@@ -1,18 +1,22 @@
 """Runs that are killed or overlap leave the state of clean runs."""
 
 import json
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from benchmarks.dated_feed import dated_feed
 from sknlpsim.cli import main
+from sknlpsim.news import StoryStore
 
 pytestmark = pytest.mark.slow
 FEED = dated_feed(450, n_days=3)[0]
@@ -107,4 +111,45 @@ def test_a_full_disk_gets_one_line(days, tmp_path):
     process = start(days[1], state, setup=setup)
     [line] = process.communicate()[1].splitlines()
     assert (process.returncode, b"as it was" in line) == (1, True)
+    assert (b"-journal" in line) == Path(f"{state}-journal").exists()
     assert tables(state) == before
+
+
+STORED = Path(__file__).parents[1] / "stored"
+# It dies once the change is written, and before it is committed.
+DYING = """import os, sys
+from sknlpsim.news import StoryStore
+with StoryStore(sys.argv[1]) as store:
+    store.move(0)
+    print(flush=True)
+    sys.stdin.read(1)
+    if sys.argv[2] == "dies":
+        os.kill(os.getpid(), 9)
+"""
+
+
+@pytest.mark.parametrize("release", ["0510a06", "67033e0", None])
+@pytest.mark.parametrize("fate", ["dies", "lives"])
+def test_a_store_is_killed_or_overtaken_during_a_migration_and_a_correction(
+    days, tmp_path, release, fate
+):
+    state, twin = tmp_path / "state", tmp_path / "twin"
+    if release:
+        shutil.copy(STORED / release / "state/stories.state", state)
+    else:
+        StoryStore(state).add(FEED[:50])
+    shutil.copy(state, twin)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with (
+        subprocess.Popen([sys.executable, "-c", DYING, state, fate], **pipes) as first,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        first.stdout.readline()
+        second = pool.submit(StoryStore(state).move, 1)
+        time.sleep(0.5)
+        assert not second.done()
+        first.communicate(b"\n")
+        second.result()
+    for article in [0, 1] if fate == "lives" else [1]:
+        StoryStore(twin).move(article)
+    assert tables(state) == tables(twin)

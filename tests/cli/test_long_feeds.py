@@ -7,7 +7,8 @@ import numpy as np
 
 from benchmarks.dated_feed import dated_feed
 from sknlpsim import StoryClusterer
-from sknlpsim.cli import _cluster, _spool, main
+from sknlpsim.cli import _spool, main
+from sknlpsim.news.store import _adding
 
 
 def test_a_shuffled_feed_is_read_by_date_a_batch_at_a_time(
@@ -26,7 +27,7 @@ def test_a_shuffled_feed_is_read_by_date_a_batch_at_a_time(
         return add(model, new, *rest)
 
     monkeypatch.setattr(StoryClusterer, "_add", counting)
-    monkeypatch.setattr(_cluster, "_BATCH_ARTICLES", 60)
+    monkeypatch.setattr(_adding, "_BATCH_ARTICLES", 60)
     monkeypatch.setattr(_spool, "_BYTES_IN_MEMORY", 1000)
     assert main(["cluster", "--window", "7", "--csv", str(path)]) == 0
     lines = capsys.readouterr().out.removeprefix("\ufeff").splitlines()
@@ -40,7 +41,7 @@ def test_a_shuffled_feed_is_read_by_date_a_batch_at_a_time(
 
 
 def test_an_undated_article_stays_beside_the_one_before_it(monkeypatch):
-    monkeypatch.setattr(_cluster, "_BATCH_ARTICLES", 3)
+    monkeypatch.setattr(_adding, "_BATCH_ARTICLES", 3)
     dates = np.array(["NaT", "2024-05", "NaT", "2024-01", "NaT", "2024-02"], "M8[s]")
-    assert np.array(_cluster._batches(dates, 7)).tolist() == [[3, 4, 5], [0, 1, 2]]
-    assert len(_cluster._batches(dates, None)) == 1
+    assert np.array(_adding._batches(dates, 7)).tolist() == [[3, 4, 5], [0, 1, 2]]
+    assert len(_adding._batches(dates, None)) == 1

@@ -13,8 +13,8 @@ import pytest
 
 from sknlpsim import StoryClusterer
 from sknlpsim.cli import _cluster, main
-from sknlpsim.cli.state import _tables
 from sknlpsim.datasets import load_news
+from sknlpsim.news.store import _tables
 
 NEWS = load_news().data
 OLD = Path(__file__).parents[1] / "stored/0510a06/state/stories.state"
@@ -143,7 +143,8 @@ def test_texts_that_leave_the_window_leave_the_file(day, state):
     day("2024-03-01", NEWS[:6], "--window", "7")
     ending = NEWS[0]["text"][-60:].encode()
     assert ending in state.read_bytes()
-    day("2024-04-01", NEWS[6:12])
+    day("2024-03-08", NEWS[6:12])
+    day("2024-03-15", NEWS[12:18])
     assert ending not in state.read_bytes()
     assert os.name == "nt" or state.stat().st_mode & 0o777 == 0o600
 
@@ -219,6 +220,8 @@ def test_a_pickled_state_is_migrated_whole(day, state):
     old = pickle.loads(OLD.read_bytes())
     shutil.copyfile(OLD, state)
     assert {story["status"] for story in day("", None)} == {"quiet"}
+    assert state.read_bytes() == OLD.read_bytes()
+    day("", [])
     found = query(state, "SELECT source, story FROM articles ORDER BY article")
     assert [story for _, story in found] == old["model"].labels_.tolist()
     assert {row: found[row][0] for row in old["sources"]} == old["sources"]

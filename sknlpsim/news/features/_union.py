@@ -214,11 +214,7 @@ class SourceUnion(DocumentVectorizer):
 
     def _sources(self) -> dict[str, Any]:
         if self.sources is None:
-            return {
-                "names": CognateNEVectorizer(),
-                "ngrams": SkeletonNgramVectorizer(),
-                "numbers": NumberVectorizer(),
-            }
+            return default_sources()
         if not (
             isinstance(self.sources, Mapping)
             and self.sources
@@ -229,6 +225,15 @@ class SourceUnion(DocumentVectorizer):
                 f"CognateNEVectorizer()}}; got {self.sources!r}."
             )
         return dict(self.sources)
+
+
+def default_sources() -> dict[str, Any]:
+    """Make the sources for which None stands."""
+    return {
+        "names": CognateNEVectorizer(),
+        "ngrams": SkeletonNgramVectorizer(),
+        "numbers": NumberVectorizer(),
+    }
 
 
 def with_encoder(vectorizer: Any, encoder: Any) -> Any:

@@ -1,6 +1,6 @@
 """StoryClusterer."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Callable, Mapping, Sized
 from copy import copy
 from functools import partial
 from itertools import islice
@@ -21,7 +21,7 @@ from sknlpsim._core.checks import (
 )
 from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import atomic
-from sknlpsim._core.messages import warn
+from sknlpsim._core.messages import option, warn
 from sknlpsim._core.nesting import check_transformer
 from sknlpsim._core.numbering import find
 from sknlpsim._stored import VersionedEstimator
@@ -37,28 +37,23 @@ from sknlpsim.news.stories._corrections import (
     moved,
     read_labels,
     read_numbers,
-    redescribed,
-    start_of,
-    with_labels,
 )
 from sknlpsim.news.stories._descriptions import headline_of
-from sknlpsim.news.stories._edges import Edges
+from sknlpsim.news.stories._desk import Desk, added, corrected, refreshed, restarted
 from sknlpsim.news.stories._explanation import shared_terms
 from sknlpsim.news.stories._feed import empty_feed
 from sknlpsim.news.stories._graph import Graph, Growth, Options, grow, trimmed
-from sknlpsim.news.stories._learning import learned, no_lessons, with_graph
-from sknlpsim.news.stories._link import DEFAULT_LINK, LinkRule, read_link
-from sknlpsim.news.stories._merging import agglomerate
+from sknlpsim.news.stories._learning import no_lessons
+from sknlpsim.news.stories._link import DEFAULT_LINK, read_link
 from sknlpsim.news.stories._table import (
     StoryTable,
-    describe,
     empty_table,
-    entered,
     measured,
     stories_of,
     story_info,
     with_rows,
 )
+from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._encoder import encoder_name
 from sknlpsim.text._reading import TextInputMixin
 
@@ -107,6 +102,9 @@ class StoryClusterer(
     memory : str or joblib.Memory, default=None
         A folder in which `fit` keeps its neighbour graph, with the articles' texts. A
         search over `threshold`, `n_clusters` or `link` then builds that only once.
+    headline_lang : str, default=None
+        The language of a story's headline and names, if it has an article in it. None,
+        and any other story, takes the feed's commonest language that the story has.
     n_jobs : int, default=None
         Processes that read and compare articles. None is 1 and -1 is all cores.
     verbose : int, default=0
@@ -133,7 +131,7 @@ class StoryClusterer(
         Up to five names for each story, the best first, as its articles write them.
     central_documents_ : ndarray of shape (n_stories,)
         For each story, the index of the article that is closest to its others, among
-        those in the feed's commonest language that the story has.
+        those in the language of its headline.
     link_ : dict
         The rule in use, ready for JSON: the name of the encoder, and what each feature
         of two articles adds to the log-odds of their link.
@@ -166,6 +164,7 @@ class StoryClusterer(
         encoder: Any = None,
         link: Mapping[str, Any] | None = None,
         memory: Any = None,
+        headline_lang: str | None = None,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None:
@@ -177,6 +176,7 @@ class StoryClusterer(
         self.encoder = encoder
         self.link = link
         self.memory = memory
+        self.headline_lang = headline_lang
         self.n_jobs = n_jobs
         self.verbose = verbose
 
@@ -206,7 +206,7 @@ class StoryClusterer(
         check_not_empty(articles)
         given = read_labels(labels, len(articles))
         if self.n_clusters is None:
-            return self._add(articles, y, given, self.threshold)
+            return self._add(articles, y, given, {}, self.threshold)
         if self.n_clusters > len(articles):
             raise ValueError(
                 f"n_clusters={self.n_clusters} is more than the {len(articles)} "
@@ -216,7 +216,7 @@ class StoryClusterer(
             raise ValueError(
                 f"n_clusters={self.n_clusters}, but labels names {n_named} stories."
             )
-        if self._add(articles, y, given, None).n_clusters_ < self.n_clusters:
+        if self._add(articles, y, given, {}, None).n_clusters_ < self.n_clusters:
             warn(
                 f"n_clusters={self.n_clusters}, but X holds only {self.n_clusters_} "
                 "articles that are no copies."
@@ -254,9 +254,9 @@ class StoryClusterer(
             check_not_empty(articles)
         given = read_labels(labels, len(articles))
         if articles:
-            return self._add(articles, y, given, self.threshold)
-        self._keep(self._graph, with_rows(self._table, self.n_clusters_))
-        return self
+            return self._add(articles, y, given, {}, self.threshold)
+        desk = self._ready()
+        return self._keep(desk._replace(table=with_rows(desk.table, self.n_clusters_)))
 
     def fit_predict(self, X: Any, y: Any = None, *, labels: Any = None) -> IntArray:
         """Find the stories of a corpus, and return `labels_`.
@@ -290,7 +290,7 @@ class StoryClusterer(
         check_is_fitted(self)
         edges = self._graph.edges_from(X, self.window)
         stories = stories_of(self._table, self._feed["nodes"])
-        rule, groups = self._rule(self._graph), self._table["groups"]
+        rule, groups = self._desk.rule, self._table["groups"]
         weights = rule.weigh(edges.similarities, edges.feature)
         story, closeness = _row_maxima(rule.closeness(weights, stories, groups))
         nearest, similarity = _row_maxima(edges.similarities)
@@ -313,7 +313,7 @@ class StoryClusterer(
         """
         check_is_fitted(self)
         both = [self._story(story, "story"), self._story(other, "other")]
-        return self._correct(merged(self._table, np.array(both)))
+        return self._correct(partial(merged, stories=np.array(both)))
 
     @atomic
     def move(self, article: Any, story: int | None = None) -> Self:
@@ -344,7 +344,7 @@ class StoryClusterer(
         check_is_fitted(self)
         articles = read_numbers(article, "article", "article", len(self.labels_))
         story = None if story is None else self._story(story, "story")
-        return self._correct(moved(self._table, articles, story))
+        return self._correct(partial(moved, articles=articles, story=story))
 
     def explain(self, article: int, other: int) -> dict[str, float]:
         """Tell which names, words and numbers make two articles alike.
@@ -379,7 +379,7 @@ class StoryClusterer(
                     f"The text of article {number} is no longer kept, so it cannot be "
                     "explained. A model keeps the originals that are within window."
                 )
-        return shared_terms(self._analysed(), np.array(rows))
+        return shared_terms(self._analysed(self._desk).graph, np.array(rows))
 
     def get_story_info(self) -> dict[str, Any]:
         """Describe every story, open or closed, in columns for a DataFrame.
@@ -403,7 +403,7 @@ class StoryClusterer(
         (6, ['de', 'en', 'es', 'fr', 'ru'])
         """
         check_is_fitted(self)
-        return story_info(self._table, self._graph.open_articles(self.window))
+        return story_info(self._table, self._graph, self.window)
 
     def pairwise_distances(self, X: Any) -> Array:
         """Compare articles with each other by the fitted features, for a silhouette.
@@ -441,22 +441,28 @@ class StoryClusterer(
     def _story(self, story: Any, name: str) -> int:
         return int(read_numbers([story], name, "story", self.n_clusters_)[0])
 
-    def _rule(self, graph: Graph) -> LinkRule:
+    @property
+    def _desk(self) -> Desk:
         numbers = {name: self.link_[name] for name in DEFAULT_LINK}
-        return LinkRule(numbers).among(graph.feed["n_background"])
+        return Desk(self._graph, self._table, numbers, self._lessons, self._start_link)
 
-    def _keep(self, graph: Graph, table: StoryTable) -> None:
+    def _keep(self, desk: Desk) -> Self:
+        graph, table, numbers, self._lessons, self._start_link = desk
         self.vectorizer_, self.affinity_, self._feed = graph
+        self.link_: dict[str, Any] = {**numbers, "encoder": self._encoder_name}
         self._table, self.n_clusters_ = table, len(table["names"])
         self.labels_, self.merged_into_ = table["labels"], table["merged_into"]
         self.duplicate_of_, self.strengths_ = table["duplicate_of"], table["strengths"]
         self.story_names_, self.central_documents_ = table["names"], table["central"]
         self.taught_ = table["taught"]
+        return self
 
-    def _start(self) -> None:
-        self._keep(Graph(None, CrossLingualAffinity(), empty_feed()), empty_table())
-        self._encoder_name, self._lessons = encoder_name(self.encoder), no_lessons()
-        self._start_link: dict[str, float] | None = None
+    def _start(self) -> Self:
+        self._encoder_name = encoder_name(self.encoder)
+        graph = Graph(None, CrossLingualAffinity(), empty_feed())
+        return self._keep(
+            Desk(graph, empty_table(), DEFAULT_LINK, no_lessons(), DEFAULT_LINK)
+        )
 
     def _read_new(self, X: Any) -> Articles:
         check_count(self.n_clusters, "n_clusters", optional=True)
@@ -470,20 +476,21 @@ class StoryClusterer(
                 f"This feed began with {self._encoder_name or 'no encoder'}, and "
                 f"cannot go on with {name or 'none'}. Keep to that, or begin a new one."
             )
-        read_link(self.link, self._encoder_name)
         check_memory(self.memory)
         X = _within_limit(X, len(self._feed["rows"]))
         columns = vector_columns(self.vectorizer)
         read = partial(read_articles, X, columns, self._feed["day_first"])
         return remembered(self._first_memory, read, X, columns)
 
-    def _grown(self, new: Articles, y: Any) -> Growth:
+    def _grown(self, graph: Graph, new: Articles, y: Any) -> Growth:
         source = with_encoder(self.vectorizer, self.encoder)
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         options = Options(source, self.time_scale, self.window, settings)
-        build = partial(grow, self._graph, new, y, options)
-        known = y, options._replace(settings={})
-        growth = remembered(self._first_memory, build, new, *known)
+        build, known = (
+            partial(grow, graph, new, y, options),
+            options._replace(settings={}),
+        )
+        growth = remembered(self._first_memory, build, new, y, known)
         growth.graph.affinity.set_params(**settings)
         return growth
 
@@ -492,77 +499,58 @@ class StoryClusterer(
         """A later batch's graph depends on all before it, and is not worth keeping."""
         return None if len(self.labels_) else self.memory
 
-    def _analysed(self) -> Graph:
-        """Give the graph; a model of an early release has yet to read its window."""
-        if self._feed["analysis"]:
-            return self._graph
-        return self._grown(read_articles([]), None).graph
+    def _analysed(self, desk: Desk) -> Desk:
+        """Read the window, if only its texts are known."""
+        if desk.graph.feed["analysis"] or not desk.graph.feed["records"]:
+            return desk
+        growth = self._grown(desk.graph, read_articles([]), None)
+        return desk._replace(graph=growth.graph)
+
+    def _ready(self) -> Desk:
+        """Follow `link` and `headline_lang`, which may have been set anew."""
+        desk = restarted(self._desk, read_link(self.link, self._encoder_name))
+        lang = self.headline_lang
+        lang = (
+            lang if lang is None else normalize_language(lang, option("headline_lang"))
+        )
+        if lang == desk.table["headline_lang"]:
+            return desk
+        desk = desk._replace(table=desk.table | {"headline_lang": lang})
+        return refreshed(self._analysed(desk), np.arange(self.n_clusters_))
 
     def _add(
-        self, new: Articles, y: Any, given: Labels, threshold: float | None
+        self,
+        new: Articles,
+        y: Any,
+        labels: Labels,
+        places: dict[int, int],
+        threshold: float | None,
     ) -> Self:
         """Cluster new articles together with those in the window."""
-        growth, n_seen = self._grown(new, y), len(self.labels_)
-        graph, batch, edges, _ = growth
-        if self.window is not None and np.isnan(graph.feed["clock"]["now"]):
+        desk = self._ready()
+        growth = self._grown(desk.graph, new, y)
+        if self.window is not None and np.isnan(growth.graph.feed["clock"]["now"]):
             warn("No article has a date yet, so window closes no story.")
-        start, pinned, met = start_of(self._table, batch, given)
-        # Until they have stories, the new groups are told apart by further numbers.
-        known = np.append(stories_of(self._table, slice(None)), np.zeros(len(new), int))
-        known[batch.rows] = np.where(
-            pinned < 0, self.n_clusters_ + start.labels, pinned
+        desk = added(
+            desk,
+            growth,
+            labels,
+            places,
+            threshold=threshold,
+            n_clusters=self.n_clusters,
         )
-        taught = np.append(self.taught_, np.zeros(len(new), bool))
-        taught[[*met]] = True
-        self._learn(graph, edges if met else None, known, taught)
-        rule = self._rule(graph)
-        weights = rule.weigh(edges.similarities, edges.feature)
-        labels = agglomerate(
-            weights, start, rule, threshold=threshold, n_clusters=self.n_clusters
-        )
-        table, changed = entered(self._table, batch, pinned, labels)
-        describe(table, growth.nodes, changed)
-        if given:
-            # What is left to do is to part a copy from an original of another label.
-            given = {n_seen + row: label for row, label in given.items()}
-            placed, table = table, with_labels(with_labels(table, met), given)
-            changed = np.append(changed, redescribed(table, placed, growth.nodes))
-        is_changed = np.isin(stories_of(table, batch.rows), changed)
-        table = measured(table, weights, batch.rows, rule, is_changed)
-        del growth, batch, edges, weights  # Their memory serves the copy made below.
-        self._keep(trimmed(graph, len(self.labels_)), table)
-        return self
+        del growth  # Its memory serves the copy that trimming makes.
+        return self._keep(desk._replace(graph=trimmed(desk.graph, len(self.labels_))))
 
-    def _learn(
-        self, graph: Graph, edges: Edges | None, stories: IntArray, taught: Array
-    ) -> None:
-        """Renew `link_`, if there are new `edges` to learn from or a new `link`."""
-        start = read_link(self.link, self._encoder_name)
-        if edges is not None:
-            labelled = np.where(taught, stories, -1)[graph.feed["nodes"]]
-            self._lessons = with_graph(self._lessons, graph, edges, labelled)
-        elif start == self._start_link:
-            return
-        numbers, self._start_link = learned(start, self._lessons, stories), start
-        self.link_ = {**numbers, "encoder": self._encoder_name}
-
-    def _correct(self, table: StoryTable) -> Self:
-        """Adopt a corrected table, learn from it, and describe what it changes."""
-        graph = self._analysed()
-        edges, nodes = graph.edges(), graph.feed["nodes"]
-        self._learn(graph, edges, stories_of(table, slice(None)), table["taught"])
-        changed = redescribed(table, self._table, graph.window(edges))
-        rule, is_changed = self._rule(graph), np.isin(stories_of(table, nodes), changed)
-        weights = rule.weigh(edges.similarities, edges.feature)
-        self._keep(graph, measured(table, weights, nodes, rule, is_changed))
-        return self
+    def _correct(self, change: Callable[[StoryTable], StoryTable]) -> Self:
+        desk = self._analysed(self._ready())
+        return self._keep(corrected(desk, change(desk.table)))
 
     def _derive_stale(self) -> None:
         if (table := getattr(self, "_table", None)) is None:
             return
-        feed, self._lessons, self._start_link = self._feed, no_lessons(), DEFAULT_LINK
-        self.link_ = {**DEFAULT_LINK, "encoder": self._encoder_name}
-        feed["wording"] = self._graph.derived_wording()
+        self._feed["wording"] = self._graph.derived_wording()
+        desk = Desk(self._graph, table, DEFAULT_LINK, no_lessons(), DEFAULT_LINK)
         if table["headline"] is None:
             leads = read_articles([self._feed["records"][a] for a in table["central"]])
             table["headline"] = [headline_of(leads, row) for row in range(len(leads))]
@@ -571,9 +559,9 @@ class StoryClusterer(
             affinity = copy(self.affinity_).set_params(n_jobs=None, verbose=0)
             edges, nodes = affinity.transform(affinity.features_), self._feed["nodes"]
             is_stale = np.isnan(table["strengths"][nodes])
-            rule = self._rule(self._graph)
+            rule = desk.rule
             table = measured(table, edges.power(rule.sharpness), nodes, rule, is_stale)
-        self._keep(self._graph, table)
+        self._keep(desk._replace(table=table))
 
 
 def _within_limit(X: Any, n_kept: int) -> Any:

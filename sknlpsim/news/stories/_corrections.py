@@ -64,22 +64,25 @@ def read_numbers(given: Any, name: str, kind: str, count: int) -> IntArray:
 
 
 def start_of(
-    table: StoryTable, batch: Batch, labels: Labels
+    table: StoryTable, batch: Batch, labels: Labels, places: dict[int, int]
 ) -> tuple[Start, IntArray, Labels]:
     """Group a batch's originals by their earlier stories and their labels.
 
-    `labels` is by row of the batch. Also give each original's earlier story or -1, and
-    the labels that this start will meet, by article.
+    `labels` and `places` in stories are by row of the batch. Also give each original's
+    earlier story or -1, and the labels that this start will meet, by article.
     """
     n_seen, named = len(table["labels"]), named_stories(table)
     is_earlier = batch.rows < n_seen
     pinned = np.full(len(batch.rows), -1)
     pinned[is_earlier] = stories_of(table, batch.rows[is_earlier])
+    for row, story in places.items():
+        if batch.duplicate_of[row] == NO_COPY:
+            pinned[batch.original_of[row]] = table["merged_into"][story]
     taken, label_of = {*named.values()}, dict[int, str]()
     # A copy speaks for its original only where that has no label of its own.
     for row in sorted(labels, key=lambda row: batch.duplicate_of[row] != NO_COPY):
         node, label = int(batch.original_of[row]), labels[row]
-        if not is_earlier[node]:
+        if pinned[node] < 0:
             label_of.setdefault(node, label)
         elif label not in named and pinned[node] not in taken:
             named[label], label_of[node] = pinned[node], label
@@ -112,7 +115,7 @@ def with_labels(table: StoryTable, labels: Labels) -> StoryTable:
     members: dict[str, list[int]] = {}
     for article, label in labels.items():
         members.setdefault(label, []).append(article)
-    table, named = _draft(table), named_stories(table)
+    table, named = draft_of(table), named_stories(table)
     taken = {*named.values()}
     for label, own in sorted(members.items(), key=lambda item: -len(item[1])):
         stories = stories_of(table, articles := np.array(own))
@@ -128,7 +131,7 @@ def with_labels(table: StoryTable, labels: Labels) -> StoryTable:
 
 def merged(table: StoryTable, stories: IntArray) -> StoryTable:
     """Make two stories one, under the older number."""
-    table, (older, newer) = _draft(table), np.sort(table["merged_into"][stories])
+    table, (older, newer) = draft_of(table), np.sort(table["merged_into"][stories])
     absorb(table, np.array([newer]), np.array([older]))
     table["taught"] |= stories_of(table, slice(None)) == older
     return _recounted(table)
@@ -136,7 +139,7 @@ def merged(table: StoryTable, stories: IntArray) -> StoryTable:
 
 def moved(table: StoryTable, articles: IntArray, story: int | None) -> StoryTable:
     """Put articles and their copies into a story, and part it from those they leave."""
-    table, everyones = _draft(table), stories_of(table, slice(None))
+    table, everyones = draft_of(table), stories_of(table, slice(None))
     left = np.unique(everyones[articles])
     is_going = np.isin(table["duplicate_of"], articles)
     is_going[articles] = True
@@ -153,9 +156,6 @@ def redescribed(table: StoryTable, before: StoryTable, nodes: Nodes) -> IntArray
     """Describe, in place, the stories that differ from those `before`; list them."""
     now, then = stories_of(table, slice(None)), stories_of(before, slice(None))
     changed = np.intersect1d(np.append(now[now != then], then[now != then]), now)
-    for story in changed[now[table["central"][changed]] != changed]:
-        table["names"][story], table["headline"][story] = [], ""
-        table["central"][story] = np.argmax(now == story)
     describe(table, nodes, changed)
     # A copy that has left its original has no text of its own, and borrows that one's.
     for story in changed:
@@ -168,7 +168,20 @@ def redescribed(table: StoryTable, before: StoryTable, nodes: Nodes) -> IntArray
     return changed
 
 
-def _draft(table: StoryTable) -> StoryTable:
+def with_own_coverage(table: StoryTable, story: int) -> None:
+    """Let a story that has lost articles keep only what the rest bear out, in place."""
+    members = np.flatnonzero(stories_of(table, slice(None)) == story)
+    if table["central"][story] not in members:
+        table["names"][story], table["headline"][story] = [], ""
+        table["central"][story] = members[0] if len(members) else NO_COPY
+    if (table["article_languages"][members] != "").all():
+        table["first_date"][story] = table["last_date"][story] = NO_DATE
+        table["languages"][story] = []
+        widen(table, members)
+
+
+def draft_of(table: StoryTable) -> StoryTable:
+    """Copy a table, to change it in place."""
     columns: Any = {name: copy(column) for name, column in table.items()}
     return columns
 
@@ -189,14 +202,11 @@ def _reassigned(table: StoryTable, articles: IntArray, target: int) -> StoryTabl
     table["duplicate_of"][is_parted] = NO_COPY
     table["strengths"][articles] = table["strengths"][is_parted] = 0
     for story in left:
-        if not len(members := np.flatnonzero(stories == story)):
+        if story in stories:
+            table["apart"] = np.vstack([table["apart"], [story, target]])
+            with_own_coverage(table, story)
+        else:
             absorb(table, np.array([story]), np.array([target]))
-            continue
-        table["apart"] = np.vstack([table["apart"], [story, target]])
-        if (table["article_languages"][members] != "").all():
-            table["first_date"][story] = table["last_date"][story] = NO_DATE
-            table["languages"][story] = []
-            widen(table, members)
     widen(table, articles)
     return _recounted(table)
 

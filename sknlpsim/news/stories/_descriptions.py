@@ -18,9 +18,9 @@ _BACKGROUND_ARTICLES = 300
 _SET_OFF = re.compile("^ [-–—|•·] | [-–—|•·] $")
 
 
-def ranked_languages(counts: dict[str, int]) -> dict[str, int]:
-    """Rank a feed's languages from the commonest; English wins a tie."""
-    ranked = sorted(counts, key=lambda lang: (-counts[lang], lang != "en", lang))
+def ranked_languages(counts: dict[str, int], first: str | None) -> dict[str, int]:
+    """Rank a feed's languages: `first`, then from the commonest; English wins a tie."""
+    ranked = sorted(counts, key=lambda x: (x != first, -counts[x], x != "en", x))
     return {lang: rank for rank, lang in enumerate(ranked)}
 
 

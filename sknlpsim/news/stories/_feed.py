@@ -108,6 +108,7 @@ def find_batch(
     *,
     columns: list[str],
     max_gap: float,
+    window: float,
     settings: dict[str, Any],
 ) -> Batch:
     """Clean new articles, and set aside the copies among them."""
@@ -128,7 +129,7 @@ def find_batch(
     feed = feed | {
         "boilerplate": boilerplate,
         "day_first": new.day_first,
-        "clock": advanced(feed["clock"], as_days(new.dates)),
+        "clock": advanced(feed["clock"], as_days(new.dates), window),
         "n_seen": feed["n_seen"] + len(new),
     }
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.messages import unwarned
 from sknlpsim.exceptions import LongTextWarning, NoNamesWarning
 from sknlpsim.news._articles import Articles, read_articles
@@ -177,6 +177,7 @@ def grow(graph: Graph, new: Articles, y: Any, options: Options) -> Growth:
         y,
         columns=vector_columns(options.source),
         max_gap=min(COPY_SCALES * (options.time_scale or np.inf), window),
+        window=window,
         settings=options.settings,
     )
     with unwarned(*_EXPECTED_WARNINGS):
@@ -216,8 +217,12 @@ def trimmed(graph: Graph, n_earlier: int) -> Graph:
     nodes = graph.feed["nodes"]
     is_kept = nodes >= n_earlier
     is_kept[graph.window_nodes] = True
-    if is_kept.mean() >= _KEPT_SHARE:
-        return graph
+    return graph if is_kept.mean() >= _KEPT_SHARE else kept_nodes(graph, is_kept)
+
+
+def kept_nodes(graph: Graph, is_kept: Array) -> Graph:
+    """Free all other nodes."""
+    nodes = graph.feed["nodes"]
     affinity = copy(graph.affinity).forget(np.flatnonzero(~is_kept))
     wording = take_wording(graph.feed["wording"], np.flatnonzero(is_kept))
     feed = graph.feed | {"nodes": nodes[is_kept], "wording": wording}

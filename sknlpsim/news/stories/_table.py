@@ -13,9 +13,9 @@ from sknlpsim.news.stories._descriptions import (
     story_names,
 )
 from sknlpsim.news.stories._feed import Batch
-from sknlpsim.news.stories._graph import Nodes
+from sknlpsim.news.stories._graph import Graph, Nodes
 from sknlpsim.news.stories._link import Groups, LinkRule, measure_groups
-from sknlpsim.text._dates import NO_DATE
+from sknlpsim.text._dates import NO_DATE, as_days
 
 # The lists and the arrays of a story that has no article yet.
 _BLANK_LISTS: dict[str, Any] = {"names": [], "headline": "", "languages": []}
@@ -24,6 +24,7 @@ _BLANK_ARRAYS: dict[str, Any] = {
     "first_date": NO_DATE,
     "last_date": NO_DATE,
 }
+BY_ARTICLE = "labels duplicate_of strengths dates article_languages taught".split()  # noqa: SIM905
 
 
 class StoryTable(TypedDict):
@@ -46,6 +47,7 @@ class StoryTable(TypedDict):
     merged_into: IntArray
     added: IntArray  # The articles of the latest call.
     groups: Groups  # Its edges in the latest graph.
+    headline_lang: str | None  # That of the descriptions, where a story has it.
     n_earlier: int  # The stories that there were before that call.
     # What a user has said. A story here may since have merged into another.
     named: dict[str, int]  # The story of each label.
@@ -57,7 +59,12 @@ def empty_table() -> StoryTable:
     table: Any = dict.fromkeys(StoryTable.__annotations__, np.empty(0, int))
     table |= {name: np.full(0, blank) for name, blank in _BLANK_ARRAYS.items()}
     table |= {"dates": table["last_date"], "article_languages": np.empty(0, str)}
-    table |= {"taught": np.empty(0, bool), "named": {}, "apart": np.empty((0, 2), int)}
+    table |= {
+        "taught": np.empty(0, bool),
+        "named": {},
+        "headline_lang": None,
+        "apart": np.empty((0, 2), int),
+    }
     return with_rows(table, 0)
 
 
@@ -118,10 +125,17 @@ def measured(
     return table | {"groups": groups, "strengths": strengths}
 
 
-def story_info(table: StoryTable, open_articles: IntArray) -> dict[str, Any]:
+def story_info(table: StoryTable, graph: Graph, window: float | None) -> dict[str, Any]:
     """Give the columns that a user reads, as copies."""
     stories = np.arange(len(table["names"]))
-    is_closed = ~np.isin(stories, stories_of(table, open_articles))
+    ages, is_open = (
+        graph.feed["clock"]["now"] - as_days(table["dates"]),
+        table["taught"].copy(),
+    )
+    # An article that a user has placed may be a copy, and so in no window.
+    is_open &= ages <= window if window else True
+    is_open[graph.open_articles(window)] = True
+    is_closed = ~np.isin(stories, stories_of(table, is_open))
     changes = [is_closed, stories >= table["n_earlier"], table["added"] > 0]
     return {
         "story": stories,
@@ -178,16 +192,16 @@ def widen(table: StoryTable, articles: IntArray) -> None:
 
 
 def describe(table: StoryTable, nodes: Nodes, changed: IntArray) -> None:
-    """Name the changed stories, in the feed's commonest language that each has."""
+    """Name the changed stories, in the first of the ranked languages that each has."""
     present, labels = np.unique(stories_of(table, nodes.rows), return_inverse=True)
     if not (is_changed := np.isin(present, changed)).any():
         return
-    rank_of = ranked_languages(nodes.n_by_language)
+    rank_of = ranked_languages(nodes.n_by_language, table["headline_lang"])
     ranks = np.array([rank_of[lang] for lang in nodes.languages])
     central = np.sort(central_documents(nodes.similarities, labels, ranks)[is_changed])
     stories = present[labels[central]]
     # A story keeps its description if the window no longer has its best language.
-    best = [min(map(rank_of.__getitem__, table["languages"][s])) for s in stories]
+    best = [min(rank_of.get(x, np.inf) for x in table["languages"][s]) for s in stories]
     is_blank = np.array([not table["headline"][story] for story in stories])
     is_chosen = is_blank | (ranks[central] == best)
     describe_by(table, nodes, labels, central[is_chosen], stories[is_chosen])

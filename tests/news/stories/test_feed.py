@@ -16,6 +16,7 @@ from sknlpsim import (
 )
 from sknlpsim.datasets import load_news
 from sknlpsim.news.features import _frequencies
+from sknlpsim.news.stories import _clock
 from tests.news.stories.samples import (
     FOOTER,
     ITEMS,
@@ -98,6 +99,7 @@ def test_a_new_spelling_joins_the_column_of_an_earlier_day():
 @pytest.mark.parametrize(("remembered", "fading"), [(5000, 1), (5, (3 + 5) / 11)])
 def test_statistics_outlive_the_window_and_fade(monkeypatch, remembered, fading):
     monkeypatch.setattr(_frequencies, "_REMEMBERED_ARTICLES", remembered)
+    monkeypatch.setattr(_clock, "_horizon", lambda *_: np.inf)  # Believe every date.
     model = StoryClusterer(window=1, vectorizer=NumberVectorizer())
     model.partial_fit(dated([f"{item[:-1]} 77" for item in ITEMS], "2024-01-01"))
     model.partial_fit(dated(["A 1", "B 2", "C 3"], "2024-02-01"))

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sknlpsim import StoryClusterer
 from sknlpsim.datasets import load_news, make_news
 from sknlpsim.news.features import _frequencies, _name_vocabulary
-from sknlpsim.news.stories import _clusterer, _graph
+from sknlpsim.news.stories import _graph
 from tests.news.stories.samples import FLOOD, ITEMS, dated, on
 
 NEWS = load_news()
@@ -66,7 +66,7 @@ def test_predict_offers_no_story_that_fit_has_closed():
 
 def test_a_late_article_joins_an_open_story_and_reopens_no_closed_one():
     model = StoryClusterer(window=7).partial_fit(on(0, NEWS.data[:5]))
-    model.partial_fit(on(30, NEWS.data[6:11] + NEWS.data[12:17]))
+    model.partial_fit(on(30, NEWS.data[6:11])).partial_fit(on(30, NEWS.data[12:17]))
     model.partial_fit(on(28, NEWS.data[11:12]) + on(1, NEWS.data[5:6]))
     model.partial_fit(on(31, NEWS.data[17:18]))
     assert model.labels_[-3:].tolist() == [1, 3, 2]
@@ -92,6 +92,19 @@ def test_two_mistyped_months_lose_no_story():
     assert model.get_story_info()["status"][:2] == ["growing", "quiet"]
 
 
+@pytest.mark.parametrize("ahead", [20, 60, 200])
+@pytest.mark.parametrize("n_strays", [3, 6, 40])
+@pytest.mark.parametrize("n_right", [0, 50])
+def test_dates_that_are_months_ahead_lose_nothing(ahead, n_strays, n_right):
+    others = make_news(n_strays + n_right, random_state=0).data
+    model = StoryClusterer(window=14).fit(on(0, NEWS.data[:3] + NEWS.data[6:9]))
+    model.partial_fit(on(ahead, others[:n_strays]) + on(1, others[n_strays:]))
+    assert not n_right or model.get_story_info()["status"][:2] == ["quiet"] * 2
+    model.partial_fit(on(2, NEWS.data[3:6] + NEWS.data[12:14]))
+    status = model.get_story_info()["status"]
+    assert [*status[:2], status[-1]] == ["growing", "quiet", "new"]
+
+
 def test_a_feed_that_resumes_after_a_year_closes_its_stories():
     model = StoryClusterer(window=14).fit(on(0, NEWS.data[:3]))
     model.partial_fit(on(400, NEWS.data[3:12]))
@@ -101,8 +114,8 @@ def test_a_feed_that_resumes_after_a_year_closes_its_stories():
 def test_an_article_without_a_date_ages_from_its_arrival():
     model = StoryClusterer(window=7).partial_fit(on(0, NEWS.data[6:12]) + NEWS.data[:3])
     model.partial_fit(on(5, NEWS.data[3:4])).partial_fit(on(30, NEWS.data[12:18]))
-    model.partial_fit(NEWS.data[4:5])
-    assert model.labels_[6:].tolist() == [1] * 4 + [2] * 6 + [3]
+    model.partial_fit(on(30, NEWS.data[18:24])).partial_fit(NEWS.data[4:5])
+    assert model.labels_[6:].tolist() == [1] * 4 + [2] * 6 + [3] * 6 + [4]
 
 
 def test_a_window_without_dates_is_reported():
@@ -153,29 +166,9 @@ def test_labels_reach_the_vectorizer_with_the_articles_of_the_window():
     model = StoryClusterer(window=7, vectorizer=Recorder())
     model.partial_fit(dated(ITEMS[:1], "2024-01-01"), [5])
     model.partial_fit(dated([ITEMS[1], ITEMS[1], ITEMS[2]], "2024-03-01"), [6, 6, 7])
-    assert model.partial_fit(dated(ITEMS[3:4], "2024-03-02")).vectorizer_.y_ == [
-        6,
-        7,
-        -1,
-    ]
-
-
-@pytest.mark.parametrize("container", [list, iter])
-def test_too_many_articles_are_refused_unread(monkeypatch, container):
-    monkeypatch.setattr(_clusterer, "MAX_ARTICLES", 3)
-    with pytest.raises(ValueError, match=r"more than 3 articles.*window"):
-        StoryClusterer().fit(container([None] * 4))
-
-
-@pytest.mark.parametrize("year", [1990, 2024, 2150])
-@pytest.mark.parametrize("slip", [1, 38])
-def test_a_mistyped_year_loses_nothing_in_any_year(year, slip):
-    def on_day(day, documents, year=year):
-        return [{**d, "date": f"{year}-01-0{day}"} for d in documents]
-
-    model = StoryClusterer(window=14).fit(on_day(1, NEWS.data[:3] + NEWS.data[6:12]))
-    model.partial_fit(on_day(2, NEWS.data[12:32], year + slip))
-    assert model.partial_fit(on_day(3, NEWS.data[3:6])).labels_[-3:].tolist() == [0] * 3
+    model.partial_fit(dated(ITEMS[3:4], "2024-03-02"))
+    model.partial_fit(dated(ITEMS[4:5], "2024-03-02"), [8])
+    assert model.vectorizer_.y_ == [6, 7, -1, 8]
 
 
 def test_a_feed_that_resumes_forgets_once_a_second_call_agrees():

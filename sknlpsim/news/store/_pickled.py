@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sknlpsim.cli.state._parts import ESTIMATORS, put_together
+from sknlpsim.news.store._parts import ESTIMATORS, put_together
 
 _ADMITTED = {
     ("builtins", "slice"),

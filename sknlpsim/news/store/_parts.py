@@ -1,4 +1,4 @@
-"""Store a clusterer as JSON and arrays, in parts that are named by their content.
+"""Store fitted steps as JSON and arrays, in parts that are named by their content.
 
 So reading one runs no code, damage shows, and a part that is unchanged is not written.
 """
@@ -13,11 +13,23 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-import sknlpsim
+from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
+from sknlpsim.news.features._embeddings import EmbeddingVectorizer
+from sknlpsim.news.features._names import CognateNEVectorizer
+from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
+from sknlpsim.news.features._numbers import NumberVectorizer
+from sknlpsim.news.features._union import SourceUnion
+from sknlpsim.news.stories._clusterer import StoryClusterer
+from sknlpsim.text._encoder import SentenceEncoder
 
-_CLASSES = """StoryClusterer CrossLingualAffinity SourceUnion CognateNEVectorizer
-EmbeddingVectorizer NumberVectorizer SkeletonNgramVectorizer SentenceEncoder"""
-ESTIMATORS = {name: getattr(sknlpsim, name) for name in _CLASSES.split()}
+ESTIMATORS = {
+    kind.__name__: kind
+    for kind in (
+        *(StoryClusterer, CrossLingualAffinity, SourceUnion, CognateNEVectorizer),
+        *(EmbeddingVectorizer, NumberVectorizer, SkeletonNgramVectorizer),
+        SentenceEncoder,
+    )
+}
 _MIN_PART_CHARACTERS = 300
 _MAX_PART_BYTES = 2**24
 _PLAIN = {type(None), bool, int, float, str}

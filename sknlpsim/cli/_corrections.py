@@ -1,0 +1,134 @@
+"""Correct and explain stories from a shell: by options, or by an edited table."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from sknlpsim.cli._input import as_typed, cell_of, name_of, no_column
+from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
+from sknlpsim.news import StoryStore
+from sknlpsim.text import Document
+
+_NEW = "new"
+
+
+def add_correction_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options; a source is what the output calls an article."""
+    group = parser.add_argument_group("corrections")
+    group.add_argument(
+        "--labels-column",
+        type=as_typed,
+        metavar="NAME",
+        help="a column that names the story of some articles; 'story' takes back a "
+        "table of --csv that you have corrected",
+    )
+    for option, names, meaning in [
+        ("--merge", ("STORY", "STORY"), "make two stories one"),
+        (
+            "--move",
+            ("SOURCE", "STORY"),
+            f"put an article into a story, or a '{_NEW}' one",
+        ),
+        ("--remove", ("SOURCE",), "erase an article with its text, and keep it out"),
+    ]:
+        repeated: dict[str, Any] = {"action": "append", "default": [], "type": as_typed}
+        group.add_argument(
+            option, nargs=len(names), metavar=names, help=meaning, **repeated
+        )
+    group.add_argument(
+        "--explain",
+        nargs=2,
+        type=as_typed,
+        metavar=("SOURCE", "SOURCE"),
+        help="print the names, words and numbers that two articles share",
+    )
+
+
+def correct(store: StoryStore, arguments: argparse.Namespace) -> set[int]:
+    """Apply the options, and give the stories that they have changed."""
+    if not (arguments.merge or arguments.move or arguments.remove):
+        return set()
+    before = _stories_by_article(store) if not arguments.files else None
+    for pair in arguments.merge:
+        store.merge(*map(_story, pair))
+    for source, story in arguments.move:
+        store.move(_article(source), None if story.lower() == _NEW else _story(story))
+    if arguments.remove:
+        store.remove([_article(source) for [source] in arguments.remove])
+    changes = (before or {}).items() ^ _stories_by_article(store).items()
+    return {story for _, story in changes} if before else set()
+
+
+def show_explanation(store: StoryStore, arguments: argparse.Namespace) -> None:
+    """Print what the two articles of --explain share."""
+    shares = store.explain(*map(_article, arguments.explain))
+    rows = [{"term": term, "share": round(share, 3)} for term, share in shares.items()]
+    if arguments.json:
+        show_json(rows)
+    elif arguments.csv:
+        show_csv(["term", "share"], rows)
+    else:
+        lines = [f"{share:4.0%}  {one_line(term)}" for term, share in shares.items()]
+        show("\n".join(lines) or "They share no name, word or number.")
+
+
+def label_of(document: Document, column: str) -> str | None:
+    """Read a label as people type it, in any letter case."""
+    if (cell := cell_of(document, column)) is None:
+        raise no_column(name_of(document), column, document)
+    return one_line(str(cell)).casefold() or None
+
+
+def printed_rows(store: StoryStore, documents: Sequence[Document]) -> dict[int, int]:
+    """Give each article's place in a table that --csv has printed, if this is one."""
+    if not (store.path and store.path.exists() and documents):
+        return {}
+    if None in (cell_of(documents[0], name) for name in ("source", "story")):
+        return {}
+    known: dict[str, list[dict[str, Any]]] = {}
+    for article in store.articles():
+        known.setdefault(article["source"], []).append(article)
+    places, strangers = {}, []
+    for place, document in enumerate(documents):
+        source = str(cell_of(document, "source") or "")
+        # An apostrophe keeps a cell from being a formula, and a file's name may recur.
+        own = known.get(source) or known.get(source.removeprefix("'")) or []
+        title = document.headline.removeprefix("'")
+        if own := [a for a in own if a["title"] == title] or own:
+            places[own[-1]["article"]] = place
+        else:
+            strangers.append(f"{document.source}: the state has no article {source!r}")
+    if places and strangers:
+        raise ValueError(f"{strangers[0]}. Add new articles in a run of their own.")
+    return places
+
+
+def follow_table(store: StoryStore, labels: dict[int, str | None]) -> None:
+    """Move the articles whose story was edited: to its number, or else to a new one."""
+    stories, groups = _stories_by_article(store), dict[Any, list[int]]()
+    for article, label in labels.items():
+        if label is not None and label != str(stories[article]):
+            groups.setdefault((label, article * (label == _NEW)), []).append(article)
+    # A story that is to gain articles must not first be emptied.
+    losing = {str(stories[article]) for own in groups.values() for article in own}
+    n_stories = max(stories.values()) + 1
+    for (label, _), articles in sorted(
+        groups.items(), key=lambda g: g[0][0] not in losing
+    ):
+        is_known = label.isdecimal() and int(label) < n_stories
+        store.move(articles, int(label) if is_known else None)
+
+
+def _stories_by_article(store: StoryStore) -> dict[int, int]:
+    return {article["article"]: article["story"] for article in store.articles()}
+
+
+def _story(argument: str) -> int:
+    if not argument.isdecimal():
+        raise ValueError(f"{argument!r} is no story's number.")
+    return int(argument)
+
+
+def _article(argument: str) -> int | str:
+    return int(argument[1:]) if re.fullmatch(r"#\d+", argument) else argument

@@ -1,0 +1,85 @@
+"""Fill today's tables from a state of an earlier release, which held a whole model."""
+
+import re
+import sqlite3
+from pathlib import Path
+from sqlite3 import Connection as Database
+
+import numpy as np
+
+from sknlpsim.news.store._identity import address_of, fingerprint_of
+from sknlpsim.news.store._pickled import read_pickled
+from sknlpsim.news.store._schema import Record, as_moments, create, put, put_settings
+from sknlpsim.news.store._tables import damage_reported, read_fitted, save
+from sknlpsim.news.stories._clusterer import StoryClusterer
+
+# An article was known by its id, or else by a file and a place in it.
+_PLACE = re.compile(r"(?!\w+://).*\.\w+\W.*\d\]?|-:\d+|article \d+")
+
+
+def upgrade(database: Database) -> None:
+    """Turn format 3 into today's."""
+    with damage_reported("This state"):
+        settings = dict(
+            map(tuple, database.execute("SELECT name, value FROM settings"))
+        )
+        model = read_fitted(database, settings["model"])
+        rows = database.execute("SELECT * FROM articles ORDER BY article").fetchall()
+        if not isinstance(model, StoryClusterer) or len(rows) != len(
+            getattr(model, "labels_", ())
+        ):
+            raise ValueError("its articles are not those of its model")
+        [[n_added, first_story]] = database.execute(
+            "SELECT total(added), coalesce(min(story) FILTER (WHERE status = 'new'), "
+            "count(*)) FROM stories"
+        )
+        database.execute("DROP TABLE articles")
+        database.execute("DELETE FROM settings")
+        create(database)
+        run = {"first_article": len(rows) - int(n_added), "first_story": first_story}
+        _adopt(database, model, [*map(dict, rows)], settings["day_first"], run)
+
+
+def adopt_pickle(database: Database, path: Path, name: str) -> None:
+    """Take over the pickle of release 0.2, which knew only some articles' names."""
+    try:
+        old = read_pickled(path)
+        n_articles, sources = len(old["model"].labels_), old["sources"]
+        rows = [{"source": sources.get(n, f"article {n}")} for n in range(n_articles)]
+        run = {"first_article": n_articles, "first_story": old["model"].n_clusters_}
+        _adopt(database, old["model"], rows, old["day_first"], run)
+    except (sqlite3.Error, OSError):
+        raise
+    except Exception as error:  # Other bytes can make pickle raise anything.
+        raise ValueError(f"{name} is no state that can be read: {error}") from None
+
+
+def _adopt(
+    database: Database,
+    model: StoryClusterer,
+    rows: list[Record],
+    day_first: int | None,
+    run: Record,
+) -> None:
+    table, feed = (
+        (model if rows else model._start())._desk.table,
+        model._desk.graph.feed,
+    )
+    feed["day_first"] = None if day_first is None else bool(day_first)
+    records = dict(zip(feed["rows"].tolist(), feed["records"], strict=True))
+    languages = table["article_languages"].tolist()
+    for number, row in enumerate(rows):
+        known = [row.get("fingerprint")]
+        if record := records.get(number):
+            known.append(fingerprint_of(record.get("title") or "", record["text"]))
+        for fingerprint in filter(None, known):
+            put(database, "versions", {"fingerprint": fingerprint, "article": number})
+        row["id"] = None if _PLACE.fullmatch(row["source"]) else row["source"]
+        row["address"] = address_of(row.get("url"))
+        put(database, "articles", row | {"article": number, "arrival": number})
+        languages[number] = languages[number] or row.get("lang") or ""
+        if row.get("date"):
+            table["dates"][number] = as_moments([row["date"]])[0]
+    table["article_languages"] = np.array(languages, str)
+    put_settings(database, run=run, n_numbered=len(rows))
+    save(database, model)
