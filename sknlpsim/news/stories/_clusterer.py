@@ -291,7 +291,7 @@ class StoryClusterer(
         edges = self._graph.edges_from(X, self.window)
         stories = stories_of(self._table, self._feed["nodes"])
         rule, groups = self._desk.rule, self._table["groups"]
-        weights = rule.weigh(edges.similarities, edges.feature)
+        weights = rule.weigh(edges.similarities, edges.feature, is_alone=True)
         story, closeness = _row_maxima(rule.closeness(weights, stories, groups))
         nearest, similarity = _row_maxima(edges.similarities)
         story = np.where(closeness >= self.threshold, story, NEW_STORY)

@@ -25,8 +25,6 @@ from sknlpsim.news.stories._headlines import (
 _BATCH_EDGES, _BATCH_ROWS = 2**15, 1_000
 _MIN_DOUBTED = 0.4  # A weaker edge joins nothing, so its wording is not read.
 _MIN_WITNESS = 0.3  # Chance reaches this similarity, which then answers no clash.
-# An article that is judged alone may lack its whole story, however full the graph is.
-_FULLNESS_IF_ALONE = 2 / 3
 _FADES = 60  # A doubt fades at this rate as other articles resemble both its ends.
 
 
@@ -90,7 +88,6 @@ class Edges:
     def fullness(self) -> Array:
         """The crowding of the whole graph, which is low while its stories are thin."""
         value = np.mean(np.log1p(self._norms[1] ** 2))
-        value *= _FULLNESS_IF_ALONE if self.graph else 1
         return np.full(self.similarities.nnz, value)
 
     def best_in_language(self) -> Array:

@@ -26,6 +26,9 @@ DEFAULT_LINK: dict[str, float] = {
     "one_word": -3.5,
     "clashing_names": -6,
 }
+# An article that is judged alone may lack its whole story, which no labelled one did.
+# So what was learned may weaken its links, but add no more than this to their log-odds.
+_MAX_GAIN_ALONE = 0.5
 _MAX_NUMBER = 100  # Learned ones stay far below it.
 _WEIGHTS_TOLD_APART = 1e-6, 1 - 1e-4
 
@@ -75,14 +78,15 @@ class LinkRule(NamedTuple):
         more = self.others_per_background * n_background
         return self._replace(other_articles=self.other_articles + more)
 
-    def weigh(self, similarities: Sparse, feature: Feature) -> Sparse:
+    def weigh(
+        self, similarities: Sparse, feature: Feature, *, is_alone: bool = False
+    ) -> Sparse:
         """Give each edge the weight with which it counts."""
         weights = similarities.power(self.sharpness)
-        shifts: Any = sum(
-            number * self.values(name, similarities, feature)
-            for name, number in self.numbers.items()
-            if number
-        )
+        shifts = self._shifts(self.numbers, similarities, feature)
+        if is_alone:
+            default = self._shifts(DEFAULT_LINK, similarities, feature)
+            shifts = np.minimum(shifts, default + _MAX_GAIN_ALONE)
         if np.any(shifts):
             odds = weights.data * np.exp(np.clip(shifts, -_MAX_NUMBER, _MAX_NUMBER))
             weights.data = odds / (odds + (1 - weights.data))
@@ -137,6 +141,9 @@ class LinkRule(NamedTuple):
             outer=story["outer"] - outer + 2 * cross,
         )
         return self.link(cross, _alone(outer), rest, len(labels))
+
+    def _shifts(self, numbers: Mapping[str, float], *edges: Any) -> Any:
+        return sum(n * self.values(name, *edges) for name, n in numbers.items() if n)
 
     def _cohesion(self, groups: Groups) -> Array:
         size = groups["size"]
