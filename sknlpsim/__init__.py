@@ -28,7 +28,6 @@ from sknlpsim.segmentation import (
 )
 from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import (
-    AutoCoverageScorer,
     CLASSYScorer,
     CoverageScorer,
     LearnedCoverageScorer,
@@ -48,7 +47,6 @@ alias_old_modules()
 __version__ = "0.3.0"
 
 __all__ = [
-    "AutoCoverageScorer",
     "BayesSegmenter",
     "C99HDPSegmenter",
     "C99Segmenter",

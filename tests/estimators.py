@@ -90,7 +90,7 @@ def cases():
                 sk.ThemeExtractor(themes=["price", "lid"], encoder=encoder),
             ],
         ),
-        (references, [sk.LearnedCoverageScorer(), sk.AutoCoverageScorer()]),
+        (references, [sk.LearnedCoverageScorer()]),
         ((opinions.topics, opinions.references), [sk.OpinionSummarizer(max_words=20)]),
     ]
     listed = [(e, *data) for data, estimators in groups for e in estimators]

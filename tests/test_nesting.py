@@ -12,7 +12,6 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from sknlpsim import (
-    AutoCoverageScorer,
     C99Segmenter,
     CognateNEVectorizer,
     CoverageScorer,
@@ -304,9 +303,13 @@ def test_a_nested_name_reaches_the_scorer_that_references_choose(
     changed = scores(scorer__length_exponent=0.2)
     assert changed == scores(scorer=scorer(length_exponent=0.2))
     assert changed == scores(
-        scorer=make_pipeline(AutoCoverageScorer(length_exponent=0.2))
+        scorer=make_pipeline(LearnedCoverageScorer(length_exponent=0.2))
     )
     assert changed != scores() == scores(scorer__length_exponent=default)
+    listed = OpinionSummarizer().get_params()["scorer__length_exponent"]
+    assert scores() == scores(scorer__length_exponent=listed)
+    nested = OpinionSummarizer().set_params(scorer__length_exponent=0.2)
+    assert type(nested.fit(TOPICS[0], references).scorer_) is scorer
 
 
 def test_a_default_part_is_made_from_the_other_parameters_of_the_call():

@@ -4,7 +4,6 @@ from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.summarization._summarizer import OpinionSummarizer
 from sknlpsim.summarization.features._dataset import sentence_dataset
 from sknlpsim.summarization.features._transformer import SentenceFeatures
-from sknlpsim.summarization.scorers._auto import AutoCoverageScorer
 from sknlpsim.summarization.scorers._classy import CLASSYScorer
 from sknlpsim.summarization.scorers._coverage import CoverageScorer
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
@@ -17,7 +16,6 @@ from sknlpsim.summarization.topics._samples import Sentence
 from sknlpsim.summarization.topics._topic import Topic
 
 __all__ = [
-    "AutoCoverageScorer",
     "CLASSYScorer",
     "CoverageScorer",
     "LearnedCoverageScorer",

@@ -27,7 +27,7 @@ from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.summarization._kind import KINDS, kind_of
-from sknlpsim.summarization.scorers._auto import AutoCoverageScorer
+from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
 from sknlpsim.summarization.selection._answers import narrow
 from sknlpsim.summarization.selection._opinions import (
@@ -80,9 +80,9 @@ class OpinionSummarizer(
     scorer : estimator, default=None
         Anything with ``fit`` and ``predict`` on the samples of
         :func:`sentence_dataset`; a score of minus infinity rules a sentence out. None
-        is :class:`AutoCoverageScorer`: :class:`LearnedCoverageScorer` if :meth:`fit`
-        gets references, and :class:`CoverageScorer` if not. A fitted scorer is not
-        fitted again if there are no references, or if it is inside a
+        is ``LearnedCoverageScorer(length_exponent=None)``, which becomes a
+        :class:`CoverageScorer` if :meth:`fit` gets no references. A fitted scorer is
+        not fitted again if there are no references, or if it is inside a
         ``FrozenEstimator``. A scorer may also offer ``target``, ``score_terms``,
         ``wants_screening`` and ``weighs_names``, as the learned one does.
     selection : str or callable, default="coverage"
@@ -204,14 +204,8 @@ class OpinionSummarizer(
         topics = as_topics(X)
         check_not_empty(topics)
         self.sentiment_ = ready_classifier(self._part("sentiment"))
-        scorer = self._part("scorer")
-        # Chosen now, an untrained scorer spares the topics a reading.
-        if isinstance(scorer, AutoCoverageScorer) and not hasattr(
-            scorer, "best_estimator_"
-        ):
-            scorer = scorer._choose(has_references=y is not None)
         self.scorer_ = fit_scorer(
-            scorer,
+            self._part("scorer"),
             topics,
             None if y is None else as_references(y, len(topics), "y"),
             target=self.target,
@@ -333,7 +327,8 @@ class OpinionSummarizer(
         )
 
     def _default_parts(self) -> dict[str, Any]:
-        return {"scorer": AutoCoverageScorer(), "sentiment": PolarityClassifier()}
+        scorer = LearnedCoverageScorer(length_exponent=None)
+        return {"scorer": scorer, "sentiment": PolarityClassifier()}
 
     def _check_parameters(self) -> None:
         if not callable(self.selection):

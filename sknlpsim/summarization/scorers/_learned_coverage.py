@@ -6,11 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
-from sklearn.utils import Tags, check_random_state, gen_even_slices
+from sklearn.utils import check_random_state, gen_even_slices
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, Sparse, as_shares
-from sknlpsim._core.checks import check_number
 from sknlpsim._core.estimator import atomic
 from sknlpsim.metrics._summaries import as_references
 from sknlpsim.summarization._kind import kind_of
@@ -24,7 +23,7 @@ from sknlpsim.summarization.features._term_table import (
     term_features,
     topic_history,
 )
-from sknlpsim.summarization.scorers._coverage import coverage_scores
+from sknlpsim.summarization.scorers._coverage import CoverageScorer, coverage_scores
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import (
     SentenceScorer,
@@ -33,6 +32,8 @@ from sknlpsim.summarization.topics._samples import (
     training_sentences,
 )
 
+# The power of a sentence's length that suits learned weights.
+_EXPONENT = 0.8
 # Each fifth of the training topics is described by the other four, as a new topic will
 # be.
 _HISTORY_FOLDS = 5
@@ -64,22 +65,23 @@ class LearnedCoverageScorer(SentenceScorer):
     of :class:`CoverageScorer`, so with few topics the two behave alike. It falls back
     to those weights on a topic that is unlike its training: one with other words, with
     far less text about the query, or with reviews where it learned from other
-    documents, or the reverse.
+    documents, or the reverse. Fitted without references, it is that scorer.
 
     Parameters
     ----------
-    length_exponent : float, default=0.8
+    length_exponent : float or None, default=0.8
         A sentence's weight is divided by its words to this power, from 0 to 1. Lower
-        values favour longer sentences.
+        values favour longer sentences. None is 0.8 with references, and 0.9 without.
     random_state : int, RandomState instance or None, default=0
         Controls the sample of terms and the trees.
 
     Attributes
     ----------
-    regressor_ : HistGradientBoostingRegressor
-        Predicts the factor by which to correct a term's untrained weight.
+    regressor_ : HistGradientBoostingRegressor or None
+        Predicts the factor by which to correct a term's untrained weight. It is None
+        without references.
     n_topics_ : int
-        Number of topics seen in :meth:`fit`.
+        Number of topics that it learned from.
 
     See Also
     --------
@@ -100,7 +102,9 @@ class LearnedCoverageScorer(SentenceScorer):
     target = "references"  # What sentence_dataset must make as its y.
     wants_screening = True  # A summarizer then rules out what is no answer.
 
-    def __init__(self, *, length_exponent: float = 0.8, random_state: Any = 0) -> None:
+    def __init__(
+        self, *, length_exponent: float | None = _EXPONENT, random_state: Any = 0
+    ) -> None:
         self.length_exponent = length_exponent
         self.random_state = random_state
 
@@ -112,7 +116,7 @@ class LearnedCoverageScorer(SentenceScorer):
         ----------
         X : iterable of Sentence of shape (n_sentences,)
             Samples from :func:`sentence_dataset`.
-        y : iterable of shape (n_sentences,)
+        y : iterable of shape (n_sentences,) or None
             The references of each sentence's topic, from ``target="references"``.
 
         Returns
@@ -120,9 +124,12 @@ class LearnedCoverageScorer(SentenceScorer):
         self : LearnedCoverageScorer
             The fitted scorer.
         """
-        check_number(self.length_exponent, "length_exponent", high=1)
+        self._untrained()._check_parameters()
         random_state = check_random_state(self.random_state)
         sentences = training_sentences(X)
+        if y is None:
+            self.regressor_, self.n_topics_, self._kinds = None, 0, list[str]()
+            return self
         references = as_references(y, len(sentences), "y")
         topics = group_by_topic(sentences)
         histories = [
@@ -197,16 +204,25 @@ class LearnedCoverageScorer(SentenceScorer):
         check_is_fitted(self)
         return all(self._trust(a) > 0.5 for a in group_by_topic(as_sentences(X)))
 
+    def _untrained(self) -> CoverageScorer:
+        """Give the scorer that this one is without references."""
+        if self.length_exponent is None:
+            return CoverageScorer()
+        return CoverageScorer(length_exponent=self.length_exponent)
+
     def _as_matrix(self, table: dict[str, Array]) -> Array:
         return np.column_stack([table[name] for name in self._feature_names])
 
     def _scores_and_weights(self, analysis: Analysis) -> tuple[Array, Array]:
+        if self.regressor_ is None:
+            return self._untrained()._score_topic(analysis), term_weights(analysis)
         factors = self.regressor_.predict(
             self._as_matrix(term_features(analysis, self._history()))
         )
         factors *= np.where(analysis.is_pair, 1, _WORD_WEIGHT)
         untrained, trust = term_weights(analysis), self._trust(analysis)
-        learned = weight_density(analysis, untrained * factors, self.length_exponent)
+        exponent = _EXPONENT if self.length_exponent is None else self.length_exponent
+        learned = weight_density(analysis, untrained * factors, exponent)
         scores = learned**trust * coverage_scores(analysis) ** (1 - trust)
         return scores, untrained * factors**trust
 
@@ -230,11 +246,6 @@ class LearnedCoverageScorer(SentenceScorer):
     def _derive_stale(self) -> None:
         if getattr(self, "_familiarity", 0) is None:
             self._familiarity = inner_familiarity(self._history())
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
 
 
 def _focus(analysis: Analysis) -> float:

@@ -47,6 +47,8 @@ def fit_scorer(
     if (ready := unfrozen(scorer)) is not scorer:
         check_is_fitted(ready)
         return ready
+    if references is None and hasattr(scorer, "_untrained") and not _is_fitted(scorer):
+        scorer = scorer._untrained()
     *_, last_step = steps = steps_of(scorer)
     learns = any(get_tags(step).requires_fit for step in reversed(steps))
     if not learns or (references is None and _is_fitted(scorer)):
