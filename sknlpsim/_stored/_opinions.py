@@ -30,6 +30,10 @@ def _add_familiarity(state: State) -> State:
     return lost | state
 
 
+def _trust_the_regressor(state: State) -> State:
+    return state | {"_share": 1.0} if "regressor_" in state else state
+
+
 def _name_kinds(state: State) -> State:
     if were_short := state.pop("_had_short_documents", None):
         state["_kinds"] = ["reviews" if short else "documents" for short in were_short]
@@ -76,5 +80,6 @@ MIGRATIONS: Migrations = {
     ("OpinionSummarizer", 2): _add_sentiment,
     ("PolarityClassifier", 2): _keep_added_words,
     ("LearnedCoverageScorer", 3): _name_kinds,
+    ("OpinionSentenceRegressor", 3): _trust_the_regressor,
     ("OpinionSummarizer", 3): _move_lexicon,
 }

@@ -6,28 +6,39 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import RegressorMixin, clone
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.model_selection import KFold
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_consistent_length, column_or_1d, resample
 
-from sknlpsim._core.arrays import Array
+from sknlpsim._core.arrays import Array, safe_divide, standardize
 from sknlpsim._core.checks import check_count, check_not_empty, unexpected
 from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.labelled_rows import read_weights
 from sknlpsim._core.messages import warn
 from sknlpsim._core.weights import fit_weighted, weight_keywords
+from sknlpsim.summarization.features._sentence_table import feature_names
 from sknlpsim.summarization.features._transformer import SentenceFeatures
+from sknlpsim.summarization.scorers._coverage import coverage_scores
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._samples import (
     Sentence,
     SentenceScorer,
     as_sentences,
+    compute_by_topic,
     rows_of,
 )
 from sknlpsim.text._queries import is_table
 
 # Leaves of 20 rows allow no split below 40 rows, so a small table gets smaller ones.
 _LEAF_ROWS, _MIN_LEAVES = 20, 10
+# Before any rating, the untrained score is taken to correlate so with the ratings, as
+# if so many rows had shown it.
+_PRIOR_CORRELATION, _PRIOR_ROWS = 0.5, 20
+# The trees' share of a score is taken to be 0, give or take this.
+_PRIOR_SHARE = 0.15
+# From so many rows on, the trees have learned all that the untrained score knows.
+_ENOUGH_ROWS = 1000
 
 
 class OpinionSentenceRegressor(DefaultPartsMixin, RegressorMixin, SentenceScorer):
@@ -41,6 +52,10 @@ class OpinionSentenceRegressor(DefaultPartsMixin, RegressorMixin, SentenceScorer
     with the others of its topic. The nested regressor gets `y` divided by its standard
     deviation, because raw ROUGE is smaller than the tolerance of ``SVR()``. Signs are
     kept, so a Poisson or Gamma loss fits positive ratings.
+
+    A few ratings would mislead the trees. So with all features and boosted trees, as by
+    default, a score starts from that of :class:`CoverageScorer`. The trees take over as
+    far as they predict held-out ratings better, and wholly from 1,000 samples on.
 
     Parameters
     ----------
@@ -84,8 +99,9 @@ class OpinionSentenceRegressor(DefaultPartsMixin, RegressorMixin, SentenceScorer
     (3,)
     >>> texts = ["The fan is far too loud at night.", "The fan rattles.", "It came."]
     >>> table = [{"query": "How is the fan?", "text": text} for text in texts]
-    >>> OpinionSentenceRegressor().fit(table, [5, 4, 1]).predict(table).round()
-    array([5., 4., 1.])
+    >>> scores = OpinionSentenceRegressor().fit(table, [5, 4, 1]).predict(table)
+    >>> texts[scores.argmin()]
+    'It came.'
     """
 
     def __init__(
@@ -151,12 +167,17 @@ class OpinionSentenceRegressor(DefaultPartsMixin, RegressorMixin, SentenceScorer
         ).set_output(transform="default")
         scaler = StandardScaler(with_mean=False).set_output(transform="default")
         self.target_scaler_ = scaler.fit(y[:, None], sample_weight=weights)
-        self.regressor_ = fit_weighted(
-            self._completed(regressor, len(y)),
-            self.features_.fit_transform(sentences),
-            scaler.transform(y[:, None]).ravel(),
-            weights,
-        )
+        X, y = self.features_.fit_transform(sentences), y / scaler.scale_
+        regressor = self._completed(regressor, len(y))
+        self.regressor_ = fit_weighted(regressor, X, y, weights)
+        self._share, self._line = 1.0, np.zeros(2)
+        is_boosted = isinstance(regressor, HistGradientBoostingRegressor)
+        has_all = {*self.features_.features_} == {*feature_names("full")}
+        if is_boosted and has_all and len(y) < _ENOUGH_ROWS:
+            untrained = compute_by_topic(_untrained, sentences)
+            self._line = _line(untrained, y, weights)
+            start = np.polyval(self._line, untrained)
+            self._share = _earned_share(regressor, X, y, weights, start)
         return self
 
     def _default_parts(self) -> dict[str, Any]:
@@ -194,7 +215,40 @@ class OpinionSentenceRegressor(DefaultPartsMixin, RegressorMixin, SentenceScorer
 
     def _score_topic(self, analysis: Analysis) -> Array:
         scores = self.regressor_.predict(self.features_._table(analysis))
+        if self._share < 1:
+            start = np.polyval(self._line, _untrained(analysis))
+            scores = start + self._share * (scores - start)
         return self.target_scaler_.inverse_transform(np.c_[scores]).ravel()
+
+
+def _untrained(analysis: Analysis) -> Array:
+    return standardize(coverage_scores(analysis)[:, None]).ravel()
+
+
+def _line(untrained: Array, y: Array, weights: Array) -> Array:
+    """The slope and the intercept that take untrained scores to ratings."""
+    mean_x, mean_y = np.average([untrained, y], axis=1, weights=weights)
+    spread = np.sqrt(np.average((y - mean_y) ** 2, weights=weights))
+    offsets = untrained - mean_x
+    slope = weights @ (offsets * y) + _PRIOR_ROWS * _PRIOR_CORRELATION * spread
+    slope /= weights @ offsets**2 + _PRIOR_ROWS
+    return np.array([slope, mean_y - slope * mean_x])
+
+
+def _earned_share(
+    trees: Any, X: Array, y: Array, weights: Array, start: Array
+) -> float:
+    """How far to move from `start` towards the trees, by their held-out predictions."""
+    moves = np.zeros(len(y))
+    folds = KFold(3, shuffle=True, random_state=0)
+    for train, test in folds.split(X) if len(y) >= folds.n_splits else ():
+        if np.ptp(y[train]):
+            fitted = fit_weighted(clone(trees), X[train], y[train], weights[train])
+            moves[test] = fitted.predict(X[test]) - start[test]
+    noise = np.average((y - start - moves) ** 2, weights=weights)
+    gain, size = weights @ (moves * (y - start)), weights @ moves**2
+    share = safe_divide(gain, size + noise / _PRIOR_SHARE**2)
+    return float(np.clip(share, len(y) / _ENOUGH_ROWS, 1))
 
 
 def _is_alone(sentence: Sentence) -> bool:

@@ -239,3 +239,17 @@ def test_a_missing_column_is_named():
 def test_a_bad_rating_is_named(rating):
     with pytest.raises(ValueError, match=r"y\[3\] is .*expected a finite number"):
         linear().fit(TABLE, [*RATINGS[:3], rating, *RATINGS[4:]])
+
+
+def test_a_few_noisy_ratings_leave_the_untrained_order():
+    untrained = CoverageScorer().predict(TABLE)
+    noise = np.random.default_rng(0).normal(size=len(TABLE))
+    ratings = untrained / untrained.std() + 2 * noise
+    scores = OpinionSentenceRegressor().fit(TABLE, ratings).predict(TABLE)
+    assert np.corrcoef(scores, untrained)[0, 1] > 0.95
+
+
+def test_a_few_ratings_that_agree_overrule_the_untrained_order():
+    ratings = np.array([1 + 4 * ("aunt" in row["text"]) for row in TABLE])
+    scores = OpinionSentenceRegressor().fit(TABLE[:-1], ratings[:-1]).predict(TABLE)
+    assert scores[ratings == 5].min() > scores[ratings == 1].max() + 1
