@@ -214,16 +214,12 @@ def test_a_block_is_one_transaction_and_an_error_undoes_only_its_call(store):
 
 def test_a_second_store_in_the_process_does_not_drop_the_lock(store):
     store.add(NEWS[:2])
-    probe = (
-        f"import sqlite3; sqlite3.connect({str(store.path)!r}, 0)"
+    probe = f"import sqlite3; sqlite3.connect({str(store.path)!r}, 0)"
     probe += ".execute('BEGIN EXCLUSIVE')"
-    )
     with store:
         store.stories()
         StoryStore(store.path).stories()
-        result = subprocess.run(
-            [sys.executable, "-c", probe], capture_output=True
-        )
+        result = subprocess.run([sys.executable, "-c", probe], capture_output=True)
     assert b"locked" in result.stderr
 
 
