@@ -141,13 +141,11 @@ def test_every_part_that_fit_makes_for_none_has_nested_names(case):
 def test_a_nested_name_sets_that_parameter_alone(case):
     before = nested_defaults(case[0])
     plain = {k: v for k, v in before.items() if isinstance(v, int | float | None)}
+    # A union's sources and weights hold the nested names of their own entries.
+    plain = {k: v for k, v in plain.items() if not k.endswith(("sources", "weights"))}
     for key in plain:
         model = clone(clone(case[0]).set_params(**{key: 7}))
-        # A union's source or weight also shows in the mapping that holds it.
-        others = {
-            k: v for k, v in plain.items() if not k.endswith(("sources", "weights"))
-        }
-        assert {k: model.get_params()[k] for k in others} == others | {key: 7}
+        assert {k: model.get_params()[k] for k in plain} == plain | {key: 7}
     assert nested_defaults(case[0]).keys() == before.keys()
 
 
