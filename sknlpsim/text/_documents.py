@@ -13,7 +13,7 @@ from sknlpsim._stored import Versioned
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._language import detect_language, likeliest_language
 from sknlpsim.text._markdown import is_markdown_with_tags, looks_like_markdown
-from sknlpsim.text._markup import opens_with_tag, strip_markup
+from sknlpsim.text._markup import as_headline, opens_with_tag, strip_markup
 from sknlpsim.text._pages import Page, read_page
 from sknlpsim.text._sentences import opening_of
 from sknlpsim.text._tokens import leading_text, tokenize
@@ -194,16 +194,18 @@ class Document(Versioned):
     @cached_property
     def _title(self) -> str:
         # A spreadsheet reads a title such as 1984 as a number.
-        title = "" if is_missing(self.title) else strip_markup(str(self.title))
-        return " ".join(title.split())
+        return "" if is_missing(self.title) else as_headline(str(self.title))
 
     @cached_property
     def _prose(self) -> str:
         text, title = strip_markup(self.main_text), self._title
         if not title or text.startswith(f"{title}\n"):
             return text
-        words = tokenize(title)
-        if tokenize(leading_text(text, len(title) + 20))[: len(words)] == words:
+        words = tokenize(strip_markup(title))
+        if (
+            words
+            and tokenize(leading_text(text, len(title) + 20))[: len(words)] == words
+        ):
             return text
         return f"{title}\n{text}" if text else title
 

@@ -17,6 +17,7 @@ _PAGE_PARTS = (
 TAG = re.compile(rf"<(?i:/?(?:{_INLINE}|{BLOCKS})(?:\s+[\w-]+=[^<>]*)?\s*/?>)")
 BLOCK_TAG = re.compile(rf"</?(?:{BLOCKS})\b[^<>]*>", re.IGNORECASE)
 _ANY_TAG = re.compile(r"</?[a-z][\w:-]*(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>", re.IGNORECASE)
+_UNCLOSED_TAG = re.compile(rf"{TAG.pattern}<?\w")  # As in a title that was cut short.
 # Markup opens with a doctype or a known element, unlike "<3"; not just a comment.
 _OPENING_TAG = re.compile(
     r"(?:[\s\ufeff]|<!--(?s:.)*?-->)*+<(?:!doctype\s|\?xml\s"
@@ -63,6 +64,24 @@ def as_written(text: str) -> str:
         text = with_superscripts(text)
         text = TAG.sub(lambda tag: " " if BLOCK_TAG.match(tag[0]) else "", text)
     return _unescape(text)
+
+
+def as_headline(title: str) -> str:
+    """Put a title on one line without markup; a lone tag, as in "Vec<T>", is a word."""
+    title = _LINK.sub(r"\1", _unescape(title))
+    if "<" in title:
+        title = _HIDDEN.sub(" ", with_superscripts(title))
+        closed = {name.lower() for name in re.findall(r"</([\w:-]+)", title)} | {"br"}
+
+        def cleaned(tag: re.Match[str]) -> str:
+            name = tag[0][1:-1].lower()
+            is_lone = name not in closed and not re.search("[/=]", name)
+            if is_lone and not _UNCLOSED_TAG.match(tag.string, tag.start()):
+                return tag[0]
+            return " " if BLOCK_TAG.match(tag[0]) else ""
+
+        title = _ANY_TAG.sub(cleaned, title)
+    return " ".join(title.split())
 
 
 def without_edge_tags(text: str, start: int, end: int) -> Span:

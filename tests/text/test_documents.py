@@ -172,3 +172,27 @@ def test_names_are_no_sign_of_a_language(text):
 )
 def test_the_words_between_the_names_are(text, lang):
     assert Document(text).lang == lang
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *["Why Vec<Option> is slow", "a < b", "<dialog> explained", "<a> or <button>?"],
+        *["Ask HN: is www.example.org down?", "https://example.org is for sale"],
+        *["The <div> soup", "Box<B> and Map<K, V>", "x<y and y>z", "R&D <3", "<T>"],
+    ],
+)
+def test_a_title_stays_as_written(title):
+    assert Document("It is so.", title=title).headline == title
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *["<b>Storm</b> &amp; flood", "&lt;b&gt;Storm&lt;/b&gt; &amp;amp; flood"],
+        *["<cite>Storm</cite> &<br>flood", "<![CDATA[Storm & flood]]>"],
+        *['<img src="a.png"> Storm & <EM>flood</em>', "<p>Storm & <i>flood"],
+    ],
+)
+def test_a_title_loses_its_markup(title):
+    assert Document("It is so.", title=title).headline == "Storm & flood"
