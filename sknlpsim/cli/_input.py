@@ -9,7 +9,7 @@ from sknlpsim.cli._terminal import progress
 from sknlpsim.io import iter_documents
 from sknlpsim.text import Document
 
-_FORMATS = "text markdown html csv tsv json jsonl parquet xlsx srt vtt".split()  # noqa: SIM905
+_FORMATS = "text markdown html csv tsv json jsonl parquet xlsx srt vtt rss".split()  # noqa: SIM905
 # A command that takes another field, such as "title", gets an option for it too.
 _COMMON_FIELDS = ("text", "id", "lang")
 _OPTIONS = ["format", "encoding", "lang"]
@@ -25,7 +25,7 @@ def add_shared_options(
         "files",
         nargs="*",
         metavar="FILE",
-        help='texts, pages, subtitles, tables or JSON, folders, or "-" for a pipe',
+        help='texts, pages, subtitles, feeds, tables, JSON, folders, or "-" for a pipe',
     )
     add_format_options(group)
     for field in _COMMON_FIELDS + fields:

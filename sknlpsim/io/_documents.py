@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from sknlpsim._core.checks import check_option, is_missing
 from sknlpsim._core.messages import option, warn
 from sknlpsim.io._columns import Columns, name_the_column
+from sknlpsim.io._feeds import feed_rows, looks_like_feed
 from sknlpsim.io._files import (
     FILE_FORMATS,
     STANDARD_INPUT,
@@ -70,9 +71,9 @@ def read_documents(
 ) -> list[Document]:
     """Read texts, pages, transcripts, tables and JSON, as the command line does.
 
-    A text or a page is one document, and so is each row or record. Rows without a text
-    or a title are left out, with a warning. Subtitles and Whisper's JSON give one
-    document, with `sentences`, their `times` and any `speakers`.
+    A text or a page is one document, and so is each row, record or item of a feed. Rows
+    without a text or a title are left out, with a warning. Subtitles and Whisper's JSON
+    give one document, with `sentences`, their `times` and any `speakers`.
 
     Parameters
     ----------
@@ -80,7 +81,7 @@ def read_documents(
         Files, which may be packed with gzip; folders of them; or "-" for a pipe.
     format : str, default=None
         "text", "markdown", "html", "csv", "tsv", "json", "jsonl", "parquet", "xlsx",
-        "srt" or "vtt". None goes by each file's extension.
+        "srt", "vtt" or "rss", which is Atom too. None goes by each file's extension.
     encoding : str, default="utf-8"
         That of the files.
     lang : str, default=None
@@ -155,17 +156,19 @@ def iter_documents(
 
 def _read_file(path: Path, options: _Options) -> Iterator[Document]:
     format = options.format or format_of(path)
-    if format not in (*FORMATS, *_SUBTITLES):
+    if format not in (*FORMATS, *_SUBTITLES, "rss"):
         yield from _read_table(path, format, options)
+        return
+    text = read_text(path, options.encoding)
+    if format == "rss" or (not options.format and looks_like_feed(text)):
+        items = _read_table(path, "rss", options, feed_rows(text, str(path)))
+        yield from (item.replace(format="text") for item in items)
         return
     if options.columns and options.columns is not True:
         raise ValueError(
             f"{path} is one text, so has no column {options.columns[0]!r}."
         )
-    text, is_sure = (
-        read_text(path, options.encoding),
-        options.format or format != "text",
-    )
+    is_sure = options.format or format != "text"
     if format in _SUBTITLES or (not is_sure and looks_like_subtitles(text)):
         yield transcript(subtitle_cues(text, str(path)), str(path), options.lang)
         return
@@ -178,12 +181,14 @@ def _read_file(path: Path, options: _Options) -> Iterator[Document]:
     )
 
 
-def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document]:
+def _read_table(
+    path: Path, format: str, options: _Options, rows: Iterable[Row] = ()
+) -> Iterator[Document]:
     named = {field: getattr(options, f"{field}_column") for field in _FIELDS}
     named = {field: name for field, name in named.items() if name or name is None}
     wanted = () if options.columns is True else options.columns
     columns = Columns({"text": None} | named, wanted)
-    rows: Iterable[Row] = read_rows(path, format, options.encoding, columns)
+    rows = rows or read_rows(path, format, options.encoding, columns)
     if format == "json" and not (options.text_column or wanted):
         rows = list(rows)
         if (cues := whisper_cues(rows)) is not None:

@@ -15,6 +15,7 @@ from typing import Any
 from sknlpsim._core.messages import option, warn
 from sknlpsim.io._columns import Columns
 from sknlpsim.io._delimited import delimited
+from sknlpsim.io._feeds import declared_encoding, looks_like_feed
 from sknlpsim.io._header import Row
 from sknlpsim.io._records import json_array, json_lines, parquet
 from sknlpsim.io._workbooks import workbook
@@ -32,6 +33,7 @@ _EXTENSIONS = {
     "xlsx": [".xlsx", ".xlsm", ".xls", ".ods"],
     "srt": [".srt"],
     "vtt": [".vtt", ".webvtt"],
+    "rss": [".rss", ".atom", ".rdf", ".xml"],
 }
 FILE_FORMATS = tuple(_EXTENSIONS)
 _FORMAT_OF = {suffix: f for f, suffixes in _EXTENSIONS.items() for suffix in suffixes}
@@ -67,6 +69,11 @@ def format_of(path: Path) -> str:
 
 def is_of_another_kind(path: Path, format: str | None) -> bool:
     """Whether a file that was found in a folder is not meant to be read."""
+    if _suffix(path) in (".rdf", ".xml") and format in (None, "rss"):
+        with _unpacked(path) as plain:
+            encoding = declared_encoding(plain, "utf-8")
+            with plain.open(encoding=encoding, errors="replace") as file:
+                return not looks_like_feed(file.read(_SNIFFED_BYTES))
     if (suffix := _suffix(path)) and suffix in _FORMAT_OF:
         return False
     if suffix and not format:
@@ -80,7 +87,7 @@ def is_of_another_kind(path: Path, format: str | None) -> bool:
 def read_text(path: Path, encoding: str) -> str:
     """Read a whole file as one text, in which each line end is one character."""
     with _unpacked(path) as plain:
-        return "".join(_lines(plain, path, encoding))
+        return "".join(_lines(plain, path, declared_encoding(plain, encoding)))
 
 
 def read_rows(
