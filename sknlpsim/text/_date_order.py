@@ -9,6 +9,7 @@ NUMERIC_DATE = re.compile(
     r"(?<![\d:./-])(\d{4}|\d\d?) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)"
     r"(?![\d:])(?:\.(?!\d))?"
 )
+NO_SUCH_DAY = "which is no date in the calendar"
 # A year of two digits is more likely this many years late than early.
 _MUCH_LATER = 10
 
@@ -45,7 +46,7 @@ def as_iso(text: str, order: Order) -> str:
     else:
         month, day, year = first, second, third
     if (found := _date(year, month, day)) is None:
-        raise ValueError("which is no date in the calendar")
+        raise ValueError(NO_SUCH_DAY)
     return f"{text[: match.start()]}{found} {text[match.end() :]}".strip()
 
 

@@ -5,15 +5,18 @@ import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
-from functools import lru_cache
+from email.utils import parsedate_to_datetime
+from functools import cache, lru_cache
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from babel.dates import get_month_names
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import is_missing
 from sknlpsim._core.messages import warn
+from sknlpsim.text._calendars import in_gregorian
 from sknlpsim.text._date_order import NUMERIC_DATE, as_iso, settle_order
 from sknlpsim.text._documents import Document, name_of
 
@@ -22,13 +25,36 @@ NO_DATE = np.datetime64("NaT", "s")
 _MAX_CHARACTERS = 100
 _NUMBER = re.compile(r"\d{5,19}(?:\.\d+)?")
 _MINUTES = re.compile(r"(?<![\d+:−-])(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?")
-# dateparser takes a Japanese weekday for a month, and knows no "in" before Hebrew's.
-_PUZZLING = re.compile(r".曜日|(?<=\d )ב(?=\w+׳)")
+# dateparser takes a Japanese weekday for a month, and knows no "in" before Hebrew's,
+# nor the Thai words around a date and a time.
+_PUZZLING = re.compile(r".曜日|(?<=\d )ב(?=\w+׳)|วัน\S*ที่|เวลา|ค\.ศ\.|(?<=\d) ?น\.$")
+# As RSS and Twitter write them; a zone's name is left to dateparser.
+_INTERNET_DATE = re.compile(
+    r"(?:\w{3}, )?\d\d? \w{3} [12]\d{3} [\d:]{5,8} (?:[+-]\d{4}|GMT|UTC?|Z)"
+)
+_TWITTER_DATE = re.compile(r"\w{3} (\w{3}) (\d\d?) ([\d:]{8}) (\S+) (\d{4})")
+# What programs write for a date that is not set: nought, or their first or last year.
+_UNSET = re.compile(
+    r"^(?:0[0\W_TZ]*|-1|-62135596800(?:000)?)$|^-001-|(?<![\d+])(?:0001|9999)(?!\d)"
+)
+# The days from which Windows, SQL Server, spreadsheets and Unix count, in any zone.
+_EPOCHS = np.array(
+    ["1601", "1753", "1899-12-30", "1899-12-31", "1900", "1969-12-31", "1970"], "M8[D]"
+)
+_YEARS = np.datetime64("0002-01-01"), np.datetime64("9999-01-01")
+_OUR_YEARS = range(1500, 2400)  # Any other may be that of another calendar.
 _SERIAL_DAYS, _SERIAL_EPOCH = (15_000, 80_000), datetime(1899, 12, 30)  # To 2119.
 _UNIX_SECONDS = 10**8, 5 * 10**9  # From 1973 to 2128.
 # If so many dates in a row cannot be read, the rest are not tried.
 _MAX_FIRST_FAILURES = 200
 _SETTINGS: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+# It has a language of its own for each script.
+_DATEPARSER_CODES = {
+    "no": "nb",
+    "sr": "sr sr-Latn",
+    "sh": "sr-Latn sr hr",
+    **{lang: f"{lang} {lang}-Cyrl" for lang in ("az", "bs", "uz")},
+}
 _NO_DATE = "which is no date with a day, a month and a year"
 
 
@@ -37,7 +63,8 @@ def read_dates(
 ) -> tuple[Array, bool | None]:
     """Read the dates of documents, in English or in their own languages.
 
-    Those that cannot be read get one warning, or an error if most cannot.
+    Those that cannot be read get one warning, or an error if most cannot. A placeholder
+    such as 1970-01-01 is no date.
 
     Parameters
     ----------
@@ -75,6 +102,7 @@ def parse_dates(
 ) -> tuple[Array, bool | None]:
     """As `read_dates`, for bare values; `where` names a row."""
     given = {row: _plain(v) for row, v in enumerate(values) if not is_missing(v)}
+    given = {row: value for row, value in given.items() if value is not None}
     found = (NUMERIC_DATE.search(v) for v in given.values() if isinstance(v, str))
     order = settle_order([*filter(None, found)], day_first)
     dates, problems = np.full(len(values), NO_DATE), []
@@ -85,6 +113,8 @@ def parse_dates(
 
     for n_read, (row, value) in enumerate(given.items(), start=1):
         try:
+            if isinstance(value, str):
+                value = _plain(in_gregorian(value, languages(row)), is_gregorian=True)
             if isinstance(value, str):
                 value = _parse_text(as_iso(value, order), languages(row))
             dates[row] = _in_utc(value)
@@ -103,6 +133,8 @@ def parse_dates(
             f"{problems[0]}{others}. Such articles are compared by their text alone; "
             "write dates as 2024-03-02."
         )
+    days = dates.astype(_EPOCHS.dtype)
+    dates[np.isin(days, _EPOCHS) | (days < _YEARS[0]) | (days >= _YEARS[1])] = NO_DATE
     return dates, order.day_first
 
 
@@ -116,18 +148,28 @@ def as_dates(days: Array) -> Array:
     return np.datetime64(0, "s") + np.round(days * 86_400) * np.timedelta64(1, "s")
 
 
-def _plain(value: Any) -> Any:
-    """Read ISO 8601 and numbers, which are the most and the quickest."""
+def _plain(value: Any, is_gregorian: bool = False) -> Any:
+    """Read the standard forms and numbers, which are the most and the quickest."""
+    if isinstance(value, date) and value.year not in _OUR_YEARS:
+        value = value.isoformat()
     if isinstance(value, Real):
         value = f"{value:.6f}".rstrip("0").rstrip(".")
     if not isinstance(value, str):
         return value
     text = " ".join(value[: 2 * _MAX_CHARACTERS].split())
     if _NUMBER.fullmatch(text):
-        return _from_number(text) or text
+        return _from_number(text) or (text if float(text) else None)
+    if twitter := _TWITTER_DATE.fullmatch(text):
+        text = twitter.expand(r"\2 \1 \5 \3 \4")
     with suppress(ValueError):
-        return datetime.fromisoformat(text)
-    return re.sub("[\u200e\u200f\u061c]", "", text[:_MAX_CHARACTERS])
+        is_internet = _INTERNET_DATE.fullmatch(text)
+        found = (parsedate_to_datetime if is_internet else datetime.fromisoformat)(text)
+        if is_gregorian or found.year in _OUR_YEARS:
+            return found
+    if _UNSET.search(_MINUTES.sub("", text).strip()):
+        return None
+    text = re.sub("[\u200e\u200f\u061c]", "", text[:_MAX_CHARACTERS])
+    return re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
 
 
 def _from_number(text: str) -> datetime | None:
@@ -158,11 +200,20 @@ def _parse_text(text: str, languages: Iterator[str]) -> datetime:
         minutes = timedelta(minutes=int(time[2]), seconds=int(time[3] or 0))
         text = f"{text[: time.end(1)]}:00{text[time.end() :]}"
     text = re.sub(r"\bIST$", "+0530", text)  # Far more often India's than Israel's.
-    text = _PUZZLING.sub(" ", text)
+    text = _PUZZLING.sub(" ", text).strip()
+    for short, name in _thai_months():
+        text = text.replace(short, name)
     for lang in languages:
         if found := _parse_in(text, lang):
             return found + minutes
     raise ValueError(_NO_DATE)
+
+
+@cache
+def _thai_months() -> list[tuple[str, str]]:
+    """Pair each abbreviation with its month: dateparser takes March's for January."""
+    short, wide = (get_month_names(w, locale="th") for w in ("abbreviated", "wide"))
+    return [(short[month], wide[month]) for month in wide]
 
 
 @lru_cache(maxsize=2**14)
@@ -171,7 +222,7 @@ def _parse_in(text: str, lang: str) -> datetime | None:
 
     # Left to itself it would take a language's order for numbers that are ISO's.
     order = {"DATE_ORDER": "YMD"} if re.search(r"\d{4}-\d\d-", text) else {}
-    code = {"no": "nb"}.get(lang, lang)
+    codes = _DATEPARSER_CODES.get(lang, lang).split()
     with suppress(ValueError, OverflowError):  # Also for a language that it lacks.
-        return dateparser.parse(text, languages=[code], settings=_SETTINGS | order)
+        return dateparser.parse(text, languages=codes, settings=_SETTINGS | order)
     return None
