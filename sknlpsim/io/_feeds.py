@@ -117,15 +117,16 @@ def _cells(item: Any, feed: Any) -> dict[str, Any]:
     bodies = [*item.get("content", ()), item.get("summary_detail", {})]
     texts = ((text, body) for body in bodies if (text := _plain_text(body)))
     text, body = next(texts, (as_written(item.get("caption", "")), {}))
-    stated = item.get("language"), body.get("language")
-    stated += item.get("title_detail", {}).get("language"), feed.get("language")
+    stated = (
+        p.get("language") for p in (item, body, item.get("title_detail", {}), feed)
+    )
     url = item.get("link", "")
     outlet = item.get("source", {}).get("title") or feed.get("title", "")
     return {
         "id": item.get("id"),
         "title": as_headline(item.get("title", "")) or None,
         "text": text,
-        "date": item.get("published") or dict.get(item, "updated"),
+        "date": item.get("published") or dict(item.items()).get("updated"),
         "lang": _known_language(next(filter(None, stated), None)),
         # feedparser takes a guid for the link, even one such as "4711".
         "url": "" if item.get("guidislink") and "://" not in url else url,

@@ -46,9 +46,9 @@ def in_gregorian(text: str, languages: Iterable[str]) -> str:
     )
     if found := _IN_WORDS.search(text):
         for calendar, months in (_solar, _SOLAR_MONTHS), (_lunar, _LUNAR_MONTHS):
-            for month, name in enumerate(months.split(), start=1):
+            for number, name in enumerate(months.split(), start=1):
                 if re.fullmatch(name, found[2].translate(_ONE_YEH)):
-                    return _rewritten(found, calendar, found[3], month, found[1])
+                    return _rewritten(found, calendar, found[3], number, found[1])
     if found := _IN_NUMBERS.search(text):
         year, month, day = found.group(1, 3, 4)
         if len(year) < 3:  # None of these countries puts the month first.
