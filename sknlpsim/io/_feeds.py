@@ -117,9 +117,8 @@ def _cells(item: Any, feed: Any) -> dict[str, Any]:
     bodies = [*item.get("content", ()), item.get("summary_detail", {})]
     texts = ((text, body) for body in bodies if (text := _plain_text(body)))
     text, body = next(texts, (as_written(item.get("caption", "")), {}))
-    stated = (
-        p.get("language") for p in (item, body, item.get("title_detail", {}), feed)
-    )
+    parts: list[Any] = [item, body, item.get("title_detail", {}), feed]
+    stated = (part.get("language") for part in parts)
     url = item.get("link", "")
     outlet = item.get("source", {}).get("title") or feed.get("title", "")
     return {
