@@ -141,6 +141,8 @@ def _as_cosines(
     j, dtype = slice(None) if columns is None else columns, products.dtype
     products *= left["to_unit"][:, None].astype(dtype)
     products *= right["to_unit"][j].astype(dtype)
+    # Two texts are not alike for lacking the same ordinary words.
+    shared = products.copy() if right["blend"][:, 1].any() else np.inf
     along, centred_along = left["along_means"], right["centred_along_means"]
     if columns is None:
         ours = np.hstack([along, _blends(left)]).astype(dtype)
@@ -151,6 +153,7 @@ def _as_cosines(
             products -= theirs * right["blend"][j, part]
             ours = centred_along[j, offset + left["languages"][:, None]]
             products -= ours * left["blend"][:, [part]]
+    np.minimum(products, shared, out=products)
     products *= left["centred_to_unit"][:, None].astype(dtype)
     products *= right["centred_to_unit"][j].astype(dtype)
     return products

@@ -33,7 +33,12 @@ def naive_similarity(rows, languages, discounts=1, background=None):
     centred, means = naive_centred(rows, languages, background)
     gains = np.minimum(np.maximum(cosine_similarity(means), 1e-9) ** -0.7, 6)
     others = ~np.eye(len(rows), dtype=bool)
-    calibrated = cosine_similarity(centred).clip(0) * others * gains * discounts
+    products, norms = centred @ centred.T, np.linalg.norm(centred, axis=1)
+    if background:
+        products = np.minimum(products, cosine_similarity(rows))
+    calibrated = (
+        (products / np.outer(norms, norms)).clip(0) * others * gains * discounts
+    )
     scales = np.minimum(np.sort(calibrated, axis=1)[:, -3:].mean(axis=1) + 0.09, 1)
     return np.where(others, np.tanh(calibrated / np.sqrt(np.outer(scales, scales))), 1)
 
@@ -51,6 +56,16 @@ def test_documents_unlike_the_rest_do_not_look_alike_for_that():
     X = SourceUnion().fit_transform([*ITEMS, *made_up])
     among_items = CrossLingualAffinity().fit_transform(X)[:8, :8]
     assert (among_items - np.eye(8)).max() < 0.5
+
+
+def test_a_lone_text_in_another_script_is_not_like_a_pile_on_one_subject():
+    pile = [
+        {"text": f"NASA: החללית ארטמיס שוגרה לירח {n}", "lang": "he"} for n in range(45)
+    ]
+    X = SourceUnion().fit_transform(
+        [{"text": "Rust vectors are slow", "lang": "en"}, *pile]
+    )
+    assert CrossLingualAffinity().fit_transform(X)[0, 1:].max() < 0.3
 
 
 @pytest.mark.parametrize("density", [0.1, 0.2, 1.0])
