@@ -272,3 +272,9 @@ def test_an_old_state_is_read_unchanged_and_goes_on(tmp_path, monkeypatch, relea
     store.move(n_articles - 1)
     store.add(read_documents("next.jsonl"))
     assert store.articles()[n_articles - 1]["story"] == max(found) + 1
+
+
+def test_a_new_version_is_still_vouched_for(store):
+    store.add([CONVICTED | {"id": "m"}, NEWS[0]], labels=["trial", None])
+    store.add([ACQUITTED | {"id": "m"}])
+    assert execute(store, "SELECT taught FROM articles") == [(1,), (0,)]

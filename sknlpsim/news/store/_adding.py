@@ -72,10 +72,12 @@ def add_documents(
     outdated = np.flatnonzero(np.isin(numbers, [*arrivals.outdated]))
     left = model._desk.stories[outdated]
     # A new version stays in the story of the old, and so is no news.
-    story_of = dict(zip(numbers[outdated].tolist(), left.tolist(), strict=True))
     story_of = {
-        n: story for n, story in story_of.items() if n not in arrivals.strangers
+        number: story
+        for number, story in zip(numbers[outdated].tolist(), left.tolist(), strict=True)
+        if number not in arrivals.strangers
     }
+    vouched = {*numbers[model.taught_].tolist()} & story_of.keys()
     if len(outdated):
         model._keep(without(model._desk, outdated))
     new, places = np.array([*arrivals.new.items()]).T
@@ -93,8 +95,11 @@ def add_documents(
             stories = {row: story_of[n] for row, n in enumerate(own) if n in story_of}
             model._add(model._read_new(articles), None, known, stories, model.threshold)
         del articles
-        order = zip(range(arrival, arrival := arrival + len(own)), own, strict=True)
-        database.executemany("UPDATE articles SET arrival = ? WHERE article = ?", order)
+        model.taught_[-len(own) :] |= [number in vouched for number in own]
+        database.executemany(
+            "UPDATE articles SET arrival = ? WHERE article = ?", enumerate(own, arrival)
+        )
+        arrival += len(own)
     if len(outdated):
         model._keep(refreshed(model._desk, model.merged_into_[left]))
 
