@@ -278,3 +278,10 @@ def test_a_new_version_is_still_vouched_for(store):
     store.add([CONVICTED | {"id": "m"}, NEWS[0]], labels=["trial", None])
     store.add([ACQUITTED | {"id": "m"}])
     assert execute(store, "SELECT taught FROM articles") == [(1,), (0,)]
+
+
+def test_a_removal_keeps_the_order_of_day_and_month(store):
+    store.add([article | {"date": "25/03/2024"} for article in NEWS[:2]])
+    store.remove(0)
+    store.add([NEWS[2] | {"date": "02/04/2024"}])
+    assert store.articles()[-1]["date"].startswith("2024-04-02")

@@ -503,8 +503,8 @@ class StoryClusterer(
         """Read the window, if only its texts are known."""
         if desk.graph.feed["analysis"] or not desk.graph.feed["records"]:
             return desk
-        growth = self._grown(desk.graph, read_articles([]), None)
-        return desk._replace(graph=growth.graph)
+        nothing = read_articles([], [], desk.graph.feed["day_first"])
+        return desk._replace(graph=self._grown(desk.graph, nothing, None).graph)
 
     def _ready(self) -> Desk:
         """Follow `link` and `headline_lang`, which may have been set anew."""
