@@ -285,3 +285,34 @@ def test_a_removal_keeps_the_order_of_day_and_month(store):
     store.remove(0)
     store.add([NEWS[2] | {"date": "02/04/2024"}])
     assert store.articles()[-1]["date"].startswith("2024-04-02")
+
+
+def test_a_reprint_keeps_the_story_of_a_removed_original_open(store):
+    store.add([NEWS[0], NEWS[6], NEWS[0] | {"id": "b"}, NEWS[0] | {"id": "c"}])
+    store.remove(0)
+    assert [a["original"] for a in store.articles(0)] == [None, "b"]
+    assert "Marlena" in store.stories()[0]["names"]
+    assert b"Solheim" not in store.path.read_bytes()
+    store.add([NEWS[1]])
+    assert summary(store)[0] == (0, 3, 1, "growing")
+
+
+def test_a_byline_goes_with_the_articles_that_had_it(store):
+    byline = "\nWritten by Zorblat Quux for the paper."
+    store.add([a | {"text": a["text"] + byline} for a in NEWS[:24:6]] + [NEWS[24]])
+    store.remove([0, 1, 2, 3])
+    assert b"zorblat" not in store.path.read_bytes().lower()
+
+
+def test_a_closed_story_loses_the_names_of_a_removed_article(store):
+    store.parameters["window"] = 3
+    store.add(NEWS[:3])
+    for day in 15, 16, 17:
+        store.add([a | {"date": f"2024-03-{day}"} for a in NEWS[day - 9 : 30 : 3]])
+    assert not execute(store, "SELECT 1 FROM texts WHERE article < 3")
+    execute(
+        store, """UPDATE stories SET names = '["Tarvik", "Zorblat"]' WHERE NOT story"""
+    )
+    [[other]] = execute(store, "SELECT (central + 1) % 3 FROM stories WHERE story = 0")
+    store.remove(other)
+    assert execute(store, "SELECT names FROM stories")[0] == ('["Tarvik"]',)

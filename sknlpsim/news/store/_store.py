@@ -24,13 +24,12 @@ from sknlpsim.news.store._identity import (
     REMOVED,
     URL_COLUMNS,
     address_of,
-    marks_of,
     register,
 )
+from sknlpsim.news.store._removing import remove_articles
 from sknlpsim.news.store._schema import (
     LISTS,
     Record,
-    put,
     put_settings,
     read_settings,
     storable,
@@ -46,7 +45,6 @@ from sknlpsim.news.store._tables import (
 )
 from sknlpsim.news.stories._clusterer import StoryClusterer
 from sknlpsim.news.stories._corrections import read_labels, with_labels
-from sknlpsim.news.stories._desk import refreshed, unread, without
 from sknlpsim.text._dates import read_dates
 from sknlpsim.text._documents import Document
 from sknlpsim.text._reading import as_titled_documents
@@ -204,12 +202,9 @@ class StoryStore:
         """
         with self._changing() as (database, model):
             indices = self._indices(database, article)
-            for number in {*article_numbers(database)[indices].tolist()}:
-                _erase(database, number)
-            left, desk = model._desk.stories[indices], without(model._desk, indices)
             self._check_encoder(database, model)
-            desk = model._analysed(desk._replace(graph=unread(desk.graph)))
-            self._save(database, model._keep(refreshed(desk, left)))
+            remove_articles(database, model, indices)
+            self._save(database, model)
 
     def explain(self, article: int | str, other: int | str) -> dict[str, float]:
         """Tell what two articles share, as :meth:`StoryClusterer.explain` does.
@@ -418,15 +413,6 @@ class StoryStore:
                 )
             indices.append(index_of[numbers[0]])
         return np.array(indices, int)
-
-
-def _erase(database: Database, number: int) -> None:
-    [row] = database.execute("SELECT * FROM articles WHERE article = ?", [number])
-    query = "SELECT fingerprint FROM versions WHERE article = ?"
-    for mark in marks_of(row, [mark for (mark,) in database.execute(query, [number])]):
-        put(database, "removed", {"fingerprint": mark})
-    for table in "articles", "texts", "versions":
-        database.execute(f"DELETE FROM {table} WHERE article = ?", [number])
 
 
 def _meaning(parameters: Record) -> str:
