@@ -143,9 +143,8 @@ def _add(
         return {n: place for place, n in enumerate(store.add(documents).tolist())}
     labels = [label_of(document, column) for document in documents]
     if arguments.state and (printed := printed_rows(store, documents)):
-        follow_table(
-            store, {number: labels[place] for number, place in printed.items()}
-        )
+        edited = {number: labels[place] for number, place in printed.items()}
+        follow_table(store, edited, has_numbers=column.casefold() == "story")
         return printed
     numbers = store.add(documents, labels=labels).tolist()
     return {number: place for place, number in enumerate(numbers)}

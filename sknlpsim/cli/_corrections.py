@@ -2,7 +2,11 @@
 
 import argparse
 import re
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, partial
+from itertools import filterfalse
 from typing import Any
 
 from sknlpsim.cli._input import as_typed, cell_of, name_of, no_column
@@ -104,20 +108,42 @@ def printed_rows(store: StoryStore, documents: Sequence[Document]) -> dict[int, 
     return places
 
 
-def follow_table(store: StoryStore, labels: dict[int, str | None]) -> None:
+def follow_table(
+    store: StoryStore, labels: dict[int, str | None], *, has_numbers: bool
+) -> None:
     """Move the articles whose story was edited: to its number, or else to a new one."""
-    stories, groups = _stories_by_article(store), dict[Any, list[int]]()
+    stories = _stories_by_article(store)
+    numbered = cache(partial(_numbered_story, store))
+    # By a story's number, a word of the user's, or for "new" the article itself.
+    groups: dict[int | str | tuple[int], list[int]] = {}
     for article, label in labels.items():
-        if label is not None and label != str(stories[article]):
-            groups.setdefault((label, article * (label == _NEW)), []).append(article)
-    # A story that is to gain articles must not first be emptied.
-    losing = {str(stories[article]) for own in groups.values() for article in own}
-    n_stories = max(stories.values()) + 1
-    for (label, _), articles in sorted(
-        groups.items(), key=lambda g: g[0][0] not in losing
-    ):
-        is_known = label.isdecimal() and int(label) < n_stories
-        store.move(articles, int(label) if is_known else None)
+        if label is not None:
+            story = numbered(label) if has_numbers else label
+            if story != stories[article]:
+                own = (article,) if label == _NEW else story
+                groups.setdefault(own, []).append(article)
+
+    def empties_a_target(key: Any) -> bool:
+        leaving = Counter(stories[article] for article in groups[key])
+        return any(s in groups and n == sizes[s] for s, n in leaving.items())
+
+    # A story that is emptied becomes part of another, so it must first gain its own.
+    while groups:
+        sizes = Counter(stories.values())
+        if (key := next(filterfalse(empties_a_target, groups), None)) is None:
+            break
+        store.move(groups.pop(key), key if isinstance(key, int) else None)
+        stories = _stories_by_article(store)
+    for articles in groups.values():  # These stories only swap their numbers.
+        store.move(articles)
+
+
+def _numbered_story(store: StoryStore, label: str) -> int | str:
+    """Give today's story for a number, which a table may write as 3.0, or the label."""
+    if number := re.fullmatch(r"(\d{1,9})(?:[.,]0+)?", label):
+        with suppress(ValueError, IndexError):
+            return store.articles(int(number[1]))[0]["story"]
+    return label
 
 
 def _stories_by_article(store: StoryStore) -> dict[int, int]:

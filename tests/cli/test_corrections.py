@@ -117,3 +117,20 @@ def test_a_state_in_the_input_folder_is_no_input(run, capsys):
     for _ in range(2):
         assert not main(["cluster", ".", "--format", "csv", "--state", "state.csv"])
         assert "warning" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("column", "edits", "expected"),
+    [
+        ("story", {"0": "1", "1": "0"}, {0: 6, 1: 6, 2: 6}),
+        ("story", {"0": "1", "1": "own", "2": "0"}, {0: 6, 1: 6, 3: 6}),
+        ("story", {"0": "0.0", "1": "1.0", "2": "1.0"}, {0: 6, 1: 12}),
+        ("desk", {"0": "", "1": "", "2": "1"}, {0: 6, 1: 6, 2: 6}),
+    ],
+)
+def test_a_table_joins_only_the_stories_that_it_says(run, column, edits, expected):
+    printed = table(run("news.csv --csv --state s.db"))
+    printed[column] = printed["story"].replace(edits)
+    printed.to_csv("edited.csv", index=False)
+    again = table(run(f"edited.csv --labels-column {column} --csv --state s.db"))
+    assert again["story"].astype(int).value_counts().to_dict() == expected
