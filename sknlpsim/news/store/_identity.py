@@ -155,7 +155,10 @@ def _find(database: Database, row: Record, versions: list[str], lasts: bool) -> 
             del own["outlet"]
         return all(a == b for a, b in own.values() if a and b)
 
-    named = rows("id = ?", row["id"]) + rows("address = ?", row["address"])
+    # Many articles may share a page or a notice; their ids tell them apart at once.
+    may_agree = "coalesce(id = ?, TRUE)"
+    named = rows("id = ?", row["id"])
+    named += rows(f"address = ? AND {may_agree}", row["address"], row["id"])
     if not lasts:
         return next(
             (s for s in named if s["fingerprint"] == versions[0] and agrees(s)), None
@@ -166,7 +169,7 @@ def _find(database: Database, row: Record, versions: list[str], lasts: bool) -> 
     by_content = "article IN (SELECT article FROM versions WHERE fingerprint = ?)"
     repeats = (
         stored
-        for stored in rows(by_content, versions[0])
+        for stored in rows(f"{by_content} AND {may_agree}", versions[0], row["id"])
         if not abs(as_moments([stored["date"]])[0] - date) > _MAX_REPEAT_GAP
     )
     return next(filter(agrees, repeats), None) or next(

@@ -83,6 +83,12 @@ def read_settings(database: Database) -> Record:
     }
 
 
+def read_parameters(database: Database) -> Record:
+    """Give the clusterer's parameters, without reading the long settings."""
+    query = "SELECT value FROM settings WHERE name = 'parameters'"
+    return json.loads(row[0]) if (row := database.execute(query).fetchone()) else {}
+
+
 def put_settings(database: Database, **settings: Any) -> None:
     """Write some settings."""
     for name, value in settings.items():

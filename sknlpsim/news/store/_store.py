@@ -31,6 +31,7 @@ from sknlpsim.news.store._schema import (
     LISTS,
     Record,
     put_settings,
+    read_parameters,
     read_settings,
     storable,
 )
@@ -309,7 +310,7 @@ class StoryStore:
     @contextmanager
     def _reading(self) -> Iterator[Database]:
         with self._connected(to_change=False) as database:
-            if not self._changes(read_settings(database).get("parameters", {})):
+            if not self._changes(read_parameters(database)):
                 yield database
                 return
         with self._changing() as (database, _):

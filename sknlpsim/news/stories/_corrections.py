@@ -1,5 +1,6 @@
 """What a user says of stories, as changes to the table. Each returns a new table."""
 
+from collections import Counter
 from collections.abc import Hashable
 from copy import copy
 from numbers import Integral, Real
@@ -120,8 +121,8 @@ def with_labels(table: StoryTable, labels: Labels) -> StoryTable:
     for label, own in sorted(members.items(), key=lambda item: -len(item[1])):
         stories = stories_of(table, articles := np.array(own))
         if label not in named:
-            free = [story for story in stories.tolist() if story not in taken]
-            named[label] = max(free, key=free.count, default=len(table["names"]))
+            free = Counter(story for story in stories.tolist() if story not in taken)
+            named[label] = max(free, key=free.__getitem__, default=len(table["names"]))
             taken.add(named[label])
         if (stories != named[label]).any():
             table = _reassigned(table, articles[stories != named[label]], named[label])
