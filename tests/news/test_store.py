@@ -291,7 +291,7 @@ def test_a_reprint_keeps_the_story_of_a_removed_original_open(store):
     store.add([NEWS[0], NEWS[6], NEWS[0] | {"id": "b"}, NEWS[0] | {"id": "c"}])
     store.remove(0)
     assert [a["original"] for a in store.articles(0)] == [None, "b"]
-    assert "Marlena" in store.stories()[0]["names"]
+    assert "Tarvik" in store.stories()[0]["names"]
     assert b"Solheim" not in store.path.read_bytes()
     store.add([NEWS[1]])
     assert summary(store)[0] == (0, 3, 1, "growing")
@@ -316,3 +316,11 @@ def test_a_closed_story_loses_the_names_of_a_removed_article(store):
     [[other]] = execute(store, "SELECT (central + 1) % 3 FROM stories WHERE story = 0")
     store.remove(other)
     assert execute(store, "SELECT names FROM stories")[0] == ('["Tarvik"]',)
+
+
+def test_a_moved_reprint_loses_the_headline_of_a_removed_original(store):
+    store.add([NEWS[0] | {"id": t, "title": t} for t in ("Zorblat aground", "Aground")])
+    assert store.articles()[1]["duplicate_of"] == 0
+    store.move(1)
+    store.remove(0)
+    assert b"Zorblat" not in store.path.read_bytes()

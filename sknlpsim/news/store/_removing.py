@@ -21,9 +21,11 @@ def remove_articles(
 ) -> None:
     """Erase some of the model's articles, and learn again from the window's rest."""
     numbers = article_numbers(database)
-    for number in {*numbers[indices].tolist()}:
-        _erase(database, number)
-    left = np.unique(model._desk.stories[indices])
+    titles = "\n".join(_erase(database, n) for n in {*numbers[indices].tolist()})
+    # A copy that was moved away has borrowed its original's headline.
+    headlines = enumerate(model._desk.table["headline"])
+    borrowers = [story for story, line in headlines if line and line in titles]
+    left = np.union1d(model._desk.stories[indices], np.array(borrowers, int))
     desk = without(_with_heirs(database, model._desk, numbers, indices), indices)
     for story in left.tolist():
         _keep_attested(database, desk, story)
@@ -32,13 +34,15 @@ def remove_articles(
     model._keep(refreshed(model._analysed(desk), left))
 
 
-def _erase(database: Database, number: int) -> None:
+def _erase(database: Database, number: int) -> str:
+    """Give the title that the article had."""
     [row] = database.execute("SELECT * FROM articles WHERE article = ?", [number])
     query = "SELECT fingerprint FROM versions WHERE article = ?"
     for mark in marks_of(row, [mark for (mark,) in database.execute(query, [number])]):
         put(database, "removed", {"fingerprint": mark})
     for table in "articles", "texts", "versions":
         database.execute(f"DELETE FROM {table} WHERE article = ?", [number])
+    return row["title"] or ""
 
 
 def _with_heirs(
