@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import filterfalse
 from typing import Any
+from unicodedata import normalize
 
 from sknlpsim.cli._input import as_typed, cell_of, name_of, no_column
 from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
@@ -81,7 +82,7 @@ def label_of(document: Document, column: str) -> str | None:
     """Read a label as people type it, in any letter case."""
     if (cell := cell_of(document, column)) is None:
         raise no_column(name_of(document), column, document)
-    return one_line(str(cell)).casefold() or None
+    return one_line(normalize("NFKC", str(cell))).casefold() or None
 
 
 def printed_rows(store: StoryStore, documents: Sequence[Document]) -> dict[int, int]:

@@ -134,3 +134,8 @@ def test_a_table_joins_only_the_stories_that_it_says(run, column, edits, expecte
     printed.to_csv("edited.csv", index=False)
     again = table(run(f"edited.csv --labels-column {column} --csv --state s.db"))
     assert again["story"].astype(int).value_counts().to_dict() == expected
+
+
+def test_a_label_is_the_same_in_full_width(run):
+    NEWS[:12:6].assign(desk=["1", "\uff11"]).to_csv("two.csv", index=False)
+    assert groups(run("two.csv --labels-column desk --csv")) == {ids(0, 6)}

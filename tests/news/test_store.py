@@ -324,3 +324,7 @@ def test_a_moved_reprint_loses_the_headline_of_a_removed_original(store):
     store.move(1)
     store.remove(0)
     assert b"Zorblat" not in store.path.read_bytes()
+
+
+def test_an_article_is_known_however_its_accents_are_stored(store):
+    assert store.add(["Caf\u00e9 opens", "Cafe\u0301 opens"]).tolist() == [0, 0]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from sqlite3 import Connection as Database
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -55,8 +56,9 @@ def cell_of(document: Document, *names: str) -> Any:
 
 
 def fingerprint_of(*parts: str) -> str:
-    """Hash texts, whatever their white space."""
-    return digest_of(json.dumps([" ".join(part.split()) for part in parts]).encode())
+    """Hash texts, whatever their white space and however their accents are stored."""
+    plain = [" ".join(normalize("NFC", part).split()) for part in parts]
+    return digest_of(json.dumps(plain).encode())
 
 
 def address_of(url: str | None) -> str | None:
