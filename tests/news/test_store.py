@@ -328,3 +328,11 @@ def test_a_moved_reprint_loses_the_headline_of_a_removed_original(store):
 
 def test_an_article_is_known_however_its_accents_are_stored(store):
     assert store.add(["Caf\u00e9 opens", "Cafe\u0301 opens"]).tolist() == [0, 0]
+
+
+def test_a_corrected_story_can_be_given_a_label(store):
+    store.add(NEWS[:3])
+    store.move(2)
+    store.add(NEWS[2:3], labels=["inquiry"])
+    store.add(NEWS[6:7], labels=["inquiry"])
+    assert [article["story"] for article in store.articles()] == [0, 0, 1, 1]

@@ -23,6 +23,7 @@ from sknlpsim.news.store._identity import (
     OUTLET_COLUMNS,
     REMOVED,
     URL_COLUMNS,
+    Arrivals,
     address_of,
     register,
 )
@@ -45,7 +46,7 @@ from sknlpsim.news.store._tables import (
     save,
 )
 from sknlpsim.news.stories._clusterer import StoryClusterer
-from sknlpsim.news.stories._corrections import read_labels, with_labels
+from sknlpsim.news.stories._corrections import Labels, read_labels, with_labels
 from sknlpsim.text._dates import read_dates
 from sknlpsim.text._documents import Document
 from sknlpsim.text._reading import as_titled_documents
@@ -98,9 +99,8 @@ class StoryStore:
         for name in parameters:
             check_option(name, "A parameter", [*PARAMETERS, _FOR_GOOD[1], *_FOR_NOW])
         for name in _FOR_GOOD:
-            if not isinstance(
-                given := parameters.pop(name, None), str | os.PathLike | None
-            ):
+            given = parameters.pop(name, None)
+            if not isinstance(given, str | os.PathLike | None):
                 raise unexpected(name, given, "a name, since a store holds only data")
             parameters |= {name: os.fspath(given)} if given else {}
         if parameters.keys() >= {*_FOR_GOOD}:
@@ -119,8 +119,10 @@ class StoryStore:
         return self
 
     def __exit__(self, *error: Any) -> None:
-        block, self._block, self._database, self._model = self._block, None, None, None
-        block.__exit__(*error)  # type: ignore[union-attr]
+        block = self._block
+        self._block = self._database = self._model = None
+        if block:
+            block.__exit__(*error)
 
     def add(self, X: Any, *, labels: Any = None) -> IntArray:
         """Put articles into stories. If all came before, nothing changes.
@@ -140,10 +142,8 @@ class StoryStore:
         """
         with self._changing() as (database, model):
             documents = self._documents(X, parameters_of(model)["embedding_column"])
-            given, numbers = (
-                read_labels(labels, len(documents)),
-                article_numbers(database),
-            )
+            given = read_labels(labels, len(documents))
+            numbers = article_numbers(database)
             stubs = [dated(documents[place]) for place in range(len(documents))]
             dates, day_first = read_dates(stubs, day_first=model._feed["day_first"])
             del stubs
@@ -375,7 +375,11 @@ class StoryStore:
         return as_titled_documents(X, [column] if column else [], "X", kept)
 
     def _relabel(
-        self, database: Database, model: StoryClusterer, arrivals: Any, labels: Any
+        self,
+        database: Database,
+        model: StoryClusterer,
+        arrivals: Arrivals,
+        labels: Labels,
     ) -> bool:
         """Apply the labels of articles that came before, if they say anything new."""
         entered = {*arrivals.new.values()}
@@ -383,13 +387,17 @@ class StoryStore:
         if not own.keys() - {REMOVED}:
             return False
         numbers = enumerate(article_numbers(database).tolist())
-        own, table = {i: own[n] for i, n in numbers if n in own}, model._table
-        relabelled = with_labels(table, own)
-        if all(np.array_equal(relabelled[k], table[k]) for k in ("labels", "taught")):  # type: ignore[literal-required]
+        by_index = {index: own[number] for index, number in numbers if number in own}
+        old = model._table
+        new = with_labels(old, by_index)
+        if (
+            new["named"].keys() == old["named"].keys()
+            and np.array_equal(new["labels"], old["labels"])
+            and np.array_equal(new["taught"], old["taught"])
+        ):
             return False
-        self._loaded(database, needs_graph=True)._correct(
-            partial(with_labels, labels=own)
-        )
+        model = self._loaded(database, needs_graph=True)
+        model._correct(partial(with_labels, labels=by_index))
         return True
 
     def _indices(self, database: Database, articles: Any) -> IntArray:
