@@ -163,10 +163,11 @@ def _show(
     def with_articles(story: Story) -> Story:
         articles = store.articles(story["story"])
         own = [article for article in articles if article["article"] in (places or ())]
-        for article in own if arguments.csv and places else ():
-            document = documents[places[article["article"]]]  # type: ignore[index]
-            article |= {"text": document.main_text, "columns": document.columns}
-            article["title"] *= bool(document.title)
+        if arguments.csv and places:
+            for article in own:
+                document = documents[places[article["article"]]]
+                article |= {"text": document.main_text, "columns": document.columns}
+                article["title"] *= bool(document.title)
         is_open = story["status"] != "closed"
         has_all = story["story"] in touched or (is_whole and (own or is_open))
         return story | {"documents": articles if has_all else own}

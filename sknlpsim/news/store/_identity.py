@@ -42,10 +42,9 @@ class Arrivals:
 
     numbers: list[int] = field(default_factory=list)  # The article of each document.
     new: dict[int, int] = field(default_factory=dict)  # By article, its document.
-    outdated: set[int] = field(default_factory=set)  # Articles with a new version,
-    strangers: set[int] = field(
-        default_factory=set
-    )  # and those of these on other news.
+    # The articles with a new version, and those of them that are now on other news.
+    outdated: set[int] = field(default_factory=set)
+    strangers: set[int] = field(default_factory=set)
 
 
 def cell_of(document: Document, *names: str) -> Any:

@@ -9,8 +9,9 @@ import numpy as np
 
 from sknlpsim.news.store._identity import address_of, fingerprint_of
 from sknlpsim.news.store._pickled import read_pickled
+from sknlpsim.news.store._saving import save
 from sknlpsim.news.store._schema import Record, as_moments, create, put, put_settings
-from sknlpsim.news.store._tables import damage_reported, read_fitted, save
+from sknlpsim.news.store._tables import damage_reported, read_fitted
 from sknlpsim.news.stories._clusterer import StoryClusterer
 
 # An article was known by its id, or else by a file and a place in it.
@@ -61,10 +62,9 @@ def _adopt(
     day_first: int | None,
     run: Record,
 ) -> None:
-    table, feed = (
-        (model if rows else model._start())._desk.table,
-        model._desk.graph.feed,
-    )
+    if not rows:
+        model._start()
+    table, feed = model._desk.table, model._desk.graph.feed
     feed["day_first"] = None if day_first is None else bool(day_first)
     records = dict(zip(feed["rows"].tolist(), feed["records"], strict=True))
     languages = table["article_languages"].tolist()

@@ -28,6 +28,7 @@ from sknlpsim.news.store._identity import (
     register,
 )
 from sknlpsim.news.store._removing import remove_articles
+from sknlpsim.news.store._saving import save
 from sknlpsim.news.store._schema import (
     LISTS,
     Record,
@@ -43,7 +44,6 @@ from sknlpsim.news.store._tables import (
     load,
     new_model,
     parameters_of,
-    save,
 )
 from sknlpsim.news.stories._clusterer import StoryClusterer
 from sknlpsim.news.stories._corrections import Labels, read_labels, with_labels

@@ -486,10 +486,8 @@ class StoryClusterer(
         source = with_encoder(self.vectorizer, self.encoder)
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         options = Options(source, self.time_scale, self.window, settings)
-        build, known = (
-            partial(grow, graph, new, y, options),
-            options._replace(settings={}),
-        )
+        build = partial(grow, graph, new, y, options)
+        known = options._replace(settings={})
         growth = remembered(self._first_memory, build, new, y, known)
         growth.graph.affinity.set_params(**settings)
         return growth
@@ -509,10 +507,8 @@ class StoryClusterer(
     def _ready(self) -> Desk:
         """Follow `link` and `headline_lang`, which may have been set anew."""
         desk = restarted(self._desk, read_link(self.link, self._encoder_name))
-        lang = self.headline_lang
-        lang = (
-            lang if lang is None else normalize_language(lang, option("headline_lang"))
-        )
+        if (lang := self.headline_lang) is not None:
+            lang = normalize_language(lang, option("headline_lang"))
         if lang == desk.table["headline_lang"]:
             return desk
         desk = desk._replace(table=desk.table | {"headline_lang": lang})

@@ -46,17 +46,21 @@ def read_labels(labels: Any, n_articles: int) -> Labels:
         if not isinstance(label, Hashable):
             raise unexpected(f"labels[{row}]", label, "a string, a number or None")
         if not is_missing(label):
-            is_whole = isinstance(label, Real) and not label % 1
-            spelled[row] = str(int(label) if is_whole else label).strip()  # type: ignore[call-overload]
+            spelled[row] = _as_text(label)
     return {row: label for row, label in spelled.items() if label != str(UNLABELLED)}
+
+
+def _as_text(label: Any) -> str:
+    is_number = isinstance(label, Real)
+    return str(int(label) if is_number and not label % 1 else label).strip()
 
 
 def read_numbers(given: Any, name: str, kind: str, count: int) -> IntArray:
     """Check the number of one story or article, or those of several."""
-    numbers = list(given) if is_collection(given) else [given]
+    numbers: list[Any] = list(given) if is_collection(given) else [given]
     for number in numbers or [given]:
         is_whole = isinstance(number, Integral) and not isinstance(number, bool)
-        if not (is_whole and 0 <= number < count):  # type: ignore[operator]
+        if not (is_whole and 0 <= number < count):
             raise ValueError(
                 f"{name} is {number!r}, but there is no such {kind}: they are "
                 f"numbered from 0 to {count - 1}."
@@ -190,11 +194,9 @@ def draft_of(table: StoryTable) -> StoryTable:
 def _reassigned(table: StoryTable, articles: IntArray, target: int) -> StoryTable:
     """Change a draft."""
     if target == len(table["names"]):
-        latest = {
-            "added": np.append(table["added"], 0),
-            "n_earlier": table["n_earlier"],
-        }
-        table = with_rows(table, target + 1) | latest  # type: ignore[assignment]
+        added, n_earlier = np.append(table["added"], 0), table["n_earlier"]
+        table = with_rows(table, target + 1)
+        table["added"], table["n_earlier"] = added, n_earlier
         table["central"][target] = articles[0]
     left = np.unique(stories_of(table, articles))
     table["labels"][articles] = target

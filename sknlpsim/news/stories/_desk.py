@@ -174,10 +174,7 @@ def _taught(desk: Desk, edges: Edges, stories: IntArray, is_taught: Array) -> De
 
 
 def _measured(desk: Desk, edges: Edges, is_changed: Array) -> Desk:
-    weights, nodes = (
-        desk.rule.weigh(edges.similarities, edges.feature),
-        desk.graph.feed["nodes"],
-    )
-    return desk._replace(
-        table=measured(desk.table, weights, nodes, desk.rule, is_changed)
-    )
+    weights = desk.rule.weigh(edges.similarities, edges.feature)
+    nodes = desk.graph.feed["nodes"]
+    table = measured(desk.table, weights, nodes, desk.rule, is_changed)
+    return desk._replace(table=table)

@@ -36,7 +36,8 @@ def shared_terms(graph: Graph, rows: IntArray) -> dict[str, float]:
     explained = graph.affinity.explain(features[[node]], 0, other)
     shares[[*explained]] = [*explained.values()]
     articles = read_window(graph.feed, [], rows)
-    names = [graph.feed["analysis"]["names"][row] for row in rows]  # type: ignore[index]
+    analysis = graph.feed["analysis"]
+    names = [analysis["names"][row] if analysis else [] for row in rows]
     languages = articles.languages()
     ours, theirs = map(_terms, articles.texts, languages, names)
     sources = [*_sources_of_words(graph.vectorizer, features[[node, other]])]

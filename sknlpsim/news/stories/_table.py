@@ -128,10 +128,8 @@ def measured(
 def story_info(table: StoryTable, graph: Graph, window: float | None) -> dict[str, Any]:
     """Give the columns that a user reads, as copies."""
     stories = np.arange(len(table["names"]))
-    ages, is_open = (
-        graph.feed["clock"]["now"] - as_days(table["dates"]),
-        table["taught"].copy(),
-    )
+    ages = graph.feed["clock"]["now"] - as_days(table["dates"])
+    is_open = table["taught"].copy()
     # An article that a user has placed may be a copy, and so in no window.
     is_open &= ages <= window if window else True
     is_open[graph.open_articles(window)] = True
