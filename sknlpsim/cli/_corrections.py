@@ -16,6 +16,7 @@ from sknlpsim.news import StoryStore
 from sknlpsim.text import Document
 
 _NEW = "new"
+_NO_LABEL = "", "-", "na", "n/a", "#n/a", "nan", "null", "none"  # As programs write it.
 
 
 def add_correction_options(parser: argparse.ArgumentParser) -> None:
@@ -82,7 +83,8 @@ def label_of(document: Document, column: str) -> str | None:
     """Read a label as people type it, in any letter case."""
     if (cell := cell_of(document, column)) is None:
         raise no_column(name_of(document), column, document)
-    return one_line(normalize("NFKC", str(cell))).casefold() or None
+    label = one_line(normalize("NFKC", str(cell))).casefold()
+    return None if label in _NO_LABEL else label
 
 
 def printed_rows(store: StoryStore, documents: Sequence[Document]) -> dict[int, int]:

@@ -37,8 +37,7 @@ def labels_from_pairs(pairs: Any, n_samples: int) -> Array:
     Notes
     -----
     Communities are found by Louvain's method, with a fixed seed. Its resolution is
-    estimated from the pairs, as by Newman (2016), "Equivalence between modularity
-    optimization and maximum likelihood methods for community detection".
+    estimated from the rates of pairs inside and between the communities.
 
     Examples
     --------

@@ -41,12 +41,12 @@ def ids(*rows):
 
 def test_a_column_of_labels_is_read_as_people_type_it(run):
     labels = {0: "Joint ", 1: "joint", 6: "JOINT", 7: "joint", 12: "a", 13: "b"}
-    NEWS.assign(Desk=pd.Series(labels)).to_csv("labelled.csv", index=False)
+    NEWS.assign(Desk=pd.Series(labels)).to_csv("labelled.csv", index=False, na_rep="NA")
     story = table(run("labelled.csv --labels-column desk --csv")).set_index("source")[
         "story"
     ]
     assert len({*story[[*ids(0, 1, 6, 7)]]}) == 1
-    assert len({*story[[*ids(12, 13)]]}) == 2
+    assert len({*story[[*ids(12, 13)]]}) == len({*story[[*ids(2, 14)]]}) == 2
     assert 'has no "desk"' in run("news.csv --labels-column desk", status=1)
 
 

@@ -1,4 +1,4 @@
-"""A month of real news, as overlapping feed files with edits, equals the clean month."""
+"""A month of real news, as overlapping feeds with edits, equals the clean month."""
 
 import json
 from collections import defaultdict

@@ -25,6 +25,7 @@ from sknlpsim.news.stories._headlines import (
 _BATCH_EDGES, _BATCH_ROWS = 2**15, 1_000
 _MIN_DOUBTED = 0.4  # A weaker edge joins nothing, so its wording is not read.
 _MIN_WITNESS = 0.3  # Chance reaches this similarity, which then answers no clash.
+_ONE_WORD_BESIDE_MEANING = 0.35  # The other words may then be synonyms.
 _FADES = 60  # A doubt fades at this rate as other articles resemble both its ends.
 
 
@@ -44,6 +45,7 @@ class Edges:
     cosines: Array
     sources: Ends
     nodes: Ends
+    has_meaning: bool  # Whether vectors of meaning count beside the words.
     # Gives the nodes' own similarities, unless these are they.
     graph: Callable[[], Sparse] | None = None
     _known: dict[str, Array] = field(default_factory=dict)
@@ -99,7 +101,8 @@ class Edges:
 
     def one_word(self) -> Array:
         """Whether two headlines share only one word, and no third article."""
-        return self._unanswered(self._doubts[0], 0)
+        weight = _ONE_WORD_BESIDE_MEANING if self.has_meaning else 1
+        return weight * self._unanswered(self._doubts[0], 0)
 
     def clashing_names(self) -> Array:
         """Whether two headlines name different places, say, and are in no story."""

@@ -17,6 +17,7 @@ from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
 from sknlpsim.news.affinity._rows import COPY_SCALES
 from sknlpsim.news.features._base import Window
+from sknlpsim.news.features._embeddings import EmbeddingVectorizer
 from sknlpsim.news.features._sources import (
     Fitted,
     Settings,
@@ -98,7 +99,7 @@ class Graph(NamedTuple):
         graph, cosines = self.affinity.neighbor_graph(
             groups=parts if n_parts > 1 else None, return_cosines=True
         )
-        return Edges(graph, cosines, ends, ends)
+        return Edges(graph, cosines, ends, ends, self._has_meaning)
 
     def edges_from(self, X: Any, window: float | None) -> Edges:
         """Compare other articles with the nodes that are within `window` days."""
@@ -119,7 +120,14 @@ class Graph(NamedTuple):
         ]
         sources = self._ends(features, wording_of(new.texts, new.languages(), names))
         nodes = self._ends(fitted, self.feed["wording"])
-        return Edges(graph, cosines, sources, nodes, self.affinity.neighbor_graph)
+        return Edges(
+            graph,
+            cosines,
+            sources,
+            nodes,
+            self._has_meaning,
+            self.affinity.neighbor_graph,
+        )
 
     def derived_wording(self) -> Wording:
         """Read the wording of the nodes again, for a model that did not keep it."""
@@ -130,6 +138,11 @@ class Graph(NamedTuple):
             parts = articles.texts, articles.languages(), feed["analysis"]["names"]
             known[:, self.window_nodes] = [np.fromiter(part, object) for part in parts]
         return wording_of(*known)
+
+    @property
+    def _has_meaning(self) -> bool:
+        sources = getattr(self.vectorizer, "sources_", {}).values()
+        return any(isinstance(source, EmbeddingVectorizer) for source in sources)
 
     def _ends(self, features: EntityMatrix, wording: Wording) -> Ends:
         days = days_of(features) * (np.nan if self.affinity.time_scale is None else 1)

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from sknlpsim import StoryClusterer
+from sknlpsim import SentenceEncoder, StoryClusterer
 from sknlpsim.datasets import load_news
+from tests.encoders import Thesaurus
 
 NEWS = [{**d, "date": f"2024-03-0{1 + n % 5}"} for n, d in enumerate(load_news().data)]
 
@@ -82,3 +83,10 @@ def test_two_headlines_need_two_words_and_no_clash_of_names(pair):
     model = StoryClusterer().fit(pair[:1])
     assert (model.predict(pair[1:])[0] == 0) == (pair in TOGETHER)
     assert (model.partial_fit(pair[1:]).n_clusters_ == 1) == (pair in TOGETHER)
+
+
+def test_with_an_encoder_one_word_and_a_synonym_are_enough():
+    pair = ["Quake kills dozens in Izmir", "Tremor slays scores in Izmir"]
+    encoder = SentenceEncoder(model=Thesaurus())
+    assert StoryClusterer().fit(pair).n_clusters_ == 2
+    assert StoryClusterer(encoder=encoder).fit(pair).n_clusters_ == 1
