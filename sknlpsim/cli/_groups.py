@@ -2,7 +2,7 @@
 
 import argparse
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 from unicodedata import normalize
@@ -34,12 +34,15 @@ def by_group(
     work: Callable[[list[Document], str], Result],
 ) -> dict[str, Result]:
     """Work on each group. One that fails is reported, and only all are an error."""
-    groups, spellings = defaultdict(list), dict[str, str]()
+    by_key, spellings = defaultdict(list), defaultdict[str, Counter[str]](Counter)
     for document in documents:
         cell = cell_of(document, column) if column else None
         name = "" if cell is None else str(cell).strip()
-        # One name can be encoded in several ways that look alike.
-        groups[spellings.setdefault(normalize("NFKC", name), name)].append(document)
+        # One name is typed and encoded in several ways.
+        key = one_line(normalize("NFKC", name)).casefold()
+        by_key[key].append(document)
+        spellings[key][name] += 1
+    groups = {spellings[key].most_common(1)[0][0]: own for key, own in by_key.items()}
     results, errors = {}, {}
     for group, members in progress([*groups.items()], "Groups"):
         try:

@@ -29,8 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--polarity",
         choices=["positive", "negative", "query", "any"],
-        default="query",
-        help="keep praise or complaints (default: the side that the query asks for)",
+        help="keep praise or complaints (default: in reviews, the side asked for)",
     )
     parser.add_argument(
         "--kind",
@@ -67,7 +66,6 @@ def run(arguments: argparse.Namespace) -> None:
     sentiment = PolarityClassifier(lexicon=arguments.lexicon, encoder=arguments.encoder)
     summarizer = OpinionSummarizer(
         max_words=arguments.max_words,
-        polarity=arguments.polarity,
         kind=arguments.kind,
         sentiment=sentiment.fit([""]),  # Once, for all groups.
     )
@@ -77,16 +75,22 @@ def run(arguments: argparse.Namespace) -> None:
         return
     for summary in under_headings(summaries, column):
         for row in summary:
-            _show_sentence(row, arguments.supporters)
+            _show_sentence(row, arguments)
 
 
-def _show_sentence(row: dict[str, Any], with_supporters: bool) -> None:
+def _show_sentence(row: dict[str, Any], arguments: argparse.Namespace) -> None:
+    are_reviews = row["kind"] == "reviews"
     count = f" ({row['support']:,} of {row['documents']:,} reviews)"
+    # The source follows the first line, so that code can be copied as it stands.
+    line, newline, code = row["edited"].partition("\n")
     show(
-        f"{row['edited']} [{one_line(row['source'])}]{_SIDES[row['side']]}"
-        + count * (row["support"] > 1)
+        f"{line} [{one_line(row['source'])}]"
+        + _SIDES[row["side"]] * (are_reviews or bool(arguments.polarity))
+        + count * (are_reviews and row["support"] > 1)
+        + newline
+        + code
     )
-    if with_supporters:
+    if arguments.supporters:
         for source, text in zip(row["supporters"], row["supporting"], strict=True):
             show(f"    {text} [{one_line(source)}]")
 
@@ -103,12 +107,17 @@ def _summary(
         query if arguments.query is None else arguments.query,
         split_lines=arguments.split_lines,
     )
+    # A side that cannot be judged is an error, and not a summary of both sides.
+    is_unjudged = arguments.kind != "documents" and not any(
+        summarizer.sentiment.can_judge(document.lang) for document in documents
+    )
+    summarizer.polarity = arguments.polarity or ("query" if is_unjudged else None)
     [info] = summarizer.fit([topic]).get_summary_info([topic])
     where = f" for {group!r}" if arguments.group_by else ""
     if not info["sentences"]:
         kind = "sentence of that polarity" if info["n_documents"] else "sentence"
         warnings.warn(f"found no {kind} to summarize{where}.", stacklevel=1)
-    if 0 < info["n_unjudged"] < info["n_documents"]:
+    if info["kind"] == "reviews" and 0 < info["n_unjudged"] < info["n_documents"]:
         warnings.warn(
             f"{info['n_unjudged']:,} of {info['n_documents']:,} reviews{where} were "
             "not judged, as their language has no lexicon; --encoder needs none.",

@@ -26,6 +26,12 @@ class Columns:
             return names_for(field, keys)
         return [column_key(name)] * (column_key(name) in keys)
 
+    def used(self, names: Iterable[Any]) -> set[str]:
+        """The columns among these that are read as a field, or were asked for."""
+        keys = [*map(column_key, names)]
+        fields = (key for field in self.named for key in self.find(field, keys))
+        return {*fields, *map(column_key, self.others)}
+
     def is_header(self, keys: Collection[str]) -> bool:
         """Whether these names hold the text; a feed of headlines has only titles."""
         has_title = not self.named["text"] and self.find("title", keys)

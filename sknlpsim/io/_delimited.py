@@ -44,8 +44,8 @@ def delimited(
         if (index := header_index(rows, columns)) is not None
     ]
     if not found:
-        rows = max(tables.values(), key=lambda rows: max(map(width, rows[:2])))
-        raise no_header(name, rows, columns)
+        widest = max(tables.values(), key=lambda rows: max(map(width, rows[:2])))
+        raise no_header(name, widest, columns)
     _, index, *_, separator = min(found)
     header = tables[separator][index]
     options: dict[str, Any] = {
@@ -59,7 +59,8 @@ def delimited(
     ):
         options["quoting"] = csv.QUOTE_NONE
     reader = csv.reader(islice(read(), index + 1, None), **options)
-    yield from named_rows(header, _checked(reader, name, index + 2, len(header)))
+    rows = _checked(reader, name, index + 2, len(header))
+    yield from named_rows(header, rows, columns, name)
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 from sknlpsim._core.checks import check_option, is_missing
 from sknlpsim._core.messages import option, warn
 from sknlpsim.io._columns import Columns, name_the_column
+from sknlpsim.io._envelopes import unwrapped_rows
 from sknlpsim.io._files import (
     FILE_FORMATS,
     STANDARD_INPUT,
@@ -82,7 +83,7 @@ def read_documents(
         "text", "markdown", "html", "csv", "tsv", "json", "jsonl", "parquet", "xlsx",
         "srt" or "vtt". None goes by each file's extension.
     encoding : str, default="utf-8"
-        That of the files.
+        That of the files without a byte-order mark.
     lang : str, default=None
         The language of the documents that state none. None detects it.
     text_column, id_column, lang_column : str, default=None
@@ -189,6 +190,8 @@ def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document
         if (cues := whisper_cues(rows)) is not None:
             yield transcript(cues, str(path), options.lang)
             return
+    if "json" in format:
+        rows = unwrapped_rows(rows, columns, str(path))
     blank, n_blank = "", 0
     for where, cells, keys in _with_fields(rows, columns, path, "json" in format):
         cells = _decoded(

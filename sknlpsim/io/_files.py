@@ -1,5 +1,6 @@
 """Find the files in a folder, and open each in its format."""
 
+import codecs
 import gzip
 import os
 import shutil
@@ -8,9 +9,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+import webencodings
 
 from sknlpsim._core.messages import option, warn
 from sknlpsim.io._columns import Columns
@@ -74,7 +78,7 @@ def is_of_another_kind(path: Path, format: str | None) -> bool:
     if format in ("xlsx", "parquet") or path.suffix.lower() == ".gz":
         return False
     with path.open("rb") as file:
-        return b"\0" in file.read(_SNIFFED_BYTES)
+        return "\0" in webencodings.decode(file.read(_SNIFFED_BYTES), "utf-8")[0]
 
 
 def read_text(path: Path, encoding: str) -> str:
@@ -127,12 +131,20 @@ def _unpacked(path: Path) -> Iterator[Path]:
         yield plain
 
 
+def _marked_encoding(path: Path, named: str) -> str:
+    """Let a byte-order mark overrule the name; that of UTF-32 begins as UTF-16's."""
+    fallback = webencodings.Encoding(named, codecs.lookup(named))
+    if fallback.codec_info.name.startswith("utf-32"):
+        return named
+    with path.open("rb") as file:
+        return str(webencodings.decode(file.read(4), fallback)[1].name)
+
+
 def _lines(plain: Path, path: Path, encoding: str) -> Iterator[str]:
     try:
-        with plain.open(
-            encoding="utf-8-sig" if encoding == "utf-8" else encoding
-        ) as file:
-            for line in file:
+        encoding = _marked_encoding(plain, encoding)
+        with plain.open(encoding=encoding) as file:
+            for line in chain([file.readline().removeprefix("\ufeff")], file):
                 if "\0" in line:
                     raise ValueError(
                         f"{path} holds NUL bytes, so it is binary or not {encoding}. "

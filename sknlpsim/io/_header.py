@@ -1,5 +1,6 @@
 """Find a table's header, and name the cells under it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
@@ -46,12 +47,22 @@ def no_header(name: str, top: Sequence[Sequence[Any]], columns: Columns) -> Valu
 
 
 def named_rows(
-    header: Sequence[Any], rows: Iterable[tuple[str, Sequence[Any]]]
+    header: Sequence[Any],
+    rows: Iterable[tuple[str, Sequence[Any]]],
+    columns: Columns,
+    name: str,
 ) -> Iterator[Row]:
     """Name the cells of the rows that are not blank."""
-    keys = [*map(column_key, header)]
+    keys, used, seen = [*map(column_key, header)], columns.used(header), Counter[str]()
+    for index, key in enumerate(keys):
+        seen[key] += 1
+        if key in used and seen[key] > 1:
+            raise ValueError(
+                f"{name}: the columns {keys.index(key) + 1} and {index + 1} are both "
+                f"called {key.written!r}. Rename the one that is not meant."
+            )
+        if key and seen[key] > 1:
+            keys[index] = column_key(f"{key.written} ({seen[key]})")
     for where, cells in rows:
         if width(cells) or len(cells) == len(keys) == 1:
-            # Of two columns with one name, the first counts.
-            named = [*zip(keys, chain(cells, repeat("")), strict=False)]
-            yield where, dict(named) | dict(named[::-1])
+            yield where, dict(zip(keys, chain(cells, repeat("")), strict=False))

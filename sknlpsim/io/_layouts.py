@@ -1,4 +1,4 @@
-"""What calamine does not tell of a sheet: its hidden rows, its extent and its epoch."""
+"""What calamine does not tell of a sheet: what it hides, its extent and its epoch."""
 
 import io
 import posixpath
@@ -18,6 +18,7 @@ class Layout:
     """Rows and columns count from 0."""
 
     hidden: set[int] = field(default_factory=set)
+    hidden_columns: list[range] = field(default_factory=list)
     merged: list[Any] | None = None  # Only of ODS, for which calamine has none.
     n_rows: int = 0
     n_columns: int = 0
@@ -57,6 +58,9 @@ def _xls(book: Any) -> dict[str, Layout]:
     return {
         sheet.name: Layout(
             hidden={row for row, info in sheet.rowinfo_map.items() if info.hidden},
+            hidden_columns=[
+                range(n, n + 1) for n, info in sheet.colinfo_map.items() if info.hidden
+            ],
             days_after_1900=_DAYS_TO_1904 * book.datemode,
         )
         for sheet in book.sheets()
@@ -74,7 +78,12 @@ def _xlsx(archive: ZipFile) -> dict[str, Layout]:
             continue
         layout = layouts[own["name"]] = Layout(days_after_1900=days)
         part, number = posixpath.join("/xl", targets[own["id"]])[1:], 0
-        for row in _elements(archive, part, "row"):
+        for row in _elements(archive, part, "row", "col"):
+            if row.tag.endswith("}col"):
+                if _is_set(row.get("hidden")) or row.get("width") == "0":
+                    first, last = (int(row.attrib[end]) for end in ("min", "max"))
+                    layout.hidden_columns.append(range(first - 1, last))
+                continue
             number = int(row.get("r", number + 1))
             if _is_set(row.get("hidden")):
                 layout.hidden.add(number - 1)
@@ -87,11 +96,17 @@ def _xlsx(archive: ZipFile) -> dict[str, Layout]:
 def _ods(archive: ZipFile) -> dict[str, Layout]:
     layouts, layout, end = {}, Layout(), 0
     merged: list[Any] = []
-    for element in _elements(archive, "content.xml", "table-row", "table"):
+    right, tags = 0, ("table-column", "table-row", "table")
+    for element in _elements(archive, "content.xml", *tags):
         own = _attributes(element)
+        if element.tag.endswith("}table-column"):
+            left, right = right, right + int(own.get("number-columns-repeated", 1))
+            if own.get("visibility", "visible") != "visible":
+                layout.hidden_columns.append(range(left, right))
+            continue
         if element.tag.endswith("}table"):
             layouts[own.get("name", "")] = replace(layout, merged=merged)
-            layout, merged, end = Layout(), [], 0
+            layout, merged, end, right = Layout(), [], 0, 0
             continue
         start, end, column = end, end + int(own.get("number-rows-repeated", 1)), 0
         for cell in map(_attributes, element):

@@ -18,7 +18,9 @@ def json_lines(lines: Iterable[str], name: str) -> Iterator[Row]:
     """Read an object a line."""
     for number, line in enumerate(lines, start=1):
         if line.strip():
-            yield _record(_parse_json(line.rstrip(), name, number), f"{name}:{number}")
+            yield as_record(
+                _parse_json(line.rstrip(), name, number), f"{name}:{number}"
+            )
 
 
 def json_array(text: str, name: str) -> Iterator[Row]:
@@ -26,9 +28,9 @@ def json_array(text: str, name: str) -> Iterator[Row]:
     if re.match(r"\s*\{[^\n]*\}\s*\n\s*\{", text) or not text.strip():
         yield from json_lines(text.split("\n"), name)
     elif isinstance(value := _parse_json(text, name, 1), list):
-        yield from (_record(item, f"{name}[{i}]") for i, item in enumerate(value))
+        yield from (as_record(item, f"{name}[{i}]") for i, item in enumerate(value))
     else:
-        yield _record(value, name)
+        yield as_record(value, name)
 
 
 def parquet(path: Path, name: str) -> Iterator[Row]:
@@ -84,7 +86,8 @@ def _parse_json(text: str, name: str, first_line: int) -> Any:
         ) from None
 
 
-def _record(value: Any, where: str) -> Row:
+def as_record(value: Any, where: str) -> Row:
+    """Name the cells of an object; a bare string is a text."""
     if isinstance(value, str) or value is None:
         return where, {column_key("text"): value}
     if not isinstance(value, dict):

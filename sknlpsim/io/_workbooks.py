@@ -31,7 +31,8 @@ def workbook(path: Path, name: str, columns: Columns) -> Iterator[Row]:
         where = name if len(sheets) == 1 else f"{name}[{title}]"
         if (index := headers[title]) is not None:
             _complete(rows, index, merged, layout, columns)
-            yield from named_rows(rows[index], _shown(rows, index + 1, layout, where))
+            shown = _shown(rows, index + 1, layout, where)
+            yield from named_rows(rows[index], shown, columns, where)
         elif {*headers.values()} == {None}:
             raise no_header(where, rows, columns)
         else:
@@ -66,9 +67,22 @@ def _sheets(path: Path, name: str) -> Iterator[tuple[str, Any, Any, Any]]:
                 must_ask = layout.merged is None
                 sheet = book.get_sheet_by_name(title, load_merged_cells=must_ask)
                 merged = sheet.merged_cell_ranges if must_ask else layout.merged
-                yield title, sheet.to_python(skip_empty_area=False), merged, layout
+                rows = sheet.to_python(skip_empty_area=False)
+                _empty_hidden_columns(rows, layout, f"{name}[{title}]")
+                yield title, rows, merged, layout
     except CalamineError as error:
         raise ValueError(f"{name} is no workbook that can be read: {error}") from None
+
+
+def _empty_hidden_columns(rows: list[list[Any]], layout: Layout, where: str) -> None:
+    n_hidden = 0
+    for column in range(len(rows[0]) if rows else 0):
+        if any(column in hidden for hidden in layout.hidden_columns):
+            n_hidden += bool(width([row[column] for row in rows]))
+            for row in rows:
+                row[column] = ""
+    if n_hidden:
+        warn(f"{where}: left out {_count(n_hidden, 'hidden column')}.")
 
 
 def _complete(

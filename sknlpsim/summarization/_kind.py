@@ -20,13 +20,18 @@ _OPINION_SHARE = 0.03
 _SHORTFALL = 10
 # It may fall further short if several texts are asked what people ask of reviews.
 _SHORTFALL_IF_ASKED = 30
+# Even among the reviews of a program, fewer than this quote code.
+_TECHNICAL_SHARE = 1 / 3
 
 
 def kind_of(analysis: Analysis) -> str:
-    """The given kind, or else reviews, unless the texts hold too few opinions."""
+    """The given kind, or else reviews, unless the texts hold code or few opinions."""
     if analysis.kind != "auto":
         return analysis.kind
     n_texts = len(np.unique(analysis.documents))
+    n_technical = len({s.document for s in analysis.sentences if s.is_technical})
+    if n_technical > _TECHNICAL_SHARE * n_texts:
+        return "documents"
     missing = _OPINION_SHARE * len(analysis.token_words) - _count_opinions(analysis)
     if missing <= _SHORTFALL * n_texts:
         return "reviews"

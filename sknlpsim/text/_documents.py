@@ -10,9 +10,14 @@ from typing import Any, NoReturn, Self
 from sknlpsim._core.checks import check_option, is_collection, is_missing, unexpected
 from sknlpsim._core.messages import option, warn
 from sknlpsim._stored import Versioned
+from sknlpsim.text._blocks import Block
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._language import detect_language, likeliest_language
-from sknlpsim.text._markdown import is_markdown_with_tags, looks_like_markdown
+from sknlpsim.text._markdown import (
+    is_markdown_with_tags,
+    looks_like_markdown,
+    markdown_blocks,
+)
 from sknlpsim.text._markup import opens_with_tag, strip_markup
 from sknlpsim.text._pages import Page, read_page
 from sknlpsim.text._sentences import opening_of
@@ -276,9 +281,12 @@ def prose_of(document: Document) -> str:
     return document._prose
 
 
-def heading_levels(document: Document) -> dict[str, int]:
-    """The level of each heading of a page, by its text."""
-    return document._page.levels
+def blocks_of(document: Document, *, inline: bool = False) -> list[Block]:
+    """The blocks of the main text, of which plain text has none."""
+    if document.format == "markdown":
+        return markdown_blocks(document.text, inline=inline)
+    blocks = document._page.blocks if document.format == "html" else []
+    return [block for block in blocks if inline or block.kind != "span"]
 
 
 def language_in_corpus(document: Document, usual: str) -> str:

@@ -19,7 +19,7 @@ from sknlpsim._core.nesting import is_transformer, plain_output
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import LongTextWarning
 from sknlpsim.text._documents import prose_of
-from sknlpsim.text._models import identity_of, is_named, loaded
+from sknlpsim.text._models import identity_of, is_named, keep_identity, loaded
 from sknlpsim.text._reading import StatelessMixin, TextInputMixin, as_documents
 from sknlpsim.text._vector_store import MEMORY, Folder, Vectors, key_of
 
@@ -44,7 +44,7 @@ class SentenceEncoder(
 multilingual-MiniLM-L12-v2"
         The name of a sentence-transformers model, which is downloaded on first use, or
         its folder. Code that comes with a model is never run. Any object with
-        ``encode(texts)`` will do too; it must not change afterwards.
+        ``encode(texts)`` will do too; once it changes, it gets new vectors.
     cache : str or path, default=None
         A folder in which to keep all vectors, for later runs and for other processes.
         It holds none of the texts.
@@ -85,14 +85,19 @@ multilingual-MiniLM-L12-v2"
             As the model gives them.
         """
         self._check_parameters()
-        texts, model = [*map(prose_of, as_documents(X))], identity_of(self.model)
-        keys = [key_of(model, text) for text in texts]
+        texts = [_whole_characters(prose_of(document)) for document in as_documents(X)]
+        identity = identity_of(self.model)
+        if self.cache is not None and not identity:
+            warn("The model cannot be pickled, so its vectors are not kept in cache.")
+        keys = [key_of(identity or "", text) for text in texts]
         distinct, folder = dict(zip(keys, texts, strict=True)), Folder(self.cache)
         stored = folder.get([*distinct])
         vectors = MEMORY.get([key for key in distinct if key not in stored])
         folder.put(vectors)
         vectors |= stored
-        vectors |= self._encode({k: t for k, t in distinct.items() if k not in vectors})
+        if missing := {k: text for k, text in distinct.items() if k not in vectors}:
+            vectors |= self._encode(missing, keep=bool(identity))
+            keep_identity(self.model, identity)
         rows = bytearray().join(map(vectors.__getitem__, keys))
         return np.frombuffer(rows, np.float32).reshape(len(keys), -1 if keys else 0)
 
@@ -128,9 +133,7 @@ multilingual-MiniLM-L12-v2"
         if not isinstance(self.cache, str | os.PathLike | None):
             raise ValueError(f"cache is {self.cache!r}; expected a folder or None.")
 
-    def _encode(self, texts: dict[bytes, str]) -> Vectors:
-        if not texts:
-            return {}
+    def _encode(self, texts: dict[bytes, str], *, keep: bool) -> Vectors:
         model, vectors = loaded(self.model), Vectors()
         # Texts of one length waste least on padding.
         keys = sorted(texts, key=lambda key: len(texts[key]))
@@ -140,8 +143,9 @@ multilingual-MiniLM-L12-v2"
                 batch = [texts[key] for key in keys[rows]]
                 found = _as_vectors(model.encode(batch), len(batch), "The model")
                 new = dict(zip(keys[rows], map(np.ndarray.tobytes, found), strict=True))
-                MEMORY.put(new)
-                Folder(self.cache).put(new)
+                if keep:
+                    MEMORY.put(new)
+                    Folder(self.cache).put(new)
                 vectors |= new
                 bar.update(len(batch))
         return vectors
@@ -182,6 +186,11 @@ def unit_vectors(encoder: Any, texts: Sequence[str]) -> Array:
     with plain_output(), unwarned(LongTextWarning):
         vectors = encoder.transform([*texts])
     return unit_rows(_as_vectors(vectors, len(texts), "encoder"))
+
+
+def _whole_characters(text: str) -> str:
+    """Replace half of an emoji, which no tokenizer takes."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _as_vectors(output: Any, n_texts: int, name: str) -> Array:

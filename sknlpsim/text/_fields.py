@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from sknlpsim.text._codes import code_or_name
+from sknlpsim.text._sentences import is_punctuated
+from sknlpsim.text._tokens import word_spans
 
 # What exports call a field, without the marks between words.
 _USUAL_NAMES = {
@@ -17,7 +19,6 @@ _USUAL_NAMES = {
     "lang": "language languagecode langcode",
 }
 _MIN_BODY_WORDS = 15
-_WORD = re.compile(r"(?<!\S)[^\W\d]")  # Its first letter; a vector has none.
 
 Remedy = Callable[[str], str]  # How the caller can say which column holds a field.
 
@@ -68,13 +69,28 @@ def record_of(cells: Mapping[Any, Any], keys: Mapping[str, Any]) -> dict[str, An
     return record
 
 
+def holds_prose(cell: Any) -> bool:
+    """Whether a cell holds a sentence or many words, at any depth and in any script."""
+    cells = [cell]
+    for own in cells:
+        if isinstance(own, Mapping | list | tuple):
+            cells += own.values() if isinstance(own, Mapping) else own
+        elif isinstance(own, str):
+            words = [own[start:end] for start, end in word_spans(own[:1000])]
+            words = [word for word in words if word[0].isalpha()]
+            # "Acme Media Inc." is a name.
+            n_small = sum(not word[0].isupper() for word in words)
+            if len(words) > _MIN_BODY_WORDS or (n_small > 1 and is_punctuated([own])):
+                return True
+    return False
+
+
 def check_no_body(
     cells: Mapping[Any, Any], keys: Mapping[str, Any], where: str, remedy: Remedy
 ) -> None:
     """Refuse to read only the title of a row that has more to say."""
     for key, cell in cells.items() if "title" in keys and "text" not in keys else ():
-        is_prose = isinstance(cell, str) and len(_WORD.findall(cell)) > _MIN_BODY_WORDS
-        if is_prose and key not in keys.values():
+        if key not in keys.values() and holds_prose(cell):
             raise ValueError(
                 f'{where} has no "text", but {key!r} holds prose. {remedy("text")}'
             )

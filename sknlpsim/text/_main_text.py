@@ -1,16 +1,16 @@
 """A page's main text: all that its author marked, or else trafilatura's guess."""
 
 import re
-from itertools import filterfalse
 from typing import Any
 
 from sknlpsim.text._elements import (
     HEADINGS,
+    Part,
     is_block,
     is_links,
     line_of,
     outermost,
-    paragraphs_of,
+    parts_of,
     remove,
 )
 
@@ -28,37 +28,54 @@ _FURNITURE = re.compile(
 )
 _MAX_FURNITURE_CHARACTERS = 200
 _ADVERT = re.compile("advert(?:isement)?", re.IGNORECASE)
-_LISTS = "ul", "ol", "dl"
+_PROSE = "p", "pre", "blockquote", "ul", "ol", "dl", *HEADINGS
 _MAX_DEPTH = 100  # trafilatura recurses.
-# Printable, so that trafilatura keeps them: one parts paragraphs, one guards a dash.
-_BREAK, _GUARD = "⸘⁂⸘", "⁂⸘⁂"
+# Printable, so that trafilatura keeps them: one encloses a run, one guards a dash.
+_MARK, _GUARD = "⸘⁂⸘", "⁂⁂⁂⸘"
+_RUN = re.compile(rf"{_MARK}(\d+) (?s:.)*?{_MARK}")
 
 
-def marked_text(tree: Any) -> list[str]:
-    """Give the main content's paragraphs, less its menus; none if it is not marked."""
+def marked_text(tree: Any) -> list[Part]:
+    """Give the main content's parts, less its menus; none if it is not marked."""
     for mark in _MARKS:
         # Several articles are a list of them, of which the page may be about one.
         if len(roots := outermost(tree.xpath(mark))) == 1:
             remove(filter(_is_furniture, roots[0].iterdescendants()))
-            if paragraphs := [*filterfalse(_ADVERT.fullmatch, paragraphs_of(roots[0]))]:
-                return paragraphs
+            if parts := [
+                p for p in parts_of(roots[0]) if not _ADVERT.fullmatch(p.text)
+            ]:
+                return parts
     return []
 
 
-def guessed_text(tree: Any, n_characters: int) -> list[str]:
-    """Let trafilatura choose the paragraphs of a page of so many characters."""
+def guessed_text(tree: Any, n_characters: int) -> list[Part]:
+    """Let trafilatura choose the parts of a page of so many characters."""
     from trafilatura import extract, settings
 
-    _flatten_depths(tree)
-    _plain_paragraphs(tree)
+    levels = {line_of(h): int(h.tag[1]) for h in tree.iter(*HEADINGS)}
+    runs = _number_runs(tree)
     options = settings.Extractor(comments=False)
     # Below this size it distrusts its result, and falls back on a dump that breaks
     # lines at every tag. A small page is right to give little.
     size = min(n_characters // 100, len(line_of(tree)) // 4)
     options.min_extracted_size = min(options.min_extracted_size, size)
     text = re.sub(r"(?m)^ *- ", "", extract(tree, options=options) or "")
-    lines = text.replace(_BREAK, "\n").replace(_GUARD, "").split("\n")
-    return [*filter(None, map(str.strip, lines))]
+    return _restored(text.replace(_GUARD, ""), runs, levels)
+
+
+def _restored(text: str, runs: list[list[Part]], levels: dict[str, int]) -> list[Part]:
+    """Put each numbered run back, and take every other line for a block."""
+    parts = []
+    for index, piece in enumerate(_RUN.split(text)):
+        if index % 2:
+            parts += runs[int(piece)]
+            continue
+        for line in filter(None, map(str.strip, piece.split("\n"))):
+            level = levels.get(line, 0)
+            # What is left of the bars around the cells of a table for layout.
+            if line.strip("|- "):
+                parts.append(Part("heading" if level else "paragraph", line, level))
+    return parts
 
 
 def _is_furniture(element: Any) -> bool:
@@ -68,49 +85,56 @@ def _is_furniture(element: Any) -> bool:
     return bool(is_named) and len(line_of(element)) < _MAX_FURNITURE_CHARACTERS
 
 
-def _flatten_depths(tree: Any) -> None:
-    for element in tree.xpath("/*" * _MAX_DEPTH):
-        _rewrite(element, paragraphs_of(element))
+def _number_runs(tree: Any) -> list[list[Part]]:
+    """Make one plain, numbered paragraph of each run of prose, and list their parts.
 
-
-def _plain_paragraphs(tree: Any) -> None:
-    """Make one plain paragraph of each run of prose.
-
-    trafilatura loses some inline elements, and the lists and headings outside the
-    containers that it knows, and takes quadratic time in the paragraphs with links.
+    So trafilatura only chooses. It would lose some inline elements, the layout of code,
+    and the lists and headings outside the containers that it knows, and it takes
+    quadratic time in the paragraphs with links.
     """
+    runs: list[list[Part]] = []
+
+    def rewrite(run: list[Any]) -> None:
+        found = (part for child in run for part in parts_of(child))
+        # A run may hold an earlier one, which lay too deep.
+        runs.append([own for part in found for own in _expanded(part, runs)])
+        words = " ".join(part.text for part in runs[-1]).replace(_MARK, "").split()
+        for child in run[:-1]:
+            child.getparent().remove(child)
+        numbered = f"{_MARK}{len(runs) - 1} {' '.join(words)}{_MARK}" * bool(words)
+        run[-1].tag, run[-1].text, run[-1][:] = "p", numbered, []
+
+    for element in tree.xpath("/*" * _MAX_DEPTH):
+        rewrite([element])
+    parents = (e.getparent() for e in tree.iter("p", "pre", "ol"))
+    for parent in dict.fromkeys(parents):
+        run: list[Any] = []
+        for child in [*parent] if tree in parent.iterancestors() else ():
+            if is_prose := _is_prose(child):
+                run.append(child)
+            is_last = child.getnext() is None or (child.tail or "").strip()
+            if run and (not is_prose or is_last or child.get("class")):
+                rewrite(run)
+                run = []
     for element in tree.iter():
-        if element.tag != "pre" and element.text:
+        if element.text:
             element.text = re.sub(
                 r"^(\s*)-", rf"\1{_GUARD}-", element.text.replace("\n", " ")
             )
         if element.tail:
             element.tail = element.tail.replace("\n", " ")
-    for parent in dict.fromkeys(p.getparent() for p in tree.iter("p")):
-        runs: list[list[Any]] = [[]]
-        for child in parent:
-            if is_prose := _is_prose(child):
-                runs[-1].append(child)
-            if not is_prose or (child.tail or "").strip() or child.get("class"):
-                runs.append([])
-        for run in filter(None, runs):
-            paragraphs = [p for child in run for p in paragraphs_of(child)]
-            for child in run[:-1]:
-                parent.remove(child)
-            _rewrite(run[-1], paragraphs)
     for cell in tree.xpath("//li | //td"):
         if not any(map(is_block, cell.iterdescendants())) and not is_links(cell):
             cell.text, cell[:] = line_of(cell), []
+    return runs
+
+
+def _expanded(part: Part, runs: list[list[Part]]) -> list[Part]:
+    return _restored(part.text, runs, {}) if _MARK in part.text else [part]
 
 
 def _is_prose(element: Any) -> bool:
     is_plain = element.tag == "div" and not (
         element.attrib or any(map(is_block, element))
     )
-    return (is_plain or element.tag in ("p", *_LISTS, *HEADINGS)) and not is_links(
-        element
-    )
-
-
-def _rewrite(element: Any, paragraphs: list[str]) -> None:
-    element.tag, element.text, element[:] = "p", _BREAK.join(paragraphs), []
+    return (is_plain or element.tag in _PROSE) and not is_links(element)

@@ -1,53 +1,61 @@
 """The blocks of a Markdown document, with their offsets."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from html import unescape
+from typing import Any
 
-_LINE_END = re.compile(r"\r\n?|\n")
+import numpy as np
+import pyromark
+
+from sknlpsim.text._blocks import (
+    BOLD_LEVEL,
+    CONTENTS_TITLE,
+    Block,
+    bold_heading,
+    heading_words,
+)
+from sknlpsim.text._markup import ANY_TAG, TAG, strip_markup
+
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n(?:(?:#.*)?\r?\n){0,50}+\w[\w -]*[:=](?s:.){0,20000}?"
-    r"\n(?:\1|\.\.\.)[ \t]*(?=[\r\n]|$)"
+    r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?:(?:#.*)?\r?\n){0,50}+\w[\w -]*[:=]"
+    r"(?s:.){0,20000}?\n(?:\1|\.\.\.)[ \t]*(?=[\r\n]|$)"
 )
 _HEADING_OR_FENCE = r"[ ]{0,3}(?:#{1,6}[ \t]+\S|```|~~~)"
 _SIGNS = re.compile(
-    rf"\n(?:{_HEADING_OR_FENCE}|(?:==+|--+)[ \t]*[\r\n]|[ |:-]{{0,500}}?-[ :]*\|[ :]*-)"
+    rf"\n(?:{_HEADING_OR_FENCE}|(?:==+|--+|\+\+\+|\*\*[^*\n]+\*\*)[ \t]*[\r\n]|<!--"
+    r"|[ |:-]{0,500}?-[ :]*\|[ :]*-)"
 )
 _SURE_SIGNS = re.compile(rf"\n\r?\n{_HEADING_OR_FENCE}")
 _LIST = re.compile(r"\n[ ]*(?:[-*+]|\d+\.) .*\n+[ ]*(?:[-*+]|\d+\.) ")
 # A long plain text holds a list or a line of dashes somewhere.
 _SHORT_CHARACTERS = 50_000
 _WHOLE_PAGE = re.compile(r"<(?:!doctype|html|body|pre)\b", re.IGNORECASE)
-_MAX_NESTING = 202  # The parser recurses; a list and its item count as two.
-_NO_PROSE = re.compile(
-    r"!\[[^][]*\]\([^()]*\)|<!--[^<>]*-->|(?m:^ {0,3}\[[^][]+\]: \S+.*)"
+
+_PARSER = pyromark.Markdown(
+    options=pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_GFM
 )
-_MARKERS = re.compile(
-    r"(?m)^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?: \[[ xX]\])?(?= )))++"
+_INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
+_KINDS = {"Item": "item", "Table": "table", "TableHead": "row", "TableRow": "row"}
+_UNSHOWN = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)")
+_HTML_HEADING = re.compile(r"(?is)\s*<h([1-6])\b[^<>]*>(.*)</h\1>\s*")
+_HTML_CODE = re.compile(r"(?is)\s*<pre\b")
+_PHRASE_TAG = re.compile(r"(?i)</?(?:abbr|cite|code|ins|kbd|mark|q|samp|tt|var)\b")
+_STRUCK_TAG = re.compile(r"(?i)<(/?)(?:del|s|strike)>")
+# Items that are only links into the document itself, or the mark that stands for them.
+_CONTENTS = re.compile(
+    r"(?i)(?:\s*+(?:[-*+]|\d++[.)])[ \t\d.]++\[.*\]\(#[^()\n]*\)){2,}+\s*+"
+    r"|\[\[?_?toc_?\]\]?"
 )
-_FENCE = re.compile(r"\s*(?:```|~~~|---|\+\+\+)")
-_KINDS = {
-    "paragraph_open": "paragraph",
-    "heading_open": "heading",
-    "list_item_open": "item",
-    "table_open": "table",
-    "tr_open": "row",
-    "fence": "code",
-    "code_block": "code",
-    "html_block": "code",
-    "hr": "rule",
-}
+_SENTENCE_END = re.compile(r"[.!?。！？]\s{0,9}$")
 
-
-class Block(NamedTuple):
-    """Whole lines of a document; an item or a table holds the blocks that follow it."""
-
-    kind: str
-    start: int
-    end: int
-    level: int = 0  # Of a heading; 0 inside a quotation or a list.
-    title: str = ""
+# The parser's event, and where it stands in bytes.
+Event = tuple[Any, dict[str, int]]
+Offset = Callable[[int], int]
 
 
 def looks_like_markdown(text: str) -> bool:
@@ -64,78 +72,164 @@ def is_markdown_with_tags(text: str) -> bool:
     return bool(_SURE_SIGNS.search(text)) and not _WHOLE_PAGE.search(text)
 
 
-def markdown_blocks(text: str) -> Iterator[Block]:
-    """Yield the blocks in the order in which they open."""
-    starts = [0, *(end.end() for end in _LINE_END.finditer(text)), len(text)]
-    source = text.removeprefix("\ufeff")
-    if front := _FRONT_MATTER.match(source):
-        # CommonMark would read its last lines as a heading.
-        yield Block("code", 0, front.end())
-        source = re.sub(r"[^\r\n]", " ", front[0]) + source[front.end() :]
-    tokens = _parser().parse(source)
-    for index, token in enumerate(tokens):
-        if token.level >= _MAX_NESTING - 1:
-            raise ValueError(
-                f"The Markdown is nested over {_MAX_NESTING // 2 - 1} lists deep, the "
-                f"limit, at its line {token.map[0] + 1 if token.map else 1}."
-            )
-        if kind := _KINDS.get(token.type):
-            block = Block(kind, starts[token.map[0]], starts[token.map[1]])
-            if kind == "heading" and not token.level:
-                title = " ".join(tokens[index + 1].content.split())
-                block = block._replace(level=int(token.tag[1]), title=title)
-            yield block
+def markdown_blocks(text: str, *, inline: bool = False) -> list[Block]:
+    """List the blocks in the order in which they open; `inline` adds their insides."""
+    # CommonMark would read the last lines of front matter as a heading.
+    front = _FRONT_MATTER.match(text)
+    body = front.end() if front else int(text.startswith("\ufeff"))
+    blocks = [Block("unread", 0, body)] if front else []
+    events, offset = _parse("\n" * body + text[body:])
+    depth, n_quotes, unread_to = 0, 0, 0
+    for tag, detail, place, run in _structure(events):
+        if tag in ("BlockQuote", "Item", "FootnoteDefinition"):
+            depth += 1 if place else -1
+            n_quotes += (tag == "BlockQuote") * (1 if place else -1)
+        if not place or (start := offset(place["start"])) < unread_to:
+            continue
+        end = offset(place["end"])
+        may_list = not depth and tag in ("List", "Paragraph")
+        if may_list and _CONTENTS.fullmatch(text, start, end):
+            if blocks and CONTENTS_TITLE.fullmatch(blocks[-1].words):
+                start = blocks.pop().start
+            blocks.append(Block("unread", start, unread_to := end))
+        elif tag in _KINDS or tag == "Rule":
+            blocks.append(Block(_KINDS.get(tag, "rule"), start, end))
+        elif tag == "CodeBlock":
+            code = "".join(event["Text"] for event, _ in run)
+            blocks.append(Block("code", start, end, words=code.strip("\n")))
+        elif tag == "HtmlBlock":
+            blocks += _html_blocks(text, start, end, inline)
+        elif tag == "Heading":
+            level, title = int(detail["level"][1]) * (not n_quotes), _words(run)
+            blocks.append(Block("heading", start, end, level, heading_words(title)))
+        elif tag == "Paragraph":
+            title = "" if depth else _bold_title(run)
+            kind, level = ("heading", BOLD_LEVEL) if title else ("paragraph", 0)
+            blocks.append(Block(kind, start, end, level, title))
+            if text.find("<!--", start, end) >= 0:
+                blocks += _comments(text, run, offset, end)
+        if inline and run and tag in ("Paragraph", "TableCell"):
+            blocks += _insides(text, run, offset)
+    return blocks
 
 
-def markdown_prose(text: str, *, is_sure: bool) -> str:
-    """Blank out all but the writer's sentences, so that offsets stay.
-
-    Unless the text is surely Markdown, indented and underlined lines are prose.
-    """
-    parts: list[str] = []
-    end = 0
-    for kind, start, stop, *_ in markdown_blocks(text):
-        block = text[start:stop]
-        is_marked = _FENCE.match(block) or block.lstrip().startswith("#")
-        is_html = block.lstrip().startswith("<")
-        if (
-            kind in ("heading", "code", "rule")
-            and (is_sure or is_marked)
-            and not is_html
-        ):
-            parts += text[end:start], "\n" * len(block)
-            end = stop
-    prose = "".join([*parts, text[end:]])
-    prose = _NO_PROSE.sub(lambda found: " " * len(found[0]), prose)
-    # A blank line before an item keeps it apart from the one above.
-    return _MARKERS.sub(
-        lambda m: ("\n" if m[0].strip("> \t") else " ") * len(m[0]), prose
-    )
+def _parse(text: str) -> tuple[Iterable[Event], Offset]:
+    """Give the events, and the way from their bytes to characters."""
+    if "\r" in text:
+        text = re.sub(r"\r(?!\n)", "\n", text)
+    if text.isascii():
+        return _PARSER.events_with_range(text), int
+    data = text.encode(errors="replace")
+    opens_character = np.frombuffer(data + b" ", np.uint8) & 0xC0 != 0x80
+    offsets = np.cumsum(opens_character, dtype=np.int32) - 1
+    return _PARSER.events_with_range(data.decode()), offsets.item
 
 
-def without_inline_markup(sentence: str) -> str:
-    """Read a sentence of Markdown without its emphasis and the addresses of links."""
-    if not re.search(r"[*_`\[~\\]", sentence):
-        return sentence
-    [inline] = _inline_parser().parseInline(sentence)
+def _structure(
+    events: Iterable[Event],
+) -> Iterator[tuple[str, Any, dict[str, int] | None, list[Event]]]:
+    """Yield each block's tag, details, place and inline events; an end has no place."""
+    opened: Any = None
+    seen: list[Event] = []
+    for pair in events:
+        seen.append(pair)
+        event, place = pair
+        if "Text" in event or "Code" in event or event == "SoftBreak":
+            continue
+        tag = event if isinstance(event, str) else event.get("Start", event.get("End"))
+        tag, detail = next(iter(tag.items())) if isinstance(tag, dict) else (tag, None)
+        if tag in _INLINE or tag in (None, "HardBreak"):
+            continue
+        run, seen = seen[:-1], []
+        if opened and opened[0] != "Item":
+            yield *opened, run
+        else:
+            if opened:
+                yield *opened, []
+            if run:  # The items of a tight list have no paragraphs of their own.
+                span = {"start": run[0][1]["start"], "end": run[-1][1]["end"]}
+                yield "Paragraph", None, span, run
+        opened = None if "End" in event else (tag, detail, place)
+        if not opened:
+            yield tag, None, None, []
+    if opened:
+        yield *opened, []
+
+
+def _shown(run: list[Event]) -> Iterator[tuple[str, str, dict[str, int]]]:
+    """Yield the kind, content and place of all but images and what is struck out."""
+    hidden_to, is_struck = 0, False
+    for event, place in run:
+        [(kind, value)] = event.items() if isinstance(event, dict) else [(event, " ")]
+        if place["start"] < hidden_to:
+            continue
+        if kind == "Start" and ("Image" in value or value == "Strikethrough"):
+            hidden_to = place["end"]
+        elif kind == "InlineHtml" and (tag := _STRUCK_TAG.match(value)):
+            is_struck = not tag[1]
+        elif kind == "InlineHtml" and (value[1] == "!" or _PHRASE_TAG.match(value)):
+            continue
+        elif kind in ("Text", "Code", "InlineHtml", "SoftBreak", "HardBreak"):
+            yield from [(kind, value, place)] * (not is_struck)
+
+
+def _words(run: list[Event]) -> str:
     return "".join(
-        " " if "break" in t.type else t.content for t in inline.children or ()
+        words
+        for kind, words, _ in _shown(run)
+        if not (kind == "InlineHtml" and TAG.match(words))
     )
 
 
-@cache
-def _inline_parser() -> Any:
-    from markdown_it import MarkdownIt
+def _bold_title(run: list[Event]) -> str:
+    if not run or run[0][0] != {"Start": "Strong"}:
+        return ""
+    after = (event for event, place in run if place["start"] >= run[0][1]["end"])
+    return bold_heading(_words(run)) if all(e == {"Text": ":"} for e in after) else ""
 
-    return MarkdownIt().enable("strikethrough")
+
+def _comments(text: str, run: list[Event], offset: Offset, end: int) -> Iterator[Block]:
+    """Find a paragraph's comments that can go without cutting a sentence."""
+    for event, place in run:
+        if "InlineHtml" in event and event["InlineHtml"].startswith("<!--"):
+            a, b = offset(place["start"]), offset(place["end"])
+            if b + 1 >= end or _SENTENCE_END.search(text, max(a - 10, 0), a):
+                yield Block("unread", a, b + (b + 1 == end and text[b].isspace()))
 
 
-@cache
-def _parser() -> Any:
-    from markdown_it import MarkdownIt
+def _insides(text: str, run: list[Event], offset: Offset) -> Iterator[Block]:
+    """Yield the code in a paragraph, and all that lies between its words."""
+    at, last = offset(run[0][1]["start"]), run[-1][1]["end"]
+    for kind, words, place in [*_shown(run), ("", "", {"start": last, "end": last})]:
+        start, end = offset(place["start"]), offset(place["end"])
+        if at < start:
+            is_blank = text[at] in " \t>!" or text.startswith(("<!", "[ ]", "[x]"), at)
+            yield Block("blank" if is_blank else "markup", at, start)
+        if kind == "Code":
+            fence = text[start : end - len(text[start:end].lstrip("`"))]
+            space = " " * ("`" in (words[:1], words[-1:]))
+            yield Block("span", start, end, words=space.join([fence, words, fence]))
+        elif kind == "HardBreak" and text[start] == "\\":
+            yield Block("blank", start, start + 1)
+        at = max(at, end)
 
-    return (
-        MarkdownIt(options_update={"maxNesting": _MAX_NESTING})
-        .enable("table")
-        .disable(["inline", "text_join", "reference"])
-    )
+
+def _html_blocks(text: str, start: int, end: int, inline: bool) -> Iterator[Block]:
+    """Read the HTML that stands between paragraphs."""
+    if _HTML_CODE.match(text, start, end):
+        code = unescape(ANY_TAG.sub("", text[start:end])).strip("\r\n")
+        yield Block("code", start, end, words=code)
+        return
+    if heading := _HTML_HEADING.fullmatch(text, start, end):
+        title = heading_words(strip_markup(heading[2]))
+        yield Block("heading", start, end, int(heading[1]), title)
+        return
+    unread = [found.span() for found in _UNSHOWN.finditer(text, start, end)]
+    for first, last in [*unread, (end, end)]:
+        if text[start:first].strip():
+            yield Block("html", start, first)
+            for tag in ANY_TAG.finditer(text, start, first) if inline else ():
+                if not TAG.match(tag[0]):
+                    yield Block("blank", *tag.span())
+        if first < (start := last):
+            yield Block("unread", first, last)

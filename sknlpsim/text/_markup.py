@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 
 from sknlpsim._core.arrays import Span
 
@@ -10,13 +11,20 @@ _INLINE = "a|b|i|u|em|strong|span|font|small|su[bp]|img"
 BLOCKS = "p|div|br|hr|[uo]l|li|h[1-6]|blockquote|t[rd]"
 _PAGE_PARTS = (
     "html|head|body|meta|link|title|script|style|main|article|section|header|nav|dl"
-    "|table|figure|center|pre"
+    "|table|figure|center|pre|code|del|details"
 )
 
 # Each part stops at the next opening mark or within a bound, so the search is linear.
 TAG = re.compile(rf"<(?i:/?(?:{_INLINE}|{BLOCKS})(?:\s+[\w-]+=[^<>]*)?\s*/?>)")
 BLOCK_TAG = re.compile(rf"</?(?:{BLOCKS})\b[^<>]*>", re.IGNORECASE)
-_ANY_TAG = re.compile(r"</?[a-z][\w:-]*(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>", re.IGNORECASE)
+ANY_TAG = re.compile(
+    r'</?[a-z][\w:-]*(?:\s+[\w:-]+\s*=(?:(?<==)"[^"]{0,500}"|[^<>])*+)?\s*/?>',
+    re.IGNORECASE,
+)
+# After a letter a backtick is an apostrophe, as in "don`t".
+CODE_SPAN = re.compile(
+    r"`(?<![\w`]`)(`{0,2}+)(?![`\s])(?:[^`\n]|\n(?!\s*\n)){1,200}+`\1"
+)
 # Markup opens with a doctype or a known element, unlike "<3"; not just a comment.
 _OPENING_TAG = re.compile(
     r"(?:[\s\ufeff]|<!--(?s:.)*?-->)*+<(?:!doctype\s|\?xml\s"
@@ -24,7 +32,8 @@ _OPENING_TAG = re.compile(
     re.IGNORECASE,
 )
 _HIDDEN = re.compile(
-    r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->|<!\[CDATA\[|\]\]>", re.IGNORECASE
+    r"<(script|style|del)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->|<!\[CDATA\[|\]\]>",
+    re.IGNORECASE,
 )
 _EDGES = re.compile(rf"(?:\s|&nbsp;|{TAG.pattern})*+")
 _RAISED = re.compile(r"<sup\b[^<>]*>\s*([-−+]?\d{1,9}|n)\s*</sup>", re.IGNORECASE)
@@ -47,9 +56,28 @@ def with_superscripts(text: str) -> str:
 
 def strip_markup(text: str) -> str:
     """Drop tags, images and web addresses, and spell out character references."""
+    return _outside_code(_stripped, text)
+
+
+def as_written(text: str) -> str:
+    """Read scraped prose as its writer meant it, without tags or references."""
+    return _outside_code(_untagged, text)
+
+
+def _outside_code(change: Callable[[str], str], text: str) -> str:
+    if "`" not in text:
+        return change(text)
+    parts, end = [], 0
+    for code in CODE_SPAN.finditer(text):
+        parts += change(text[end : code.start()]), code[0]
+        end = code.end()
+    return "".join([*parts, change(text[end:])])
+
+
+def _stripped(text: str) -> str:
     text = _unescape(text)
     if "<" in text:
-        text = _ANY_TAG.sub(
+        text = ANY_TAG.sub(
             "", BLOCK_TAG.sub("\n", _HIDDEN.sub(" ", with_superscripts(text)))
         )
     if "[" in text:
@@ -57,10 +85,9 @@ def strip_markup(text: str) -> str:
     return _ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
 
 
-def as_written(text: str) -> str:
-    """Read scraped prose as its writer meant it, without tags or references."""
+def _untagged(text: str) -> str:
     if "<" in text:
-        text = with_superscripts(text)
+        text = with_superscripts(_HIDDEN.sub("", text))
         text = TAG.sub(lambda tag: " " if BLOCK_TAG.match(tag[0]) else "", text)
     return _unescape(text)
 

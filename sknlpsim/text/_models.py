@@ -1,17 +1,22 @@
 """Load a sentence model once a process, and tell one model from another."""
 
+import inspect
 import os
+import pickle
 import sys
-import weakref
-from contextlib import suppress
+import threading
 from functools import cache
 from pathlib import Path
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import joblib
+from cachetools import LRUCache
+from xxhash import xxh3_128
 
-# For each object in use, what its vectors are filed under and a reference to it.
-_NAMES: dict[int, tuple[str, Any]] = {}
+# For an object's state after it encoded, the identity that it had before.
+_SAME_AS = LRUCache[str | None, str](1000)
+_LOCK = threading.Lock()
 
 
 def is_named(model: Any) -> bool:
@@ -24,10 +29,12 @@ def loaded(model: Any) -> Any:
     return _load(os.fspath(model), identity_of(model)) if is_named(model) else model
 
 
-def identity_of(model: Any) -> str:
-    """Name a model by what it is, so that its vectors are never taken for another's."""
+def identity_of(model: Any) -> str | None:
+    """Name a model by all that decides its vectors; None if that cannot be told."""
     if not is_named(model):
-        return _name_object(model)
+        state = _fingerprint(model)
+        with _LOCK:
+            return _SAME_AS.get(state, state)
     if not (folder := Path(model).expanduser()).is_dir():
         return os.fspath(model)
     files = {
@@ -38,29 +45,79 @@ def identity_of(model: Any) -> str:
     )
 
 
-def _name_object(model: Any) -> str:
-    """Hash an object when it is first seen; what it later logs is no change."""
-    if (key := id(model)) not in _NAMES:
-        name, holder = os.urandom(16).hex(), model
-        # Nobody can tell what an object that cannot be pickled is, beyond this process.
-        with suppress(Exception):
-            name = joblib.hash(_content(model))
-        with suppress(TypeError):
-            holder = weakref.ref(model, lambda _: _NAMES.pop(key, None))
-        _NAMES[key] = name, holder
-    return _NAMES[key][0]
+def keep_identity(model: Any, identity: str | None) -> None:
+    """Note that what an object logged while it encoded has made it no other model."""
+    if identity and not is_named(model) and (state := _fingerprint(model)):
+        with _LOCK:
+            _SAME_AS[state] = identity
 
 
-def _content(model: Any) -> Any:
-    """A tensor's pickle differs from run to run, but its numbers do not."""
-    if not hasattr(model, "state_dict"):
-        return model
-    weights = model.state_dict().values()
-    return repr(model), [weight.float().cpu().numpy() for weight in weights]
+def _fingerprint(model: Any) -> str | None:
+    digest = xxh3_128()
+    try:
+        _Describer(SimpleNamespace(write=digest.update), protocol=5).dump(model)
+    except Exception:  # An object may refuse to be pickled in any way.
+        return None
+    return digest.hexdigest()
+
+
+class _Describer(pickle.Pickler):
+    """Write what a pickle would only name, or would write otherwise in each run."""
+
+    def reducer_override(self, obj: Any) -> Any:
+        state: Any
+        if isinstance(obj, FunctionType):
+            code, around = obj.__code__, inspect.getclosurevars(obj)
+            used = [*around.nonlocals.values(), *around.globals.values()]
+            state = [code.co_code, code.co_names, obj.__defaults__, obj.__kwdefaults__]
+            state += [*filter(_is_plain, code.co_consts), *filter(_is_data, used)]
+        elif isinstance(obj, type):
+            if not isinstance(getattr(obj, "encode", None), FunctionType):
+                return NotImplemented
+            own = (value for base in obj.__mro__[:-1] for value in vars(base).items())
+            state = [
+                value
+                for name, value in own
+                if isinstance(value, FunctionType)
+                or (name[0] != "_" and _is_plain(value))
+            ]
+        elif hasattr(obj, "named_modules") and hasattr(obj, "state_dict"):
+            state = _network_state(obj)
+        else:
+            return NotImplemented
+        return dict, (), state
+
+
+def _network_state(network: Any) -> list[Any]:
+    """Give the settings and the weights of a PyTorch module."""
+    import torch
+
+    state = [getattr(network, "max_seq_length", None), vars(network).get("encode")]
+    for name, module in network.named_modules():
+        own = {k: v for k, v in vars(module).items() if k[0] != "_" and _is_plain(v)}
+        state.append(f"{name} {type(module).__name__} {own | {'training': None}}")
+    state.append(repr(getattr(network, "tokenizer", None)))
+    for weight in filter(torch.is_tensor, network.state_dict().values()):
+        numbers = weight.cpu().contiguous().reshape(-1).view(torch.uint8).numpy()
+        state.append(xxh3_128(numbers).digest())
+    return state
+
+
+def _is_plain(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return all(map(_is_plain, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str | int | float | None)
+
+
+def _is_data(value: Any) -> bool:
+    is_code = callable(value) or isinstance(value, ModuleType)
+    return not is_code or (
+        hasattr(value, "encode") and not isinstance(value, ModuleType)
+    )
 
 
 @cache
-def _load(name: str, identity: str) -> Any:
+def _load(name: str, identity: str | None) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
         from transformers.utils import logging

@@ -1,18 +1,36 @@
 """The main text of a web page, without its menus, adverts and footers."""
 
 import re
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from sknlpsim._core.messages import warn
-from sknlpsim.text._elements import HEADINGS, line_of, remove_unseen, take_comments
+from sknlpsim.text._blocks import BOLD_LEVEL, Block, bold_heading, heading_words
+from sknlpsim.text._elements import (
+    Part,
+    line_of,
+    parts_of,
+    remove_unseen,
+    take_comments,
+)
 from sknlpsim.text._main_text import guessed_text, marked_text
 from sknlpsim.text._markup import BLOCK_TAG, TAG, as_written, with_superscripts
+from sknlpsim.text._sealing import CODE_MARK, seal_blocks
 
 # The parser stops reading at a lone surrogate, and refuses control characters.
-_UNPARSABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
-_LAYOUT = re.compile(r"<div|<li\b[^<>]*>\s*<a\b", re.IGNORECASE)  # As of a menu.
-_OTHER_MARKUP = re.compile("<[A-Za-z!?/]")
-_HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h\d))*+)", re.IGNORECASE)
+_UNPARSABLE = re.compile(
+    rf"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff{CODE_MARK}\ufeff\ufffe\uffff]"
+)
+# What may hold a menu or an advert.
+_LAYOUT = re.compile(
+    r"<(?:html|body|div|main|article|section|aside|nav|header|footer|form|center)\b"
+    r"|<li\b[^<>]*>\s*<a\b",
+    re.IGNORECASE,
+)
+_STRUCTURE = re.compile(
+    r"<(?:h\d|li|tr)\b|</(?:b|strong)>:?\s*<(?:/p|br)", re.IGNORECASE
+)
+_MARKUP = re.compile("<[A-Za-z!?/]")
 # Old pages leave these open by the thousand, and the parser stops at those closed.
 _IGNORED_TAG = re.compile(r"</?font\b[^<>]*>|</(?:html|body)\s*>", re.IGNORECASE)
 # With less text than this beside them, readers' comments are what a page is for.
@@ -29,7 +47,7 @@ class Page(NamedTuple):
     """What was read of a page."""
 
     text: str
-    levels: dict[str, int]  # Of each heading, by its text.
+    blocks: list[Block]
     problem: str | None  # A warning, with a place for the page's name.
 
     def warning(self, name: str, *, is_file: bool) -> str:
@@ -54,7 +72,8 @@ def html_to_text(html: str, *, include_comments: bool = False) -> str:
     Returns
     -------
     text : str
-        The paragraphs, with a blank line between them; empty if there is no text.
+        The blocks, with a blank line between them; empty if there is no text. Code is
+        as it was written, and a table has a line for each row.
 
     Examples
     --------
@@ -69,33 +88,51 @@ def html_to_text(html: str, *, include_comments: bool = False) -> str:
 
 
 def read_page(html: str, include_comments: bool, name: str) -> Page:
-    """Read a page, or a fragment that holds only prose and so has nothing to drop."""
+    """Read a page, or a fragment that holds only content and so has nothing to drop."""
     html = with_superscripts(_UNPARSABLE.sub("", html))
-    if _LAYOUT.search(html) or _OTHER_MARKUP.search(TAG.sub("", html)):
-        return _extracted(html, include_comments, name)
-    blocks = re.split(r"\n\s*\n", BLOCK_TAG.sub("\n\n", html))
-    text = "\n\n".join(filter(None, map(_one_line, blocks)))
-    levels = {_one_line(title): int(n) for n, title in _HEADING.findall(html)}
-    return Page(text, levels, None if text else _NO_TEXT)
-
-
-def _one_line(markup: str) -> str:
-    return " ".join(as_written(markup).split())
-
-
-def _extracted(html: str, include_comments: bool, name: str) -> Page:
+    is_page = _LAYOUT.search(html)
+    if not (is_page or _STRUCTURE.search(html) or _MARKUP.search(TAG.sub("", html))):
+        blocks = re.split(r"\n\s*\n", BLOCK_TAG.sub("\n\n", html))
+        lines = (" ".join(as_written(block).split()) for block in blocks)
+        return _page([Part("paragraph", line) for line in lines if line], _NO_TEXT)
     tree = _parsed(html, name)
     if tree is None:
-        return Page("", {}, _NO_TEXT)
+        return _page([], _NO_TEXT)
     remove_unseen(tree)
-    levels = {line_of(h): int(h.tag[1]) for h in tree.iter(*HEADINGS)}
+    seal_blocks(tree)
+    if not is_page:
+        return _page(parts_of(tree), _NO_TEXT)
     has_text, comments = bool(line_of(tree)), take_comments(tree)
-    paragraphs = marked_text(tree) or guessed_text(tree, len(html))
-    n_own = sum(len(paragraph) for paragraph in paragraphs if paragraph not in levels)
-    if include_comments or n_own < min(_MIN_OWN_CHARACTERS, sum(map(len, comments))):
-        paragraphs += comments
-    problem = None if paragraphs else _NO_MAIN_TEXT if has_text else _NO_TEXT
-    return Page("\n\n".join(paragraphs), levels, problem)
+    parts = marked_text(tree) or guessed_text(tree, len(html))
+    n_own = sum(len(part.text) for part in parts if part.kind != "heading")
+    n_commented = sum(len(part.text) for part in comments)
+    if include_comments or n_own < min(_MIN_OWN_CHARACTERS, n_commented):
+        parts += comments
+    return _page(parts, _NO_MAIN_TEXT if has_text else _NO_TEXT)
+
+
+def _page(parts: list[Part], problem_if_empty: str) -> Page:
+    """Join the parts, and note where each stands."""
+    texts, blocks, start = [], [], 0
+    for kind, marked, level, marker in parts:
+        pieces = (marker + marked).split(CODE_MARK)
+        text = "".join(pieces)
+        end = start + len(text)
+        words = {"code": str, "heading": heading_words}.get(kind, lambda _: "")(text)
+        words = bold_heading(text) if level == BOLD_LEVEL else words
+        blocks.append(Block(kind, start, end, level, words))
+        if kind == "item":
+            blocks.append(Block("paragraph", start + len(marker), end))
+        for row in re.finditer(".+", text) if kind == "table" else ():
+            blocks.append(Block("row", start + row.start(), start + row.end()))
+        edges = [*accumulate(map(len, pieces), initial=start)]
+        for code, first, last in zip(
+            pieces[1::2], edges[1::2], edges[2::2], strict=False
+        ):
+            blocks.append(Block("span", first, last, words=code))
+        texts.append(text)
+        start = end + 2
+    return Page("\n\n".join(texts), blocks, None if texts else problem_if_empty)
 
 
 def _parsed(html: str, name: str) -> Any:

@@ -222,6 +222,8 @@ def _rows(
             {*keys.values(), *_FIELDS, *needed, *kept} if "text" in keys else X.columns
         )
         columns = [column for column in X.columns if column in read]
+        if twice := [key for key in keys.values() if columns.count(key) > 1]:
+            raise ValueError(f"{name} has two columns called {twice[0]!r}; rename one.")
         rows = zip(*(X[column].to_list() for column in columns), strict=True)
         X = (dict(zip(columns, row, strict=True)) for row in rows)
     if not is_collection(X) or sparse.issparse(X):

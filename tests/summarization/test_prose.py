@@ -76,11 +76,11 @@ def test_markdown_gives_the_writers_sentences():
         "- Looks `good`\n\n```\nx = 1\n```\n"
     )
     found = sentences(Document(text, format="markdown"))
-    assert found == ["The lid is loose.", "Boils fast", "Looks good"]
+    assert found == ["The lid is loose.", "Boils fast", "Looks `good`"]
 
 
 def headings(text):
-    return [block.title for block in markdown_blocks(text) if block.level]
+    return [block.words for block in markdown_blocks(text) if block.level]
 
 
 def test_the_true_headings_of_markdown():
@@ -89,8 +89,7 @@ def test_the_true_headings_of_markdown():
         "One",
         "Two",
     ]
-    with pytest.raises(ValueError, match="nested over 100 lists deep"):
-        headings("- " * 200 + "item")
+    assert headings("- " * 2000 + "item\n\n# One") == ["One"]
 
 
 @pytest.mark.parametrize(

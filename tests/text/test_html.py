@@ -116,7 +116,7 @@ def test_lists_and_headings_beside_paragraphs_are_kept(container):
     menu = '<ul><li><a href="/">Home</a></li><li><a href="/a">About</a></li></ul>'
     assert html_to_text(menu + container.format(body)).split("\n\n") == [
         *["Kettles", POST.strip(), "For it", "It is cheap, and it lasts."],
-        *["Light to lift", "Even when full", "Easy to fill"],
+        *["Light to lift", "1. Even when full", "Easy to fill"],
     ]
 
 

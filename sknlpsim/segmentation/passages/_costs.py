@@ -57,9 +57,8 @@ def cohesion_costs(texts: list[str], agreement: Array) -> Array:
     return np.append(0, agreement + _DEPENDENCE * np.array(depends))
 
 
-def word_agreement(text: str, starts: list[int]) -> Array:
-    """At each start but the first, the TF-IDF cosine of the pieces on either side."""
-    pieces = [text[start:end] for start, end in pairwise([*starts, len(text)])]
+def word_agreement(pieces: list[str]) -> Array:
+    """Before each piece but the first, the TF-IDF cosine of those on either side."""
     found = [_stems(pieces[chunk]) for chunk in chunks_of(pieces)]
     hashes, sizes = map(np.concatenate, zip(*found, strict=True))
     _, terms, uses = np.unique(hashes, return_inverse=True, return_counts=True)

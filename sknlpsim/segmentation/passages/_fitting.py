@@ -1,7 +1,7 @@
 """Join pieces into passages, and check each passage's length as a whole."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from sknlpsim.segmentation.passages._pieces import (
     word_starts,
 )
 from sknlpsim.segmentation.passages._search import cheapest_cuts
-from sknlpsim.text._markdown import Block
+from sknlpsim.text._blocks import Block
 
 # A tokenizer's count of a passage need not be the sum over its pieces. So the search is
 # repeated with corrected lengths, up to this many times in all.
@@ -40,10 +40,12 @@ def fit_passages(
     cut_costs: Array,
     limits: Limits,
     sealed: Sequence[Block] = (),
+    intact: Container[int] = (),
 ) -> list[tuple[int, int, int]]:
     """Find each passage's start, its end, and its start without the overlap.
 
-    No overlap starts inside one of the `sealed` blocks.
+    No overlap starts inside one of the `sealed` blocks. The spans whose starts are
+    `intact` are never cut.
     """
     overhead = limits.measure("")
     # What the overhead leaves of the limits, for the pieces themselves.
@@ -52,7 +54,7 @@ def fit_passages(
     # Smaller pieces leave a way to meet all limits, also under a heading.
     slack = longest - max(shortest, limits.overlap)
     pieces = measure_pieces(
-        text, spans, cut_costs, limits.measure, whole=slack / 2, longest=longest
+        text, spans, cut_costs, limits.measure, intact, whole=slack / 2, longest=longest
     )
     is_sealed = np.zeros(len(pieces.starts), dtype=bool)
     for block in sealed:
@@ -134,6 +136,10 @@ def _halved(
     """Cut what is still too long in the middle, between words if it has several."""
     if length(start, end) <= longest:
         yield start, end
+        return
+    if text[start].isspace():  # The indentation of code.
+        start = end - len(text[start:end].lstrip())
+        yield from _halved(text, start, end, length, longest)
         return
     if end - start == 1:
         raise ValueError(

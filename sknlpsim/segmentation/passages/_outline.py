@@ -2,20 +2,21 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array
+from sknlpsim._core.arrays import Array, Span
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.passages import _costs as costs
-from sknlpsim.text._documents import Document, heading_levels
-from sknlpsim.text._markdown import Block, markdown_blocks, without_inline_markup
+from sknlpsim.text._blocks import Block, typed_contents
+from sknlpsim.text._documents import Document, blocks_of
+from sknlpsim.text._markup import ANY_TAG
 from sknlpsim.text._sentences import sentence_spans
 
-_VISIBLE = re.compile(r"\S")
+VISIBLE = re.compile(r"\S")
 _NEXT_LINE = re.compile(r"[\r\n]\s*+(?=\S)")
 # The end of a line that was wrapped to a width: a word goes on, or the line is full.
 _WRAP = re.compile(
@@ -24,7 +25,6 @@ _WRAP = re.compile(
 )
 _CLOSED = re.compile(r"[.!?…。！？:,;][\W\d]{0,12}$")
 _LINE = re.compile(r"[^\r\n]+")
-_TABLE_OR_LINE = re.compile(r"\|.*(?:\n+\|.*)*|.+")
 _MAX_TITLE_CHARACTERS = 80
 
 
@@ -34,16 +34,21 @@ class Outline(NamedTuple):
     cuts: dict[int, float]
     paths: dict[int, tuple[str, ...]]  # The headings in force from an offset on.
     sealed: list[Block]  # Code and tables, which make no sense from the middle on.
+    whole: list[Span]  # Code and rows, which are not cut if they fit.
+    unread: list[Span]  # What belongs in no passage.
 
 
 def outline_of(document: Document) -> Outline:
     """Outline a document's main text."""
     text, lang = document.main_text, document.lang
     if document.format == "text":
-        return Outline(_plain_cuts(text, lang), {}, [])
-    if document.format == "markdown":
-        return _block_outline(text, lang, markdown_blocks(text))
-    return _block_outline(text, lang, _page_blocks(text, heading_levels(document)))
+        outline = Outline(_plain_cuts(text, lang), {}, [], [], [])
+    else:
+        outline = _block_outline(text, lang, blocks_of(document))
+    for (start, end), is_sure in typed_contents(text):
+        if is_sure and not block_around(end - 1, outline.sealed):
+            outline.unread.append((start, end))
+    return outline
 
 
 def block_around(offset: int, blocks: Sequence[Block]) -> Block | None:
@@ -52,19 +57,25 @@ def block_around(offset: int, blocks: Sequence[Block]) -> Block | None:
     return blocks[index - 1] if index and offset < blocks[index - 1].end else None
 
 
+def blocks_within(start: int, end: int, blocks: list[Block]) -> list[Block]:
+    """Take the blocks that reach into a stretch."""
+    first = bisect_left(blocks, start, key=lambda block: block.end)
+    return blocks[first : bisect_left(blocks, end, key=lambda block: block.start)]
+
+
 def table_header(text: str, offset: int, outline: Outline) -> tuple[str, ...]:
     """The first row of the table that goes on at an offset, if one does."""
     block = block_around(offset, outline.sealed)
     if block is None or block.kind != "table":
         return ()
     [row] = islice(_LINE.finditer(text, block.start), 1)
-    return (row[0].rstrip(),)
+    return (row[0].strip(),) * (offset > row.end())
 
 
 def headings_of(document: Document) -> dict[int, str]:
     """The heading, or the last of the run of headings, that stands at each offset."""
-    cuts, paths, _ = outline_of(document)
-    headings = {at: without_inline_markup(path[-1]) for at, path in paths.items()}
+    cuts, paths, *_ = outline_of(document)
+    headings = {at: path[-1] for at, path in paths.items()}
     for start, after in pairwise(cuts):
         if cuts[start] == costs.TITLE and cuts[after] == costs.AFTER_TITLE:
             headings[start] = " ".join(document.main_text[start:after].split())
@@ -106,31 +117,27 @@ def _plain_cuts(text: str, lang: str) -> dict[int, float]:
     return cuts
 
 
-def _page_blocks(text: str, levels: dict[str, int]) -> Iterator[Block]:
-    for found in _TABLE_OR_LINE.finditer(text):
-        if found[0] in levels:
-            yield Block("heading", *found.span(), levels[found[0]], found[0])
-        elif found[0][0] == "|":
-            yield Block("table", *found.span())
-            yield from (
-                Block("row", *row.span()) for row in _LINE.finditer(text, *found.span())
-            )
-        else:
-            yield Block("paragraph", *found.span())
-
-
-def _block_outline(text: str, lang: str, blocks: Iterable[Block]) -> Outline:
+def _block_outline(text: str, lang: str, blocks: list[Block]) -> Outline:
     sentences = [start for start, _ in sentence_spans(text, lang)]
-    cuts: dict[int, float] = {}
-    paths: dict[int, tuple[str, ...]] = {}
+    outline = cuts, paths, sealed, whole, unread = Outline({}, {}, [], [], [])
     headings: list[Block] = []
-    sealed: list[Block] = []
-    item_end, previous, opening = 0, "", 0
+    item_end, previous, opening, line, seen = 0, "", 0, 0, 0
+    stranded = None
     for block in blocks:
-        visible = _VISIBLE.search(text, block.start, block.end)
-        if visible is None:
+        if block.kind == "unread":
+            unread.append((block.start, block.end))
+            stranded = block.end if previous == "heading" else None
             continue
-        start = visible.start()
+        # A cut comes before the marks of a list or a quotation.
+        line = max(line, *(text.rfind(end, seen, block.start) + 1 for end in "\r\n"))
+        line, seen = max(line, unread[-1][1] if unread else 0), block.start
+        visible = VISIBLE.search(text, line, block.end)
+        if visible is None or (stranded and _is_only_tags(text, block)):
+            continue
+        if stranded:
+            # The headings would be a passage of their own, and the next one has them.
+            unread.append((opening, line))
+        start, stranded = visible.start(), None
         cost = costs.LINE if block.kind in ("item", "row") else costs.PARAGRAPH
         if previous == "heading":
             cost = costs.AFTER_HEADING
@@ -143,22 +150,34 @@ def _block_outline(text: str, lang: str, blocks: Iterable[Block]) -> Outline:
         cuts.setdefault(start, cost)
         if block.kind == "item":
             item_end = max(item_end, block.end)
-        elif block.kind == "code":
-            cuts.update(_code_lines(text, start, block.end))
         elif block.kind == "paragraph":
             inside = slice(
-                *(bisect_left(sentences, at) for at in (start + 1, block.end))
+                *(bisect_left(sentences, at) for at in (block.start + 1, block.end))
             )
             cuts.update(dict.fromkeys(sentences[inside], costs.INSIDE_PARAGRAPH))
-        if block.kind in ("code", "table"):
+        elif block.kind in ("code", "html", "table", "row"):
             end = start + len(text[start : block.end].rstrip())
-            sealed.append(block._replace(start=start, end=end))
+            if block.kind in ("code", "html"):
+                cuts.update(_code_lines(text, start, end))
+            if block.kind != "row":
+                sealed.append(Block(block.kind, line, end))
+            if block.kind in ("code", "row"):
+                whole.append((start, end))
         if block.level:
             headings = [*(h for h in headings if h.level < block.level), block]
             # A run of headings opens one passage, which lies under the last of them.
-            paths[opening] = tuple(heading.title for heading in headings)
+            paths[opening] = tuple(heading.words for heading in headings)
         previous = "header" if previous == "table" else block.kind
-    return Outline(cuts, paths, sealed)
+    return outline
+
+
+def _is_only_tags(text: str, block: Block) -> bool:
+    return block.kind == "paragraph" and not has_words(text[block.start : block.end])
+
+
+def has_words(markdown: str) -> bool:
+    """Whether a stretch holds more than tags, such as the anchors for links."""
+    return bool(ANY_TAG.sub("", markdown).strip())
 
 
 def _code_lines(text: str, start: int, end: int) -> Iterator[tuple[int, float]]:

@@ -1,6 +1,6 @@
 """The pieces between the places where a text may be cut, with their lengths."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
@@ -36,6 +36,7 @@ def measure_pieces(
     spans: list[Span],
     cut_costs: Array,
     measure: Measure,
+    intact: Container[int],
     *,
     whole: float,
     longest: float,
@@ -45,7 +46,7 @@ def measure_pieces(
     rows: list[tuple[int, int, float, float]] = []
     for (start, end), cost in zip(spans, cut_costs.tolist(), strict=True):
         length = max(measure(text[start:end]) - overhead, 0)
-        if length <= whole and end - start < _ENDLESS_WORD:
+        if start in intact or (length <= whole and end - start < _ENDLESS_WORD):
             rows.append((start, end, cost, length))
             continue
         density = length / (end - start)
@@ -54,6 +55,12 @@ def measure_pieces(
     starts, ends, prices, lengths = map(np.array, zip(*rows, strict=True))
     spaces = starts - np.append(starts[0], ends[:-1])
     return Pieces(starts, ends, prices, lengths * 1.0, spaces * float(measure is len))
+
+
+def fits(text: str, measure: Measure, longest: float) -> bool:
+    """Whether a text can be one passage."""
+    is_endless = measure is words and max(map(len, text.split())) >= _ENDLESS_WORD
+    return measure(text) <= longest and not is_endless
 
 
 def words(text: str) -> int:

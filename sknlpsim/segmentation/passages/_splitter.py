@@ -1,7 +1,7 @@
 """Cut documents into passages of bounded length."""
 
 import reprlib
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from functools import partial
@@ -10,12 +10,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array
+from sknlpsim._core.arrays import Array, Span
 from sknlpsim._core.checks import check_count, check_option, is_collection, unexpected
-from sknlpsim.segmentation.passages._costs import cohesion_costs, word_agreement
+from sknlpsim.segmentation.passages._costs import (
+    INSIDE_PARAGRAPH,
+    cohesion_costs,
+    word_agreement,
+)
 from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
-from sknlpsim.segmentation.passages._outline import Outline, outline_of, table_header
-from sknlpsim.segmentation.passages._pieces import Measure, trimmed_spans, words
+from sknlpsim.segmentation.passages._outline import (
+    VISIBLE,
+    Outline,
+    block_around,
+    blocks_within,
+    has_words,
+    outline_of,
+    table_header,
+)
+from sknlpsim.segmentation.passages._pieces import Measure, fits, trimmed_spans, words
 from sknlpsim.text._documents import FORMATS, Document, name_of
 from sknlpsim.text._reading import TextsToTextsMixin, TextTransformer, as_documents
 
@@ -48,7 +60,7 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
 
     One exact search weighs all cuts. It prefers a heading to a paragraph, a line, a
     sentence, a clause and a word; then the places where the subject changes; and it
-    evens out the lengths. Paragraphs, list items, table rows and code in Markdown stay
+    evens out the lengths. Paragraphs, list items, table rows and code stay
     whole where they fit. It learns nothing, and needs no `fit`.
 
     Parameters
@@ -110,7 +122,8 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
         Returns
         -------
         passages : list of Passage of shape (n_passages,)
-            In order. They hold every character but the space between them.
+            In order. They hold every character but the space between them, and
+            front matter, comments and tables of contents.
         """
         return self._split(as_documents(X))
 
@@ -227,21 +240,65 @@ def _checked(function: Callable[[str], Any], text: str) -> float:
 
 
 def _passages(text: str, index: int, outline: Outline, limits: Limits) -> list[Passage]:
-    first = len(text) - len(text.removeprefix("\ufeff").lstrip())
-    if first == len(text):
+    stretches = _stretches(text, outline.unread)
+    if not stretches:
         return []
-    # The outline may begin at a byte-order mark; its first cut is no choice anyway.
-    starts = [first, *sorted(start for start in outline.cuts if start > first)]
-    spans = trimmed_spans(text, starts, len(text))
-    texts = [text[start:end] for start, end in spans]
-    agreement = word_agreement(text, starts)
-    cut_costs = [outline.cuts.get(start, 0) for start in starts] + cohesion_costs(
-        texts, agreement
-    )
+    cuts, intact = _choices(text, outline, limits)
+    places = sorted(cuts)
+    groups = []
+    for first, last in stretches:
+        # The first cut is no choice.
+        inside = places[bisect_right(places, first) : bisect_left(places, last)]
+        starts = [_with_indent(text, at, outline) for at in (first, *inside)]
+        groups.append((trimmed_spans(text, starts, last), [first, *inside]))
+    texts = [text[start:end] for spans, _ in groups for start, end in spans]
+    cohesion = iter(cohesion_costs(texts, word_agreement(texts)).tolist())
     offsets, paths = [-1, *outline.paths], [(), *outline.paths.values()]
     passages = []
-    for start, end, own in fit_passages(text, spans, cut_costs, limits, outline.sealed):
-        headings = paths[bisect_right(offsets, own) - 1]
-        headings += table_header(text, start, outline)
-        passages.append(Passage(text[start:end], index, start, end, headings))
+    for spans, firsts in groups:
+        prices = np.array([cuts.get(at, 0) + next(cohesion) for at in firsts])
+        sealed = blocks_within(spans[0][0], spans[-1][1], outline.sealed)
+        for start, end, own in fit_passages(
+            text, spans, prices, limits, sealed, intact
+        ):
+            headings = paths[bisect_right(offsets, own) - 1]
+            headings += table_header(text, start, outline)
+            passages.append(Passage(text[start:end], index, start, end, headings))
     return passages
+
+
+def _stretches(text: str, unread: list[Span]) -> list[Span]:
+    """Find what is left between the unread parts. No passage spans two stretches."""
+    stretches, start = [], int(text.startswith("\ufeff"))
+    for end, after in [*sorted(unread), (len(text), len(text))]:
+        stretch = text[start:end].lstrip()
+        if stretch and (not unread or has_words(stretch)):
+            stretches.append((end - len(stretch), end))
+        start = max(start, after)
+    return stretches
+
+
+def _choices(
+    text: str, outline: Outline, limits: Limits
+) -> tuple[dict[int, float], set[int]]:
+    """Take away the cuts inside the code and rows that fit, and give their starts."""
+    cuts, places, intact = dict(outline.cuts), sorted(outline.cuts), set()
+    for first, end in outline.whole:
+        start = _with_indent(text, first, outline)
+        if fits(text[start:end], limits.measure, limits.longest):
+            for at in places[bisect_right(places, first) : bisect_left(places, end)]:
+                del cuts[at]
+            intact.add(start)
+            if after := VISIBLE.search(text, end):
+                cuts.setdefault(after.start(), INSIDE_PARAGRAPH)
+    return cuts, intact
+
+
+def _with_indent(text: str, start: int, outline: Outline) -> int:
+    """Move the start of a line of code back over its indentation."""
+    if text[start - 1 : start] not in (" ", "\t"):
+        return start
+    block = block_around(start, outline.sealed)
+    while block and start > block.start and text[start - 1] in " \t":
+        start -= 1
+    return start

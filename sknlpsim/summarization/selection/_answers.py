@@ -10,6 +10,7 @@ from sknlpsim.sentiment._phrases import join_words, split_words
 from sknlpsim.summarization._kind import kind_of
 from sknlpsim.summarization.clauses._index import themes_of
 from sknlpsim.summarization.clauses._words import is_verdict
+from sknlpsim.summarization.selection._comparing import compare
 from sknlpsim.summarization.selection._subject import Subject, read_subject
 from sknlpsim.summarization.topics._analysis import Analysis
 
@@ -35,6 +36,8 @@ def narrow(
     The product's name leaves the query, unless `keep_names` is set and the question has
     a subject that already rules out the sentences with nothing but that name.
     """
+    if compared := compare(analysis):
+        return compared
     factors = np.ones(len(analysis))
     # In a story, a name is the subject and "role" or "setting" is no word to look for.
     if not (question and len(analysis) and kind_of(analysis) == "reviews"):

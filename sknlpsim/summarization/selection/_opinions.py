@@ -22,6 +22,8 @@ _SURE, _SHARED, _LENGTH = 2.0, 0.15, -0.4
 _PERSONAL = 0.7
 # The factor for one without a listed theme: readers look for price, comfort and so on.
 _NO_COMMON_THEME = 0.8
+# The factor for a caption or a row of a document. In a review, any remark will do.
+_FRAGMENT = 0.1
 
 
 def side_focus(sides: Sides, side: str) -> Array:
@@ -42,6 +44,9 @@ def things(analysis: Analysis) -> tuple[Sparse, Array]:
 
 def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> Array:
     """Rule out verdicts on nothing; on one side, rank clear and common ones first."""
+    if analysis.kind == "documents":
+        is_fragment = [sentence.is_fragment for sentence in analysis.sentences]
+        scores = scores * np.where(is_fragment & (scores > 0), _FRAGMENT, 1)
     named, judges = things(analysis)
     # "I love it!" is taken only where there is nothing else.
     says_nothing = (named.getnnz(axis=1) == 0) & (judges | (sides is not None))

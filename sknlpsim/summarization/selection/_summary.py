@@ -11,9 +11,8 @@ from sknlpsim.summarization.clauses._words import score_of
 from sknlpsim.summarization.scorers._protocol import Scores
 from sknlpsim.summarization.selection._rules import Budget, Rule, select
 from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._editing import capitalize, fold_spaces
+from sknlpsim.summarization.topics._editing import capitalize
 from sknlpsim.summarization.topics._parsing import ParsedSentence
-from sknlpsim.text._markup import as_written
 from sknlpsim.text._tokens import count_words, first_words
 
 ORDERS = ("coherent", "source", "score")
@@ -36,7 +35,8 @@ class ScoredSentence(NamedTuple):
     end : int
         The offset just after its last character.
     edited : str
-        The sentence as a summary shows it.
+        The sentence as a summary shows it. The code to which it leads follows on lines
+        of its own, and a table's row comes under its header.
 
     Examples
     --------
@@ -92,9 +92,13 @@ def choose(
 
 def word_counts(analysis: Analysis, trim: bool) -> IntArray:
     """Count each sentence's words as a summary shows it."""
-    if trim:
-        return analysis.lengths
-    return np.array([count_words(as_written(s.text)) for s in analysis.sentences])
+    return np.array(
+        [
+            (s.n_words if trim else count_words(s.written))
+            + (count_words(s.header + s.code) if s.header or s.code else 0)
+            for s in analysis.sentences
+        ]
+    )
 
 
 def write_summary(
@@ -114,7 +118,12 @@ def write_summary(
 def scored(sentence: ParsedSentence, score: float, trim: bool) -> ScoredSentence:
     """Give a sentence its score, and its wording in a summary."""
     text, document, start, end, *_ = sentence
-    edited = capitalize(sentence.trimmed) if trim else fold_spaces(as_written(text))
+    edited = sentence.trimmed if trim else sentence.written
+    # A careful writer's small letter is meant, but trimming may have taken a capital.
+    if trim and not (sentence.minds_case and edited[0] == sentence.written[0]):
+        edited = capitalize(edited, sentence.lang)
+    edited = "\n".join(filter(None, [sentence.header, edited, sentence.code]))
+    text, end = text + sentence.tail, end + len(sentence.tail)
     return ScoredSentence(text, float(score), document, start, end, edited)
 
 
@@ -158,6 +167,7 @@ def candidates(analysis: Analysis, scores: Array) -> IntArray:
     n_content = analysis.content_counts.getnnz(axis=1)
     is_informative = n_content >= np.where(analysis.lengths > 2, 1, 2)
     usable = scores > -np.inf
+    is_informative |= [bool(sentence.code) for sentence in analysis.sentences]
     for row in np.flatnonzero(usable & ~is_informative & (n_content > 0)):
         is_informative[row] = _judges_a_theme(analysis.sentences[row])
     if (usable & is_informative).any():

@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, unit_rows
 from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_documents
 from sknlpsim.summarization.topics._topic import Topic
-from sknlpsim.text import stem, stop_words
+from sknlpsim.text import stem, stop_words, tokenize
 from sknlpsim.text._codes import UNDETERMINED
 from sknlpsim.text._tokens import tokens_in
 
@@ -44,9 +44,9 @@ class Analysis:
         self.copies: list[tuple[ParsedSentence, int]] = []
         words: dict[tuple[str, str], int] = defaultdict(count().__next__)
         originals: dict[str, range] = {}
-        token_words, n_tokens = [], []
+        token_words, n_tokens, asked = [], [], {*tokenize(topic.query)}
         for parsed in parse_documents(topic, where):
-            read = [(s, t) for s in parsed if (t := tokens_in(s.trimmed, s.lang))]
+            read = [(s, t) for s in parsed if (t := _tokens_of(s, asked))]
             own = range(len(self), len(self) + len(read))
             key = copy_key([token for _, tokens in read for token in tokens])
             rows = originals.setdefault(key, own) if key else own
@@ -177,6 +177,14 @@ class Analysis:
         """The share of the documents with text that hold each column of `counts`."""
         _, documents = np.unique(self.documents, return_inverse=True)
         return (membership(documents).T @ counts).getnnz(axis=0) / (documents[-1] + 1)
+
+
+def _tokens_of(sentence: ParsedSentence, asked: set[str]) -> list[str]:
+    """What recurs in code is its syntax, so of code only the query's words count."""
+    tokens = tokens_in(sentence.trimmed, sentence.lang)
+    if sentence.code:
+        tokens += sorted(asked.intersection(tokenize(sentence.code)) - {*tokens})
+    return tokens
 
 
 def copy_key(tokens: list[str]) -> str:

@@ -44,7 +44,12 @@ _AFTER_VERB = re.compile(
 )
 _CLOSING = re.compile(rf" ?, (?:{_PHRASES})(?= ?[.!]*$)", re.IGNORECASE)
 # "iPhone" and "example.org" keep their small letter.
-_LOWER_CASE_WORD = regex.compile(r"^\p{Ll}(?=[\p{Ll}\p{M}'’-]*+(?:[\s,]|[.!?]*$))")
+_LOWER_CASE_WORD = regex.compile(r"\p{Ll}[\p{Ll}\p{M}'’-]*+(?=[\s,]|[.!?]*$)")
+# Other programs are known by their rare names: under one word in a million.
+_COMMANDS = re.compile(
+    "apt|bash|brew|cargo|cd|curl|docker|git|helm|ls|node|npm|pandas|pip|python|rm|yarn"
+)
+_RARE_ZIPF = 3
 _LOOSE_PUNCTUATION = re.compile(r" (?=[,;.]+(?: |$))")
 
 
@@ -67,6 +72,19 @@ def remove_discourse_phrases(sentence: str) -> str:
     return _LOOSE_PUNCTUATION.sub("", sentence)
 
 
-def capitalize(sentence: str) -> str:
+def capitalize(sentence: str, lang: str) -> str:
     """Give the first word a capital, unless it has a spelling of its own."""
-    return _LOWER_CASE_WORD.sub(lambda letter: letter[0].title(), sentence)
+    word = _LOWER_CASE_WORD.match(sentence)
+    if word is None or _is_program(word[0], lang):
+        return sentence
+    return sentence[0].title() + sentence[1:]
+
+
+def _is_program(word: str, lang: str) -> bool:
+    """Whether a word may name a command, as "npm" does."""
+    from wordfreq import zipf_frequency
+
+    is_rare = (
+        lang == "en" and word.isascii() and zipf_frequency(word, "en") < _RARE_ZIPF
+    )
+    return is_rare or _COMMANDS.fullmatch(word) is not None

@@ -1,17 +1,26 @@
 """Split a topic's documents into sentences."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from sknlpsim.summarization.topics._editing import fold_spaces, remove_discourse_phrases
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import Document, as_documents, sentence_spans
+from sknlpsim.text._blocks import Block
 from sknlpsim.text._documents import language_in_corpus
 from sknlpsim.text._language import main_language
-from sknlpsim.text._markdown import markdown_prose, without_inline_markup
-from sknlpsim.text._markup import as_written, without_edge_tags
+from sknlpsim.text._markup import without_edge_tags
+from sknlpsim.text._prose import Prose
 from sknlpsim.text._tokens import count_words
-from sknlpsim.text._wrapping import unwrapped
+
+_CLOSED = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
+_ANNOUNCES = re.compile(r"\b(?:following|follows|below|like (?:so|this))\b")
+_COLONS = ":", "："
+# Code of more lines goes only with a sentence that announces it.
+_MAX_COMMAND_LINES = 3
 
 
 class ParsedSentence(NamedTuple):
@@ -25,6 +34,13 @@ class ParsedSentence(NamedTuple):
     lang: str
     trimmed: str
     n_words: int
+    written: str = ""  # Without markup, but not trimmed.
+    is_technical: bool = False  # Whether its document has code.
+    minds_case: bool = False  # Whether its writer opens sentences with capitals.
+    is_fragment: bool = False  # A caption, a row, or a lead-in to what is not shown.
+    header: str = ""  # That of its table, if it is a row.
+    code: str = ""  # That to which it leads.
+    tail: str = ""  # The source from its end to the end of the code.
 
 
 def parse_documents(topic: Topic, where: str) -> Iterator[list[ParsedSentence]]:
@@ -33,9 +49,7 @@ def parse_documents(topic: Topic, where: str) -> Iterator[list[ParsedSentence]]:
     usual = topic.lang or main_language([doc.main_text for doc in documents])
     for index, document in enumerate(documents):
         lang = document.given_lang or topic.lang or language_in_corpus(document, usual)
-        yield [
-            *document_sentences(document, index, lang, split_lines=topic.split_lines)
-        ]
+        yield document_sentences(document, index, lang, split_lines=topic.split_lines)
 
 
 def document_sentences(
@@ -45,23 +59,100 @@ def document_sentences(
     *,
     split_lines: bool = True,
     trim: bool = True,
-) -> Iterator[ParsedSentence]:
-    """Yield the sentences of a document's main text that have a word."""
+) -> list[ParsedSentence]:
+    """List the sentences of a document's main text that have a word."""
     edit = remove_discourse_phrases if trim and lang == "en" else fold_spaces
     paragraph_line_ends = 1 if split_lines else 2
-    text = prose = document.main_text
-    if is_markdown := document.format == "markdown":
-        prose = markdown_prose(text, is_sure=bool(document.given_format))
-    prose, previous_end = unwrapped(prose) if split_lines else prose, None
-    for span in sentence_spans(prose, lang, split_lines=split_lines):
-        start, end = without_edge_tags(text, *span)
-        words = as_written(prose[start:end])
-        trimmed = edit(without_inline_markup(words) if is_markdown else words)
-        if any(map(str.isalnum, trimmed)):
+    prose, text = Prose(document, split_lines=split_lines), document.main_text
+    spans = sentence_spans(prose.text, lang, split_lines=split_lines)
+    is_technical = prose.has_code
+    minds_case = is_technical or 2 * sum(text[a].islower() for a, _ in spans) < len(
+        spans
+    )
+    sentences, previous_end = [], None
+    for span in spans:
+        start, end = span = without_edge_tags(prose.text, *span)
+        if any(map(str.isalnum, trimmed := prose.words(span, edit))):
             n_line_ends = sum(
-                prose.count(s, previous_end, start) for s in ("\n", "<br")
+                prose.text.count(s, previous_end, start) for s in ("\n", "<br")
             )
             opens = previous_end is None or n_line_ends >= paragraph_line_ends
-            place, n_words = (index, start, end, opens), count_words(trimmed)
-            yield ParsedSentence(text[start:end], *place, lang, trimmed, n_words)
+            place = text[start:end], index, start, end, opens, lang
+            wording = trimmed, count_words(trimmed), prose.words(span, fold_spaces)
+            sentences.append(ParsedSentence(*place, *wording, is_technical, minds_case))
             previous_end = end
+    if not prose.blocks:
+        return sentences
+    blank = ParsedSentence("", index, 0, 0, True, lang, "", 0, "", is_technical, True)
+    sentences += _other_lines(prose, blank)
+    sentences.sort(key=lambda sentence: sentence.start)
+    return _with_code(_with_fragments(sentences, prose), prose)
+
+
+def _other_lines(prose: Prose, blank: ParsedSentence) -> Iterator[ParsedSentence]:
+    """Yield the rows of tables, and the headings that lead straight to code."""
+    header = ""
+    for block, after in pairwise([*prose.blocks, Block("rule", 0, 0)]):
+        leads = after.kind == "code" and prose.text[block.start] == "\n"
+        if block.kind != "row" and not (block.kind == "heading" and leads):
+            header = ""
+            continue
+        text = prose.source[block.start : block.end].rstrip()
+        start, end = block.start, block.start + len(text)
+        words = block.words or prose.words((start, end), fold_spaces, raw=True)
+        if block.kind == "row" and not header and after.kind == "row":
+            header = words
+        elif any(map(str.isalnum, words)):
+            line = blank._replace(text=text, start=start, end=end, header=header)
+            yield line._replace(
+                trimmed=words, n_words=count_words(words), written=words
+            )
+
+
+def _with_fragments(
+    sentences: list[ParsedSentence], prose: Prose
+) -> list[ParsedSentence]:
+    """Mark what does not end as a sentence does; an item of a list need not."""
+    items = [b.start for b in prose.blocks if b.kind == "item"]
+    ends = [
+        *accumulate((b.end for b in prose.blocks if b.kind == "item"), max, initial=0)
+    ]
+    return [
+        s._replace(is_fragment=True)
+        if s.trimmed.endswith(_COLONS)
+        or not (
+            _CLOSED.search(s.trimmed[-9:])
+            or s.start < ends[bisect_right(items, s.start)]
+        )
+        else s
+        for s in sentences
+    ]
+
+
+def _with_code(sentences: list[ParsedSentence], prose: Prose) -> list[ParsedSentence]:
+    """Give each block of code to the sentence that leads to it."""
+    ends, section = [sentence.end for sentence in sentences], 0
+    for block in prose.blocks:
+        if block.kind in ("heading", "rule"):
+            section = block.start
+        elif block.kind == "table":
+            section = block.end
+        row = bisect_left(ends, block.start + 1) - 1
+        if block.kind != "code" or row < 0 or sentences[row].start < section:
+            continue
+        lead, earlier = sentences[row], sentences[max(row - 1, 0)]
+        # A caption, such as a file's name, may stand between the two.
+        is_caption = lead.is_fragment and not lead.trimmed.endswith(_COLONS)
+        if is_caption and earlier.trimmed.endswith(_COLONS) and not earlier.code:
+            row, lead = (row - 1, earlier) if earlier.start >= section else (row, lead)
+        is_announced = not _CLOSED.search(lead.trimmed) or _ANNOUNCES.search(
+            lead.trimmed
+        )
+        if is_announced or block.words.count("\n") < _MAX_COMMAND_LINES:
+            sentences[row] = lead._replace(
+                is_fragment=False,
+                code=block.words.replace("\r\n", "\n"),
+                tail=prose.source[lead.end : block.end].rstrip(),
+            )
+        section = block.end
+    return sentences

@@ -239,7 +239,7 @@ def test_any_text_keeps_limit_coverage_and_offsets(
         format=format,
     )
     assert all(
-        p.text == text[p.start : p.end] == p.text.strip() != "" for p in passages
+        p.text == text[p.start : p.end] == p.text.rstrip() != "" for p in passages
     )
     assert all(measure(passage.text) <= longest for passage in passages)
     covered = {at for passage in passages for at in range(passage.start, passage.end)}
