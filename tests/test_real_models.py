@@ -16,7 +16,10 @@ from sknlpsim import (
     ThemeExtractor,
     TopicSegmenter,
 )
+from sknlpsim._core.messages import unwarned
 from sknlpsim.datasets import load_news
+from sknlpsim.exceptions import LongTextWarning
+from sknlpsim.text._models import identity_of
 from tests.manual import ROOT, pages_with, snippets
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -108,3 +111,22 @@ def test_the_snippets_of_a_page_print_what_their_comments_say(page, capsys):
         promised = re.findall(r"print\(.*\)  # (.*)", snippet)
         assert promised
         assert capsys.readouterr().out.splitlines() == promised
+
+
+def test_each_setting_and_each_training_step_gives_its_own_vectors():
+    from sentence_transformers import SentenceTransformer
+
+    model, texts = SentenceTransformer(MODEL), ["I lost my card on the way to work"]
+    for change in [
+        lambda: None,
+        lambda: setattr(model, "truncate_dim", 64),
+        lambda: vars(model).update(prompts={"q": "query: "}, default_prompt_name="q"),
+        lambda: next(model.parameters()).data.mul_(2),
+        lambda: setattr(model, "max_seq_length", 6),
+    ]:
+        change()
+        with unwarned(LongTextWarning):
+            found = SentenceEncoder(model=model).transform(texts)
+        np.testing.assert_allclose(found, model.encode(texts), atol=1e-6)
+    assert identity_of(model) is not None
+    assert SentenceEncoder(model=model).transform(["\ud83e"]).shape == (1, 64)

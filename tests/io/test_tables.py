@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 import xlwt
 from odf.opendocument import OpenDocumentSpreadsheet
-from odf.table import CoveredTableCell, Table, TableCell, TableRow
+from odf.table import CoveredTableCell, Table, TableCell, TableColumn, TableRow
 from odf.text import P
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
@@ -210,3 +210,89 @@ def test_a_stray_cell_far_away_is_refused_unread(tmp_path, book):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(ValueError, match=r"row 1,048,576.*stray cells"):
         read_documents(tmp_path / "a.xlsx")
+
+
+RECORDS = '[{"text": "One."}, {"text": "Two."}]'
+
+
+@pytest.mark.parametrize(
+    ("data", "column"),
+    [
+        (f'{{"status": "ok", "articles": {RECORDS}}}', None),
+        (f'{{"title": "Feed", "articles": {RECORDS}, "tags": ["a"]}}', None),
+        (f'{{"data": {{"items": {RECORDS}}}, "errors": []}}', None),
+        ('{"hits": [{"text": "One."}]}\n{"hits": [{"text": "Two."}]}', None),
+        (f'{{"old": [{{"text": "No."}}], "new": {RECORDS}}}', "new.text"),
+    ],
+)
+def test_wrapped_records_are_found(read, data, column):
+    assert [d.text for d in read("a.json", data, text_column=column)] == [
+        "One.",
+        "Two.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.json", f'{{"old": {RECORDS}, "new": {RECORDS}}}', "'old' and 'new' may"),
+        (
+            "a.json",
+            '{"text": "Hi", "re": [{"text": "It is shut."}]}',
+            "'text' may.*'re'",
+        ),
+        ("a.json", '{"title": "Storm", "paragraphs": ["It is shut."]}', "'paragraphs'"),
+        ("a.csv", "title,正文\n风暴,港口因风暴关闭。\n", "'正文' holds prose"),
+        ("a.csv", "Comment,Comment\nGood,Bad\n", "1 and 2 are both called 'Comment'"),
+    ],
+)
+def test_no_body_is_dropped(read, name, data, message):
+    with pytest.raises(ValueError, match=message):
+        read(name, data)
+
+
+def test_named_paragraphs_are_one_text(read):
+    data = '{"title": "Storm", "paragraphs": ["One.", "Two."]}'
+    assert read("a.json", data, text_column="paragraphs")[0].text == "One.\n\nTwo."
+
+
+def test_two_other_columns_of_one_name_are_both_kept(read):
+    [row] = read("a.csv", "text,Note,Note\nGood,a,b\n", columns=True)
+    assert row.columns == {"Note": "a", "Note (2)": "b"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
+def test_a_byte_order_mark_names_the_encoding(tmp_path, encoding):
+    (tmp_path / "a.tsv").write_bytes("\ufefftext\tn\r\nCafé\t1\r\n".encode(encoding))
+    assert [d.text for d in read_documents(tmp_path / "a.tsv")] == ["Café"]
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_a_hidden_column_is_left_out(tmp_path, suffix):
+    rows, path = (
+        [["email", "text"], ["ann@example.org", "Good"]],
+        tmp_path / f"a.{suffix}",
+    )
+    if suffix == "xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.active.column_dimensions["A"].hidden = True
+    elif suffix == "xls":
+        sheet = (book := xlwt.Workbook()).add_sheet("Sheet")
+        for (row, column), value in np.ndenumerate(rows):
+            sheet.write(row, column, str(value))
+        sheet.col(0).hidden = True
+    else:
+        book, table = OpenDocumentSpreadsheet(), Table(name="Sheet")
+        table.addElement(TableColumn(visibility="collapse"))
+        for values in rows:
+            table.addElement(row := TableRow())
+            for value in values:
+                row.addElement(cell := TableCell(valuetype="string"))
+                cell.addElement(P(text=value))
+        book.spreadsheet.addElement(table)
+    book.save(path)
+    with pytest.warns(UserWarning, match="left out 1 hidden column"):
+        [document] = read_documents(path, columns=True)
+    assert (document.text, document.columns) == ("Good", {})

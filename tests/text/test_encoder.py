@@ -124,3 +124,23 @@ def test_a_missing_extra_says_what_to_install(monkeypatch, forget_vectors):
 def test_bad_parameters_get_one_line(hub, parameters, message):
     with pytest.raises(ValueError, match=message):
         SentenceEncoder(**parameters).transform(TEXTS)
+
+
+def test_a_model_that_changes_gets_new_vectors_and_spoils_no_cache(tmp_path):
+    encoder = SentenceEncoder(model=Constant([1]), cache=tmp_path)
+    assert encoder.transform(["a"]) == 1
+    encoder.model.vector[0] = 2
+    assert encoder.transform(["a", "b"]).tolist() == [[2], [2]]
+    assert SentenceEncoder(model=Constant([1]), cache=tmp_path).transform(["b"]) == 1
+
+
+def test_a_model_that_cannot_be_pickled_is_not_cached():
+    model = Constant([1])
+    model.stream = sys.stdout
+    for model.vector in [1], [2]:
+        assert SentenceEncoder(model=model).transform(["a"]) == model.vector
+
+
+def test_half_an_emoji_is_replaced(hub):
+    SentenceEncoder().transform(["So good \ud83e"])
+    assert [*hub.model.encoded] == ["So good \ufffd"]

@@ -24,6 +24,7 @@ _PERSONAL = 0.7
 _NO_COMMON_THEME = 0.8
 # The factor for a caption or a row of a document. In a review, any remark will do.
 _FRAGMENT = 0.1
+_NO_TERM = 0.05
 
 
 def side_focus(sides: Sides, side: str) -> Array:
@@ -42,11 +43,26 @@ def things(analysis: Analysis) -> tuple[Sparse, Array]:
     return named, judges
 
 
+def _document_factors(analysis: Analysis) -> Array:
+    """Prefer whole sentences, and in technical texts those with the query's terms.
+
+    A manual calls a thing by one name, and what recurs in it most is boilerplate.
+    """
+    sentences = analysis.sentences
+    matches = analysis.content_counts.sign() @ (analysis.in_query * analysis.idf)
+    shares = matches / matches.max() if matches.any() else np.ones(len(analysis))
+    n_code_words = np.array([len(sentence.code.split()) for sentence in sentences])
+    return (
+        np.where([s.is_fragment for s in sentences], _FRAGMENT, 1)
+        * np.where([s.is_technical for s in sentences], shares**2 + _NO_TERM, 1)
+        * np.sqrt(analysis.lengths / (analysis.lengths + n_code_words))
+    )
+
+
 def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> Array:
     """Rule out verdicts on nothing; on one side, rank clear and common ones first."""
     if analysis.kind == "documents":
-        is_fragment = [sentence.is_fragment for sentence in analysis.sentences]
-        scores = scores * np.where(is_fragment & (scores > 0), _FRAGMENT, 1)
+        scores = scores * np.where(scores > 0, _document_factors(analysis), 1)
     named, judges = things(analysis)
     # "I love it!" is taken only where there is nothing else.
     says_nothing = (named.getnnz(axis=1) == 0) & (judges | (sides is not None))

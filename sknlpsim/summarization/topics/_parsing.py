@@ -18,6 +18,7 @@ from sknlpsim.text._tokens import count_words
 
 _CLOSED = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
 _ANNOUNCES = re.compile(r"\b(?:following|follows|below|like (?:so|this))\b")
+_CAPTION = re.compile(r"[\w -]{1,30}: .*[^:]$")  # As "Filename: main.rs".
 _COLONS = ":", "："
 # Code of more lines goes only with a sentence that announces it.
 _MAX_COMMAND_LINES = 3
@@ -150,7 +151,7 @@ def _with_code(sentences: list[ParsedSentence], prose: Prose) -> list[ParsedSent
         )
         if is_announced or block.words.count("\n") < _MAX_COMMAND_LINES:
             sentences[row] = lead._replace(
-                is_fragment=False,
+                is_fragment=lead.is_fragment and bool(_CAPTION.match(lead.trimmed)),
                 code=block.words.replace("\r\n", "\n"),
                 tail=prose.source[lead.end : block.end].rstrip(),
             )

@@ -29,7 +29,7 @@ def test_the_search_finds_the_cheapest_of_all_cuts(seed):
 def test_agreement_is_the_weighted_cosine_of_word_beginnings():
     # "storm" comes three times, "ship" and 港 once each; "the" is too short.
     first, second = "Storms, the storm; ship ", "STORMY 港"
-    [cosine] = word_agreement(first + second, [0, len(first)])
+    [cosine] = word_agreement([first, second])
     common, rare = np.log1p(2 / 3), np.log1p(2)
     expected = 2 * common**2 / np.hypot(2 * common, rare) / np.hypot(common, rare)
     assert cosine == pytest.approx(expected)

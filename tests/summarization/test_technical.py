@@ -1,0 +1,86 @@
+"""Summaries of manuals and of answers about code. All texts are model-written."""
+
+import pytest
+from markdown_it import MarkdownIt
+
+from sknlpsim import OpinionSummarizer, Topic
+from sknlpsim.text import Document
+
+
+def summary(texts, query="", **parameters):
+    topics = [Topic(texts, query, lang="en")]
+    return OpinionSummarizer(**parameters).fit(topics).predict(topics)[0]
+
+
+@pytest.mark.parametrize("write", [str, MarkdownIt().render])
+@pytest.mark.parametrize(
+    ("lead", "code"),
+    [
+        ("To undo the last commit, run:", "git reset --soft HEAD~1"),
+        ("Stage it all:", "git add ."),
+        ("Use the following loop.", "for a in b:\n    if a:\n\n        go(a)\nend()"),
+        ("The page needs this:", "<div>&amp;</div>"),
+        ("Then type", "ls -l"),
+        ("Count the rows.", "select count(*) from t ;"),
+    ],
+)
+def test_code_comes_with_its_lead_in(lead, code, write):
+    assert summary([write(f"{lead}\n\n```\n{code}\n```\n")]) == f"{lead}\n{code}"
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "npm install adds it.",
+        "kubectl apply starts the pod.",
+        "git stash hides the changes.",
+        "Wrap it in a `<div>` tag.",
+        "List the crate in the\n`Cargo.toml` file.",
+        "Run `git add .` to stage it.",
+        "Escape it as `&amp;` in links.",
+        "Call `a. B()` on the list.",
+    ],
+)
+def test_code_in_a_sentence_is_as_written(text, format):
+    assert summary([Document(text, format=format)]) == text.replace("\n", " ")
+
+
+def test_links_comments_and_struck_words_leave_no_scraps():
+    text = "# Plans\n\nIt allows ~~100~~ 500 [requests][r]<!-- x -->.\n\n[r]: a.md"
+    assert summary([text]) == "It allows 500 requests."
+
+
+@pytest.mark.parametrize(
+    ("query", "answers"),
+    [
+        (
+            "What is the difference between == and is?",
+            [
+                "== compares the values of two objects.",
+                "The is operator tests identity.",
+            ],
+        ),
+        (
+            "What are the differences between a list and a tuple?",
+            ["A list can grow.", "A tuple is fixed."],
+        ),
+        (
+            "Espresso vs filter: any difference?",
+            ["Espresso uses pressure.", "Filter coffee drips."],
+        ),
+        (
+            "How does a lease differ from a loan?",
+            ["A lease ends in a return.", "A loan ends in ownership."],
+        ),
+    ],
+)
+def test_a_comparing_question_gets_the_answers(query, answers):
+    texts = [*answers, "Try both and you will notice the difference."]
+    assert {*answers} <= {*summary(texts, query).splitlines()}
+
+
+@pytest.mark.parametrize("leader", [" ........ ", " . . . . . . ", "……"])
+def test_a_table_of_contents_is_no_sentence(leader):
+    text = f"Choosing hens{leader}3\nFeeding hens{leader}9\n\nCalm hens suit a garden."
+    assert summary([text]) == "Calm hens suit a garden."
