@@ -29,14 +29,19 @@ def kind_of(analysis: Analysis) -> str:
     if analysis.kind != "auto":
         return analysis.kind
     n_texts = len(np.unique(analysis.documents))
-    n_technical = len({s.document for s in analysis.sentences if s.is_technical})
-    if n_technical > _TECHNICAL_SHARE * n_texts:
+    if is_technical(analysis):
         return "documents"
     missing = _OPINION_SHARE * len(analysis.token_words) - _count_opinions(analysis)
     if missing <= _SHORTFALL * n_texts:
         return "reviews"
     is_in_doubt = n_texts > 1 and missing <= _SHORTFALL_IF_ASKED * n_texts
     return "reviews" if is_in_doubt and _asks_as_of_reviews(analysis) else "documents"
+
+
+def is_technical(analysis: Analysis) -> bool:
+    """Whether a fair share of the texts hold code."""
+    has_code = {s.document: s.is_technical for s in analysis.sentences}
+    return sum(has_code.values()) > _TECHNICAL_SHARE * len(has_code)
 
 
 def _count_opinions(analysis: Analysis) -> int:

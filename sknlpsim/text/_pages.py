@@ -28,7 +28,8 @@ _LAYOUT = re.compile(
     re.IGNORECASE,
 )
 _STRUCTURE = re.compile(
-    r"<(?:h\d|li|tr)\b|</(?:b|strong)>:?\s*<(?:/p|br)", re.IGNORECASE
+    r"<(?:h\d|li|tr)\b|</(?:b|strong)>:?\s*<(?:/p|br)|hidden\b|display\s*:",
+    re.IGNORECASE,
 )
 _MARKUP = re.compile("<[A-Za-z!?/]")
 # Old pages leave these open by the thousand, and the parser stops at those closed.

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim.summarization._kind import is_technical
 from sknlpsim.summarization.clauses._index import themes_of
 from sknlpsim.summarization.clauses._words import is_vague, is_verdict
 from sknlpsim.summarization.features._measures import pronoun_share
@@ -24,7 +25,6 @@ _PERSONAL = 0.7
 _NO_COMMON_THEME = 0.8
 # The factor for a caption or a row of a document. In a review, any remark will do.
 _FRAGMENT = 0.1
-_NO_TERM = 0.05
 
 
 def side_focus(sides: Sides, side: str) -> Array:
@@ -51,10 +51,12 @@ def _document_factors(analysis: Analysis) -> Array:
     sentences = analysis.sentences
     matches = analysis.content_counts.sign() @ (analysis.in_query * analysis.idf)
     shares = matches / matches.max() if matches.any() else np.ones(len(analysis))
+    # The more of the texts is on the question, the likelier the rest is too.
+    floor = (2 * shares.mean()) ** 2
     n_code_words = np.array([len(sentence.code.split()) for sentence in sentences])
     return (
         np.where([s.is_fragment for s in sentences], _FRAGMENT, 1)
-        * np.where([s.is_technical for s in sentences], shares**2 + _NO_TERM, 1)
+        * (shares**2 + floor if is_technical(analysis) else 1)
         * np.sqrt(analysis.lengths / (analysis.lengths + n_code_words))
     )
 
