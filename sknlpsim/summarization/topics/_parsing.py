@@ -113,7 +113,7 @@ def _other_lines(prose: Prose, blank: ParsedSentence) -> Iterator[ParsedSentence
 def _with_fragments(
     sentences: list[ParsedSentence], prose: Prose
 ) -> list[ParsedSentence]:
-    """Mark what does not end as a sentence does; an item of a list need not."""
+    """Mark what does not end as a sentence does; an item in plain notes need not."""
     items = [b.start for b in prose.blocks if b.kind == "item"]
     ends = [
         *accumulate((b.end for b in prose.blocks if b.kind == "item"), max, initial=0)
@@ -123,7 +123,7 @@ def _with_fragments(
         if s.trimmed.endswith(_COLONS)
         or not (
             _CLOSED.search(s.trimmed[-9:])
-            or s.start < ends[bisect_right(items, s.start)]
+            or (not s.is_technical and s.start < ends[bisect_right(items, s.start)])
         )
         else s
         for s in sentences
