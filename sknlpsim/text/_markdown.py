@@ -113,7 +113,7 @@ def markdown_blocks(text: str, *, inline: bool = False) -> list[Block]:
     return blocks
 
 
-def _parse(text: str) -> tuple[Iterable[Event], Offset]:
+def _parse(text: str) -> tuple[Iterable[Any], Offset]:
     """Give the events, and the way from their bytes to characters."""
     if "\r" in text:
         text = re.sub(r"\r(?!\n)", "\n", text)
@@ -129,7 +129,7 @@ def _structure(
     events: Iterable[Event],
 ) -> Iterator[tuple[str, Any, dict[str, int] | None, list[Event]]]:
     """Yield each block's tag, details, place and inline events; an end has no place."""
-    opened: Any = None
+    opened: tuple[str, Any, dict[str, int]] | None = None
     seen: list[Event] = []
     for pair in events:
         seen.append(pair)

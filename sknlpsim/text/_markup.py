@@ -67,7 +67,7 @@ def as_written(text: str) -> str:
 def _outside_code(change: Callable[[str], str], text: str) -> str:
     if "`" not in text:
         return change(text)
-    parts, end = [], 0
+    parts, end = list[str](), 0
     for code in CODE_SPAN.finditer(text):
         parts += change(text[end : code.start()]), code[0]
         end = code.end()

@@ -119,7 +119,7 @@ def _page(parts: list[Part], problem_if_empty: str) -> Page:
         pieces = (marker + marked).split(CODE_MARK)
         text = "".join(pieces)
         end = start + len(text)
-        words = {"code": str, "heading": heading_words}.get(kind, lambda _: "")(text)
+        words = heading_words(text) if kind == "heading" else text * (kind == "code")
         words = bold_heading(text) if level == BOLD_LEVEL else words
         blocks.append(Block(kind, start, end, level, words))
         if kind == "item":

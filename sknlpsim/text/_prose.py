@@ -58,7 +58,7 @@ class Prose:
         plain = str if self.is_page else as_written
         if not self.insides:
             return edit(plain(text[start:end]))
-        parts, codes = [], []
+        parts, codes = list[str](), list[str]()
         index = bisect_left(self.insides, start + 1, key=lambda block: block.end)
         while index < len(self.insides) and (block := self.insides[index]).start < end:
             parts += text[start : block.start], _CODE * (block.kind == "span")
@@ -72,7 +72,7 @@ class Prose:
 
         Unless the text is surely Markdown, indented and underlined lines are prose.
         """
-        source, parts, at = self.source, [], 0
+        source, parts, at = self.source, list[str](), 0
         is_marked = [
             source.startswith(("#", "```", "~~~"), b.start) for b in self.blocks
         ]
@@ -92,7 +92,7 @@ class Prose:
 
 
 def _overwritten(text: str, masks: list[tuple[int, int, str]]) -> str:
-    parts, at = [], 0
+    parts, at = list[str](), 0
     for start, end, mask in masks:
         parts += text[at:start], mask * (end - max(start, at))
         at = max(at, end)

@@ -12,7 +12,7 @@ def test_markdown_gives_passages_with_offsets_and_headings(tmp_path, capsys):
     assert main(["split", str(path), "--json"]) == 0
     [document] = json.loads(capsys.readouterr().out)
     passages = document["passages"]
-    assert [p["headings"] for p in passages] == [[], ["Bees"], ["Bees", "Hives"]]
+    assert [p["headings"] for p in passages] == [["Bees"], ["Bees", "Hives"]]
     assert all(GUIDE[p["start"] : p["end"]] == p["text"] for p in passages)
     assert (
         main(
