@@ -20,18 +20,28 @@ _OPINION_SHARE = 0.03
 _SHORTFALL = 10
 # It may fall further short if several texts are asked what people ask of reviews.
 _SHORTFALL_IF_ASKED = 30
+# Even among the reviews of a program, fewer than this quote code.
+_TECHNICAL_SHARE = 1 / 3
 
 
 def kind_of(analysis: Analysis) -> str:
-    """The given kind, or else reviews, unless the texts hold too few opinions."""
+    """The given kind, or else reviews, unless the texts hold code or few opinions."""
     if analysis.kind != "auto":
         return analysis.kind
     n_texts = len(np.unique(analysis.documents))
+    if is_technical(analysis):
+        return "documents"
     missing = _OPINION_SHARE * len(analysis.token_words) - _count_opinions(analysis)
     if missing <= _SHORTFALL * n_texts:
         return "reviews"
     is_in_doubt = n_texts > 1 and missing <= _SHORTFALL_IF_ASKED * n_texts
     return "reviews" if is_in_doubt and _asks_as_of_reviews(analysis) else "documents"
+
+
+def is_technical(analysis: Analysis) -> bool:
+    """Whether a fair share of the texts hold code."""
+    has_code = {s.document: s.is_technical for s in analysis.sentences}
+    return sum(has_code.values()) > _TECHNICAL_SHARE * len(has_code)
 
 
 def _count_opinions(analysis: Analysis) -> int:

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim.summarization._kind import is_technical
 from sknlpsim.summarization.clauses._index import themes_of
 from sknlpsim.summarization.clauses._words import is_vague, is_verdict
 from sknlpsim.summarization.features._measures import pronoun_share
@@ -22,6 +23,8 @@ _SURE, _SHARED, _LENGTH = 2.0, 0.15, -0.4
 _PERSONAL = 0.7
 # The factor for one without a listed theme: readers look for price, comfort and so on.
 _NO_COMMON_THEME = 0.8
+# The factor for a caption or a row of a document. In a review, any remark will do.
+_FRAGMENT = 0.1
 
 
 def side_focus(sides: Sides, side: str) -> Array:
@@ -40,8 +43,28 @@ def things(analysis: Analysis) -> tuple[Sparse, Array]:
     return named, judges
 
 
+def _document_factors(analysis: Analysis) -> Array:
+    """Prefer whole sentences, and in technical texts those with the query's terms.
+
+    A manual calls a thing by one name, and what recurs in it most is boilerplate.
+    """
+    sentences = analysis.sentences
+    matches = analysis.content_counts.sign() @ (analysis.in_query * analysis.idf)
+    shares = matches / matches.max() if matches.any() else np.ones(len(analysis))
+    # The more of the texts is on the question, the likelier the rest is too.
+    floor = (2 * shares.mean()) ** 2
+    n_code_words = np.array([len(sentence.code.split()) for sentence in sentences])
+    return (
+        np.where([s.is_fragment for s in sentences], _FRAGMENT, 1)
+        * (shares**2 + floor if is_technical(analysis) else 1)
+        * np.sqrt(analysis.lengths / (analysis.lengths + n_code_words))
+    )
+
+
 def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> Array:
     """Rule out verdicts on nothing; on one side, rank clear and common ones first."""
+    if analysis.kind == "documents":
+        scores = scores * np.where(scores > 0, _document_factors(analysis), 1)
     named, judges = things(analysis)
     # "I love it!" is taken only where there is nothing else.
     says_nothing = (named.getnnz(axis=1) == 0) & (judges | (sides is not None))
