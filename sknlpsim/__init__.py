@@ -25,6 +25,7 @@ from sknlpsim.segmentation import (
     StructuredTopicSegmenter,
     TextTilingSegmenter,
     TopicSegmenter,
+    format_chapters,
 )
 from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import (
@@ -82,6 +83,7 @@ __all__ = [
     "ThemeExtractor",
     "Topic",
     "TopicSegmenter",
+    "format_chapters",
     "match_names",
     "pairwise_similarity",
     "sentence_dataset",

@@ -25,8 +25,13 @@ def _name_gap_features(state: State) -> State:
     return state | {"_model": {**model, "measure_weights": weights}}
 
 
+def _no_habits(state: State) -> State:
+    return state | {"_habits": None} if "_model" in state else state
+
+
 MIGRATIONS: Migrations = {
     ("TopicSegmenter", 1): _name_gap_features,
     ("BaseSegmenter", 2): defaults(output="segments"),
     ("TopicSegmenter", 2): defaults(min_words=None),
+    ("TopicSegmenter", 3): _no_habits,
 }

@@ -4,7 +4,7 @@ from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.segmentation._bayes import BayesSegmenter
 from sknlpsim.segmentation._texttiling import TextTilingSegmenter
 from sknlpsim.segmentation.c99._segmenter import C99Segmenter
-from sknlpsim.segmentation.chapters._chapter import Chapter
+from sknlpsim.segmentation.chapters._chapter import Chapter, format_chapters
 from sknlpsim.segmentation.cohesion._segmenter import TopicSegmenter
 from sknlpsim.segmentation.hdp._segmenter import C99HDPSegmenter
 from sknlpsim.segmentation.hdp._vectorizer import HDPTopicVectorizer
@@ -24,5 +24,6 @@ __all__ = [
     "StructuredTopicSegmenter",
     "TextTilingSegmenter",
     "TopicSegmenter",
+    "format_chapters",
 ]
 use_public_paths(__name__)

@@ -18,7 +18,7 @@ from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.messages import option
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.metrics._segmentation import pk
-from sknlpsim.segmentation._labels import read_labels
+from sknlpsim.segmentation._labels import Labels, read_labels
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation._vectors import fit_vectorizer, vectorize
 from sknlpsim.segmentation.chapters._chapter import Chapter, as_chapters, joined_text
@@ -55,7 +55,9 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
             main text is read.
         y : iterable of shape (n_documents,), default=None
             For each document, the segment label of each sentence. A string's sentences
-            are those of :func:`sknlpsim.text.sentence_spans`.
+            are those of :func:`sknlpsim.text.sentence_spans`. For a document with times,
+            its chapters' starts may stand instead: in seconds, as "12:34", or as from
+            :func:`sknlpsim.io.read_chapters`.
 
         Returns
         -------
@@ -75,7 +77,7 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
         for sentences in corpus if y is not None or vectorizer is not None else ():
             self._check_length(sentences)
         if y is not None:
-            labels = read_labels(y, [len(sentences) for sentences in corpus])
+            labels = read_labels(y, corpus)
         self.vectorizer_ = (
             None if vectorizer is None else fit_vectorizer(vectorizer, corpus, labels)
         )
@@ -195,10 +197,12 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
         score : float in [0, 1]
             Higher is better.
         """
-        predicted = self.predict(X)
+        documents = as_documents(X, allow_sentences=True)
+        predicted = self.predict(documents)
         if not len(predicted):
             raise ValueError("X is empty; score needs at least one document.")
-        true = read_labels(y, [len(labels) for labels in predicted])
+        corpus = [Sentences(one, split_lines=self.split_lines) for one in documents]
+        true = read_labels(y, corpus)
         return 1 - float(np.mean(list(map(pk, true, predicted))))
 
     get_feature_names_out = available_if(lambda self: self.output == "texts")(
@@ -222,7 +226,7 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
         """Segment two or more sentences; `vectors` are those of a vectorizer."""
 
-    def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
+    def _learn(self, corpus: list[Sentences], labels: Labels | None) -> None:
         """Fit more than the vectorizer."""
 
     def _gather(self, attribute: str, corpus: list[Sentences]) -> list[Any]:
@@ -285,4 +289,6 @@ def _placed_passages(document: Document, segmenter: BaseSegmenter) -> list[Passa
 
 
 def _chapters(document: Document, segmenter: BaseSegmenter) -> list[Chapter]:
-    return as_chapters(_passages(document, segmenter), document)
+    sentences = Sentences(document, split_lines=segmenter.split_lines)
+    cuts = segmenter._segment(sentences)
+    return as_chapters(cut_passages(cuts, sentences, segmenter.max_words), sentences)

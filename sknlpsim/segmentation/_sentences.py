@@ -1,16 +1,22 @@
 """A document as the sequence of sentences that is segmented."""
 
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
+from operator import eq
 
 import numpy as np
 
-from sknlpsim._core.arrays import IntArray, Span, Sparse, count_columns
+from sknlpsim._core.arrays import Array, IntArray, Span, Sparse, count_columns
 from sknlpsim._core.numbering import numbered
 from sknlpsim.text import Document, sentence_spans, stem, stop_words
 from sknlpsim.text._documents import name_of
 from sknlpsim.text._sentences import is_punctuated
 from sknlpsim.text._tokens import count_words, tokens_in
+
+# In silence, Whisper writes a line of one or two sentences at least this often.
+_LOOP = 5
+# In seconds. What a silence lasts beyond this is no part of a chapter's length.
+_SILENCE = 10.0
 
 
 class Sentences:
@@ -39,6 +45,27 @@ class Sentences:
         return len(self.texts)
 
     @cached_property
+    def said(self) -> list[str]:
+        """The sentences, with a blank for each that a transcript repeats in a loop."""
+        said, texts = self.texts.copy(), self.texts
+        for period in (1, 2) if self.document.times is not None else ():
+            start = 0
+            for repeats, run in groupby(map(eq, texts, texts[period:])):
+                length = len([*run])
+                if repeats and length + period >= _LOOP * period:
+                    said[start : start + length + period] = [""] * (length + period)
+                start += length
+        return said if any(said) else texts
+
+    @cached_property
+    def clock(self) -> Array:
+        """The seconds of speech before each sentence of a recording, and in all."""
+        starts, ends = np.array(self.document.times).T
+        steps = np.diff(np.maximum.accumulate(starts), append=ends.max())
+        steps = np.minimum(steps, ends - starts + _SILENCE)
+        return np.r_[0, np.cumsum(steps * [*map(bool, self.said)])]
+
+    @cached_property
     def lengths(self) -> IntArray:
         """The words of each sentence, as limits count them."""
         return np.array([*map(count_words, self.texts)], dtype=np.intp)
@@ -51,7 +78,7 @@ class Sentences:
     @cached_property
     def tokens(self) -> list[list[str]]:
         """Each sentence's tokens."""
-        return [tokens_in(text, self.document.lang) for text in self.texts]
+        return [tokens_in(text, self.document.lang) for text in self.said]
 
     @cached_property
     def stems(self) -> list[list[str]]:

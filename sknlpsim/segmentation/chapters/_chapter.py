@@ -1,11 +1,19 @@
 """Give each segment a title, and its times in a recording."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sknlpsim._core.checks import unexpected
+from sknlpsim._core.messages import option, warn
+from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.chapters._titles import phrase_titles
 from sknlpsim.segmentation.passages._outline import headings_of
 from sknlpsim.segmentation.passages._word_limit import Segment
-from sknlpsim.text._documents import Document
+from sknlpsim.text._timestamps import timestamp
+
+# What YouTube asks of a list: the seconds of a chapter, their number, and its length.
+SHORTEST_CHAPTER, _FEWEST_CHAPTERS, _MOST_CHARACTERS = 10, 3, 5000
+_NO_ANGLES = str.maketrans("<>", "‹›")
 
 
 @dataclass(frozen=True)
@@ -15,8 +23,8 @@ class Chapter:
     Attributes
     ----------
     title : str
-        The heading that opens it, or else the phrases that set it apart from the other
-        chapters, in the text's own words.
+        The heading that opens it, or in a recording a short opening question; or else
+        the phrases that set it apart from the other chapters, in the text's own words.
     text : str or list of str
         A string, or a list if the document is a list of sentences or a transcript.
     start, end : int
@@ -42,10 +50,78 @@ class Chapter:
     end_time: float | None
 
 
-def as_chapters(segments: list[Segment], document: Document) -> list[Chapter]:
+def format_chapters(chapters: Iterable[Chapter]) -> str:
+    """Write the chapters of one recording as a list to paste under a video.
+
+    It keeps to YouTube's rules. The first line is at 0:00, and a chapter of under ten
+    seconds is joined to its neighbour. A warning says so, and also if the list has
+    fewer than three chapters or is too long for a description.
+
+    Parameters
+    ----------
+    chapters : iterable of Chapter of shape (n_chapters,)
+        Those of one document with times, from a segmenter's ``chapters``.
+
+    Returns
+    -------
+    lines : str
+        A line for each chapter.
+
+    Examples
+    --------
+    >>> from sknlpsim.segmentation import Chapter, format_chapters
+    >>> parts = [("Storms", 4, 70), ("Bread", 75.5, 3600), ("Bees", 3605, 3700)]
+    >>> print(format_chapters(Chapter(t, "", 0, 0, a, b) for t, a, b in parts))
+    0:00 Storms
+    1:15 Bread
+    1:00:05 Bees
+    """
+    chapters, starts, end = list(chapters), [], 0.0
+    for index, chapter in enumerate(chapters):
+        if getattr(chapter, "start_time", None) is None:
+            expected = "a Chapter with times, as in chapters(transcripts)[0]"
+            raise unexpected(f"chapters[{index}]", chapter, expected)
+        starts.append(int(chapter.start_time or 0) if index else 0)
+        end = max(end, chapter.end_time or 0)
+    kept: dict[int, Chapter] = {}
+    last = 0
+    for chapter, start in zip(chapters, starts, strict=True):
+        if not kept or min(start - last, end - start) >= SHORTEST_CHAPTER:
+            kept[last := start] = chapter
+        else:  # Of two that are joined, the longer gives the title.
+            kept[last] = max(kept[last], chapter, key=lambda c: c.end - c.start)
+    lines = [
+        f"{timestamp(start)} {' '.join(chapter.title.translate(_NO_ANGLES).split())}"
+        for start, chapter in kept.items()
+    ]
+    if n_joined := len(chapters) - len(lines):
+        warn(f"joined {n_joined} chapter(s) to a neighbour, to make each ten seconds.")
+    if len(lines) < _FEWEST_CHAPTERS:
+        remedy = f"Ask for them with {option('n_segments', _FEWEST_CHAPTERS)}."
+        warn(
+            f"the list has {len(lines)} chapter(s), and YouTube shows none unless "
+            "there are three. "
+            + (remedy if end >= _FEWEST_CHAPTERS * SHORTEST_CHAPTER else "The recording is too short for them.")
+        )
+    if len(text := "\n".join(lines)) > _MOST_CHARACTERS:
+        warn(
+            f"the list has {len(text):,} characters, and YouTube takes "
+            f"{_MOST_CHARACTERS:,}. Ask for fewer chapters with {option('n_segments')}."
+        )
+    return text
+
+
+def as_chapters(segments: list[Segment], sentences: Sentences) -> list[Chapter]:
     """Title and time the segments of one document."""
+    document = sentences.document
     headings = headings_of(document) if document.sentences is None else {}
-    titles = phrase_titles([*map(joined_text, segments)], document.lang)
+    texts = [*map(joined_text, segments)]
+    if is_speech := document.times is not None:
+        texts = [
+            "\n".join(filter(None, sentences.said[start:end])) or text
+            for text, (_, start, end) in zip(texts, segments, strict=True)
+        ]
+    titles = phrase_titles(texts, document.lang, is_speech=is_speech)
     chapters = []
     for title, (text, start, end) in zip(titles, segments, strict=True):
         first = last = None

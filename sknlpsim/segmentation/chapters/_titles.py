@@ -16,7 +16,7 @@ _WORTH_ADDING = 0.4
 _USED_AGAIN = 0.4
 
 
-def phrase_titles(texts: list[str], lang: str) -> list[str]:
+def phrase_titles(texts: list[str], lang: str, *, is_speech: bool = False) -> list[str]:
     """Return a title for each of the texts that make up one document."""
     found = [phrases_of(text, lang) for text in texts]
     totals: Counter[Key] = Counter()

@@ -42,9 +42,9 @@ def add_scatter_costs(costs: Array, vectors: Matrix) -> None:
 
 
 def add_shortfall_costs(
-    costs: Array, lengths: IntArray, floor: float, cost_of: Callable[[Array], Any]
+    costs: Array, lengths: Array, floor: float, cost_of: Callable[[Array], Any]
 ) -> None:
-    """Add ``cost_of(words / floor)`` to each segment of under `floor` words."""
+    """Add ``cost_of(length / floor)`` to each segment of under `floor` in length."""
     ends = np.r_[0, np.cumsum(lengths)]
     for extra in range(costs.shape[1]):
         n_words = ends[extra + 1 :] - ends[: len(lengths) - extra]

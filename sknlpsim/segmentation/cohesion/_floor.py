@@ -1,21 +1,35 @@
-"""Keep every segment above a number of words."""
+"""Keep every segment above a number of words, and a chapter above some seconds."""
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.messages import option
 from sknlpsim.segmentation._search import MAX_CANDIDATES
 from sknlpsim.segmentation._sentences import Sentences
+from sknlpsim.segmentation.chapters._chapter import SHORTEST_CHAPTER
 from sknlpsim.segmentation.cohesion._costs import add_shortfall_costs
+from sknlpsim.segmentation.cohesion._priors import Costs
 
 # The cost of a segment that is too short outweighs any evidence. It is finite, so that
 # a document that is itself too short still makes one segment.
 _UNDER_FLOOR = 1e9
+# The seconds give way to `n_segments` and `min_words`, and then the evidence counts.
+_TOO_BRIEF = 1e4
 
 
-def add_floor(costs: Array, lengths: IntArray, min_words: int) -> None:
-    """Rule out the segments of under `min_words`, in place."""
-    add_shortfall_costs(costs, lengths, min_words, lambda _: _UNDER_FLOOR)
+def with_floors(costs: Costs, sentences: Sentences, min_words: int | None) -> Costs:
+    """Rule out, in place, the segments that are too short or hold only a loop."""
+    segments, boundary = costs
+    if min_words is not None:
+        add_shortfall_costs(segments, sentences.lengths, min_words, lambda _: _UNDER_FLOOR)
+    if sentences.document.times is None:
+        return costs
+    starts, ends = np.array(sentences.document.times).T
+    # In a list the first chapter starts at 0:00, and each lasts until the next.
+    edges = np.maximum.accumulate(np.r_[0, starts[1:], ends.max()])
+    add_shortfall_costs(segments, np.diff(edges), SHORTEST_CHAPTER, lambda _: _TOO_BRIEF)
+    is_said = np.array([*map(bool, sentences.said)])
+    may_open = is_said[1:] & np.logical_or.accumulate(is_said[:-1])
+    return Costs(segments, boundary + _TOO_BRIEF * ~may_open)
 
 
 def room_for_floor(sentences: Sentences, min_words: int, n_segments: int | None) -> int:

@@ -60,7 +60,7 @@ def gap_features(sentences: Sentences, vectors: Matrix | None) -> GapFeatures:
         padded = np.pad(measure - measure.mean(), 1)
         for shift, place in enumerate(_PLACES):
             measures[f"{name}_{place}"] = padded[shift : shift + n - 1]
-    return GapFeatures(measures | _position(n), _cues(sentences.tokens))
+    return GapFeatures(measures | _position(n), cue_words(sentences.tokens))
 
 
 def _cosines(source: str, rows: Matrix) -> dict[str, Array]:
@@ -102,7 +102,8 @@ def _position(n_sentences: int) -> dict[str, Array]:
     return measures | {"log_sentences": np.full(len(gaps), np.log(n_sentences))}
 
 
-def _cues(tokens: list[list[str]]) -> Sparse:
+def cue_words(tokens: list[list[str]]) -> Sparse:
+    """Hash the words on either side of each gap."""
     rows = (
         [
             *dict.fromkeys(after),

@@ -41,7 +41,7 @@ def marks_of(sentences: Sentences) -> Marks:
     if document.speakers is not None:
         log_odds += _turns(np.array(document.speakers, dtype=object))
     if document.times is not None:
-        log_odds += _pauses(np.array(document.times))
+        log_odds += pause_log_odds(np.array(document.times))
     return Marks(log_odds, np.ones(len(log_odds)))
 
 
@@ -87,7 +87,7 @@ def _wholeness(is_break: Array, mixed_length: int) -> Array:
     return np.where(is_break | ~is_break.any(), 0, log_odds)
 
 
-def _pauses(times: Array) -> Array:
+def pause_log_odds(times: Array) -> Array:
     """A pause counts as far as it is longer than this recording's usual ones."""
     pauses = times[1:, 0] - np.maximum.accumulate(times[:-1, 1])
     usual = _BREATH + max(np.quantile(pauses, _USUAL_PAUSES, method="lower"), 0)

@@ -21,7 +21,7 @@ from sknlpsim._core.arrays import (
     paired_products,
     unit_rows,
 )
-from sknlpsim.segmentation._search import LONGEST_SEGMENT, empty_band, search
+from sknlpsim.segmentation._search import LONGEST_SEGMENT, boundary_log_odds, empty_band, search
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation.cohesion._costs import (
     add_scatter_costs,
@@ -64,6 +64,8 @@ _VECTOR_WEIGHT = 5.0
 # sentence encoder reaches on articles.
 _CLEAR_SIGNAL = 0.2
 _NO_NOISE = 1e-9
+# The stiffness of most talks, and the most sentences that one spends on a subject.
+_TALK_STIFFNESS, _TALK_SENTENCES = 3.0, 300
 
 
 class Costs(NamedTuple):
@@ -77,6 +79,13 @@ def untrained_costs(
     sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
 ) -> Costs:
     """Cost segments and boundaries by the words, the layout and any vectors."""
+    return costs_and_stiffness(sentences, vectors, longest, penalty)[0]
+
+
+def costs_and_stiffness(
+    sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
+) -> tuple[Costs, float]:
+    """Return `untrained_costs`, and the stiffness that they have."""
     marks = marks_of(sentences)
     costs = _marked_costs(sentences, marks, LONGEST_SEGMENT, _SLIVER_WORDS, 1.0, 1.0)
     pilot = search(*costs, None)
@@ -90,12 +99,15 @@ def untrained_costs(
         del costs  # For a book, two bands at once would double the memory.
         sliver = max(sliver, _SLIVER_WORDS)
         costs = _marked_costs(sentences, marks, longest, sliver, stiffness, penalty)
-    if vectors is None:
-        return costs
     margin = (penalty + stiffness - 1) * marks.caution
-    return _with_vectors(
-        costs, vectors, _VECTOR_WEIGHT / stiffness, _VECTOR_WEIGHT * margin
-    )
+    return _with_vectors(costs, vectors, stiffness, margin), stiffness
+
+
+def cohesion_log_odds(sentences: Sentences, vectors: Matrix | None) -> Array:
+    """What the words and any vectors say of each gap, in a talk of usual stiffness."""
+    costs = stiff_word_costs(sentences, _TALK_SENTENCES, _TALK_STIFFNESS)
+    costs = _with_vectors(costs, vectors, _TALK_STIFFNESS, _TALK_STIFFNESS)
+    return boundary_log_odds(*costs).clip(-100, 100)
 
 
 def stiff_word_costs(
@@ -168,12 +180,14 @@ def _marked_costs(
     return Costs(costs, boundary - stiffness * marks.log_odds / max(penalty, 1))
 
 
-def _with_vectors(costs: Costs, vectors: Matrix, weight: float, margin: Array) -> Costs:
+def _with_vectors(costs: Costs, vectors: Matrix | None, stiffness: float, margin: float | Array) -> Costs:
     """Add to each segment's cost, in place, how much its vectors scatter.
 
     The unit is the noise, which is the scatter between two neighbouring sentences.
     """
-    vectors = unit_rows(vectors)
+    if vectors is None:
+        return costs
+    vectors, weight = unit_rows(vectors), _VECTOR_WEIGHT / stiffness
     steps = vectors[1:] - vectors[:-1]
     noise = paired_products(steps, steps).mean() / 2
     # Identical vectors leave only rounding errors, which must not pay for a boundary.
@@ -186,7 +200,7 @@ def _with_vectors(costs: Costs, vectors: Matrix, weight: float, margin: Array) -
     trust = np.clip(signal / noise / _CLEAR_SIGNAL, 0, 1) ** 2
     add_scatter_costs(costs.segments, vectors * np.sqrt(trust * weight / noise))
     # Even a cut at random removes one unit of scatter, so a boundary must cost more.
-    return Costs(costs.segments, costs.boundary + trust * (weight + margin))
+    return Costs(costs.segments, costs.boundary + trust * (weight + _VECTOR_WEIGHT * margin))
 
 
 def _count_sentences(sentences: Sentences) -> tuple[float, float]:

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._core.arrays import IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim._core.messages import option
 from sknlpsim._core.nesting import check_transformer
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.segmentation._base import BaseSegmenter
+from sknlpsim.segmentation._labels import Labels
 from sknlpsim.segmentation._search import (
     check_search_size,
     count_within,
@@ -22,9 +23,11 @@ from sknlpsim.segmentation.cohesion._boundary_model import (
     fit_boundary_model,
     gap_log_odds,
 )
-from sknlpsim.segmentation.cohesion._floor import add_floor, room_for_floor
+from sknlpsim.segmentation.cohesion._floor import room_for_floor, with_floors
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, gap_features
-from sknlpsim.segmentation.cohesion._priors import untrained_costs
+from sknlpsim.segmentation.cohesion._priors import Costs, untrained_costs
+from sknlpsim.segmentation.cohesion._recordings import Habits, learn_habits, recording_costs
+from sknlpsim.segmentation.cohesion._speech import signs_of
 from sknlpsim.segmentation.cohesion._validation import fit_validated_model
 
 
@@ -34,12 +37,16 @@ class TopicSegmenter(BaseSegmenter):
     It finds the most probable segmentation exactly, by dynamic programming, with each
     segment a bag of words of its own. The prior and the cost of a boundary are
     estimated from each document, so it needs no count and may find no boundary.
-    Headings and paragraph breaks make a boundary likelier, as do a transcript's pauses
-    and changes of speaker.
+    Headings and paragraph breaks make a boundary likelier.
 
-    Given labels, `fit` also learns where boundaries fall in that kind of text: from
-    cohesion, those marks, sentence length, position and cue words. It keeps what it
-    learned only if that does better on held-out text.
+    In a document with times it looks for chapters of a few minutes, and never of under
+    ten seconds. Announcements, questions, turns, pauses and fresh words show where they
+    start. Given the published start times of earlier episodes, `fit` learns how long a
+    show's chapters are, and what opens them.
+
+    Given a label for each sentence, `fit` learns where boundaries fall in that kind of
+    text: from cohesion, marks, sentence length, position and cue words. It keeps what
+    it learned only if that does better on held-out text.
 
     To keep time and memory linear, a segment has at most 1,000 sentences, or twice the
     mean if `n_segments` calls for more. A document has at most 250,000.
@@ -54,11 +61,14 @@ class TopicSegmenter(BaseSegmenter):
         The number of segments in each document. None estimates it.
     penalty : float, default=1.0
         Use about 0.5 for more segments, and about 2 for fewer. It multiplies the
-        evidence that a boundary needs; with a learned model, it divides the odds.
+        evidence that a boundary needs, and the usual length of a recording's chapters;
+        with a learned model, it divides the odds.
     learn_boundaries : "auto" or bool, default="auto"
         Whether labels train a model of boundaries. "auto" cross-validates it, tunes
         how readily it cuts, and drops it unless it clearly beats the untrained search.
-        True keeps it untested. With False the labels reach only `vectorizer`.
+        True keeps it untested. Start times need no test, since they only move the
+        usual habits as far as their number warrants.
+        With False the labels reach only `vectorizer`.
     min_words : int, default=None
         No segment is shorter, unless the document is or `max_words` demands it. Even
         with None, a very short segment of a long text needs strong evidence.
@@ -137,11 +147,20 @@ class TopicSegmenter(BaseSegmenter):
     def _check_length(self, sentences: Sentences) -> None:
         check_search_size(sentences, self.n_segments, "TopicSegmenter", "penalty")
 
-    def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
+    def _learn(self, corpus: list[Sentences], labels: Labels | None) -> None:
         self._model = None
+        self._habits: Habits | None = None
         self.validation_pk_: dict[str, float] = {}
         if labels is None or not self.learn_boundaries:
             return
+        timed = [i for i, one in enumerate(corpus) if len(one.document.times or ()) > 1]
+        if episodes := [corpus[i] for i in timed]:
+            signs = map_items(_signs, episodes, self, **workers(self, "Listening"))
+            self._habits = learn_habits(episodes, [*signs], [labels[i] for i in timed])
+        if not labels.are_times:
+            self._learn_model(corpus, labels)
+
+    def _learn_model(self, corpus: list[Sentences], labels: list[IntArray]) -> None:
         is_boundary = np.concatenate([np.diff(row) for row in labels]) > 0
         if is_boundary.all() or not is_boundary.any():
             raise ValueError(
@@ -170,7 +189,7 @@ class TopicSegmenter(BaseSegmenter):
                 longest, room_for_floor(sentences, self.min_words, self.n_segments)
             )
         if self._model is None:
-            costs = untrained_costs(sentences, vectors, longest, self.penalty)
+            costs = self._costs(sentences, vectors, longest, self.penalty)
         else:
             log_odds = gap_log_odds(self._model, gap_features(sentences, vectors))
             costs = expected_pk_costs(
@@ -178,9 +197,21 @@ class TopicSegmenter(BaseSegmenter):
                 longest,
                 has_count=self.n_segments is not None,
             )
-        if self.min_words is not None:
-            add_floor(costs.segments, sentences.lengths, self.min_words)
-        return search(*costs, self.n_segments)
+        return search(*with_floors(costs, sentences, self.min_words), self.n_segments)
+
+    def _costs(
+        self, sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
+    ) -> Costs:
+        """The costs without a model of boundaries."""
+        if sentences.document.times is None:
+            return untrained_costs(sentences, vectors, longest, penalty)
+        return recording_costs(
+            sentences, vectors, longest, penalty, self.n_segments, self._habits
+        )
+
+
+def _signs(sentences: Sentences, segmenter: TopicSegmenter) -> dict[str, Array]:
+    return signs_of(sentences, segmenter._vectors(sentences))
 
 
 def _describe(
@@ -191,5 +222,5 @@ def _describe(
     count = count_within(segmenter.n_segments, len(sentences))
     # `penalty` is left out, so that it scales whichever rule wins.
     longest = longest_segment(len(sentences), count)
-    untrained = search(*untrained_costs(sentences, vectors, longest, 1.0), count)
+    untrained = search(*segmenter._costs(sentences, vectors, longest, 1.0), count)
     return gap_features(sentences, vectors), untrained

@@ -1,0 +1,205 @@
+"""Cost the chapters of a recording, by the signs of speech and by minutes.
+
+The signs and a log-normal prior on a chapter's length give each sentence its chance of
+opening a chapter. A listener does not mind half a minute, so a cut earns the chances
+near it, and the search takes the cuts that earn more than they cost.
+"""
+
+from typing import TypedDict
+
+import numpy as np
+from scipy import sparse
+from scipy.ndimage import maximum_filter1d
+from scipy.optimize import minimize
+
+from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.compile import kernel
+from sknlpsim.segmentation._search import LONGEST_SEGMENT
+from sknlpsim.segmentation._sentences import Sentences, find_boundaries
+from sknlpsim.segmentation.cohesion._costs import add_shortfall_costs
+from sknlpsim.segmentation.cohesion._gap_features import cue_words
+from sknlpsim.segmentation.cohesion._priors import Costs, costs_and_stiffness
+from sknlpsim.segmentation.cohesion._speech import WEIGHTS, drift, signs_of, within
+
+# An hour's chapters last four minutes. A longer recording has longer ones, since its
+# list must stay readable: eight hours have chapters of eight minutes.
+_USUAL_SECONDS, _HOUR, _GROWTH = 240.0, 3600.0, 1 / 3
+# The deviation of a chapter's log length, and the longest one that counts, in means.
+_SPREAD, _LONGEST = 0.7, 5
+# A cut earns the chances within this share of a chapter, and within this many seconds.
+_REACH_SHARE, _REACH = 1 / 8, 28.0
+# The share of its earnings that a cut gets only at the very sentence.
+_EXACT = 0.15
+# A cut at random earns up to two reaches of a chapter, so none is made for less.
+_LEAST_CHANCE = 2 * _REACH_SHARE
+# Words drift by this much in any whole episode. With less, the signs count less.
+_FULL_DRIFT = 1.5
+# What a sure chapter is worth beside the costs of words, in nats.
+_NATS = 30.0
+# A cut that the words demand moves to the best signs within this many sentences.
+_NEIGHBOURS = 3
+# The usual length counts as this many published chapters. A show's weights lie about
+# this far from the usual ones, and that of a cue word about this far from 0.
+_IMAGINED_CHAPTERS, _SIGN_SCALE, _CUE_SCALE = 10, 0.3, 0.2
+_MIN_CUE_USES = 3
+
+
+class Habits(TypedDict):
+    """How the makers of a show set their chapters."""
+
+    pace: float  # The length of their chapters, over the usual one.
+    weights: dict[str, float]
+    cues: IntArray
+    cue_weights: Array
+
+
+def recording_costs(
+    sentences: Sentences,
+    vectors: Matrix | None,
+    longest: int,
+    penalty: float,
+    n_segments: int | None,
+    habits: Habits | None,
+) -> Costs:
+    """Add the evidence of speech to that of the words."""
+    (costs, boundary), stiffness = costs_and_stiffness(
+        sentences, vectors, longest, penalty
+    )
+    clock, log_odds = sentences.clock, _log_odds(sentences, vectors, habits)
+    if n_segments is None:
+        seconds = penalty * _usual_seconds(clock) * (habits["pace"] if habits else 1)
+        trust = np.clip((drift(sentences) - 1) / (_FULL_DRIFT - 1), 0, 1)
+    else:
+        seconds, trust = max(clock[-1] / n_segments, 1), 1
+    chances = chances_of(clock, _calibrated(clock, log_odds, seconds), seconds)[0]
+    chances[0], reach = 0, min(_REACH_SHARE * seconds, _REACH)
+    near = within(chances, clock[:-1], -reach, reach).clip(max=1)
+    earned = trust * ((1 - _EXACT) * near + _EXACT * chances)
+    price = _price(earned, clock[:-1], reach, chances.sum())
+
+    # Between unrelated items, as in a bulletin, the words decide however short these
+    # are. The more that neighbours share, the less the words can be trusted.
+    of_words = stiffness**-3
+    of_speech = _NATS * (1 - of_words) * trust
+    behind = maximum_filter1d(log_odds[1:], 2 * _NEIGHBOURS + 1) - log_odds[1:]
+    costs *= of_words
+    # Two cuts must not earn the same chances.
+    add_shortfall_costs(costs, np.diff(clock), 2 * reach, lambda _: of_speech)
+    return Costs(
+        costs, of_words * (boundary + behind) + of_speech * (price - earned[1:])
+    )
+
+
+def learn_habits(
+    episodes: list[Sentences], signs: list[dict[str, Array]], labels: list[IntArray]
+) -> Habits:
+    """Find the most probable habits, with the usual ones as their prior."""
+    clocks, cuts = [e.clock for e in episodes], [*map(find_boundaries, labels)]
+    n_usual = sum(clock[-1] / _usual_seconds(clock) for clock in clocks)
+    n_published = sum(len(row) + 1 for row in cuts)
+    pace = float((n_usual + _IMAGINED_CHAPTERS) / (n_published + _IMAGINED_CHAPTERS))
+    seconds = [pace * _usual_seconds(clock) for clock in clocks]
+    sizes = [*map(len, labels)]
+    edges = np.cumsum(sizes)[:-1]
+    opens = np.concatenate([np.diff(row, prepend=-1) > 0 for row in labels])
+    measures = np.vstack([np.column_stack([*row.values()]) for row in signs])
+    cues = sparse.vstack([*map(_cues, episodes)], format="csr")
+    kept = np.flatnonzero(cues.getnnz(axis=0) >= _MIN_CUE_USES)
+    # Each episode has an intercept, as it will when it is cut.
+    intercepts = sparse.block_diag([np.ones((size, 1)) for size in sizes])
+    table = sparse.hstack(
+        [_SIGN_SCALE * measures, _CUE_SCALE * cues[:, kept], intercepts], format="csr"
+    )
+    usual = np.array([*WEIGHTS.values()])
+    rows = np.split(measures @ usual, edges)
+    offset = np.concatenate([*map(_calibrated, clocks, rows, seconds)])
+
+    def loss(changes: Array) -> tuple[float, Array]:
+        log_odds = offset + table @ changes
+        found = map(chances_of, clocks, np.split(log_odds, edges), seconds)
+        chances, totals = zip(*found, strict=True)
+        return (
+            sum(totals) - log_odds[opens].sum() + changes @ changes / 2,
+            (np.concatenate(chances) - opens) @ table + changes,
+        )
+
+    start = np.zeros(table.shape[1])
+    changes = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-4).x
+    of_signs, of_cues, _ = np.split(changes, [len(usual), len(usual) + len(kept)])
+    weights = dict(zip(WEIGHTS, (usual + _SIGN_SCALE * of_signs).tolist(), strict=True))
+    return Habits(
+        pace=pace, weights=weights, cues=kept, cue_weights=_CUE_SCALE * of_cues
+    )
+
+
+def chances_of(clock: Array, log_odds: Array, seconds: float) -> tuple[Array, float]:
+    """Each sentence's chance of opening a chapter, and the log weight of all lists."""
+    lengths = np.arange(1, _LONGEST * min(seconds, clock[-1]) + 2)
+    logs = np.log(lengths / seconds) + _SPREAD**2 / 2
+    prior = -((logs / _SPREAD) ** 2) / 2 - logs
+    opening = np.r_[log_odds, 0]
+    before = _log_totals(clock, opening, prior)
+    after = _log_totals(clock[-1] - clock[::-1], opening[::-1].copy(), prior)[::-1]
+    return np.exp(before + after + opening - after[0] - opening[0])[:-1], before[-1]
+
+
+@kernel
+def _log_totals(clock: Array, opening: Array, prior: Array) -> Array:
+    """At each edge of a sentence, the log weight of all ways to cut what is before."""
+    totals = np.zeros(len(clock))
+    for stop in range(1, len(clock)):
+        top, total = -np.inf, 0.0
+        for start in range(stop - 1, max(stop - LONGEST_SEGMENT, 0) - 1, -1):
+            length = min(int(clock[stop] - clock[start] + 0.5001), len(prior) - 1)
+            weight = totals[start] + opening[start] + prior[length]
+            if weight > top:
+                top, total = weight, total * np.exp(top - weight)
+            total += np.exp(weight - top)
+            if length == len(prior) - 1 and start + 1 < stop:
+                break
+        totals[stop] = top + np.log(total)
+    return totals
+
+
+def _usual_seconds(clock: Array) -> float:
+    return float(_USUAL_SECONDS * max(clock[-1] / _HOUR, 1) ** _GROWTH)
+
+
+def _cues(sentences: Sentences) -> Matrix:
+    return cue_words([[], *sentences.tokens])
+
+
+def _log_odds(
+    sentences: Sentences, vectors: Matrix | None, habits: Habits | None
+) -> Array:
+    signs, weights = signs_of(sentences, vectors), habits["weights"] if habits else WEIGHTS
+    log_odds = np.sum([weights[name] * signs[name] for name in weights], axis=0)
+    if habits:
+        log_odds += _cues(sentences)[:, habits["cues"]] @ habits["cue_weights"]
+    return log_odds
+
+
+def _calibrated(clock: Array, log_odds: Array, seconds: float) -> Array:
+    """Shift the odds until chapters last `seconds` on average.
+
+    So a sign counts for less in a show that is full of it.
+    """
+    wanted = max(clock[-1] / seconds, 1)
+    log_odds = log_odds + np.log(wanted) - np.logaddexp.reduce(log_odds)
+    for _ in range(3):
+        # The prior on lengths holds the count, which so follows the root of the odds.
+        log_odds += 2 * np.log(wanted / chances_of(clock, log_odds, seconds)[0].sum())
+    return log_odds
+
+
+def _price(earned: Array, starts: Array, reach: float, n_true: float) -> float:
+    """What a cut must earn to raise the expected F: half of the best F there is."""
+    is_free, taken = np.ones(len(starts), dtype=bool), []
+    apart = np.array([-2 * reach, 2 * reach])
+    for index in np.argsort(-earned, kind="stable"):
+        if is_free[index]:
+            taken.append(earned[index])
+            near = np.searchsorted(starts, starts[index] + apart)
+            is_free[slice(*near)] = False
+    halves = np.cumsum(taken) / (np.arange(len(taken)) + 1 + n_true)
+    return max(halves.max(), _LEAST_CHANCE)
