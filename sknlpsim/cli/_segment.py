@@ -1,13 +1,16 @@
 """Cut documents where their topic changes, and transcripts into chapters."""
 
 import argparse
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from sknlpsim.cli._input import name_of, read_input
 from sknlpsim.cli._terminal import one_line, progress, show, show_pieces
+from sknlpsim.io import read_chapters, read_documents
 from sknlpsim.segmentation import (
     BayesSegmenter,
     C99Segmenter,
@@ -15,6 +18,7 @@ from sknlpsim.segmentation import (
     StructuredTopicSegmenter,
     TextTilingSegmenter,
     TopicSegmenter,
+    format_chapters,
 )
 from sknlpsim.text import Document
 
@@ -28,6 +32,9 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "tsm": partial(StructuredTopicSegmenter, random_state=0),
 }
 _COLUMNS = ("text", "start", "end", "title", "start_time", "end_time")
+_TRANSCRIPTS = (".json", ".jsonl", ".vtt", ".webvtt", ".srt", ".tsv", ".csv")
+# What may stand in place of a transcript's extension. The third is yt-dlp's.
+_LISTS = (".chapters.txt", ".chapters", ".description", ".txt", ".md")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,6 +62,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--max-words", type=int, metavar="N", help="the most words in a segment"
     )
     parser.add_argument(
+        "--learn-from",
+        nargs="+",
+        action="extend",
+        metavar="PATH",
+        help="earlier transcripts of the show, or folders of them; beside ep1.srt, "
+        "ep1.chapters.txt lists its chapters as they stand under the video",
+    )
+    parser.add_argument(
         "--split-lines",
         action=argparse.BooleanOptionalAction,
         default=False,
@@ -64,11 +79,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the segments of each document."""
-    if arguments.min_words is not None and arguments.method != "topic":
-        raise ValueError("--min-words needs --method topic.")
+    segmenter = _METHODS[arguments.method](
+        n_segments=arguments.n_segments,
+        max_words=arguments.max_words,
+        split_lines=arguments.split_lines,
+    )
+    for name in ("min_words", "learn_from"):
+        if getattr(arguments, name) is not None and arguments.method != "topic":
+            raise ValueError(f"--{name.replace('_', '-')} needs --method topic.")
+    if arguments.min_words is not None:
+        segmenter.set_params(min_words=arguments.min_words)
+    if arguments.learn_from and not arguments.files:  # The option took the file too.
+        arguments.files = [arguments.learn_from.pop()]
+    documents = [*read_input(arguments)]
+    if is_taught := arguments.learn_from is not None:
+        segmenter.fit(*_episodes(arguments))
     results = [
-        (name_of(document), _segment(document, arguments))
-        for document in progress([*read_input(arguments)], "Segmenting")
+        (name_of(one), _chapters(segmenter if is_taught else segmenter.fit([one]), one))
+        for one in progress(documents, "Segmenting")
     ]
     if arguments.json or arguments.csv:
         show_pieces(results, "segment", _COLUMNS, arguments)
@@ -77,30 +105,41 @@ def run(arguments: argparse.Namespace) -> None:
         if not chapters or chapters[0].start_time is None:
             show_pieces([(name, chapters)], "segment", _COLUMNS, arguments)
         elif len(results) == 1:
-            show(_contents(chapters))
+            show(format_chapters(chapters))
         else:
-            show(f"--- {one_line(name)}\n{_contents(chapters)}\n")
+            show(f"--- {one_line(name)}")  # Before any warning of its list.
+            show(f"{format_chapters(chapters)}\n")
 
 
-def _contents(chapters: list[Chapter]) -> str:
-    """List chapters as video sites read them, which want the first at 0:00."""
-    lines = []
-    for index, chapter in enumerate(chapters):
-        minutes, seconds = divmod(int(chapter.start_time or 0) if index else 0, 60)
-        hours = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
-        lines.append(f"{hours}:{seconds:02} {chapter.title}")
-    return "\n".join(lines)
+def _episodes(arguments: argparse.Namespace) -> tuple[list[Document], list[Any]]:
+    """Read each earlier episode once, though Whisper writes it in several formats."""
+    new, transcripts = {Path(name).resolve() for name in arguments.files}, {}
+    for given in map(Path, arguments.learn_from):
+        if not given.exists():
+            raise ValueError(f"{given}: no such file or folder.")
+        for path in sorted(given.rglob("[!.]*")) if given.is_dir() else [given]:
+            plain = path.with_name(path.name.removesuffix(".gz"))
+            if plain.suffix.lower() not in _TRANSCRIPTS or path.resolve() in new:
+                continue
+            # A language may stand before the extension, as in "ep1.en.vtt".
+            stems = plain.stem, re.sub(r"\.[a-z]{2}(-\w+)?$", "", plain.stem)
+            lists = [path.with_name(stem + end) for end in _LISTS for stem in stems]
+            if not (listed := next(filter(Path.is_file, lists), None)):
+                raise ValueError(f"{path} has no chapters beside it, in {lists[0]}.")
+            transcripts.setdefault(listed, path)
+    if not transcripts:
+        raise ValueError("--learn-from names no earlier transcript, such as ep1.srt.")
+    episodes, encoding = [], arguments.encoding
+    for path in progress(transcripts.values(), "Reading episodes"):
+        found = read_documents(path, encoding=encoding, lang=arguments.lang)
+        if len(found) != 1 or found[0].times is None:
+            raise ValueError(f"{path} is no transcript with times, to learn from.")
+        episodes += found
+    return episodes, [read_chapters(path, encoding=encoding) for path in transcripts]
 
 
-def _segment(document: Document, arguments: argparse.Namespace) -> list[Chapter]:
-    segmenter = _METHODS[arguments.method](
-        n_segments=arguments.n_segments,
-        max_words=arguments.max_words,
-        split_lines=arguments.split_lines,
-    )
-    if arguments.min_words is not None:
-        segmenter.set_params(min_words=arguments.min_words)
-    chapters = segmenter.fit([document]).chapters([document])[0]
+def _chapters(segmenter: Any, document: Document) -> list[Chapter]:
+    chapters: list[Chapter] = segmenter.chapters([document])[0]
     if document.sentences is None:
         return chapters
     return [replace(chapter, text=" ".join(chapter.text)) for chapter in chapters]

@@ -2,12 +2,16 @@
 
 import html
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from sknlpsim.text._tokens import count_words
+import numpy as np
+
+from sknlpsim._core.messages import warn
+from sknlpsim.io._sounds import without_sounds
+from sknlpsim.io._speakers import LABEL, speakers_labels
+from sknlpsim.text._recordings import timestamp
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
 _LINE_BREAK = re.compile(r"<br\s*/?>|\\N|(?=<v[\s.])")
@@ -17,16 +21,17 @@ _TAG = re.compile(
     r"|</?(?:v|lang|font|span)\b[^<>]*>",
     re.IGNORECASE,
 )
-# As in "[Music]" and "(laughs)", but not "x[i]" or an aside that is spoken.
-_SOUND = re.compile(
-    r"(?<!\w)\[[^\W\d][\w ,.'’-]+\](?!:)|^\(\w{3,}(?: \w+){0,2}\)$|\([A-Z ]{6,}\)|[♪♫]"
-)
+# The word that is being spoken, in a line that is shown once for each.
+_HIGHLIGHT = re.compile(r"<(u|b|font)\b[^<>]*>[^<>]*</\1>")
+# As whisper.cpp writes a speaker, and the end of a turn.
+_NUMBERED, TURN_ENDS = re.compile(r"\((speaker (?:\d+|\?))\)\s*"), "[SPEAKER_TURN]"
 _TURN = re.compile(r">>+\s*|[-–—]\s*(?=[^\W\da-z])")
-# As in "Ann Lee (she/her): " and "[SPEAKER_00]: ".
-_LABEL = re.compile(r"\[?([^\W\d_][\w .,'’()/@#|-]{0,50}?)\]?\s?(?::(?:\s+|$)|：)")
-_NAME_WORDS, _LABELLED_SHARE = 4, 0.8
 # The share of cues that repeat the one before, from which the captions are rolling.
 _ROLLING_SHARE = 0.3
+# In seconds. Rounding and aligners put a time this far before where it can be.
+_SLIP = 0.5
+# Times have started again if this share of them is taken twice.
+_TAKEN_TWICE = 0.3
 
 
 class Cue(NamedTuple):
@@ -47,22 +52,28 @@ class Speech(NamedTuple):
     speaker: str | None
 
 
-def spoken(cues: list[Cue]) -> list[Speech]:
+def without_slips(start: float, end: float) -> tuple[float, float]:
+    """Mend a start just before 0, and an end just before the start."""
+    start = 0.0 if -_SLIP <= start < 0 else start
+    return start, start if start - _SLIP <= end < start else end
+
+
+def spoken(cues: list[Cue], source: str) -> list[Speech]:
     """List the lines in order, without tags, labels or rolling captions' repeats."""
-    cues = sorted(cues, key=lambda cue: cue.start)
+    cues = _with_turns(_unhighlighted(_in_order(cues, source)))
     cues = _unrolled([cue._replace(lines=[*_plain_lines(cue)]) for cue in cues])
     cues = [cue for cue in cues if cue.lines]
-    labels, speaker, n_turns = _labels(cues), None, 0
+    labels, speaker, n_turns = speakers_labels([cue.lines for cue in cues]), None, 0
     said: list[Speech] = []
     for cue, following in zip(cues, [*cues[1:], None], strict=False):
         speaker, lines = cue.speaker or speaker, []
         for line in cue.lines:
-            if voice := _VOICE.match(line):
+            if voice := _VOICE.match(line) or _NUMBERED.match(line):
                 speaker, line = voice[1].strip(), line[voice.end() :].lstrip()
             elif turn := _TURN.match(line):
                 n_turns += 1
                 speaker, line = f"turn {n_turns}", line[turn.end() :]
-            if (label := _LABEL.match(line)) and label[1] in labels:
+            if (label := LABEL.match(line)) and label[1] in labels:
                 speaker, line = label[1], line[label.end() :]
             if line:
                 lines.append((speaker, line))
@@ -70,12 +81,72 @@ def spoken(cues: list[Cue]) -> list[Speech]:
     return said
 
 
+def _in_order(cues: list[Cue], source: str) -> list[Cue]:
+    """Sort the cues, but put a part whose times start again after the one before."""
+    backs = [i for i in range(1, len(cues)) if cues[i].start < cues[i - 1].start]
+    runs = [cues[first:stop] for first, stop in pairwise([0, *backs, len(cues)])]
+    ordered, shift = runs[0].copy(), 0.0
+    for before, run in pairwise(runs):
+        if _starts_again(before, run):
+            if not shift:
+                warn(
+                    f"{source}: the times start again after "
+                    f"{timestamp(before[-1].end)}. Each part is taken to follow the "
+                    "one before, so later times may be early."
+                )
+            shift += before[-1].end
+        ordered += [c._replace(start=c.start + shift, end=c.end + shift) for c in run]
+    return sorted(ordered, key=lambda cue: cue.start)
+
+
+def _starts_again(before: list[Cue], run: list[Cue]) -> bool:
+    """A cue that is only out of place fills a gap, as does another speaker's track."""
+    speakers = {cue.speaker for cue in before} & {cue.speaker for cue in run}
+    if not speakers or run[0].start >= before[-1].start / 2 - _SLIP:
+        return False
+    edges = np.maximum.accumulate([time for cue in before for time in cue[:2]])
+    taken = np.r_[0, np.cumsum(np.diff(edges) * (np.arange(1, len(edges)) % 2))]
+    twice = np.diff(np.interp([cue[:2] for cue in run], edges, taken)).sum()
+    return bool(twice > _TAKEN_TWICE * min(before[-1].end, run[-1].end))
+
+
+def _unhighlighted(cues: list[Cue]) -> list[Cue]:
+    """Make one cue of those that show one line while a highlight moves along it."""
+    merged: list[Cue] = []
+    shown, reached = "", -1
+    for cue in cues:
+        text = " ".join(cue.lines).strip()
+        word, plain = _HIGHLIGHT.search(text), _TAG.sub("", text).split()
+        place = word.start() if word and word[0] != text else -1
+        # Between two words the line is shown without any highlight.
+        moves_on = place > reached or (not word and reached >= 0)
+        if merged and " ".join(plain) == shown and moves_on:
+            merged[-1], reached = merged[-1]._replace(end=cue.end), max(place, reached)
+        else:
+            merged.append(cue)
+            shown, reached = " ".join(plain), place
+    return merged
+
+
+def _with_turns(cues: list[Cue]) -> list[Cue]:
+    """Move each mark of a turn's end to the start of the next, as in captions."""
+    ends = [TURN_ENDS in "".join(cue.lines) for cue in cues]
+    if not any(ends):
+        return cues
+    texts = ("<br>".join(cue.lines).replace(TURN_ENDS, "") for cue in cues)
+    return [
+        cue._replace(lines=[">> " * (is_new and not cue.speaker) + text])
+        for cue, text, is_new in zip(cues, texts, [True, *ends], strict=False)
+    ]
+
+
 def _plain_lines(cue: Cue) -> Iterator[str]:
     """Drop sounds and all tags, but for that of a voice."""
-    for line in _LINE_BREAK.split("<br>".join(cue.lines)):
-        voice = _VOICE.match(line)
-        words = html.unescape(_TAG.sub("", line).replace("\\h", " ")).strip()
-        for turn in re.split(r"\s(?=>>\s)", _SOUND.sub(" ", words)):
+    lines = _LINE_BREAK.split("<br>".join(cue.lines))
+    plain = (html.unescape(_TAG.sub("", line).replace("\\h", " ")) for line in lines)
+    said = without_sounds("\n".join(" ".join(line.split()) for line in plain))
+    for voice, words in zip(map(_VOICE.match, lines), said.split("\n"), strict=True):
+        for turn in re.split(r"\s(?=>>\s)", words):
             if turn := " ".join(turn.split()):
                 yield html.unescape(voice[0]) + turn if voice else turn
 
@@ -100,39 +171,6 @@ def _added(before: list[str], lines: list[str]) -> list[str]:
         if flat.startswith(repeated := f"{' '.join(before[first:])} "):
             return text[len(repeated) :].splitlines()
     return lines
-
-
-def _labels(cues: list[Cue]) -> set[str]:
-    """Tell the "Ann:" that names a speaker from the "Remember:" that one says."""
-    # Meeting software labels every cue, with whatever name people gave themselves.
-    uses = Counter(filter(None, (_label(cue.lines[0]) for cue in cues)))
-    if uses.total() > max(1, _LABELLED_SHARE * len(cues)):
-        return set(uses)
-    lines = [line for cue in cues for line in cue.lines]
-    words = set(re.findall(r"\w+", " ".join(lines)))
-    uses = Counter(n for line in lines if _is_name(n := _label(line), words))
-    recurring = {name for name in uses if uses[name] > 1}
-    # Used once, a name must follow a full stop, and a lone letter is a variable.
-    others = {
-        name
-        for before, line in pairwise([".", *lines])
-        if (name := _label(line)) in uses and name[1:] and name != name.lower()
-        if not before[-1].isalnum() or line.startswith(">>")
-    }
-    is_talk = recurring or (len(others) > 1 and _label(lines[0]) in others)
-    return recurring | {name for name in others if is_talk or name.isupper()}
-
-
-def _label(line: str) -> str:
-    found = _LABEL.match(line.lstrip(">-–— "))
-    return found[1] if found else ""
-
-
-def _is_name(label: str, words: set[str]) -> bool:
-    """Whether a label is short and capitalised, and not one of the ordinary `words`."""
-    is_ordinary = label.istitle() and label.lower() in words
-    has_lower_case = any(word.islower() for word in label.split())
-    return 0 < count_words(label) <= _NAME_WORDS and not (is_ordinary or has_lower_case)
 
 
 def _timed(

@@ -184,10 +184,12 @@ def _read_table(path: Path, format: str, options: _Options) -> Iterator[Document
     wanted = () if options.columns is True else options.columns
     columns = Columns({"text": None} | named, wanted)
     rows: Iterable[Row] = read_rows(path, format, options.encoding, columns)
-    if format == "json" and not (options.text_column or wanted):
-        rows = list(rows)
-        if (cues := whisper_cues(rows)) is not None:
-            yield transcript(cues, str(path), options.lang)
+    if format in ("json", "jsonl", "csv", "tsv") and not (
+        options.text_column or wanted
+    ):
+        cues, heard, rows = whisper_cues(iter(rows), format)
+        if cues is not None:
+            yield transcript(cues, str(path), options.lang, heard)
             return
     blank, n_blank = "", 0
     for where, cells, keys in _with_fields(rows, columns, path, "json" in format):

@@ -17,6 +17,7 @@ from sknlpsim.io._columns import Columns
 from sknlpsim.io._delimited import delimited
 from sknlpsim.io._header import Row
 from sknlpsim.io._records import json_array, json_lines, parquet
+from sknlpsim.io._whisper import whisper_cpp_text
 from sknlpsim.io._workbooks import workbook
 
 STANDARD_INPUT = "-"
@@ -94,7 +95,7 @@ def read_rows(
         elif format == "parquet":
             yield from parquet(plain, name)
         elif format == "json":
-            yield from json_array("".join(read()), name)
+            yield from json_array(whisper_cpp_text(plain) or "".join(read()), name)
         elif format == "jsonl":
             yield from json_lines(read(), name)
         else:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NoReturn
 
-from sknlpsim.io._cues import Cue
+from sknlpsim.io._cues import Cue, without_slips
 
 _TIME = r"(?:(\d\d?):)?([0-5]?\d):([0-5]?\d)(?:[.,](\d{1,3}))?"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?:\s+[\w-]+:\S+)*")
@@ -44,7 +44,8 @@ def subtitle_cues(text: str, name: str) -> list[Cue]:
         _refuse(header, name)
     cues = []
     for at, body in zip(timed, bodies, strict=True):
-        start, end = (_seconds(*time) for time in re.findall(_TIME, lines[at][1])[:2])
+        times = re.findall(_TIME, lines[at][1])[:2]
+        start, end = without_slips(*(_seconds(*time) for time in times))
         if end < start:
             raise ValueError(f"{name}:{at + 1}: the cue ends before it starts.")
         cues.append(Cue(start, end, [text for _, text in body]))

@@ -7,6 +7,7 @@ import regex
 
 from sknlpsim.io._cues import Cue, Speech, spoken
 from sknlpsim.text._documents import Document
+from sknlpsim.text._recordings import in_loops
 from sknlpsim.text._sentences import is_punctuated, sentence_spans
 from sknlpsim.text._tokens import count_words
 
@@ -14,18 +15,29 @@ from sknlpsim.text._tokens import count_words
 _SILENCE, _PAUSE = 10.0, 1.0
 # Without punctuation, lines are gathered until they are about as long as a sentence.
 _UNIT_WORDS = 10
+# In so many words, English is never mistaken for another language.
+_SURE_WORDS = 100
 _WITHOUT_SPACES = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー、。，！？]{2}")
 
 
-def transcript(cues: list[Cue], source: str, lang: str | None) -> Document:
-    """Make one document, with the times and any speakers of its sentences."""
-    lines = spoken(cues)
-    whole = Document(_joined(lines)[0], lang=lang, format="text")
+def transcript(
+    cues: list[Cue], source: str, lang: str | None, heard: str | None = None
+) -> Document:
+    """Make one document; `heard` is the language that the file states."""
+    lines = spoken(cues, source)
+    looped = in_loops([line.text for line in lines])
+    said = [line for line, x in zip(lines, looped, strict=True) if not x]
+    whole = Document(_joined(said or lines)[0], lang=lang, format="text")
+    # Whisper states the language that it heard, even if it translated into English.
+    if heard and not lang:
+        is_long = count_words(whole.text) >= _SURE_WORDS
+        if not (is_long and "en" in (heard, whole.lang)):
+            whole = whole.replace(lang=heard)
     spans = sentence_spans(whole.text, whole.lang)
     has_marks = is_punctuated([whole.text[start:end] for start, end in spans])
     sentences = [
         sentence
-        for run in _runs(lines, has_marks)
+        for run in _runs(lines, looped, has_marks)
         for sentence in _sentences(run, whole.lang)
     ]
     texts, speakers = [s.text for s in sentences], [s.speaker for s in sentences]
@@ -38,13 +50,17 @@ def transcript(cues: list[Cue], source: str, lang: str | None) -> Document:
     )
 
 
-def _runs(lines: list[Speech], has_marks: bool) -> Iterator[list[Speech]]:
+def _runs(
+    lines: list[Speech], looped: list[bool], has_marks: bool
+) -> Iterator[list[Speech]]:
     """Part the lines wherever a sentence must end."""
     run: list[Speech] = []
     n_words = 0
-    for line in lines:
+    for index, line in enumerate(lines):
         if run and (
-            line.speaker != run[-1].speaker
+            looped[index]
+            or looped[index - 1]
+            or line.speaker != run[-1].speaker
             or line.start - run[-1].end > (_SILENCE if has_marks else _PAUSE)
             or (n_words >= _UNIT_WORDS and not has_marks)
         ):

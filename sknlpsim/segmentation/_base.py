@@ -55,9 +55,9 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
             main text is read.
         y : iterable of shape (n_documents,), default=None
             For each document, the segment label of each sentence. A string's sentences
-            are those of :func:`sknlpsim.text.sentence_spans`. For a document with times,
-            its chapters' starts may stand instead: in seconds, as "12:34", or as from
-            :func:`sknlpsim.io.read_chapters`.
+            are those of :func:`sknlpsim.text.sentence_spans`. For a document with
+            times, its chapters' starts may stand instead: in seconds, as "12:34", or
+            as from :func:`sknlpsim.io.read_chapters`.
 
         Returns
         -------

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from sknlpsim._core.arrays import IntArray
 from sknlpsim._core.checks import is_collection, unexpected
-from sknlpsim._core.messages import warn
+from sknlpsim._core.messages import for_caller, warn
 from sknlpsim.metrics._segmentation import number_segments
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
-from sknlpsim.text._timestamps import seconds_of, timestamp
+from sknlpsim.text._recordings import seconds_of, timestamp
 
 
 class Labels(list[IntArray]):
@@ -57,7 +56,7 @@ def check_label_count(
         raise ValueError(
             f"{name} has {len(labels)} labels, but {where} has {n_sentences} "
             "sentences. Give one label a sentence; to fix what the sentences are, "
-            "pass the document as a list of them. Start times need a document with times."
+            "pass the document as a list of them. Start times need a transcript."
         )
 
 
@@ -78,12 +77,14 @@ def _labels_at(chapters: Any, sentences: Sentences, name: str) -> IntArray:
         start = getattr(chapter, "start_time", chapter)
         start = start[0] if isinstance(start, tuple | list) and start else start
         start = seconds_of(start) if isinstance(start, str) else start
-        if not isinstance(start, Real) or np.isnan(float(start)):
+        if not isinstance(start, int | float | np.number) or np.isnan(start):
             expected = 'a start time, such as 754 or "12:34"'
             raise unexpected(f"{name}[{index}]", chapter, expected)
-        if not (len(times) and 0 <= float(start) <= end):
+        if not (len(times) and 0 <= start <= end):
+            place = for_caller(f"{name}[{index}]: ", "")
+            shown = f"{chapter!r}" + f" at {timestamp(start)}" * (0 <= start < np.inf)
             raise ValueError(
-                f"{name}[{index}], the chapter {chapter!r}, lies outside "
+                f"{place}the chapter {shown} lies outside "
                 f"{sentences.where}, which ends at {timestamp(end)} ({end:g} seconds). "
                 "Check that both are of the same episode."
             )

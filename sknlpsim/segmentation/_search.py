@@ -8,6 +8,7 @@ first sentence of a segment other than the first.
 from typing import Any
 
 import numpy as np
+from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.compile import kernel
@@ -19,6 +20,8 @@ LONGEST_SEGMENT = 1000
 # The band of costs then takes 1 GB, and the search for a given count about a minute.
 MAX_CANDIDATES = 250_000_000
 MAX_STEPS = 50_000_000_000
+# Ctrl-C is only heard between calls of a kernel, so each takes a tenth of a second.
+_STEPS_A_CALL = 100_000_000
 
 
 def check_search_size(
@@ -68,7 +71,11 @@ def search(costs: Array, penalty: float | Array, n_segments: int | None) -> IntA
         while start := starts[boundaries[-1] - 1]:
             boundaries.append(start)
     else:
-        totals = _best_totals(costs, opening, int(n_segments))
+        totals = np.full((len(costs) + 1, n_segments), np.inf)
+        totals[0, 0] = 0.0
+        n_rows = max(1, _STEPS_A_CALL // (costs.shape[1] * int(n_segments)))
+        for rows in gen_batches(len(costs), n_rows):
+            _fill_totals(totals, costs, opening, rows.start, rows.stop)
         for n_before in range(n_segments - 1, 0, -1):
             last = boundaries[-1] - 1
             starts = last - np.arange(min(costs.shape[1], last + 1))
@@ -95,18 +102,17 @@ def _best_starts(costs: Array, opening: Array) -> IntArray:
 
 
 @kernel
-def _best_totals(costs: Array, opening: Array, n_segments: int) -> Array:
-    """The least cost of the first i sentences in k segments, at [i, k]."""
-    n, longest = costs.shape
-    totals = np.full((n + 1, n_segments), np.inf)
-    totals[0, 0] = 0.0
-    for last in range(n):
+def _fill_totals(
+    totals: Array, costs: Array, opening: Array, first: int, stop: int
+) -> None:
+    """Put the least cost of the first i sentences in k segments at [i, k]."""
+    longest = costs.shape[1]
+    for last in range(first, stop):
         best = totals[last + 1, 1:]
         for start in range(max(0, last + 1 - longest), last + 1):
             cost, before = opening[start] + costs[last, last - start], totals[start]
             for k in range(len(best)):
                 best[k] = min(best[k], before[k] + cost)
-    return totals
 
 
 @kernel

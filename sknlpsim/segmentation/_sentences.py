@@ -1,8 +1,7 @@
 """A document as the sequence of sentences that is segmented."""
 
 from functools import cached_property
-from itertools import chain, groupby
-from operator import eq
+from itertools import chain
 
 import numpy as np
 
@@ -10,11 +9,10 @@ from sknlpsim._core.arrays import Array, IntArray, Span, Sparse, count_columns
 from sknlpsim._core.numbering import numbered
 from sknlpsim.text import Document, sentence_spans, stem, stop_words
 from sknlpsim.text._documents import name_of
+from sknlpsim.text._recordings import in_loops
 from sknlpsim.text._sentences import is_punctuated
 from sknlpsim.text._tokens import count_words, tokens_in
 
-# In silence, Whisper writes a line of one or two sentences at least this often.
-_LOOP = 5
 # In seconds. What a silence lasts beyond this is no part of a chapter's length.
 _SILENCE = 10.0
 
@@ -47,15 +45,9 @@ class Sentences:
     @cached_property
     def said(self) -> list[str]:
         """The sentences, with a blank for each that a transcript repeats in a loop."""
-        said, texts = self.texts.copy(), self.texts
-        for period in (1, 2) if self.document.times is not None else ():
-            start = 0
-            for repeats, run in groupby(map(eq, texts, texts[period:])):
-                length = len([*run])
-                if repeats and length + period >= _LOOP * period:
-                    said[start : start + length + period] = [""] * (length + period)
-                start += length
-        return said if any(said) else texts
+        if self.document.times is None or all(looped := in_loops(self.texts)):
+            return self.texts
+        return ["" if x else text for text, x in zip(self.texts, looped, strict=True)]
 
     @cached_property
     def clock(self) -> Array:

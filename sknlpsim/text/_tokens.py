@@ -14,6 +14,7 @@ import stopwordsiso
 
 from sknlpsim._core.arrays import Span
 from sknlpsim.text._codes import base_language
+from sknlpsim.text._frequencies import word_frequencies
 from sknlpsim.text._markup import as_written
 
 # Scripts that are written without spaces between words.
@@ -84,12 +85,10 @@ def join_broken_words(text: str) -> str:
 
 def _joint(found: Any) -> str:
     """Keep the hyphen between two English words that are seldom one: "well-known"."""
-    from wordfreq import get_frequency_dict
-
     left, right = (word.lower() for word in found.group("left", "right"))
     if found[0][0] == "\u00ad" or min(len(left), len(right)) < _MIN_COMPOUNDED:
         return ""
-    frequency = get_frequency_dict("en").get
+    frequency = word_frequencies("en", "large").get
     as_two = min(frequency(left, 0), frequency(right, 0))
     return "-" * (frequency(left + right, 0) < _ONE_WORD_SHARE * as_two)
 

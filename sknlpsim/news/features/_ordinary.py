@@ -3,7 +3,7 @@
 import numpy as np
 
 from sknlpsim._core.numbering import pick
-from sknlpsim.text._frequencies import listed_as
+from sknlpsim.text._frequencies import frequency_bands
 
 # Enough to hold the n-grams that are common, and few enough to be read in a moment.
 _N_WORDS = 40_000
@@ -15,12 +15,8 @@ def ordinary_text(lang: str) -> str:
 
     The text is empty for a language without a list.
     """
-    import wordfreq  # It takes half a second.
-
-    if (code := listed_as(lang)) is None:
+    if not (bands := frequency_bands(lang)):
         return ""
-    # The words of band i have a frequency of 10 ** (-i / 100).
-    bands = wordfreq.get_frequency_list(code, "small")
     shares = np.cumsum(
         np.repeat(0.1 ** (np.arange(len(bands)) / 100), [*map(len, bands)])
     )

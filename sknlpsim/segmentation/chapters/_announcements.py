@@ -20,6 +20,16 @@ def says(kind: str, tokens: list[list[str]], lang: str) -> Array:
     return np.array([find(f" {' '.join(row)} ") is not None for row in tokens])
 
 
+def without_announcements(text: str, lang: str) -> str:
+    """Put a mark in place of the phrases that announce a subject but do not name it."""
+    return _announcing(lang).sub(";", text)
+
+
+def without_opening(sentence: str, lang: str) -> str:
+    """Drop what leads up to a question, such as "Okay, so"."""
+    return _leading(lang).sub("", sentence)
+
+
 def is_question(sentence: str) -> bool:
     """Whether a sentence ends in a question mark."""
     return _QUESTION_MARK.search(sentence[-8:]) is not None
@@ -27,13 +37,35 @@ def is_question(sentence: str) -> bool:
 
 @cache
 def _pattern(kind: str, lang: str) -> re.Pattern[str]:
-    phrases = [
-        " ".join(tokens_in(" ".join(words), lang))
-        for entry in filter(None, _lists().get(lang, {}).get(kind, "").split(","))
-        for words in product(*(choice.split("|") for choice in entry.split()))
-    ]
+    phrases = [" ".join(tokens_in(phrase, lang)) for phrase in _phrases(lang, kind)]
     start = "^" if kind in ("opens", "continues") else ""
     return re.compile(f"{start} (?:{'|'.join(phrases) or '(?!)'}) ")
+
+
+@cache
+def _announcing(lang: str) -> re.Pattern[str]:
+    edge = "" if lang == "zh" else r"\b"
+    return re.compile(rf"(?i){edge}{_any_of(lang, 'next', 'moves', 'invites')}{edge}")
+
+
+@cache
+def _leading(lang: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)^(?:{_any_of(lang, 'opens', 'replies')}[,，\s]+)+")
+
+
+def _any_of(lang: str, *kinds: str) -> str:
+    phrases = sorted(_phrases(lang, *kinds), key=len, reverse=True)
+    listed = "|".join(map(re.escape, phrases)).replace("'", "['’]")
+    return f"(?:{listed or '(?!)'})"
+
+
+def _phrases(lang: str, *kinds: str) -> list[str]:
+    entries = ",".join(_lists().get(lang, {}).get(kind, "") for kind in kinds)
+    return [
+        " ".join(words)
+        for entry in filter(None, entries.split(","))
+        for words in product(*(choice.split("|") for choice in entry.split()))
+    ]
 
 
 @cache

@@ -9,7 +9,7 @@ from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.chapters._titles import phrase_titles
 from sknlpsim.segmentation.passages._outline import headings_of
 from sknlpsim.segmentation.passages._word_limit import Segment
-from sknlpsim.text._timestamps import timestamp
+from sknlpsim.text._recordings import timestamp
 
 # What YouTube asks of a list: the seconds of a chapter, their number, and its length.
 SHORTEST_CHAPTER, _FEWEST_CHAPTERS, _MOST_CHARACTERS = 10, 3, 5000
@@ -101,7 +101,11 @@ def format_chapters(chapters: Iterable[Chapter]) -> str:
         warn(
             f"the list has {len(lines)} chapter(s), and YouTube shows none unless "
             "there are three. "
-            + (remedy if end >= _FEWEST_CHAPTERS * SHORTEST_CHAPTER else "The recording is too short for them.")
+            + (
+                remedy
+                if end >= _FEWEST_CHAPTERS * SHORTEST_CHAPTER
+                else "The recording is too short for them."
+            )
         )
     if len(text := "\n".join(lines)) > _MOST_CHARACTERS:
         warn(

@@ -1,8 +1,8 @@
 """The phrases of a text that could stand in its title."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import cache, lru_cache, partial
 from math import log10
 from typing import NamedTuple
 
@@ -11,9 +11,9 @@ import regex
 from sknlpsim._core.arrays import Span
 from sknlpsim.segmentation.chapters import _english
 from sknlpsim.text._codes import base_language
-from sknlpsim.text._frequencies import word_frequencies
+from sknlpsim.text._frequencies import longest_words, word_frequencies, word_frequency
 from sknlpsim.text._markup import strip_markup
-from sknlpsim.text._tokens import UNSPACED, single_spaced, stem, stop_words
+from sknlpsim.text._tokens import UNSPACED, first_words, single_spaced, stem, stop_words
 
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]"
 # Remarks in brackets, elided articles and speakers' labels part phrases, as marks do.
@@ -28,6 +28,8 @@ _MAX_WORDS, _MAX_UNSPACED_CHARACTERS = 3, 8
 _COMMON, _RARE = 3e-3, 1e-6
 # People say what they will talk about before they do.
 _OPENING_SHARE, _OPENING_WEIGHT = 0.15, 1.6
+# In speech they do so within this many words.
+_ANNOUNCING_WORDS = 60
 # These may join two words, as in "coefficient of friction".
 _LINKS = frozenset(["of", "de", "du", "des", "di", "del", "da", "van", "von", "der"])
 
@@ -40,6 +42,7 @@ class Phrase(NamedTuple):
     text: str
     uses: int
     weight: float
+    opens: bool  # Whether it is among the first words.
 
 
 class _Word(NamedTuple):
@@ -55,7 +58,8 @@ def phrases_of(text: str, lang: str) -> dict[Key, Phrase]:
     weights: dict[Key, float] = defaultdict(float)
     spans = [(0, 0), *_word_spans(text, lang), (0, 0)]
     words = [_word(text[start:end], lang) for start, end in spans]
-    opening = _OPENING_SHARE * len(words)
+    opening, opens = _OPENING_SHARE * len(words), set()
+    announcing = len(first_words(text, _ANNOUNCING_WORDS))
     for first in range(1, len(words) - 1):
         for stop in range(first + 1, first + 1 + _MAX_WORDS):
             key = tuple(word.stem for word in words[first:stop])
@@ -64,10 +68,14 @@ def phrases_of(text: str, lang: str) -> dict[Key, Phrase]:
             if not words[stop - 1].rarity or key[-1] in key[:-1]:
                 break
             spellings[key][text[spans[first][0] : spans[stop - 1][1]]] += 1
+            if spans[first][0] < announcing:
+                opens.add(key)
             weight = _weight(words[first:stop], words[first - 1], words[stop], lang)
             weights[key] += weight * (_OPENING_WEIGHT if first <= opening else 1)
     return {
-        key: Phrase(_usual(forms), forms.total(), weights[key] / forms.total())
+        key: Phrase(
+            _usual(forms), forms.total(), weights[key] / forms.total(), key in opens
+        )
         for key, forms in spellings.items()
     }
 
@@ -94,22 +102,13 @@ def _usual(forms: Counter[str]) -> str:
 def _word_spans(text: str, lang: str) -> Iterator[Span]:
     """Find the words, with an empty span for each mark between them."""
     for piece in _PIECE.finditer(text):
-        if piece["unspaced"]:
-            yield from _longest_words(text, piece.span(), word_frequencies(lang))
+        start, run = piece.start(), piece["unspaced"]
+        if run and word_frequencies(lang):
+            is_known = partial(word_frequency, lang=lang)
+            for word in longest_words(run, is_known, _MAX_UNSPACED_CHARACTERS):
+                yield start, (start := start + len(word))
         else:
-            yield piece.span() if piece["word"] else (0, 0)
-
-
-def _longest_words(text: str, span: Span, known: Mapping[str, float]) -> Iterator[Span]:
-    """Part a run without spaces into the longest words that are known, if any are."""
-    start, end = span
-    while start < end:
-        stops = range(min(end, start + _MAX_UNSPACED_CHARACTERS), start, -1)
-        stop = next(
-            (s for s in stops if text[start:s] in known), start + 1 if known else end
-        )
-        yield start, stop
-        start = stop
+            yield piece.span() if run or piece["word"] else (0, 0)
 
 
 @lru_cache(maxsize=2**16)
@@ -121,7 +120,7 @@ def _word(written: str, lang: str) -> _Word:
     is_empty = all(part in ignored or len(part) < shortest for part in parts)
     if is_empty or lower in ignored or not any(map(str.isalpha, lower)):
         return _Word(lower)
-    frequency = max(word_frequencies(lang).get(lower, 0), _RARE)
+    frequency = max(word_frequency(written, lang), _RARE)
     return _Word(lower, stem([lower], lang)[0], max(log10(_COMMON / frequency), 0.1))
 
 

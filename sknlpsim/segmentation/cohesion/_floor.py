@@ -20,13 +20,17 @@ def with_floors(costs: Costs, sentences: Sentences, min_words: int | None) -> Co
     """Rule out, in place, the segments that are too short or hold only a loop."""
     segments, boundary = costs
     if min_words is not None:
-        add_shortfall_costs(segments, sentences.lengths, min_words, lambda _: _UNDER_FLOOR)
+        add_shortfall_costs(
+            segments, sentences.lengths, min_words, lambda _: _UNDER_FLOOR
+        )
     if sentences.document.times is None:
         return costs
     starts, ends = np.array(sentences.document.times).T
     # In a list the first chapter starts at 0:00, and each lasts until the next.
     edges = np.maximum.accumulate(np.r_[0, starts[1:], ends.max()])
-    add_shortfall_costs(segments, np.diff(edges), SHORTEST_CHAPTER, lambda _: _TOO_BRIEF)
+    add_shortfall_costs(
+        segments, np.diff(edges), SHORTEST_CHAPTER, lambda _: _TOO_BRIEF
+    )
     is_said = np.array([*map(bool, sentences.said)])
     may_open = is_said[1:] & np.logical_or.accumulate(is_said[:-1])
     return Costs(segments, boundary + _TOO_BRIEF * ~may_open)

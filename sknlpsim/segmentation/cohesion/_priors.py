@@ -21,7 +21,12 @@ from sknlpsim._core.arrays import (
     paired_products,
     unit_rows,
 )
-from sknlpsim.segmentation._search import LONGEST_SEGMENT, boundary_log_odds, empty_band, search
+from sknlpsim.segmentation._search import (
+    LONGEST_SEGMENT,
+    boundary_log_odds,
+    empty_band,
+    search,
+)
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation.cohesion._costs import (
     add_scatter_costs,
@@ -180,7 +185,9 @@ def _marked_costs(
     return Costs(costs, boundary - stiffness * marks.log_odds / max(penalty, 1))
 
 
-def _with_vectors(costs: Costs, vectors: Matrix | None, stiffness: float, margin: float | Array) -> Costs:
+def _with_vectors(
+    costs: Costs, vectors: Matrix | None, stiffness: float, margin: float | Array
+) -> Costs:
     """Add to each segment's cost, in place, how much its vectors scatter.
 
     The unit is the noise, which is the scatter between two neighbouring sentences.
@@ -200,7 +207,9 @@ def _with_vectors(costs: Costs, vectors: Matrix | None, stiffness: float, margin
     trust = np.clip(signal / noise / _CLEAR_SIGNAL, 0, 1) ** 2
     add_scatter_costs(costs.segments, vectors * np.sqrt(trust * weight / noise))
     # Even a cut at random removes one unit of scatter, so a boundary must cost more.
-    return Costs(costs.segments, costs.boundary + trust * (weight + _VECTOR_WEIGHT * margin))
+    return Costs(
+        costs.segments, costs.boundary + trust * (weight + _VECTOR_WEIGHT * margin)
+    )
 
 
 def _count_sentences(sentences: Sentences) -> tuple[float, float]:

@@ -21,21 +21,23 @@ from sknlpsim.segmentation.cohesion._gap_features import cue_words
 from sknlpsim.segmentation.cohesion._priors import Costs, costs_and_stiffness
 from sknlpsim.segmentation.cohesion._speech import WEIGHTS, drift, signs_of, within
 
-# An hour's chapters last four minutes. A longer recording has longer ones, since its
-# list must stay readable: eight hours have chapters of eight minutes.
-_USUAL_SECONDS, _HOUR, _GROWTH = 240.0, 3600.0, 1 / 3
+# An hour's chapters last five minutes. A longer recording has longer ones, since its
+# list must stay readable: eight hours have chapters of ten minutes.
+_USUAL_SECONDS, _HOUR, _GROWTH = 300.0, 3600.0, 1 / 3
 # The deviation of a chapter's log length, and the longest one that counts, in means.
 _SPREAD, _LONGEST = 0.7, 5
 # A cut earns the chances within this share of a chapter, and within this many seconds.
 _REACH_SHARE, _REACH = 1 / 8, 28.0
 # The share of its earnings that a cut gets only at the very sentence.
 _EXACT = 0.15
-# A cut at random earns up to two reaches of a chapter, so none is made for less.
-_LEAST_CHANCE = 2 * _REACH_SHARE
+# A cut at random earns up to two reaches of a chapter, and a real one must earn more.
+_LEAST_CHANCE = 0.27
 # Words drift by this much in any whole episode. With less, the signs count less.
 _FULL_DRIFT = 1.5
 # What a sure chapter is worth beside the costs of words, in nats.
-_NATS = 30.0
+_NATS = 100.0
+# Those costs count half at a stiffness of 1.1, and hardly at all from 1.5.
+_DISTRUST = 8
 # A cut that the words demand moves to the best signs within this many sentences.
 _NEIGHBOURS = 3
 # The usual length counts as this many published chapters. A show's weights lie about
@@ -65,7 +67,8 @@ def recording_costs(
     (costs, boundary), stiffness = costs_and_stiffness(
         sentences, vectors, longest, penalty
     )
-    clock, log_odds = sentences.clock, _log_odds(sentences, vectors, habits)
+    signs = signs_of(sentences, vectors, Costs(costs, boundary))
+    clock, log_odds = sentences.clock, _log_odds(sentences, signs, habits)
     if n_segments is None:
         seconds = penalty * _usual_seconds(clock) * (habits["pace"] if habits else 1)
         trust = np.clip((drift(sentences) - 1) / (_FULL_DRIFT - 1), 0, 1)
@@ -79,7 +82,7 @@ def recording_costs(
 
     # Between unrelated items, as in a bulletin, the words decide however short these
     # are. The more that neighbours share, the less the words can be trusted.
-    of_words = stiffness**-3
+    of_words = stiffness**-_DISTRUST
     of_speech = _NATS * (1 - of_words) * trust
     behind = maximum_filter1d(log_odds[1:], 2 * _NEIGHBOURS + 1) - log_odds[1:]
     costs *= of_words
@@ -170,9 +173,9 @@ def _cues(sentences: Sentences) -> Matrix:
 
 
 def _log_odds(
-    sentences: Sentences, vectors: Matrix | None, habits: Habits | None
+    sentences: Sentences, signs: dict[str, Array], habits: Habits | None
 ) -> Array:
-    signs, weights = signs_of(sentences, vectors), habits["weights"] if habits else WEIGHTS
+    weights = habits["weights"] if habits else WEIGHTS
     log_odds = np.sum([weights[name] * signs[name] for name in weights], axis=0)
     if habits:
         log_odds += _cues(sentences)[:, habits["cues"]] @ habits["cue_weights"]

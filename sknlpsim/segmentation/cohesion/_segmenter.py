@@ -12,6 +12,7 @@ from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._labels import Labels
 from sknlpsim.segmentation._search import (
+    LONGEST_SEGMENT,
     check_search_size,
     count_within,
     longest_segment,
@@ -26,7 +27,11 @@ from sknlpsim.segmentation.cohesion._boundary_model import (
 from sknlpsim.segmentation.cohesion._floor import room_for_floor, with_floors
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, gap_features
 from sknlpsim.segmentation.cohesion._priors import Costs, untrained_costs
-from sknlpsim.segmentation.cohesion._recordings import Habits, learn_habits, recording_costs
+from sknlpsim.segmentation.cohesion._recordings import (
+    Habits,
+    learn_habits,
+    recording_costs,
+)
 from sknlpsim.segmentation.cohesion._speech import signs_of
 from sknlpsim.segmentation.cohesion._validation import fit_validated_model
 
@@ -211,7 +216,9 @@ class TopicSegmenter(BaseSegmenter):
 
 
 def _signs(sentences: Sentences, segmenter: TopicSegmenter) -> dict[str, Array]:
-    return signs_of(sentences, segmenter._vectors(sentences))
+    vectors = segmenter._vectors(sentences)
+    costs = untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0)
+    return signs_of(sentences, vectors, costs)
 
 
 def _describe(

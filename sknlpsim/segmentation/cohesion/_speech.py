@@ -1,12 +1,15 @@
 """The signs by which speech shows a new subject, before the subject's words arrive."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from sknlpsim._core.arrays import Array, Matrix, Sparse
+from sknlpsim.segmentation._search import search
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.chapters._announcements import is_question, says
 from sknlpsim.segmentation.cohesion._marks import pause_log_odds
-from sknlpsim.segmentation.cohesion._priors import cohesion_log_odds
+from sknlpsim.segmentation.cohesion._priors import Costs, cohesion_log_odds
 
 # What each sign adds to the log odds that a sentence opens a chapter. These are round
 # values between those of an interview show and of a show with two hosts.
@@ -27,6 +30,7 @@ WEIGHTS = {
     "fresh_after": 0.3,
     "spent_before": 0.3,
     "cohesion": 0.3,
+    "cut_by_words": 0.7,
     # The delivery. A host is whoever asks more questions than the others.
     "pause": 1.0,
     "turn": 0.5,
@@ -42,14 +46,19 @@ _LONG_AGO, _AGAIN = 180.0, 120.0
 _QUESTION_WORDS, _TURN_WORDS = 4, 15
 # Each speaker starts with this many sentences at the recording's rate of questions.
 _IMAGINED_SENTENCES = 20
+# A lecturer's questions are rhetorical, so in a monologue cohesion counts this many
+# times. Replies a minute tell it from a conversation: up to the first, from the second.
+_IN_MONOLOGUE, _REPLIES = 4.0, (0.2, 0.6)
 # Words recur within a subject from `_SOON` to this many seconds later.
 _SUBJECT = 90.0
 # A ratio of counts starts with this many on both sides, so that a few show nothing.
 _IMAGINED_MATCHES = 10
 
 
-def signs_of(sentences: Sentences, vectors: Matrix | None) -> dict[str, Array]:
-    """Measure each sign of `WEIGHTS` at each sentence."""
+def signs_of(
+    sentences: Sentences, vectors: Matrix | None, of_words: Costs
+) -> dict[str, Array]:
+    """Measure each sign of `WEIGHTS` at each sentence, given the costs by words."""
     starts, lang = sentences.clock[:-1], sentences.document.lang
     kinds = ("next", "moves", "invites", "opens", "continues", "asks")
     signs = {kind: says(kind, sentences.tokens, lang) for kind in kinds}
@@ -58,13 +67,15 @@ def signs_of(sentences: Sentences, vectors: Matrix | None) -> dict[str, Array]:
     announces = signs["next"] | signs["moves"]
     questions = np.array([*map(is_question, sentences.said)])
     questions &= sentences.lengths >= _QUESTION_WORDS
-    asks = signs.pop("asks")
+    asks, cohesion = signs.pop("asks"), cohesion_log_odds(sentences, vectors)
+    emphasis = np.interp(_replies_a_minute(sentences), _REPLIES, (_IN_MONOLOGUE, 1))
     signs |= {
         "announces_soon": (within(announces, starts, 0, _SOON) > 0) & ~announces,
         "asks_soon": within(asks, starts, 0, _SOON) > 0,
         "question_soon": within(questions, starts, 0, _SOON) > 0,
         "question_before": within(questions, starts, -_SOON, 0) > 0,
-        "cohesion": np.r_[0, np.arcsinh(cohesion_log_odds(sentences, vectors))],
+        "cohesion": emphasis * np.r_[0, np.arcsinh(cohesion)],
+        "cut_by_words": emphasis * np.isin(range(len(starts)), search(*of_words, None)),
         "pause": np.r_[0, pause_log_odds(np.array(sentences.document.times))],
     }
     signs |= _fresh_words(sentences.stem_counts, starts)
@@ -92,6 +103,13 @@ def drift(sentences: Sentences) -> float:
     near, far = (sizes @ within(sizes, starts, _SOON, last) for last in (_SUBJECT, end))
     by_chance = ever * near / max(far, 1)
     return float((soon + _IMAGINED_MATCHES) / (by_chance + _IMAGINED_MATCHES))
+
+
+def _replies_a_minute(sentences: Sentences) -> float:
+    replies = says("replies", sentences.tokens, sentences.document.lang)
+    if speakers := sentences.document.speakers:
+        replies[1:] |= [before != after for before, after in pairwise(speakers)]
+    return float(60 * replies.sum() / max(sentences.clock[-1], 1))
 
 
 def _fresh_words(stems: Sparse, starts: Array) -> dict[str, Array]:

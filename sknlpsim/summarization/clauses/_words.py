@@ -9,6 +9,7 @@ from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import Table, matches, plain, split_words
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.topics._analysis import function_words
+from sknlpsim.text._frequencies import longest_words, word_frequencies, word_frequency
 from sknlpsim.text._tokens import may_be_unspaced
 
 _SHORTEST_TERM = 3
@@ -53,23 +54,21 @@ def whole_words(words: list[str], lang: str) -> list[str]:
     """Join the characters of a script without spaces into the longest known words."""
     if lang not in _UNSPACED_LANGUAGES:
         return words
-    known, joined, start = known_words(lang), [], 0
-    while start < len(words):
-        runs = (words[start : start + n] for n in range(_LONGEST_WORD, 1, -1))
-        whole = (r for r in runs if "".join(r) in known and may_be_unspaced(r[0]))
-        run = next(whole, [words[start]])
-        joined.append("".join(run))
-        start += len(run)
-    return joined
+    known = known_words(lang)
+
+    def is_known(word: str) -> object:
+        return may_be_unspaced(word[0]) and (
+            word in known or word_frequency(word, lang)
+        )
+
+    return [*longest_words(words, is_known, _LONGEST_WORD)]
 
 
 @cache
 def known_words(lang: str) -> frozenset[str]:
     """The common words of a language."""
-    from wordfreq import get_frequency_dict
-
     cues = chain.from_iterable(theme_list(lang).cues.values())
-    return frozenset([*get_frequency_dict(lang, "small"), *cues])
+    return frozenset([*word_frequencies(lang), *cues])
 
 
 def _entry(word: str, table: Table, lang: str) -> object:
