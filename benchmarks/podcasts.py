@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -140,8 +140,8 @@ def titles():
         return 2 * len(true & found) / max(len(true) + len(found), 1)
 
     found = [[[*pairs(*episode)] for episode in load(show)] for show in SHOWS]
-    print_table(["Published", "Found"], sum(found[0][5::12] + found[1][5::12], []))
-    means = [np.mean([*map(overlap, sum(show, []))]) for show in found]
+    print_table(["Published", "Found"], chain(*found[0][5::12], *found[1][5::12]))
+    means = [np.mean([*map(overlap, chain(*show))]) for show in found]
     print_table(["Mean F", *SHOWS], [(np.mean(means), *means)])
 
 

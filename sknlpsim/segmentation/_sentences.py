@@ -65,7 +65,9 @@ class Sentences:
     @cached_property
     def are_punctuated(self) -> bool:
         """Whether punctuation marks them, so that they are not just lines of words."""
-        return is_punctuated(self.texts)
+        return is_punctuated(
+            [*filter(None, self.said)] if self.document.times else self.texts
+        )
 
     @cached_property
     def tokens(self) -> list[list[str]]:

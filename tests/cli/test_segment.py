@@ -89,7 +89,7 @@ def test_error_names_the_file_and_the_option(segment, options, message):
 
 
 def subtitles(format, second_start=760.4):
-    starts = [2, 5, 8, second_start, second_start + 3, second_start + 6]
+    starts = [2, 5, 8, second_start, second_start + 3, second_start + 9]
     cues = [
         {"start": start, "end": start + 3, "text": text}
         for start, text in zip(starts, STORM + BREAD, strict=True)
@@ -118,7 +118,7 @@ def test_several_transcripts_are_named(segment, tmp_path):
 def test_json_has_titles_and_times(segment):
     [found] = json.loads(segment(subtitles("srt"), "--json", name="a.srt").out)
     assert "dough" in found["segments"][1].pop("title").lower()
-    place = {"start": 3, "end": 6, "start_time": 760.4, "end_time": 769.4}
+    place = {"start": 3, "end": 6, "start_time": 760.4, "end_time": 772.4}
     assert found["segments"][1] == {"text": " ".join(BREAD)} | place
     assert json.loads(segment(TEXT, "--json").out)[0]["segments"][0]["end_time"] is None
 
@@ -133,3 +133,23 @@ def test_ten_hours_are_cut_at_their_topics(segment):
     ]
     lines = segment(json.dumps(cues), name="a.json").out.splitlines()
     assert (len(lines), lines[-1].split()[0]) == (y[-1] + 1, "9:50:00")
+
+
+def test_a_list_of_under_three_chapters_is_reported(segment):
+    assert "YouTube shows none" in segment(subtitles("srt"), name="a.srt").err
+
+
+def test_earlier_episodes_are_read_beside_their_chapters(segment, tmp_path):
+    (old := tmp_path / "old").mkdir()
+    (old / "1.en.vtt").write_text(subtitles("vtt"))
+
+    def run(status):
+        return segment(
+            subtitles("srt"), "--learn-from", "old", name="a.srt", status=status
+        )
+
+    assert "1.en.vtt has no chapters beside it" in run(1).err
+    (old / "1.chapters.txt").write_text("0:00 Storm\n52:40 Bread\n")
+    assert re.search(r"'Bread'\) at 52:40 lies outside old.1.en.vtt", run(1).err)
+    (old / "1.chapters.txt").write_text("0:00 Storm\n12:40 Bread\n")
+    assert [line.split()[0] for line in run(0).out.splitlines()] == ["0:00", "12:40"]

@@ -1,11 +1,12 @@
 """Subtitles and Whisper's JSON. The samples are model-written, in real layouts."""
 
 import json
+import re
 
 import pysubs2
 import pytest
 
-from sknlpsim.io import read_documents
+from sknlpsim.io import read_chapters, read_documents
 
 SEGMENTS = [
     {"id": 0, "start": 1.0, "end": 3.0, "text": " The storm closed"},
@@ -331,3 +332,165 @@ def test_other_records_stay_records(read, record):
 def test_a_named_column_reads_segments_as_records(tmp_path):
     (path := tmp_path / "a.json").write_text(json.dumps(SEGMENTS))
     assert len(read_documents(path, text_column="text")) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("He works for (UNESCO) now.", "He said [the mayor] lied."),
+        *("[The coach] was wrong.", "Ask [Obama] today.", "It is the (NASDAQ) index."),
+        *("She loves [the music] here.", "Take it\n(twice daily)\nwith food."),
+        *("(I think so)", "Er sagte [der Minister] lügt."),
+        *("NOTE: it is hot.", "Warning: it is hot.", "Step 1: mix it."),
+        *("IMPORTANT: save it.", "Pro Tip: rest it.", "Schritt 2: rühren."),
+        *("Verdict: guilty.", "SIDE EFFECTS: none.", "Day 3: we sail."),
+    ],
+)
+def test_no_spoken_word_is_dropped(read, text):
+    texts = "We begin.", text, "And so on.", text, "Good."
+    document = read(srt(*texts))
+    assert (document.text.split(), document.speakers) == (" ".join(texts).split(), None)
+
+
+def test_numbered_items_are_words_even_in_every_cue(read):
+    texts = [f"Pose {n}: breathe." for n in range(1, 5)]
+    assert read(srt(*texts)).sentences == texts
+
+
+def test_a_warning_in_a_conversation_is_no_speaker(read):
+    document = read(srt("Ann: Go.", "Warning: hot.", "Tom: Yes.", "Ann: No."))
+    assert (document.sentences[1], document.speakers[1]) == ("Warning: hot.", "Ann")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("We [Music] bake.", "We (laughs) bake.", "[tyres squeal] We bake."),
+        *("We [upbeat music] bake.", "We bake. (APPLAUSE)", "We [Musik] bake."),
+    ],
+)
+def test_a_sound_goes_wherever_it_stands(read, text):
+    assert read(srt(text)).sentences == ["We bake."]
+
+
+@pytest.mark.parametrize("slip", [0.001, 0.01, 0.4])
+def test_a_small_slip_in_the_times_is_read_through(read, slip):
+    cue = f"1\n00:00:02,000 --> 00:00:0{2 - slip:.3f}\nGo.\n"
+    assert read(cue).times == [(2, 2)]
+    assert read([{"start": 2.0, "end": 2 - slip, "text": "Go."}], "a.json").times == [
+        (2, 2)
+    ]
+    assert read([{"start": -slip, "end": 1.0, "text": "Go."}], "a.json").times == [
+        (0, 1)
+    ]
+
+
+@pytest.mark.parametrize("tag", ["<u>{}</u>", '<font color="#0f0">{}</font>'])
+@pytest.mark.parametrize("line", ["We bake rye.", "No no no.", "Der Zug\nkommt."])
+def test_a_line_with_each_word_highlighted_is_read_once(read, tag, line):
+    shown = []
+    for word in re.finditer(r"\S+", line):
+        shown += [line[: word.start()] + tag.format(word[0]) + line[word.end() :], line]
+    document = read(srt(*shown[:-1], *shown[:-1]))
+    assert document.sentences == [" ".join(line.split())] * 2
+    assert document.times == [(0, 10), (10, 20)]
+
+
+def table(separator, scale):
+    rows = [(scale(s["start"]), scale(s["end"]), s["text"].strip()) for s in SEGMENTS]
+    return "".join(separator.join(r) + "\n" for r in [("start", "end", "text"), *rows])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", "\n".join(map(json.dumps, SEGMENTS))),
+        ("b.jsonl", {"segments": SEGMENTS}),
+        ("a.tsv", table("\t", lambda time: str(round(1000 * time)))),
+        ("a.csv", table(",", lambda time: str(round(1000 * time)))),
+        ("seconds.tsv", table("\t", str)),
+        ("x.json", [s | {"chars": [{"char": "a"}]} for s in SEGMENTS]),
+    ],
+    ids=lambda value: str(value)[:11],
+)
+def test_segments_in_rows_are_one_transcript(read, name, content):
+    document = read(content, name)
+    assert (document.sentences, document.times) == (SENTENCES, TIMES)
+
+
+def test_a_table_of_years_is_no_transcript(read):
+    assert read("start\tend\ttext\n1914\t1918\tThe war.\n", "a.tsv").times is None
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [{"language": "de"}, {"language": "german"}, {"result": {"language": "de"}}],
+)
+def test_the_stated_language_counts_unless_the_text_is_a_translation(read, stated):
+    cue = {"start": 0.0, "end": 60.0, "text": "Hotel, Taxi, Computer."}
+    assert read({"segments": [cue]} | stated, "a.json").lang == "de"
+    assert read({"segments": [cue]} | stated, "a.json", lang="nl").lang == "nl"
+    cue["text"] = " ".join(SENTENCES * 12)
+    assert read({"segments": [cue]} | stated, "a.json").lang == "en"
+
+
+@pytest.mark.parametrize(
+    ("times", "last"),
+    [
+        ([(0, 5), (5, 28), (0, 5), (5, 9)], (33, 37)),
+        ([(0, 9), (9, 20), (0, 30), (30, 50)], (50, 70)),
+        ([(20, 300), (300, 600), (2, 200), (200, 400)], (800, 1000)),
+    ],
+)
+def test_times_that_start_again_keep_the_order_of_the_file(read, times, last):
+    texts = ["We go.", "We sit.", "We eat.", "We nap."]
+    chunks = [{"timestamp": t, "text": x} for t, x in zip(times, texts, strict=True)]
+    with pytest.warns(UserWarning, match="the times start again"):
+        document = read({"chunks": chunks}, "a.json")
+    assert (document.sentences, document.times[-1]) == (texts, last)
+
+
+def test_whisper_cpp_gives_turns_and_speakers(read, tmp_path):
+    listed = [
+        {"offsets": in_milliseconds(s), "text": s["text"], "tokens": [{"text": "]?"}]}
+        | {"speaker_turn_next": s["id"] == 1}
+        for s in SEGMENTS
+    ]
+    data = json.dumps({"transcription": listed}).encode()
+    (path := tmp_path / "a.json").write_bytes(data.replace(b"?", b"\xe5\x8f"))
+    assert read_documents(path)[0].speakers == ["turn 1", "turn 1", "turn 2"]
+    assert read(srt("Go. [SPEAKER_TURN]", "No.")).speakers == ["turn 1", "turn 2"]
+    document = read(srt("(speaker 0) Go.", "(speaker 1)No."))
+    assert (document.text, document.speakers) == (
+        "Go.\nNo.",
+        ["speaker 0", "speaker 1"],
+    )
+    path.write_bytes(data.replace(b"storm", b"\xe5\x8f"))
+    with pytest.raises(ValueError, match="is not utf-8"):
+        read_documents(path)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{} {}",
+        "({}) {}",
+        "- [{}] - {}",
+        "{1} – {0}",
+        "2. {}\t{}",
+        "[{}](https://a.b) {}",
+    ],
+)
+def test_published_chapters_are_read_as_they_stand(tmp_path, layout):
+    lines = [layout.format("00:00", "Storms"), layout.format("1:02:05", "Top 10")]
+    (path := tmp_path / "a.txt").write_text(
+        "\n".join(["At 18:00 we talk.", *lines]), "utf-8"
+    )
+    assert read_chapters(path) == [(0, "Storms"), (3725, "Top 10")]
+
+
+@pytest.mark.parametrize("line", ["12:75 Bees", "1:5 Bees", "0:30 Bees", "2:O5 Bees"])
+def test_a_broken_chapter_is_named_by_its_line(tmp_path, line):
+    (path := tmp_path / "a.txt").write_text(f"1:00 Storms\n{line}\n")
+    with pytest.raises(ValueError, match=r"a.txt:2: broken chapter"):
+        read_chapters(path)

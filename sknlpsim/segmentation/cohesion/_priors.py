@@ -218,6 +218,8 @@ def _count_sentences(sentences: Sentences) -> tuple[float, float]:
     Fragments and lines of captions count by their words, and not as whole sentences.
     """
     n, n_words = len(sentences), sentences.lengths.sum()
+    if sentences.document.times is not None:  # Loops are not speech.
+        n = max(sum(map(bool, sentences.said)), 1)
     n_with_stems = int(np.count_nonzero(np.diff(sentences.stem_counts.indptr)))
     # Only in a long text do fragments add up to false evidence.
     if n < _STEM_PRIOR_SENTENCES:

@@ -9,17 +9,22 @@ from typing import TypedDict
 
 import numpy as np
 from scipy import sparse
-from scipy.ndimage import maximum_filter1d
 from scipy.optimize import minimize
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.compile import kernel
-from sknlpsim.segmentation._search import LONGEST_SEGMENT
+from sknlpsim.segmentation._search import LONGEST_SEGMENT, search
 from sknlpsim.segmentation._sentences import Sentences, find_boundaries
 from sknlpsim.segmentation.cohesion._costs import add_shortfall_costs
 from sknlpsim.segmentation.cohesion._gap_features import cue_words
 from sknlpsim.segmentation.cohesion._priors import Costs, costs_and_stiffness
-from sknlpsim.segmentation.cohesion._speech import WEIGHTS, drift, signs_of, within
+from sknlpsim.segmentation.cohesion._speech import (
+    LEAD,
+    WEIGHTS,
+    drift,
+    signs_of,
+    within,
+)
 
 # An hour's chapters last five minutes. A longer recording has longer ones, since its
 # list must stay readable: eight hours have chapters of ten minutes.
@@ -38,11 +43,9 @@ _FULL_DRIFT = 1.5
 _NATS = 100.0
 # Those costs count half at a stiffness of 1.1, and hardly at all from 1.5.
 _DISTRUST = 8
-# A cut that the words demand moves to the best signs within this many sentences.
-_NEIGHBOURS = 3
-# The usual length counts as this many published chapters. A show's weights lie about
+# The usual length counts as this many episodes. A show's weights lie about
 # this far from the usual ones, and that of a cue word about this far from 0.
-_IMAGINED_CHAPTERS, _SIGN_SCALE, _CUE_SCALE = 10, 0.3, 0.2
+_IMAGINED_EPISODES, _SIGN_SCALE, _CUE_SCALE = 3, 0.3, 0.2
 _MIN_CUE_USES = 3
 
 
@@ -67,7 +70,8 @@ def recording_costs(
     (costs, boundary), stiffness = costs_and_stiffness(
         sentences, vectors, longest, penalty
     )
-    signs = signs_of(sentences, vectors, Costs(costs, boundary))
+    cuts = search(costs, boundary, None)
+    signs = signs_of(sentences, vectors, cuts)
     clock, log_odds = sentences.clock, _log_odds(sentences, signs, habits)
     if n_segments is None:
         seconds = penalty * _usual_seconds(clock) * (habits["pace"] if habits else 1)
@@ -84,12 +88,16 @@ def recording_costs(
     # are. The more that neighbours share, the less the words can be trusted.
     of_words = stiffness**-_DISTRUST
     of_speech = _NATS * (1 - of_words) * trust
-    behind = maximum_filter1d(log_odds[1:], 2 * _NEIGHBOURS + 1) - log_odds[1:]
+    # A cut that the words demand moves back to any better signs.
+    behind = np.zeros(len(log_odds))
+    for cut in cuts:
+        lead = slice(max(cut - LEAD, 0), cut)
+        behind[lead] = log_odds[cut] - log_odds[lead]
     costs *= of_words
     # Two cuts must not earn the same chances.
     add_shortfall_costs(costs, np.diff(clock), 2 * reach, lambda _: of_speech)
     return Costs(
-        costs, of_words * (boundary + behind) + of_speech * (price - earned[1:])
+        costs, of_words * (boundary + behind[1:]) + of_speech * (price - earned[1:])
     )
 
 
@@ -98,9 +106,11 @@ def learn_habits(
 ) -> Habits:
     """Find the most probable habits, with the usual ones as their prior."""
     clocks, cuts = [e.clock for e in episodes], [*map(find_boundaries, labels)]
-    n_usual = sum(clock[-1] / _usual_seconds(clock) for clock in clocks)
-    n_published = sum(len(row) + 1 for row in cuts)
-    pace = float((n_usual + _IMAGINED_CHAPTERS) / (n_published + _IMAGINED_CHAPTERS))
+    paces = [
+        max(clock[-1], 1) / (len(row) + 1) / _usual_seconds(clock)
+        for clock, row in zip(clocks, cuts, strict=True)
+    ]
+    pace = float(np.exp(np.log(paces).sum() / (len(paces) + _IMAGINED_EPISODES)))
     seconds = [pace * _usual_seconds(clock) for clock in clocks]
     sizes = [*map(len, labels)]
     edges = np.cumsum(sizes)[:-1]
@@ -127,7 +137,7 @@ def learn_habits(
         )
 
     start = np.zeros(table.shape[1])
-    changes = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-4).x
+    changes = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-3).x
     of_signs, of_cues, _ = np.split(changes, [len(usual), len(usual) + len(kept)])
     weights = dict(zip(WEIGHTS, (usual + _SIGN_SCALE * of_signs).tolist(), strict=True))
     return Habits(

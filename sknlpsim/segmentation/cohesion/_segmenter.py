@@ -218,7 +218,7 @@ class TopicSegmenter(BaseSegmenter):
 def _signs(sentences: Sentences, segmenter: TopicSegmenter) -> dict[str, Array]:
     vectors = segmenter._vectors(sentences)
     costs = untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0)
-    return signs_of(sentences, vectors, costs)
+    return signs_of(sentences, vectors, search(*costs, None))
 
 
 def _describe(

@@ -3,13 +3,13 @@
 from itertools import pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from sknlpsim._core.arrays import Array, Matrix, Sparse
-from sknlpsim.segmentation._search import search
+from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.chapters._announcements import is_question, says
 from sknlpsim.segmentation.cohesion._marks import pause_log_odds
-from sknlpsim.segmentation.cohesion._priors import Costs, cohesion_log_odds
+from sknlpsim.segmentation.cohesion._priors import cohesion_log_odds
 
 # What each sign adds to the log odds that a sentence opens a chapter. These are round
 # values between those of an interview show and of a show with two hosts.
@@ -38,6 +38,8 @@ WEIGHTS = {
     "host": 1.0,
     "host_turn": 1.0,
 }
+# A subject is announced up to this many sentences before its words arrive.
+LEAD = 3
 # In seconds: about three sentences.
 _SOON = 20.0
 # A word is fresh if it was not said for three minutes and comes again within two.
@@ -56,9 +58,9 @@ _IMAGINED_MATCHES = 10
 
 
 def signs_of(
-    sentences: Sentences, vectors: Matrix | None, of_words: Costs
+    sentences: Sentences, vectors: Matrix | None, cuts: IntArray
 ) -> dict[str, Array]:
-    """Measure each sign of `WEIGHTS` at each sentence, given the costs by words."""
+    """Measure each sign of `WEIGHTS` at each sentence; `cuts` are by words alone."""
     starts, lang = sentences.clock[:-1], sentences.document.lang
     kinds = ("next", "moves", "invites", "opens", "continues", "asks")
     signs = {kind: says(kind, sentences.tokens, lang) for kind in kinds}
@@ -68,14 +70,14 @@ def signs_of(
     questions = np.array([*map(is_question, sentences.said)])
     questions &= sentences.lengths >= _QUESTION_WORDS
     asks, cohesion = signs.pop("asks"), cohesion_log_odds(sentences, vectors)
-    emphasis = np.interp(_replies_a_minute(sentences), _REPLIES, (_IN_MONOLOGUE, 1))
+    extra = np.interp(_replies_a_minute(sentences), _REPLIES, (_IN_MONOLOGUE - 1, 0))
     signs |= {
         "announces_soon": (within(announces, starts, 0, _SOON) > 0) & ~announces,
         "asks_soon": within(asks, starts, 0, _SOON) > 0,
         "question_soon": within(questions, starts, 0, _SOON) > 0,
         "question_before": within(questions, starts, -_SOON, 0) > 0,
-        "cohesion": emphasis * np.r_[0, np.arcsinh(cohesion)],
-        "cut_by_words": emphasis * np.isin(range(len(starts)), search(*of_words, None)),
+        "cohesion": _stressed(np.arcsinh(np.r_[cohesion[0], cohesion]), extra),
+        "cut_by_words": _stressed(np.isin(range(len(starts)), cuts), extra),
         "pause": np.r_[0, pause_log_odds(np.array(sentences.document.times))],
     }
     signs |= _fresh_words(sentences.stem_counts, starts)
@@ -103,6 +105,12 @@ def drift(sentences: Sentences) -> float:
     near, far = (sizes @ within(sizes, starts, _SOON, last) for last in (_SUBJECT, end))
     by_chance = ever * near / max(far, 1)
     return float((soon + _IMAGINED_MATCHES) / (by_chance + _IMAGINED_MATCHES))
+
+
+def _stressed(values: Array, extra: float) -> Array:
+    """Count the words `extra` times more, also for the sentences that lead to them."""
+    ahead = sliding_window_view(np.pad(values, (0, LEAD), "edge"), LEAD + 1)
+    return values + extra * ahead.max(axis=1)
 
 
 def _replies_a_minute(sentences: Sentences) -> float:

@@ -12,11 +12,11 @@ def chapters(document, **parameters):
 
 
 def test_a_chapter_lasts_from_its_first_word_to_its_last():
-    times = [(1, 2), (2, 9), (3, 4), (10, 11), (11, 12), (12, 13.5)]
+    times = [(1, 2), (2, 9), (3, 4), (10, 11), (11, 12), (12, 23.5)]
     found = chapters(Document("", lang="en", sentences=STORM + BREAD, times=times))
     assert found == [
         Chapter(found[0].title, STORM, 0, 3, 1, 9),
-        Chapter(found[1].title, BREAD, 3, 6, 10, 13.5),
+        Chapter(found[1].title, BREAD, 3, 6, 10, 23.5),
     ]
 
 
