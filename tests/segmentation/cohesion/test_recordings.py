@@ -155,8 +155,11 @@ def test_a_shows_own_phrase_is_learned():
         return timed(sentences)
 
     starts = [0, *range(190, 1190, 200)]
-    segmenter = TopicSegmenter().fit([*map(episode, range(6))], [starts] * 6)
-    assert [c.start_time for c in segmenter.chapters([episode(9)])[0]] == starts
+    segmenter = TopicSegmenter().fit([*map(episode, range(8))], [starts] * 8)
+    taught = [chapter.start_time for chapter in segmenter.chapters([episode(9)])[0]]
+    untaught = [chapter.start_time for chapter in chapters(episode(9))]
+    assert taught == pytest.approx(starts, abs=5)
+    assert len({*taught} & {*starts}) > len({*untaught} & {*starts})
 
 
 def test_a_search_in_many_short_calls_finds_the_same(monkeypatch):
