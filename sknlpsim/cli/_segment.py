@@ -113,7 +113,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _episodes(arguments: argparse.Namespace) -> tuple[list[Document], list[Any]]:
     """Read each earlier episode once, though Whisper writes it in several formats."""
-    new, transcripts = {Path(name).resolve() for name in arguments.files}, {}
+    new = {Path(name).resolve() for name in arguments.files}
+    transcripts: dict[Path, Path] = {}  # By their lists of chapters.
     for given in map(Path, arguments.learn_from):
         if not given.exists():
             raise ValueError(f"{given}: no such file or folder.")

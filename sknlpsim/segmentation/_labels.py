@@ -80,6 +80,7 @@ def _labels_at(chapters: Any, sentences: Sentences, name: str) -> IntArray:
         if not isinstance(start, int | float | np.number) or np.isnan(start):
             expected = 'a start time, such as 754 or "12:34"'
             raise unexpected(f"{name}[{index}]", chapter, expected)
+        start = float(start)
         if not (len(times) and 0 <= start <= end):
             place = for_caller(f"{name}[{index}]: ", "")
             shown = f"{chapter!r}" + f" at {timestamp(start)}" * (0 <= start < np.inf)

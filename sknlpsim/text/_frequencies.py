@@ -18,7 +18,7 @@ def word_frequency(word: str, lang: str) -> float:
     if (code := _listed_as(lang)) is None:
         return 0.0
     # wordfreq's own look-up folds a word so, but needs a tokenizer for Chinese.
-    key = preprocess_text(word, code).replace("’", "'")
+    key = preprocess_text(word.replace("’", "'"), code)  # type: ignore[arg-type]
     key = key.translate(_simplified()) if code == "zh" else key
     return word_frequencies(lang).get(key, 0.0)
 

@@ -20,6 +20,7 @@ from sknlpsim.segmentation._search import (
 )
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.cohesion._boundary_model import (
+    BoundaryModel,
     expected_pk_costs,
     fit_boundary_model,
     gap_log_odds,
@@ -71,9 +72,8 @@ class TopicSegmenter(BaseSegmenter):
     learn_boundaries : "auto" or bool, default="auto"
         Whether labels train a model of boundaries. "auto" cross-validates it, tunes
         how readily it cuts, and drops it unless it clearly beats the untrained search.
-        True keeps it untested. Start times need no test, since they only move the
-        usual habits as far as their number warrants.
-        With False the labels reach only `vectorizer`.
+        True keeps it untested. Start times need no test, since a few move the defaults
+        only a little. With False the labels reach only `vectorizer`.
     min_words : int, default=None
         No segment is shorter, unless the document is or `max_words` demands it. Even
         with None, a very short segment of a long text needs strong evidence.
@@ -153,7 +153,7 @@ class TopicSegmenter(BaseSegmenter):
         check_search_size(sentences, self.n_segments, "TopicSegmenter", "penalty")
 
     def _learn(self, corpus: list[Sentences], labels: Labels | None) -> None:
-        self._model = None
+        self._model: BoundaryModel | None = None
         self._habits: Habits | None = None
         self.validation_pk_: dict[str, float] = {}
         if labels is None or not self.learn_boundaries:
