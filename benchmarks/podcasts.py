@@ -104,7 +104,7 @@ def embeddings():
 
 
 def learning():
-    """Learning from some episodes of a show, on the ones that no draw has shown it."""
+    """Learning from some episodes of a show, and testing on others."""
 
     def tallies(show, size, with_speakers):
         episodes = load(show, with_speakers)

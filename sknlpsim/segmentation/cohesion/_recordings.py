@@ -45,7 +45,7 @@ _NATS = 100.0
 _DISTRUST = 8
 # The usual length counts as this many episodes. A show's weights lie about
 # this far from the usual ones, and that of a cue word about this far from 0.
-_IMAGINED_EPISODES, _SIGN_SCALE, _CUE_SCALE = 3, 0.15, 0.2
+_IMAGINED_EPISODES, _SIGN_SCALE, _CUE_SCALE = 8, 0.15, 0.2
 _MIN_CUE_USES = 3
 
 
