@@ -195,10 +195,11 @@ def _read_table(
     wanted = () if options.columns is True else options.columns
     columns = Columns({"text": None} | named, wanted)
     rows = rows or read_rows(path, format, options.encoding, columns)
-    if format == "json" and not (options.text_column or wanted):
-        rows = list(rows)
-        if (cues := whisper_cues(rows)) is not None:
-            yield transcript(cues, str(path), options.lang)
+    may_be_cues = format in ("json", "jsonl", "csv", "tsv")
+    if may_be_cues and not (options.text_column or wanted):
+        cues, heard, rows = whisper_cues(iter(rows), format)
+        if cues is not None:
+            yield transcript(cues, str(path), options.lang, heard)
             return
     if "json" in format:
         rows = unwrapped_rows(rows, columns, str(path))

@@ -5,12 +5,16 @@ from itertools import chain
 
 import numpy as np
 
-from sknlpsim._core.arrays import IntArray, Span, Sparse, count_columns
+from sknlpsim._core.arrays import Array, IntArray, Span, Sparse, count_columns
 from sknlpsim._core.numbering import numbered
 from sknlpsim.text import Document, sentence_spans, stem, stop_words
 from sknlpsim.text._documents import name_of
+from sknlpsim.text._recordings import in_loops
 from sknlpsim.text._sentences import is_punctuated
 from sknlpsim.text._tokens import count_words, tokens_in
+
+# In seconds. What a silence lasts beyond this is no part of a chapter's length.
+_SILENCE = 10.0
 
 
 class Sentences:
@@ -39,6 +43,21 @@ class Sentences:
         return len(self.texts)
 
     @cached_property
+    def said(self) -> list[str]:
+        """The sentences, with a blank for each that a transcript repeats in a loop."""
+        if self.document.times is None or all(looped := in_loops(self.texts)):
+            return self.texts
+        return ["" if x else text for text, x in zip(self.texts, looped, strict=True)]
+
+    @cached_property
+    def clock(self) -> Array:
+        """The seconds of speech before each sentence of a recording, and in all."""
+        starts, ends = np.array(self.document.times).T
+        steps = np.diff(np.maximum.accumulate(starts), append=ends.max())
+        steps = np.minimum(steps, ends - starts + _SILENCE)
+        return np.r_[0, np.cumsum(steps * [*map(bool, self.said)])]
+
+    @cached_property
     def lengths(self) -> IntArray:
         """The words of each sentence, as limits count them."""
         return np.array([*map(count_words, self.texts)], dtype=np.intp)
@@ -46,12 +65,14 @@ class Sentences:
     @cached_property
     def are_punctuated(self) -> bool:
         """Whether punctuation marks them, so that they are not just lines of words."""
-        return is_punctuated(self.texts)
+        return is_punctuated(
+            [*filter(None, self.said)] if self.document.times else self.texts
+        )
 
     @cached_property
     def tokens(self) -> list[list[str]]:
         """Each sentence's tokens."""
-        return [tokens_in(text, self.document.lang) for text in self.texts]
+        return [tokens_in(text, self.document.lang) for text in self.said]
 
     @cached_property
     def stems(self) -> list[list[str]]:
