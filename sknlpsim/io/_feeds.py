@@ -1,13 +1,10 @@
 """Read the items of RSS and Atom feeds as rows. Nothing is fetched."""
 
-import codecs
 import html
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from html.entities import html5
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 from xml.parsers import expat
 
@@ -20,8 +17,6 @@ from sknlpsim.text._fields import column_key
 from sknlpsim.text._markup import TAG, as_headline, as_written
 from sknlpsim.text._pages import html_to_text
 
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
-_DECLARATION_BYTES = 1024
 # All that comes before a feed's root element.
 _PROLOG = re.compile(
     r"(?:[\s\ufeff]|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*+(?:\[.*?\]\s*+)?>)*+"
@@ -44,27 +39,6 @@ _NO_LANGUAGE = UNDETERMINED, "mul", "zxx"
 def looks_like_feed(text: str) -> bool:
     """Whether a text's root element is that of RSS or Atom."""
     return _PROLOG.match(text) is not None
-
-
-def declared_encoding(path: Path, given: str) -> str:
-    """Take the encoding that an XML file states, unless the user has named one."""
-    with path.open("rb") as file:
-        head = file.read(_DECLARATION_BYTES)
-    if given != "utf-8":
-        return given
-    if head.startswith((b"\xff\xfe<\0", b"\xfe\xff\0<")):
-        return "utf-16"
-    if not (declared := _DECLARATION.match(head)):
-        return given
-    # A feed that was saved again as UTF-8 keeps its old declaration.
-    with suppress(UnicodeError):
-        if not path.read_bytes().decode().isascii():
-            return given
-    with suppress(LookupError, UnicodeError):
-        name = codecs.lookup(declared[1].decode()).name
-        if b"<?xml ".decode(name) == "<?xml ":
-            return {"gb2312": "gb18030"}.get(name, name)  # Its superset is meant.
-    return given
 
 
 def feed_rows(text: str, name: str) -> Iterator[Row]:

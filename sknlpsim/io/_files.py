@@ -3,11 +3,12 @@
 import codecs
 import gzip
 import os
+import re
 import shutil
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -19,7 +20,7 @@ import webencodings
 from sknlpsim._core.messages import option, warn
 from sknlpsim.io._columns import Columns
 from sknlpsim.io._delimited import delimited
-from sknlpsim.io._feeds import declared_encoding, looks_like_feed
+from sknlpsim.io._feeds import looks_like_feed
 from sknlpsim.io._header import Row
 from sknlpsim.io._records import json_array, json_lines, parquet
 from sknlpsim.io._workbooks import workbook
@@ -43,6 +44,7 @@ FILE_FORMATS = tuple(_EXTENSIONS)
 _FORMAT_OF = {suffix: f for f, suffixes in _EXTENSIONS.items() for suffix in suffixes}
 _HIDDEN = ".", "~$"  # The second is Excel's lock on an open workbook.
 _SNIFFED_BYTES = 8192
+_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 
 
 def files_in(folder: str) -> Iterator[Path]:
@@ -75,23 +77,20 @@ def is_of_another_kind(path: Path, format: str | None) -> bool:
     """Whether a file that was found in a folder is not meant to be read."""
     if _suffix(path) in (".rdf", ".xml") and format in (None, "rss"):
         with _unpacked(path) as plain:
-            encoding = declared_encoding(plain, "utf-8")
-            with plain.open(encoding=encoding, errors="replace") as file:
-                return not looks_like_feed(file.read(_SNIFFED_BYTES))
+            return not looks_like_feed(_opening(plain))
     if (suffix := _suffix(path)) and suffix in _FORMAT_OF:
         return False
     if suffix and not format:
         return True
     if format in ("xlsx", "parquet") or path.suffix.lower() == ".gz":
         return False
-    with path.open("rb") as file:
-        return "\0" in webencodings.decode(file.read(_SNIFFED_BYTES), "utf-8")[0]
+    return "\0" in _opening(path)
 
 
 def read_text(path: Path, encoding: str) -> str:
     """Read a whole file as one text, in which each line end is one character."""
     with _unpacked(path) as plain:
-        return "".join(_lines(plain, path, declared_encoding(plain, encoding)))
+        return "".join(_lines(plain, path, encoding))
 
 
 def read_rows(
@@ -138,18 +137,37 @@ def _unpacked(path: Path) -> Iterator[Path]:
         yield plain
 
 
-def _marked_encoding(path: Path, named: str) -> str:
-    """Let a byte-order mark overrule the name; that of UTF-32 begins as UTF-16's."""
-    fallback = webencodings.Encoding(named, codecs.lookup(named))
-    if fallback.codec_info.name.startswith("utf-32"):
-        return named
+def _opening(path: Path) -> str:
+    with path.open(encoding=_encoding_of(path, "utf-8"), errors="replace") as file:
+        return file.read(_SNIFFED_BYTES)
+
+
+def _encoding_of(path: Path, named: str) -> str:
+    """Go by the byte-order mark, else by the user, else by XML's declaration."""
     with path.open("rb") as file:
-        return str(webencodings.decode(file.read(4), fallback)[1].name)
+        head = file.read(_SNIFFED_BYTES)
+    if named == "utf-8" and (declared := _DECLARATION.match(head)):
+        named = _if_credible(declared[1].decode(), path)
+    fallback = webencodings.Encoding(named, codecs.lookup(named))
+    if fallback.codec_info.name.startswith("utf-32"):  # Its mark begins as UTF-16's.
+        return named
+    return str(webencodings.decode(head[:4], fallback)[1].name)
+
+
+def _if_credible(declared: str, path: Path) -> str:
+    """A feed that was saved again as UTF-8 keeps its old declaration."""
+    with suppress(UnicodeError):
+        if not path.read_bytes().decode().isascii():
+            return "utf-8"
+    with suppress(LookupError, UnicodeError):
+        if b"<?xml ".decode(name := codecs.lookup(declared).name) == "<?xml ":
+            return {"gb2312": "gb18030"}.get(name, name)  # Its superset is meant.
+    return "utf-8"
 
 
 def _lines(plain: Path, path: Path, encoding: str) -> Iterator[str]:
     try:
-        encoding = _marked_encoding(plain, encoding)
+        encoding = _encoding_of(plain, encoding)
         with plain.open(encoding=encoding) as file:
             for line in chain([file.readline().removeprefix("\ufeff")], file):
                 if "\0" in line:

@@ -224,3 +224,12 @@ def test_the_command_reads_a_feed(tmp_path, capsys):
     [article] = json.loads(capsys.readouterr().out)[0]["documents"]
     assert article["date"].startswith("2024-03-02T09:15:30")
     assert article["url"] == "https://courier.example/1?a=1&b=2"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_folder_gives_its_utf_16_feed_with_code_and_rows(tmp_path, encoding):
+    body = "<pre>if a:\n  b()</pre><table><tr><th>A<th>B<th>C<tr><td>1<td><td>3</table>"
+    feed = rss(f"<item><description><![CDATA[{body}]]></description></item>")
+    (tmp_path / "a.xml").write_bytes(f"\ufeff\n{feed}".encode(encoding))
+    [item] = read_documents(tmp_path)
+    assert item.main_text == "if a:\n  b()\n\n| A | B | C |\n| 1 |  | 3 |"
