@@ -20,6 +20,7 @@ from sknlpsim.text._fields import column_key
 _SEPARATORS, _NO_SEPARATOR = "\t;,|", "\0"
 _CELL = r'(?:"(?:[^"]|"")*+"|[^"\t\n]*+)'
 _QUOTED_ROW = re.compile(rf"{_CELL}(?:\t{_CELL})*+\n?")
+_FENCE = re.compile(r"(?:```+|~~~+)\w*\s*")
 csv.field_size_limit(2**31 - 1)
 
 
@@ -48,19 +49,31 @@ def delimited(
         raise no_header(name, widest, columns)
     _, index, *_, separator = min(found)
     header = tables[separator][index]
+    is_fenced = any(map(_FENCE.fullmatch, top[:index]))
+    end = _closing_fence(read(), index, name) if is_fenced else None
     options: dict[str, Any] = {
         "delimiter": separator if len(header) > 1 else _NO_SEPARATOR,
         "skipinitialspace": separator != "\t" and f"{separator} " in top[index],
         "strict": True,
     }
     is_tabbed = separator == "\t" and (is_tsv or len(header) > 1)
-    if is_tabbed and _is_unquoted(
-        islice(read(), index, None), name, index, len(header)
-    ):
+    if is_tabbed and _is_unquoted(islice(read(), index, end), name, index, len(header)):
         options["quoting"] = csv.QUOTE_NONE
-    reader = csv.reader(islice(read(), index + 1, None), **options)
+    reader = csv.reader(islice(read(), index + 1, end), **options)
     rows = _checked(reader, name, index + 2, len(header))
     yield from named_rows(header, rows, columns, name)
+
+
+def _closing_fence(lines: Iterable[str], header: int, name: str) -> int | None:
+    """Find the end of a table that was copied from Markdown with its fence."""
+    filled = [(n, bool(_FENCE.fullmatch(s))) for n, s in enumerate(lines) if s.strip()]
+    fences = [n for n, is_fence in filled if is_fence and n > header]
+    if fences and fences[0] < filled[-1][0]:
+        raise ValueError(
+            f"{name}:{fences[0] + 1}: the table may end at this code fence, but more "
+            "follows. Keep only the table, without the fence around it."
+        )
+    return fences[0] if fences else None
 
 
 def _cells(line: str, separator: str) -> list[str]:

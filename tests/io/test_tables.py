@@ -296,3 +296,13 @@ def test_a_hidden_column_is_left_out(tmp_path, suffix):
     with pytest.warns(UserWarning, match="left out 1 hidden column"):
         [document] = read_documents(path, columns=True)
     assert (document.text, document.columns) == ("Good", {})
+
+
+@pytest.mark.parametrize("table", ["text\nIt leaks.", "text,n\nIt leaks.,1"])
+@pytest.mark.parametrize("above", ["```csv", "Here it is:\n\n```"])
+def test_a_code_fence_around_a_table_is_no_row(tmp_path, above, table):
+    (path := tmp_path / "a.csv").write_text(f"{above}\n\n{table}\n```\n\n")
+    assert [row.text for row in read_documents(path, keep_blank=True)] == ["It leaks."]
+    path.write_text(f"{above}\n\n{table}\n```\nEnjoy!\n")
+    with pytest.raises(ValueError, match=r"a\.csv:\d: the table may end at this code"):
+        read_documents(path)
