@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 from unicodedata import normalize
 
+import regex
+
 from sknlpsim.cli._encoder import add_encoder_option
 from sknlpsim.cli._input import cell_of
 from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
@@ -38,9 +40,7 @@ def by_group(
     for document in documents:
         cell = cell_of(document, column) if column else None
         name = "" if cell is None else str(cell).strip()
-        # One name is typed and encoded in several ways.
-        key = one_line(normalize("NFKC", name)).casefold()
-        by_key[key].append(document)
+        by_key[key := _key_of(name)].append(document)
         spellings[key][name] += 1
     groups = {spellings[key].most_common(1)[0][0]: own for key, own in by_key.items()}
     results, errors = {}, {}
@@ -54,6 +54,12 @@ def by_group(
     for group, reason in errors.items():
         warnings.warn(f"left out {group!r}: {reason}", stacklevel=1)
     return results
+
+
+def _key_of(name: str) -> str:
+    """Fold what differs between keyboards and encodings, down to the dot of "İ"."""
+    key = regex.sub(r"\p{Cf}|(?<=i)\u0307", "", normalize("NFKC", name).casefold())
+    return one_line(regex.sub(r"\p{Pd}", "-", key).replace("’", "'"))
 
 
 def show_data(
