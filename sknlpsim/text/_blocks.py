@@ -16,11 +16,13 @@ _MAX_BOLD_CHARACTERS = 80
 # An id for links to a heading, or the sign of such a link.
 _ANCHOR = re.compile(r"^[¶🔗] ?|(?:\{:? ?[#.][^{}]*\}|[¶🔗\u200b]| [#§])$")
 _PAGE_NUMBER = re.compile(
-    r"(?m)[.…·\t](?:(?<=[…\t])|(?<=\.\.\.)|(?<=[.·] [.·] [.·]))"
-    r" {0,9}(?:\d{1,4}|[ivx]{1,6})[ \t\r]{0,9}$"
+    r"(?:[…\t]|   |(?:[.·_-] ?){3}) *(?:p\. ?)?(?:(?:\d\d?-)?\d{1,4}|[ivx]{1,6})\Z"
 )
-_LONG_LEADER = re.compile(r"(?:[.·] ?){5}|……")
-_AROUND_TITLE = " \t\r.…·#*-0123456789"
+_MAY_END_ENTRY = re.compile(r"\n(?<=[\divx \t\r]\n)")  # Far quicker to search for.
+_LONG_LEADER = re.compile(r"(?:[.·_-] ?){5}|……")
+# Between two entries may stand the first half of one, or the name of a part.
+_INSIDE_CONTENTS = re.compile(r"\s*+(?:[^\n.!?:。]{1,80}+\n)?")
+_AROUND_TITLE = " \t\r.…·#*_-0123456789"
 _MAX_ENTRY_CHARACTERS = 160
 
 
@@ -57,25 +59,32 @@ def typed_contents(text: str) -> Iterator[tuple[Span, bool]]:
     A list of prices looks the same, but its entries do not return as titles.
     """
     runs: list[list[Span]] = []
-    for number in _PAGE_NUMBER.finditer(text):
-        start, end = text.rfind("\n", 0, number.start()) + 1, number.end()
-        if end - start <= _MAX_ENTRY_CHARACTERS:
-            if not runs or text[runs[-1][-1][1] : start].strip():
+    for line_end in _MAY_END_ENTRY.finditer(text + "\n"):
+        start = text.rfind("\n", 0, end := line_end.start()) + 1
+        if _entry(text[start:end]):
+            if not (runs and _INSIDE_CONTENTS.fullmatch(text, runs[-1][-1][1], start)):
                 runs.append([])
             runs[-1].append((start, end))
     lines = {*map(_title, text.split("\n"))} - {""} if runs else set()
     for run in runs:
         start, end = run[0][0], run[-1][1]
-        entries = [text[a:b].rstrip().rstrip("ivx0123456789") for a, b in run]
+        entries = [_entry(text[a:b]) for a, b in run]
         n_titles = sum(entry.strip(_AROUND_TITLE).lower() in lines for entry in entries)
         near = max(start - _MAX_ENTRY_CHARACTERS, 0)
         above = text.rfind("\n", 0, near + len(text[near:start].rstrip())) + 1
         if is_named := above >= near and CONTENTS_TITLE.fullmatch(text, above, start):
             start = above
-        is_sure = bool(is_named) or 2 * n_titles > len(run)
-        if is_sure or any(map(_LONG_LEADER.search, entries)):
+        is_sure = bool(is_named) or 2 * n_titles > len(run) > 1
+        if is_sure or any(_LONG_LEADER.search(text, *line) for line in run):
             yield (start, end), is_sure
 
 
+def _entry(line: str) -> str:
+    """Give what stands before a line's leader and page number, if it has them."""
+    line = line.rstrip() if len(line) <= _MAX_ENTRY_CHARACTERS else ""
+    number = _PAGE_NUMBER.search(line, len(line) - 16)
+    return line[: number.start()].strip() if number else ""
+
+
 def _title(line: str) -> str:
-    return "" if _PAGE_NUMBER.search(line) else line.strip(_AROUND_TITLE).lower()
+    return "" if _entry(line) else line.strip(_AROUND_TITLE).lower()

@@ -69,6 +69,17 @@ def test_links_comments_and_struck_words_leave_no_scraps():
             "Espresso vs filter: any difference?",
             ["Espresso uses pressure.", "Filter coffee drips."],
         ),
+        *[
+            (query, ["Butter browns and adds flavour.", "Oil stands more heat."])
+            for query in [
+                "Should I use butter or oil?",
+                "Which is better, butter or oil?",
+                "Is butter better than oil?",
+                "When should I use butter instead of oil?",
+                "What distinguishes butter from oil?",
+                "How is butter different than oil?",
+            ]
+        ],
         (
             "How does a lease differ from a loan?",
             ["A lease ends in a return.", "A loan ends in ownership."],
@@ -80,7 +91,33 @@ def test_a_comparing_question_gets_the_answers(query, answers):
     assert {*answers} <= {*summary(texts, query).splitlines()}
 
 
-@pytest.mark.parametrize("leader", [" ........ ", " . . . . . . ", "……"])
+@pytest.mark.parametrize(
+    "leader", [" ........ ", " . . . . . . ", "……", " ______ ", " ····· p. ", ".....2-"]
+)
 def test_a_table_of_contents_is_no_sentence(leader):
     text = f"Choosing hens{leader}3\nFeeding hens{leader}9\n\nCalm hens suit a garden."
     assert summary([text]) == "Calm hens suit a garden."
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "Contents\nChoosing hens      3\nFeeding hens      12",
+        "Why hens? ...... 3\nChoosing hens for a small\ngarden ...... 5",
+    ],
+)
+def test_contents_may_be_aligned_by_spaces_or_wrap(contents):
+    assert summary([f"{contents}\n\nCalm hens suit us."]) == "Calm hens suit us."
+
+
+def test_a_verdict_on_neither_thing_does_not_crowd_out_the_answers():
+    answers = ["The Kindle has a larger shop.", "The Kobo reads library books."]
+    texts = [*answers, "Use whichever is better for you.", "Each is better at times."]
+    found = summary(texts, "Is a Kindle better than a Kobo?", max_words=12)
+    assert {*found.splitlines()} == {*answers}
+
+
+@pytest.mark.parametrize("code", ["{{#include a.rs:all}}", '--8<-- "a.py"', "{!a.py!}"])
+def test_a_placeholder_for_a_file_is_no_code(code):
+    text = f"# Loops\n\nA loop repeats its body.\n\n```\n{code}\n```\n"
+    assert summary([text]) == "A loop repeats its body."

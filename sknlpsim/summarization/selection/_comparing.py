@@ -12,6 +12,11 @@ _ASKS = (
     r"|diferencias?|differenz[ae]|diferenças?|verschil|разница)\b"
 )
 _BETWEEN, _AND = "between|zwischen|entre|[tf]ra|tussen|между", "and|und|et|y|e|en|и"
+_OR = "or|over|instead of|rather than"
+_CHOOSES = (
+    r"\b(?:(?:should \w+|when to|better to) (?:use|choose|pick|prefer|get|buy)"
+    r"|which (?:one )?is (?:better|best)[,:]?)"
+)
 # In each, the group "asks" holds words that only say that the question compares.
 _QUESTIONS = [
     re.compile(pattern, re.IGNORECASE)
@@ -19,7 +24,10 @@ _QUESTIONS = [
         rf"(?P<asks>{_ASKS}).*? (?:{_BETWEEN}) (?P<a>.+?) (?:{_AND}) (?P<b>.+)",
         r"(?P<asks>\b(?:compare|contrast)) (?P<a>.+?) (?:and|with|to) (?P<b>.+)",
         r"^(?:how (?:do|does|is|are) )?(?P<a>.+?) (?P<asks>vs\.?|versus"
-        r"|differ(?:s|ent)? from) (?P<b>.+)",
+        r"|differ(?:s|ent)? (?:from|than)|compared? (?:to|with)) (?P<b>.+)",
+        r"(?P<asks>\b(?:distinguishes|separates)) (?P<a>.+?) from (?P<b>.+)",
+        r"^(?:why )?(?:is|are) (?P<a>.+?) (?P<asks>(?:better|worse) than) (?P<b>.+)",
+        rf"(?P<asks>{_CHOOSES}) (?P<a>.+?) (?:{_OR}) (?P<b>.+)",
         r"^how (?:do|are) (?P<a>.+?) and (?P<b>.+?) (?P<asks>differ(?:ent)?|compare)\b",
     )
 ]

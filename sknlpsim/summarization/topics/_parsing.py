@@ -19,6 +19,8 @@ from sknlpsim.text._tokens import count_words
 _CLOSED = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*$")
 _ANNOUNCES = re.compile(r"\b(?:following|follows|below|like (?:so|this))\b")
 _CAPTION = re.compile(r"[\w -]{1,30}: .*[^:]$")  # As "Filename: main.rs".
+# Where a book's builder will put a file, its source has nothing to show.
+_INCLUDED = re.compile(r"(?m)^ *(?:\{\{ ?#\w*include |--8<-- |\{!.*!\}$)")
 _COLONS = ":", "："
 # Code of more lines goes only with a sentence that announces it.
 _MAX_COMMAND_LINES = 3
@@ -149,7 +151,8 @@ def _with_code(sentences: list[ParsedSentence], prose: Prose) -> list[ParsedSent
         is_announced = not _CLOSED.search(lead.trimmed) or _ANNOUNCES.search(
             lead.trimmed
         )
-        if is_announced or block.words.count("\n") < _MAX_COMMAND_LINES:
+        is_short = block.words.count("\n") < _MAX_COMMAND_LINES
+        if (is_announced or is_short) and not _INCLUDED.search(block.words):
             sentences[row] = lead._replace(
                 is_fragment=lead.is_fragment and bool(_CAPTION.match(lead.trimmed)),
                 code=block.words.replace("\r\n", "\n"),
