@@ -123,6 +123,8 @@ def test_each_setting_and_each_training_step_gives_its_own_vectors():
         lambda: vars(model).update(prompts={"q": "query: "}, default_prompt_name="q"),
         lambda: next(model.parameters()).data.mul_(2),
         lambda: setattr(model, "max_seq_length", 6),
+        lambda: setattr(model.tokenizer.backend_tokenizer, "normalizer", None),
+        lambda: model[0].model.embeddings.register_forward_hook(lambda *call: -call[2]),
     ]:
         change()
         with unwarned(LongTextWarning):

@@ -50,7 +50,9 @@ def identity_of(model: Any) -> str | None:
 
 def keep_identity(model: Any, identity: str | None) -> None:
     """Note that what an object logged while it encoded has made it no other model."""
-    if identity and not is_named(model) and (state := _fingerprint(model)):
+    # A network keeps no log, and to read its weights again would take long.
+    may_log = not (is_named(model) or _is_network(model))
+    if identity and may_log and (state := _fingerprint(model)):
         with _LOCK:
             _SAME_AS[state] = identity
 
@@ -84,11 +86,15 @@ class _Describer(pickle.Pickler):
                 if isinstance(value, FunctionType)
                 or (name[0] != "_" and _is_plain(value))
             ]
-        elif hasattr(obj, "named_modules") and hasattr(obj, "state_dict"):
+        elif _is_network(obj):
             state = _network_state(obj)
         else:
             return NotImplemented
         return dict, (), state
+
+
+def _is_network(model: Any) -> bool:
+    return hasattr(model, "named_modules") and hasattr(model, "state_dict")
 
 
 def _network_state(network: Any) -> list[Any]:
@@ -99,7 +105,11 @@ def _network_state(network: Any) -> list[Any]:
     for name, module in network.named_modules():
         own = {k: v for k, v in vars(module).items() if k[0] != "_" and _is_plain(v)}
         state.append(f"{name} {type(module).__name__} {own | {'training': None}}")
-    state.append(repr(getattr(network, "tokenizer", None)))
+        state += [*module._forward_pre_hooks.values(), *module._forward_hooks.values()]
+    tokenizer = getattr(network, "tokenizer", None)
+    steps = getattr(tokenizer, "backend_tokenizer", None)
+    state += [repr(getattr(steps, s, None)) for s in ("normalizer", "pre_tokenizer")]
+    state.append(repr(tokenizer))
     for weight in filter(torch.is_tensor, network.state_dict().values()):
         numbers = weight.cpu().contiguous().reshape(-1).view(torch.uint8).numpy()
         state.append(xxh3_128(numbers).digest())
