@@ -13,7 +13,7 @@ from sknlpsim._core.checks import check_option, is_missing
 from sknlpsim._core.messages import option, warn
 from sknlpsim.io._columns import Columns, name_the_column
 from sknlpsim.io._envelopes import unwrapped_rows
-from sknlpsim.io._feeds import feed_rows, looks_like_feed
+from sknlpsim.io._feeds import PAGE_START, feed_rows, looks_like_feed
 from sknlpsim.io._files import (
     FILE_FORMATS,
     STANDARD_INPUT,
@@ -167,8 +167,9 @@ def _read_file(path: Path, options: _Options) -> Iterator[Document]:
         return
     text = read_text(path, options.encoding)
     if format == "rss" or (not options.format and looks_like_feed(text)):
-        items = _read_table(path, "rss", options, feed_rows(text, str(path)))
-        yield from (item.replace(format="text") for item in items)
+        for item in _read_table(path, "rss", options, feed_rows(text, str(path))):
+            is_page = item.text.startswith(PAGE_START)
+            yield item.replace(format="html" if is_page else "text")
         return
     if options.columns and options.columns is not True:
         raise ValueError(

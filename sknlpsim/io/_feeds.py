@@ -33,6 +33,8 @@ _VERBATIM_OR_REFERENCE = re.compile(
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Under this name, feedparser would take a picture's caption for the full content.
 _CAPTION = re.compile(r"<(/?)media:description\b[^<>]*?(/?)>")
+_CODE_OR_TABLE = re.compile(r"<(?:pre|th)[\s>]", re.IGNORECASE)
+PAGE_START = "<!DOCTYPE html><main>"  # All of an item is the article.
 _NO_LANGUAGE = UNDETERMINED, "mul", "zxx"
 
 
@@ -49,7 +51,7 @@ def feed_rows(text: str, name: str) -> Iterator[Row]:
         warn(f"{name} is empty.")
         return
     # A stream, since it would take a string or bytes for an address or a path. It
-    # need not sanitize, which drops words: no markup leaves this module.
+    # need not sanitize, which drops words: only the main text is ever shown.
     stream = BytesIO(_CAPTION.sub(r"<\1caption\2>", _well_formed(text, name)).encode())
     parsed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
     for number, item in enumerate(parsed.entries, start=1):
@@ -89,7 +91,7 @@ def _well_formed(text: str, name: str) -> str:
 
 def _cells(item: Any, feed: Any) -> dict[str, Any]:
     bodies = [*item.get("content", ()), item.get("summary_detail", {})]
-    texts = ((text, body) for body in bodies if (text := _plain_text(body)))
+    texts = ((text, body) for body in bodies if (text := _text_of(body)))
     text, body = next(texts, (as_written(item.get("caption", "")), {}))
     parts: list[Any] = [item, body, item.get("title_detail", {}), feed]
     stated = (part.get("language") for part in parts)
@@ -107,13 +109,15 @@ def _cells(item: Any, feed: Any) -> dict[str, Any]:
     }
 
 
-def _plain_text(body: Any) -> str:
+def _text_of(body: Any) -> str:
     value, kind = body.get("value", ""), body.get("type", "")
     if "html" not in kind:
         return value if kind.startswith("text/") else ""
     if "</" not in value and "/>" not in value and not TAG.search(value):
         return as_written(value).strip()
-    return html_to_text(f"<main>{value}</main>")  # All of it is the article.
+    text = html_to_text(page := f"{PAGE_START}{value}</main>")
+    # In plain text, code and rows would pass for sentences.
+    return page if text and _CODE_OR_TABLE.search(value) else text
 
 
 def _known_language(tag: str | None) -> str | None:

@@ -233,3 +233,12 @@ def test_a_folder_gives_its_utf_16_feed_with_code_and_rows(tmp_path, encoding):
     (tmp_path / "a.xml").write_bytes(f"\ufeff\n{feed}".encode(encoding))
     [item] = read_documents(tmp_path)
     assert item.main_text == "if a:\n  b()\n\n| A | B | C |\n| 1 |  | 3 |"
+
+
+def test_a_summary_of_a_feed_keeps_a_command_with_its_lead_in(tmp_path, capsys):
+    body = "<p>To undo the last commit, run:</p><pre>git reset HEAD~1</pre>"
+    feed = rss(f"<item><description><![CDATA[{body}]]></description></item>")
+    (path := tmp_path / "a.xml").write_text(feed, "utf-8")
+    main(["summarize", str(path)])
+    expected = f"To undo the last commit, run: [{path}:1]\ngit reset HEAD~1\n"
+    assert capsys.readouterr().out == expected
