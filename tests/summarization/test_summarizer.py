@@ -233,6 +233,7 @@ TEXTS = st.lists(st.sampled_from(PIECES) | any_text, max_size=8).map("".join)
 
 
 @pytest.mark.parametrize("scorer", SCORERS)
+@pytest.mark.filterwarnings("ignore::UserWarning")  # Odd texts earn any of ours.
 @settings(max_examples=25)
 @given(
     documents=st.lists(TEXTS, max_size=4),
@@ -251,11 +252,7 @@ def test_any_text_keeps_the_budget_and_exact_offsets(
 ):
     topic = Topic(documents, query, lang=lang)
     summarizer = OpinionSummarizer(scorer=fitted[scorer].scorer_, **parameters)
-    with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Found no text|No sentence of|There is no lex"
-        )
-        [summary] = summarizer.fit_transform([topic])
+    [summary] = summarizer.fit_transform([topic])
     assert n_words("\n".join(s.edited for s in summary)) <= parameters["max_words"]
     texts = [html_to_text(text) if opens_with_tag(text) else text for text in documents]
     for sentence in summary:

@@ -227,7 +227,7 @@ def test_a_large_pile_is_sampled_from_end_to_end_and_counted_whole(monkeypatch):
     }
 
 
-@pytest.mark.filterwarnings("ignore:There is no lexicon", "ignore:.*found no text")
+@pytest.mark.filterwarnings("ignore::UserWarning")  # Odd texts earn any of ours.
 @given(any_text, any_text)
 def test_every_mention_is_traceable(before, after):
     X = [{"text": f"So {before} the price &amp; all is bad, but {after}", "lang": "en"}]
