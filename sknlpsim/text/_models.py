@@ -123,10 +123,8 @@ def _is_plain(value: Any) -> bool:
 
 
 def _is_data(value: Any) -> bool:
-    is_code = callable(value) or isinstance(value, ModuleType)
-    return not is_code or (
-        hasattr(value, "encode") and not isinstance(value, ModuleType)
-    )
+    is_code = callable(value) and not hasattr(value, "encode")
+    return not (is_code or isinstance(value, ModuleType))
 
 
 @cache

@@ -128,9 +128,9 @@ def _rows(table: Any) -> list[list[str]]:
             # A cell that is alone in its row is a title for the rows below.
             width = 1 if len(row) == 1 and not grid[top] else max(width, 1)
             height = min(max(height, 1), len(rows) - top)
-            if (size := (left + width * (len(text) + 3)) * (width * height > 1)) and (
-                room := room - size * height
-            ) < 0:
+            if width * height > 1:
+                room -= height * (left + width * (len(text) + 3))
+            if room < 0:
                 width = height = 1
             for places in grid[top : top + height]:
                 places.update(dict.fromkeys(range(left, left + width), text))

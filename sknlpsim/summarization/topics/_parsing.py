@@ -68,10 +68,8 @@ def document_sentences(
     paragraph_line_ends = 1 if split_lines else 2
     prose, text = Prose(document, split_lines=split_lines), document.main_text
     spans = sentence_spans(prose.text, lang, split_lines=split_lines)
-    is_technical = prose.has_code
-    minds_case = is_technical or 2 * sum(text[a].islower() for a, _ in spans) < len(
-        spans
-    )
+    is_technical, n_small = prose.has_code, sum(text[a].islower() for a, _ in spans)
+    minds_case = is_technical or 2 * n_small < len(spans)
     sentences, previous_end = [], None
     for span in spans:
         start, end = span = without_edge_tags(prose.text, *span)
@@ -116,16 +114,15 @@ def _with_fragments(
     sentences: list[ParsedSentence], prose: Prose
 ) -> list[ParsedSentence]:
     """Mark what does not end as a sentence does; an item in plain notes need not."""
-    items = [b.start for b in prose.blocks if b.kind == "item"]
-    ends = [
-        *accumulate((b.end for b in prose.blocks if b.kind == "item"), max, initial=0)
-    ]
+    items = [block for block in prose.blocks if block.kind == "item"]
+    starts = [item.start for item in items]
+    ends = [*accumulate((item.end for item in items), max, initial=0)]
     return [
         s._replace(is_fragment=True)
         if s.trimmed.endswith(_COLONS)
         or not (
             _CLOSED.search(s.trimmed[-9:])
-            or (not s.is_technical and s.start < ends[bisect_right(items, s.start)])
+            or (not s.is_technical and s.start < ends[bisect_right(starts, s.start)])
         )
         else s
         for s in sentences
@@ -148,11 +145,9 @@ def _with_code(sentences: list[ParsedSentence], prose: Prose) -> list[ParsedSent
         is_caption = lead.is_fragment and not lead.trimmed.endswith(_COLONS)
         if is_caption and earlier.trimmed.endswith(_COLONS) and not earlier.code:
             row, lead = (row - 1, earlier) if earlier.start >= section else (row, lead)
-        is_announced = not _CLOSED.search(lead.trimmed) or _ANNOUNCES.search(
-            lead.trimmed
-        )
         is_short = block.words.count("\n") < _MAX_COMMAND_LINES
-        if (is_announced or is_short) and not _INCLUDED.search(block.words):
+        leads = not _CLOSED.search(lead.trimmed) or _ANNOUNCES.search(lead.trimmed)
+        if (leads or is_short) and not _INCLUDED.search(block.words):
             sentences[row] = lead._replace(
                 is_fragment=lead.is_fragment and bool(_CAPTION.match(lead.trimmed)),
                 code=block.words.replace("\r\n", "\n"),
