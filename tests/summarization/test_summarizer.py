@@ -1,5 +1,4 @@
 import unicodedata
-import warnings
 
 import numpy as np
 import pytest

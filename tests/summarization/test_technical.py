@@ -121,3 +121,18 @@ def test_a_verdict_on_neither_thing_does_not_crowd_out_the_answers():
 def test_a_placeholder_for_a_file_is_no_code(code):
     text = f"# Loops\n\nA loop repeats its body.\n\n```\n{code}\n```\n"
     assert summary([text]) == "A loop repeats its body."
+
+
+def test_a_rare_word_gets_the_capital_that_trimming_took():
+    assert summary(["But mutability helps us."]) == "Mutability helps us."
+
+
+def test_a_word_of_the_question_counts_less_in_a_passage_on_something_else():
+    texts = [
+        "Cats mark `x` doors. Modules hold items.",
+        "Dogs mark `y` gates. Question marks return errors.",
+    ]
+    topics = [Topic(texts, "What is the question mark?", lang="en")]
+    [found] = OpinionSummarizer().fit_transform(topics)
+    scores = {sentence.text.split()[0]: sentence.score for sentence in found}
+    assert scores["Dogs"] > 1.01 * scores["Cats"]

@@ -25,6 +25,8 @@ _PERSONAL = 0.7
 _NO_COMMON_THEME = 0.8
 # The factor for a caption or a row of a document. In a review, any remark will do.
 _FRAGMENT = 0.1
+# A paragraph or so, in sentences on each side.
+_REACH = 5
 
 
 def side_focus(sides: Sides, side: str) -> Array:
@@ -46,19 +48,34 @@ def things(analysis: Analysis) -> tuple[Sparse, Array]:
 def _document_factors(analysis: Analysis) -> Array:
     """Prefer whole sentences, and in technical texts those with the query's terms.
 
-    A manual calls a thing by one name, and what recurs in it most is boilerplate.
+    A manual calls a thing by one name, and what recurs in it most is boilerplate. A
+    term counts for little in a passage that is about something else.
     """
     sentences = analysis.sentences
     matches = analysis.content_counts.sign() @ (analysis.in_query * analysis.idf)
-    shares = matches / matches.max() if matches.any() else np.ones(len(analysis))
+    shares = _relative(matches)
     # The more of the texts is on the question, the likelier the rest is too.
     floor = (2 * shares.mean()) ** 2
+    relevance = shares**2 * _around(shares**2, analysis) + floor
     n_code_words = np.array([len(sentence.code.split()) for sentence in sentences])
     return (
         np.where([s.is_fragment for s in sentences], _FRAGMENT, 1)
-        * (shares**2 + floor if is_technical(analysis) else 1)
+        * (relevance if is_technical(analysis) else 1)
         * np.sqrt(analysis.lengths / (analysis.lengths + n_code_words))
     )
+
+
+def _relative(values: Array) -> Array:
+    return values / values.max() if values.any() else np.ones(len(values))
+
+
+def _around(values: Array, analysis: Analysis) -> Array:
+    """Average over the sentences near each in its document; the highest mean is 1."""
+    rows, documents = np.arange(len(values)), analysis.documents
+    starts = np.maximum(rows - _REACH, np.searchsorted(documents, documents))
+    ends = np.minimum(rows + _REACH + 1, np.searchsorted(documents, documents, "right"))
+    totals = np.r_[0, np.cumsum(values)]
+    return _relative((totals[ends] - totals[starts]) / (ends - starts))
 
 
 def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> Array:

@@ -4,6 +4,7 @@ import re
 
 import regex
 
+from sknlpsim.text import stem
 from sknlpsim.text._tokens import join_broken_words
 
 _PHRASES = (
@@ -84,7 +85,7 @@ def _is_program(word: str, lang: str) -> bool:
     """Whether a word may name a command, as "npm" does."""
     from wordfreq import zipf_frequency
 
-    is_rare = (
-        lang == "en" and word.isascii() and zipf_frequency(word, "en") < _RARE_ZIPF
-    )
+    # An ending shows a word of the language, however rare, such as "mutability".
+    is_bare = lang == "en" and word.isascii() and word in stem([word], lang)
+    is_rare = is_bare and zipf_frequency(word, lang) < _RARE_ZIPF
     return is_rare or _COMMANDS.fullmatch(word) is not None
