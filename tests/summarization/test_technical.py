@@ -1,9 +1,13 @@
 """Summaries of manuals and of answers about code. All texts are model-written."""
 
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
 from sknlpsim import OpinionSummarizer, Topic
+from sknlpsim.summarization.selection._opinions import _around
 from sknlpsim.text import Document
 
 
@@ -127,12 +131,8 @@ def test_a_rare_word_gets_the_capital_that_trimming_took():
     assert summary(["But mutability helps us."]) == "Mutability helps us."
 
 
-def test_a_word_of_the_question_counts_less_in_a_passage_on_something_else():
-    texts = [
-        "Cats mark `x` doors. Modules hold items.",
-        "Dogs mark `y` gates. Question marks return errors.",
-    ]
-    topics = [Topic(texts, "What is the question mark?", lang="en")]
-    [found] = OpinionSummarizer().fit_transform(topics)
-    scores = {sentence.text.split()[0]: sentence.score for sentence in found}
-    assert scores["Dogs"] > 1.01 * scores["Cats"]
+def test_a_passage_ends_with_its_document():
+    analysis = SimpleNamespace(documents=np.array([0] * 7 + [1] * 2))
+    found = _around(np.array([1.0, 0, 0, 0, 0, 0, 0, 1, 0]), analysis)
+    # The means are 1/6, five times 1/7, 0 and twice 1/2; the highest becomes 1.
+    np.testing.assert_allclose(found, [1 / 3, *[2 / 7] * 5, 0, 1, 1])
