@@ -1,13 +1,10 @@
 """Read the items of RSS and Atom feeds as rows. Nothing is fetched."""
 
-import codecs
 import html
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from html.entities import html5
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 from xml.parsers import expat
 
@@ -20,8 +17,6 @@ from sknlpsim.text._fields import column_key
 from sknlpsim.text._markup import TAG, as_headline, as_written
 from sknlpsim.text._pages import html_to_text
 
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
-_DECLARATION_BYTES = 1024
 # All that comes before a feed's root element.
 _PROLOG = re.compile(
     r"(?:[\s\ufeff]|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*+(?:\[.*?\]\s*+)?>)*+"
@@ -38,33 +33,14 @@ _VERBATIM_OR_REFERENCE = re.compile(
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # Under this name, feedparser would take a picture's caption for the full content.
 _CAPTION = re.compile(r"<(/?)media:description\b[^<>]*?(/?)>")
+_CODE_OR_TABLE = re.compile(r"<(?:pre|th)[\s>]", re.IGNORECASE)
+PAGE_START = "<!DOCTYPE html><main>"  # All of an item is the article.
 _NO_LANGUAGE = UNDETERMINED, "mul", "zxx"
 
 
 def looks_like_feed(text: str) -> bool:
     """Whether a text's root element is that of RSS or Atom."""
     return _PROLOG.match(text) is not None
-
-
-def declared_encoding(path: Path, given: str) -> str:
-    """Take the encoding that an XML file states, unless the user has named one."""
-    with path.open("rb") as file:
-        head = file.read(_DECLARATION_BYTES)
-    if given != "utf-8":
-        return given
-    if head.startswith((b"\xff\xfe<\0", b"\xfe\xff\0<")):
-        return "utf-16"
-    if not (declared := _DECLARATION.match(head)):
-        return given
-    # A feed that was saved again as UTF-8 keeps its old declaration.
-    with suppress(UnicodeError):
-        if not path.read_bytes().decode().isascii():
-            return given
-    with suppress(LookupError, UnicodeError):
-        name = codecs.lookup(declared[1].decode()).name
-        if b"<?xml ".decode(name) == "<?xml ":
-            return {"gb2312": "gb18030"}.get(name, name)  # Its superset is meant.
-    return given
 
 
 def feed_rows(text: str, name: str) -> Iterator[Row]:
@@ -75,7 +51,7 @@ def feed_rows(text: str, name: str) -> Iterator[Row]:
         warn(f"{name} is empty.")
         return
     # A stream, since it would take a string or bytes for an address or a path. It
-    # need not sanitize, which drops words: no markup leaves this module.
+    # need not sanitize, which drops words: only the main text is ever shown.
     stream = BytesIO(_CAPTION.sub(r"<\1caption\2>", _well_formed(text, name)).encode())
     parsed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
     for number, item in enumerate(parsed.entries, start=1):
@@ -115,7 +91,7 @@ def _well_formed(text: str, name: str) -> str:
 
 def _cells(item: Any, feed: Any) -> dict[str, Any]:
     bodies = [*item.get("content", ()), item.get("summary_detail", {})]
-    texts = ((text, body) for body in bodies if (text := _plain_text(body)))
+    texts = ((text, body) for body in bodies if (text := _text_of(body)))
     text, body = next(texts, (as_written(item.get("caption", "")), {}))
     parts: list[Any] = [item, body, item.get("title_detail", {}), feed]
     stated = (part.get("language") for part in parts)
@@ -133,13 +109,15 @@ def _cells(item: Any, feed: Any) -> dict[str, Any]:
     }
 
 
-def _plain_text(body: Any) -> str:
+def _text_of(body: Any) -> str:
     value, kind = body.get("value", ""), body.get("type", "")
     if "html" not in kind:
         return value if kind.startswith("text/") else ""
     if "</" not in value and "/>" not in value and not TAG.search(value):
         return as_written(value).strip()
-    return html_to_text(f"<main>{value}</main>")  # All of it is the article.
+    text = html_to_text(page := f"{PAGE_START}{value}</main>")
+    # In plain text, code and rows would pass for sentences.
+    return page if text and _CODE_OR_TABLE.search(value) else text
 
 
 def _known_language(tag: str | None) -> str | None:
