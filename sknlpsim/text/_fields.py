@@ -78,9 +78,10 @@ def holds_prose(cell: Any) -> bool:
         elif isinstance(own, str):
             words = [own[start:end] for start, end in word_spans(own[:1000])]
             words = [word for word in words if word[0].isalpha()]
-            # "Acme Media Inc." is a name.
+            # "Bank of America Corp." is a name, unless it is in a list of paragraphs.
             n_small = sum(not word[0].isupper() for word in words)
-            if len(words) > _MIN_BODY_WORDS or (n_small > 1 and is_punctuated([own])):
+            is_sentence = n_small > (own is cell) and is_punctuated([own])
+            if is_sentence or len(words) > _MIN_BODY_WORDS:
                 return True
     return False
 

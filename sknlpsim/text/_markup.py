@@ -36,6 +36,8 @@ _HIDDEN = re.compile(
     r"<(script|style|del)\b[^<>]*>[^<]*</\1>|<!--[^<>]*-->|<!\[CDATA\[|\]\]>",
     re.IGNORECASE,
 )
+# In prose, a script is more often what a writer has typed than a leftover.
+_WITHDRAWN = re.compile(r"<del\b[^<>]*>[^<]*</del>|<!--[^<>]*-->", re.IGNORECASE)
 _EDGES = re.compile(rf"(?:\s|&nbsp;|{TAG.pattern})*+")
 _RAISED = re.compile(r"<sup\b[^<>]*>\s*([-−+]?\d{1,9}|n)\s*</sup>", re.IGNORECASE)
 _SUPERSCRIPTS = str.maketrans("0123456789-−+n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ⁿ")
@@ -88,7 +90,7 @@ def _stripped(text: str) -> str:
 
 def _untagged(text: str) -> str:
     if "<" in text:
-        text = with_superscripts(_HIDDEN.sub("", text))
+        text = with_superscripts(_WITHDRAWN.sub("", text))
         text = TAG.sub(lambda tag: " " if BLOCK_TAG.match(tag[0]) else "", text)
     return _unescape(text)
 
