@@ -26,6 +26,7 @@ ENGLISH = [("semeval", "en"), ("opener", "en"), ("mabsa_phone", "en")]
 OTHERS = [("semeval", lang) for lang in ("es", "fr", "nl", "ru", "tr")]
 OTHERS += [("mabsa_phone", lang) for lang in ("de", "pt", "zh")]
 COURSES = [("coursera", "en")]
+DRUGS = [("drugs", "en")]
 NO_LEXICON = [("phone", lang) for lang in ("sv", "id", "ja", "ar")]
 
 
@@ -70,7 +71,8 @@ def distilbert_on(text):
 def sentences(source, lang, with_neutral=False):
     rows = [
         row
-        for row in read("raw/polarity.jsonl.gz") + read("reviews/polarity.jsonl.gz")
+        for name in ("raw/polarity", "reviews/polarity", "reviews/polarity_drugs")
+        for row in read(f"{name}.jsonl.gz")
         if (row["source"], row["lang"]) == (source, lang)
     ]
     rows = [row for row in rows if with_neutral or row["label"] in SIDES]
@@ -115,13 +117,14 @@ def print_polarity(ours, english_peers):
             name,
             mean_f(ENGLISH),
             mean_f(COURSES),
+            mean_f(DRUGS),
             f"{np.mean(products):.3f} ({min(products):.2f} to {max(products):.2f})",
             *(mean_f(keys) if name in ours else "" for keys in (OTHERS, NO_LEXICON)),
             precision,
         )
 
-    header = ["Untrained", "English", "Courses", "Unseen products", "Eight others"]
-    header += ["Four without a lexicon", "Complaint precision"]
+    header = ["Untrained", "English", "Courses", "Drugs", "Unseen products"]
+    header += ["Eight others", "Four without a lexicon", "Complaint precision"]
     systems = ours | {
         name: lambda texts, _, peer=peer: peer.predict(texts)
         for name, peer in english_peers.items()
@@ -163,6 +166,31 @@ def trained():
 
     systems = {"PolarityClassifier": PolarityClassifier(), "Logistic regression": peer}
     print_table(["Trained", *languages, "Mean"], map(row, systems, systems.values()))
+
+
+def few_labels():
+    """Macro F on the other sentences after some labels: the mean of three draws."""
+    sizes = [10, 30, 100, 300]
+
+    def row(source, lang):
+        texts, y = map(np.array, sentences(source, lang))
+        X = np.array([{"text": str(text), "lang": lang} for text in texts])
+        scores = defaultdict(list)
+        for seed in range(3):
+            order = np.random.default_rng(seed).permutation(len(y))
+            # Both sides come first, since one alone cannot be fitted.
+            firsts = np.unique(y[order], return_index=True)[1]
+            order = np.r_[order[firsts], np.delete(order, firsts)]
+            test = order[sizes[-1] :][:1000]
+            untrained = PolarityClassifier().predict(X[test])
+            scores[0].append(macro_f(y[test], untrained))
+            for n in sizes:
+                model = PolarityClassifier().fit(X[order[:n]], y[order[:n]])
+                scores[n].append(macro_f(y[test], model.predict(X[test])))
+        return f"{source} {lang}", *map(np.mean, scores.values())
+
+    rows = (row(*key) for key in ENGLISH + COURSES + DRUGS + OTHERS)
+    print_table(["Labels", "0", *map(str, sizes)], rows)
 
 
 def speed():
@@ -220,4 +248,6 @@ def neural():
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [polarity, with_encoder, trained, speed, summaries, neural])
+    run_parts(
+        __doc__, [polarity, with_encoder, trained, few_labels, speed, summaries, neural]
+    )

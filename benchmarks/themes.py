@@ -22,10 +22,11 @@ from benchmarks.corpora import read
 from benchmarks.encoders import ENGLISH, MULTILINGUAL, encoder
 from benchmarks.measure import print_table, run_parts
 from sknlpsim import OpinionSummarizer, PolarityClassifier, ThemeExtractor, Topic
+from sknlpsim._core.messages import unwarned
+from sknlpsim.exceptions import LongTextWarning
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.themes._pile import Pile, Reviews
 from sknlpsim.text import as_documents, content_stems
-from sknlpsim.text._encoder import beginnings_suffice
 
 SIDES = ["positive", "negative"]
 OTHERS = ["de", "es", "zh"]
@@ -114,7 +115,7 @@ def nmf(pile):
     return ami(pile, model.fit_transform(rows).argmax(axis=1)), np.nan, np.nan
 
 
-@beginnings_suffice()
+@unwarned(LongTextWarning)
 def minilm(pile):
     """KMeans; and the cosine to each name, with the settings best for this pile."""
     vectors = make_pipeline(

@@ -1,5 +1,7 @@
 """Migrations of the summarizer, its scorers, themes and polarity."""
 
+import numpy as np
+
 from sknlpsim._stored._states import Migrations, State, defaults, joined_names
 
 
@@ -73,6 +75,27 @@ def _keep_added_words(state: State) -> State:
     return {"encoder": None} | state
 
 
+def _keep_learned_weights(state: State) -> State:
+    """A logistic regression was added to three tenths of the rules' logits."""
+    if "classes_" not in state:
+        return state
+    model, corrections = state.pop("_model"), None
+    if model is not None:
+        weights, intercepts = model.coef_, model.intercept_
+        if len(weights) == 1:  # Of two classes, it held only the difference.
+            weights = np.vstack([-weights, weights]) / 2
+            intercepts = np.r_[-intercepts, intercepts] / 2
+        corrections = {"ngrams": state.pop("_ngrams"), "kept": 0.3}
+        corrections |= {"weights": weights.T, "intercepts": intercepts}
+    return state | {"_corrections": corrections, "_taught": state["classes_"]}
+
+
+def _add_surveys(state: State) -> State:
+    """It never saw which titles are a product's name, so it reads none."""
+    fitted = {"_shared_titles": None, "_lesson": None, "_asked": None}
+    return state | {"question": None} | (fitted if "themes_" in state else {})
+
+
 MIGRATIONS: Migrations = {
     ("LearnedCoverageScorer", 1): _name_term_features,
     ("OpinionSummarizer", 1): defaults(sentiment=None),
@@ -81,5 +104,7 @@ MIGRATIONS: Migrations = {
     ("PolarityClassifier", 2): _keep_added_words,
     ("LearnedCoverageScorer", 3): _name_kinds,
     ("OpinionSentenceRegressor", 3): _trust_the_regressor,
+    ("PolarityClassifier", 3): _keep_learned_weights,
+    ("ThemeExtractor", 3): _add_surveys,
     ("OpinionSummarizer", 3): _move_lexicon,
 }

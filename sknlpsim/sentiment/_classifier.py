@@ -7,15 +7,13 @@ from itertools import filterfalse
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils import Tags
 
-from sknlpsim._core.arrays import Array, Sparse
+from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_not_empty
-from sknlpsim._core.estimator import atomic, logistic_regression
+from sknlpsim._core.estimator import atomic
 from sknlpsim._core.messages import warn
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import NoLexiconWarning
@@ -26,12 +24,13 @@ from sknlpsim.sentiment._judge import (
     lexicon_for,
     load_lexicons,
 )
+from sknlpsim.sentiment._language_file import is_no_answer
+from sknlpsim.sentiment._learning import Corrections, corrections_of, learn_corrections
 from sknlpsim.sentiment._meaning import examples, learn_axes, logits_by_meaning
 from sknlpsim.sentiment._question import read_question
 from sknlpsim.text._encoder import fit_encoder, unit_vectors
-from sknlpsim.text._markup import as_written
 from sknlpsim.text._reading import TextInputMixin, as_documents
-from sknlpsim.text._tokens import count_words, normalize_text
+from sknlpsim.text._tokens import count_words
 
 CLASSES = ("negative", "neutral", "positive")
 
@@ -39,9 +38,8 @@ CLASSES = ("negative", "neutral", "positive")
 _NOISE_PER_WORD = 0.005
 # Logits: for each unit of polarity, and for "neutral" where there is none.
 _SLOPE, _NEUTRAL_LOGIT = 3.0, 1.0
-# What a trained model keeps of those, so that a few labels cannot undo the lexicon.
-_KEPT = 0.3
-_REGULARIZATION = 10.0
+# Where labels leave no "neutral", a sentence that shows no side more often praises.
+_LEANING = 0.3
 
 
 class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
@@ -50,7 +48,8 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
     Without labels, and without `fit`, it adds up the words of a lexicon of review
     language, under rules for negation, contrast ("but") and excess ("too small"). The
     lexicons are model-written, for English, Spanish, French, German, Portuguese, Dutch,
-    Russian, Turkish and Chinese. With labels it learns on top of that, in any language.
+    Russian, Turkish and Chinese. With labels it learns on top of that, in any language,
+    so a few of them change only the sentences that resemble them.
 
     Parameters
     ----------
@@ -102,7 +101,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         pairs = self._read(X)
         check_not_empty(pairs)
         self.classes_ = np.array(CLASSES)
-        self._model: Any = None
+        self._corrections: Corrections | None = None
         texts = [text for text, _ in pairs]
         self._encoder = fit_encoder(self.encoder, [*examples(), *texts])
         self._axes = None if self._encoder is None else learn_axes(self._encoder)
@@ -111,13 +110,14 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         labels = _labels(y, len(pairs))
         if not any(map(str.strip, texts)):
             raise ValueError("Every text in X is blank, so there is nothing to learn.")
-        self._ngrams = TfidfVectorizer(
-            analyzer="char", ngram_range=(1, 5), sublinear_tf=True, max_features=200_000
-        ).fit(map(_padded, texts))
-        judgements = judge_all(pairs, self._lexicons)
-        self._model = logistic_regression(_REGULARIZATION, class_weight="balanced")
-        self._model.fit(self._features(texts, judgements, self._vectors(texts)), labels)
-        self.classes_ = self._model.classes_
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        self._taught = self.classes_
+        judgements, vectors, logits = self._untrained(pairs)
+        leaning = _LEANING * (self.classes_ == "positive") * ("neutral" not in labels)
+        self._corrections = learn_corrections(
+            texts, judgements, vectors, logits[:, self._columns()] + leaning, codes
+        )
+        self._corrections["intercepts"] += leaning
         return self
 
     def predict_proba(self, X: Any) -> Array:
@@ -147,22 +147,13 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
                 "a PolarityClassifier on labels, or give it a lexicon.",
                 NoLexiconWarning,
             )
-        judgements, vectors = judge_all(pairs, self._lexicons), self._vectors(texts)
-        logits = _logits(judgements, np.array([*map(count_words, texts)]))
-        if self._axes is not None:
-            polarity = judgements[:, 0] - judgements[:, 1]
-            served = np.array([is_served(lang, self._lexicons) for lang in languages])
-            # An encoder gives some vector even to a text that has no word.
-            has_word = [any(map(str.isalpha, text)) for text in texts]
-            meant = logits_by_meaning(
-                self._axes, vectors, polarity, served, self._is_wary
+        judgements, vectors, logits = self._untrained(pairs)
+        if self._corrections is not None:
+            logits *= self._corrections["kept"]
+            logits[:, self._columns()] += corrections_of(
+                self._corrections, texts, judgements, vectors
             )
-            logits[has_word] = meant[has_word]
-        if self._model is not None:
-            logits = _KEPT * logits[:, np.searchsorted(CLASSES, self.classes_)]
-            features = self._features(texts, judgements, vectors)
-            logits += self._model.predict_log_proba(features)
-        return softmax(logits, axis=1)
+        return softmax(logits[:, np.searchsorted(CLASSES, self.classes_)], axis=1)
 
     def predict(self, X: Any) -> Array:
         """Give each sentence its class.
@@ -193,7 +184,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         can_judge : bool
             Whether there is a lexicon for it, or an encoder, or there were labels.
         """
-        is_trained = getattr(self, "_model", None) is not None
+        is_trained = getattr(self, "_corrections", None) is not None
         return is_trained or self.encoder is not None or is_served(lang, self._loaded())
 
     def read_question(
@@ -223,10 +214,13 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         Returns
         -------
         classifier : PolarityClassifier
-            With an encoder, it calls more of the plain details neutral.
+            With an encoder, it calls more of the plain details neutral. It has all
+            three classes, even if its labels had two.
         """
         wary = copy(self)
         wary._is_wary = True
+        if hasattr(self, "classes_"):
+            wary.classes_ = np.array(CLASSES)
         return wary
 
     def __sklearn_tags__(self) -> Tags:
@@ -242,18 +236,25 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         lexicons = self._loaded()
         return [(d.main_text, lexicon_for(d, lexicons)) for d in as_documents(X)]
 
-    def _vectors(self, texts: Sequence[str]) -> Array:
-        if self._encoder is None:
-            return np.zeros((len(texts), 0))
-        return unit_vectors(self._encoder, texts)
+    def _columns(self) -> Array:
+        """Where the classes of the labels stand among all three."""
+        return np.searchsorted(CLASSES, self._taught)
 
-    def _features(
-        self, texts: Sequence[str], judgements: Array, vectors: Array
-    ) -> Sparse:
-        ngrams = self._ngrams.transform(map(_padded, texts))
-        side = np.sign(judgements[:, :1] - judgements[:, 1:2])
-        dense = np.hstack([np.tanh(judgements), side / 2, abs(side) / 2, vectors])
-        return sparse.hstack([ngrams, dense], "csr")
+    def _untrained(self, pairs: list[tuple[str, str]]) -> tuple[Array, Array, Array]:
+        """Give the judgements of the rules, the vectors, and the logits of both."""
+        texts, languages = zip(*pairs, strict=True)
+        judgements = judge_all(pairs, self._lexicons)
+        logits = _logits(judgements, np.array([*map(count_words, texts)]))
+        if self._axes is None:
+            return judgements, np.zeros((len(texts), 0)), logits
+        vectors = unit_vectors(self._encoder, texts)
+        polarity = judgements[:, 0] - judgements[:, 1]
+        served = np.array([is_served(lang, self._lexicons) for lang in languages])
+        # An encoder gives some vector even to a text that has no word.
+        has_word = [any(map(str.isalpha, t)) and not is_no_answer(t) for t in texts]
+        meant = logits_by_meaning(self._axes, vectors, polarity, served, self._is_wary)
+        logits[has_word] = meant[has_word]
+        return judgements, vectors, logits
 
 
 def _logits(judgements: Array, n_words: Array) -> Array:
@@ -264,10 +265,6 @@ def _logits(judgements: Array, n_words: Array) -> Array:
     logits = _SLOPE * np.array([-polarity, neutral, polarity]) / (1 + 4 * reservation)
     logits[1, polarity == 0] = _NEUTRAL_LOGIT
     return logits.T
-
-
-def _padded(text: str) -> str:
-    return f" {normalize_text(as_written(text))} "
 
 
 def check_labels(labels: Any, name: str) -> None:

@@ -11,6 +11,8 @@ _REACH = 5
 PLAIN = 0.5  # The score of a word that is neither faint nor strong.
 # "It doesn't charge" complains without a word of sentiment.
 _BARE_NEGATION = -0.1
+# A trouble is a complaint, but a verdict beside it prevails: "great for stress".
+_TROUBLE = -0.4
 _NEGATIONS = ("negation", "negation after", "negation either way", "harmless negation")
 # Real clauses are short; this keeps the rules linear in a text without punctuation.
 _MAX_EVENTS = 60
@@ -29,7 +31,9 @@ def clause_scores(events: list[Match]) -> list[float]:
     scores: Scores = {}
     places: Places = defaultdict(list)
     for start, end, value in events:
-        if not isinstance(value, float):
+        if value == "troubles":
+            scores[start] = _TROUBLE
+        elif not isinstance(value, float):
             places[value].append((start, end))
         elif value:
             scores[start] = value
@@ -38,6 +42,10 @@ def clause_scores(events: list[Match]) -> list[float]:
     _apply_scales(scores, places)
     if "excess" in places:
         _apply_excess(scores, places)
+    if "request" in places:
+        _apply_request(scores, places)
+    if "relief" in places or "relief after" in places:
+        _apply_relief(scores, places)
     if "comparison" in places:
         _apply_comparisons(scores, places)
     if "unreal" in places:
@@ -65,6 +73,34 @@ def _apply_excess(scores: Scores, places: Places) -> None:
         score = scores.get(end, 0)
         if score > -PLAIN and not (is_denied and score > 0):
             scores[end] = -PLAIN
+
+
+def _apply_request(scores: Scores, places: Places) -> None:
+    """What is asked for is not there yet, and "kindly" is then no praise."""
+    places["wish"] += places["request"]
+    for at in [at for at, score in scores.items() if 0 < score < PLAIN]:
+        del scores[at]
+
+
+def _apply_relief(scores: Scores, places: Places) -> None:
+    """Less of a bad thing is good. A negation then denies that: "did not ease"."""
+    for rule in "relief", "relief after":
+        for start, end in places[rule]:
+            is_ahead = rule == "relief"
+            reach = (
+                range(end, end + _REACH) if is_ahead else range(start - _REACH, start)
+            )
+            bad = [at for at in reach if scores.get(at, 0) <= _TROUBLE]
+            is_wished = any(0 <= start - b < _REACH for _, b in places["wish"])
+            if is_wished and is_ahead and (bad or "request" in places):
+                scores[start] = -PLAIN
+            elif bad and not is_wished:
+                for at in bad:
+                    del scores[at]
+                scores[start] = PLAIN
+                # The "no" of "no more" is spent.
+                for name in _NEGATIONS:
+                    places[name] = [s for s in places[name] if not start <= s[0] < end]
 
 
 def _apply_comparisons(scores: Scores, places: Places) -> None:

@@ -8,7 +8,12 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.messages import option
-from sknlpsim.sentiment._language_file import Language, bundled_sources, language
+from sknlpsim.sentiment._language_file import (
+    Language,
+    bundled_sources,
+    is_no_answer,
+    language,
+)
 from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.sentiment._phrases import matches
 from sknlpsim.sentiment._rules import Judgement, judge
@@ -72,7 +77,9 @@ def judge_all(pairs: list[tuple[str, str]], lexicons: Lexicons) -> Array:
         if is_served(lang, lexicons)
     }
     judgements = [
-        judge(text, served[lang], lexicons["scores"]) if lang in served else _NOTHING
+        judge(text, served[lang], lexicons["scores"])
+        if lang in served and not is_no_answer(text)
+        else _NOTHING
         for text, lang in pairs
     ]
     return np.array(judgements).reshape(-1, len(_NOTHING))
@@ -87,10 +94,10 @@ def lexicon_for(document: Document, lexicons: Lexicons) -> str:
     def known_words(lang: str) -> int:
         own = language_of(lang, lexicons)
         words = own.words(text)
-        found = matches(own.keys(words), own.entries)
-        return sum(2 * (b - a) for a, b, _ in found) + sum(
-            w in stop_words(lang) for w in words
-        )
+        found = matches(keys := own.keys(words), own.entries)
+        # A word of another language may begin with a listed prefix by chance.
+        listed = sum(2 * (b - a) - keys[a].endswith("*") for a, b, _ in found)
+        return listed + sum(w in stop_words(lang) for w in words)
 
     served = sorted({*bundled_sources(), *lexicons["sources"]})
     return max([document.lang, "en", *served], key=known_words)

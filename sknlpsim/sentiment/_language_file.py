@@ -6,21 +6,33 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from sknlpsim.sentiment._phrases import BREAK, Forms, Table, plain, split_words
+from sknlpsim.sentiment._phrases import (
+    BREAK,
+    PUNCTUATION,
+    Forms,
+    Table,
+    plain,
+    split_words,
+)
 
 RULES = (
     *("negation", "negation after", "negation either way", "harmless negation"),
     *("false negation", "and", "contrast", "concession", "excess"),
 )
 # Words that play a part in a construction, beside any score that they have.
-ROLES = ("comparison", "wish", "unreal", "unsurpassed")
+ROLES = (
+    *("comparison", "wish", "unreal", "unsurpassed"),
+    *("relief", "relief after", "request"),
+)
 QUESTIONS = ("praise", "complaints", "both sides", "no side")
 _SECTIONS = (
     *(*RULES, *ROLES, *QUESTIONS),
     *("scales", "derivations", "negating endings", "vague", "yes or no"),
+    *("troubles", "no answer"),
 )
 _SCORE = re.compile(r"[-+]?(0?\.\d+|0|1(\.0)?)")
 _SHORTEST_PREFIX = 4
+_LONGEST_NON_ANSWER = 40
 _ANY_LANGUAGE = "emoji"
 
 # A role's name, or a scale's number with 0 for its thing, 1 for the good end, or -1.
@@ -39,7 +51,8 @@ class Language:
         scores = [name for name in self.sections if name not in _SECTIONS]
         # What scores 0 is a rule too: it only stops its words from counting.
         rules = [*RULES, *(name for name in scores if not float(name))]
-        self.rules, self.entries = self._table(rules), self._table([*scores, *rules])
+        self.rules = self._table(rules)
+        self.entries = self._table(["troubles", *scores, *rules])
         for table in self.rules, self.entries:
             table |= self._forms.table([((BREAK,), BREAK)])
         self.roles = self._roles()
@@ -114,6 +127,24 @@ def bundled_sources() -> Mapping[str, str]:
 def language(lang: str, added: str = "") -> Language:
     """Read a language's bundled file, if it has one, and what a user adds."""
     return Language(lang, f"{bundled_sources().get(lang, '')}\n{added}")
+
+
+def is_no_answer(text: str) -> bool:
+    """Whether a text only declines to answer, as "No comment", "N/A" and "-" do."""
+    if len(text) > _LONGEST_NON_ANSWER:
+        return False
+    return _spelling(text) in _non_answers()
+
+
+@cache
+def _non_answers() -> frozenset[str]:
+    """Those of all languages, since so few words do not show theirs."""
+    files = (read_sections(text, lang) for lang, text in bundled_sources().items())
+    return frozenset(["", *(_spelling(e) for own in files for e in own["no answer"])])
+
+
+def _spelling(text: str) -> str:
+    return plain("".join(w for w in split_words(text, "en") if w not in PUNCTUATION))
 
 
 def read_sections(

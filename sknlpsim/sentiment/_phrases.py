@@ -20,7 +20,7 @@ _TOKEN = regex.compile(
     r"|[—…。、\p{Sc}\p{Extended_Pictographic}]"
 )
 _ASCII_TOKEN = re.compile(rf"[a-z0-9]+|{_FACE}|{_MARKS}")
-_PUNCTUATION = frozenset([*",;:.!?()\n—…。、", " - "])
+PUNCTUATION = frozenset([*",;:.!?()\n—…。、", " - "])
 # It opens with one letter, which `re` can skip to.
 _CONTRACTED = re.compile(
     r"n(?: ?' ?t\b|ot\b(?<=\bcannot)|t\b(?:(?<=\b(?:do|is|ca|wo)nt)|(?<=ouldnt)"
@@ -102,7 +102,7 @@ class Forms:
             words = map(plain, split_words(part, self.lang))
             key = self._key if part[0] == "=" else self._general_key
             keys += [_ANY_WORD] if part == _ANY_WORD else map(key, words)
-        return tuple(key for key in keys if key not in _PUNCTUATION)
+        return tuple(key for key in keys if key not in PUNCTUATION)
 
     def table(self, values: Iterable[tuple[tuple[str, ...], Any]]) -> Table:
         """Index runs of keys with their values; a later one wins."""
@@ -127,7 +127,7 @@ class Forms:
         return node
 
     def _best_key(self, word: str) -> str:
-        if word in _PUNCTUATION:
+        if word in PUNCTUATION:
             return BREAK
         word = plain(word)
         key = self._key(word)

@@ -116,5 +116,10 @@ def _events(
             for start, end, listed in roles
             if lengths.get(start, 0) <= end - start
             for role in listed
+            # "Kindly fix it" asks, and "he kindly fixed it" does not.
+            if role != "request"
+            or end - start > 1
+            or not start
+            or keys[start - 1] == BREAK
         ]
     return events if len(events) == n_in_order else sorted(events, key=itemgetter(0, 1))
