@@ -14,6 +14,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_mutual_info_score, f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
@@ -30,6 +31,7 @@ from sknlpsim.text import as_documents, content_stems
 
 SIDES = ["positive", "negative"]
 OTHERS = ["de", "es", "zh"]
+N_LABELS = [0, 10, 30, 100, 300]
 
 
 @cache
@@ -38,6 +40,15 @@ def piles(*languages):
         "reviews/themes_oposum.jsonl.gz"
     )
     return [pile for pile in both if pile["lang"] in languages]
+
+
+@cache
+def unforeseen():
+    """Two piles from domains for which no list was written."""
+    return [
+        pile | {"texts": pile["texts"][:1500], "labels": pile["labels"][:1500]}
+        for pile in read("reviews/themes_unforeseen.jsonl.gz")
+    ]
 
 
 def reviews(pile):
@@ -58,11 +69,11 @@ def without_lists():
             themes.update(saved)
 
 
-def mentions_by_text(model, pile):
+def mentions_by_text(model, pile, labels=None):
     """Each text's mentions; a repeated text has those of its first copy."""
     found = {text: [] for text in pile["texts"]}
     firsts = {text: row for row, text in reversed([*enumerate(pile["texts"])])}
-    for mention in model.fit(reviews(pile)).mentions(reviews(pile)):
+    for mention in model.fit(reviews(pile), labels=labels).mentions(reviews(pile)):
         text = pile["texts"][mention.document]
         if firsts[text] == mention.document:
             found[text].append((mention.theme, mention.side))
@@ -197,14 +208,94 @@ def neural():
     )
 
 
+def discovery():
+    """AMI and titles on the piles that no list foresaw."""
+
+    def row(pile, name, model):
+        found = mentions_by_text(model, pile)
+        tops = (Counter(theme for theme, _ in own).most_common(1) for own in found)
+        score = ami(pile, [top and top[0][0] for top in tops])
+        return pile["id"], name, score, ", ".join(model.themes_)
+
+    rows = (
+        row(pile, name, ThemeExtractor(encoder=used))
+        for name, used in {"no": None, "yes": encoder()}.items()
+        for pile in unforeseen()
+    )
+    print_table(["Pile", "Encoder", "AMI", "Titles"], rows)
+
+
+def truth(pile):
+    themes = range(len(pile["themes"]))
+    return np.array([np.isin(themes, [t for t, _ in own]) for own in pile["labels"]])
+
+
+def taught(pile, n_labels, **parameters):
+    names = np.array(pile["themes"])
+    labels = [names[own].tolist() for own in truth(pile)[:n_labels]]
+    labels += [None] * (len(pile["texts"]) - n_labels)
+    model = ThemeExtractor(themes=pile["themes"], **parameters)
+    found = mentions_by_text(model, pile, labels)
+    return np.array([np.isin(names, [title for title, _ in own]) for own in found])
+
+
+def regression(pile, n_labels, vectorizer):
+    """One for each theme, with the threshold that is best on the tested texts."""
+    with unwarned(LongTextWarning):
+        X, y = vectorizer(pile).fit_transform(pile["texts"]), truth(pile)
+    chances = np.zeros(y.shape)
+    for theme, own in enumerate(y[:n_labels].T):
+        if len({*own}) == 2:
+            model = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+            chances[:, theme] = model.fit(X[:n_labels], own).predict_proba(X)[:, 1]
+    tried = (chances > bar for bar in np.arange(0.05, 0.9, 0.05))
+    return max(tried, key=partial(held_out_f, pile))
+
+
+def held_out_f(pile, found):
+    rest = slice(N_LABELS[-1], None)
+    return f1_score(truth(pile)[rest], found[rest], average="macro", zero_division=0)
+
+
+def print_curves(systems, tested):
+    rows = (
+        [pile["id"], name, *(held_out_f(pile, system(pile, n)) for n in N_LABELS)]
+        for pile in tested
+        for name, system in systems.items()
+    )
+    print_table(["Pile", "Labelled texts", *map(str, N_LABELS)], rows)
+
+
+def labels():
+    """Macro F on the texts after the first 300, when the first few have labels."""
+
+    def ngrams(pile):
+        sizes = (1, 2) if pile["lang"] == "zh" else (3, 5)
+        return TfidfVectorizer(analyzer="char_wb", ngram_range=sizes, sublinear_tf=True)
+
+    peer = partial(regression, vectorizer=ngrams)
+    print_curves({"ThemeExtractor": taught, "N-grams": peer}, unforeseen())
+    print_curves({"ThemeExtractor": taught}, piles("en", *OTHERS))
+
+
+def neural_labels():
+    """As `labels`, with the encoder, and logistic regression on its vectors."""
+    peer = partial(
+        regression, vectorizer=lambda _: make_pipeline(encoder(), Normalizer())
+    )
+    systems = {"With the encoder": partial(taught, encoder=encoder()), "MiniLM": peer}
+    print_curves(systems, unforeseen())
+
+
 def complaints_of(pile, row):
     return {theme for theme, side in pile["labels"][row] if side == "negative"}
 
 
 def support():
     """Supporters of true complaints that complain about one of the same themes."""
-    right = []
-    for pile in [pile for pile in piles("en") if "-" in pile["id"]]:
+
+    def row(pile):
+        right = []
         starts = range(0, len(pile["texts"]), 200)
         topics = [Topic(pile["texts"][at : at + 200], lang="en") for at in starts]
         summarizer = OpinionSummarizer(polarity="negative", max_words=80).fit(topics)
@@ -215,9 +306,11 @@ def support():
                 right += [
                     bool(own & complaints_of(pile, at + d)) for d in documents if own
                 ]
-    print_table(
-        ["Supporters", "Right", "Share"], [[len(right), sum(right), np.mean(right)]]
-    )
+        return pile["id"], len(right), sum(right), np.mean(right)
+
+    rows = [row(pile) for pile in piles("en") if "-" in pile["id"]]
+    rows.append(["Mean", "", "", np.mean([share for *_, share in rows])])
+    print_table(["Pile", "Supporters", "Right", "Share"], rows)
 
 
 def quotes():
@@ -273,4 +366,5 @@ def speed():
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, [quality, neural, support, quotes, speed])
+    parts = [quality, neural, discovery, labels, neural_labels, support, quotes, speed]
+    run_parts(__doc__, parts)

@@ -3,16 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache
+from itertools import permutations
+from operator import itemgetter
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import BREAK, matches, plain, split_words
+from sknlpsim.sentiment._phrases import BREAK, Match, matches, plain, split_words
 from sknlpsim.summarization.clauses._cutting import Clause
 from sknlpsim.summarization.clauses._lists import theme_list
-from sknlpsim.summarization.clauses._words import is_function_word, known_words
+from sknlpsim.summarization.clauses._words import (
+    is_function_word,
+    is_vague,
+    known_words,
+)
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 
 _TAGGED = re.compile(r"([a-z]{2,3}):(\S.*)")
@@ -24,6 +30,8 @@ _ENDING = 2
 # A weak word yields to a theme that is named this near.
 _WEAK_REACH = 4
 _NO_THEME = -1
+# "~weight gain" also finds "gained a lot of weight".
+LOOSE, _LONGEST_LOOSE = "~", 4
 
 Listings = list[tuple[int, str]]  # Themes, each with the word as it lists it.
 
@@ -52,11 +60,20 @@ class Finder:
         ]
         own += [(_NO_THEME, idiom, idiom) for idiom in cues.cue("idioms")]
         blocked = [entry for word in ignored if (entry := entry_in(word, lang))]
-        self._forms = language(lang).forms([*(e for *_, e in own), *blocked])
+        self._forms = language(lang).forms(
+            [*(e.lstrip(LOOSE) for *_, e in own), *blocked]
+        )
         run = self._forms.run
-        listed = defaultdict[tuple[str, ...], Listings](list)
+        listed, loose = (defaultdict[tuple[str, ...], Listings](list) for _ in "ab")
         for theme, word, entry in own:
+            if entry[0] == LOOSE:
+                parts = [p for p in entry[1:].split() if not is_function_word(p, lang)]
+                for order in (
+                    permutations(parts) if 1 < len(parts) <= _LONGEST_LOOSE else ()
+                ):
+                    loose[run(" ".join(order))].append((theme, word))
             listed[run(entry)].append((theme, word))
+        self._loose = self._forms.table(loose.items())
         self._table = self._forms.table(
             [*listed.items(), *((run(entry), []) for entry in blocked)]
         )
@@ -65,14 +82,17 @@ class Finder:
         self._weak = {word for word, bare in self._spellings.items() if bare in weak}
         self._parts = {*self._spellings.values()} - weak
         self._breaks = {BREAK, *cues.cue("and")}
-        self._listed_part = cache(self._find_part)
+        self._listed_part = lru_cache(100_000)(self._find_part)
         self._closest = dict[str, Listings]()
 
     def hits(self, words: list[str]) -> list[Hit]:
         """In "the delivery was slow", "slow" is about delivery and no other theme."""
         if self._lang in _COMPOUNDING:
             words = [*map(self._listed_part, words)]
-        if not (listed := matches(self._forms.keys(words), self._table)):
+        listed = matches(keys := self._forms.keys(words), self._table)
+        if self._loose:
+            listed = self._with_loose(listed, words, keys)
+        if not listed:
             return []
         found = [
             Hit(theme, word, start, end)
@@ -86,6 +106,21 @@ class Finder:
             if hit.word not in self._weak
             or not self._yields(hit, found[max(0, at - 3) : at + 4], words)
         ]
+
+    def _with_loose(
+        self, listed: list[Match], words: list[str], keys: list[str]
+    ) -> list[Match]:
+        """Add the phrases whose words have only small ones between them."""
+        taken = {at for a, b, _ in listed if b - a > 1 for at in range(a, b)}
+        places = [
+            at
+            for at, word in enumerate(words)
+            if word in self._breaks or not _is_small(word, self._lang)
+        ]
+        rest = [BREAK if at in taken else keys[at] for at in places]
+        found = matches(rest, self._loose)
+        listed = listed + [(places[a], places[b - 1] + 1, own) for a, b, own in found]
+        return sorted(listed, key=itemgetter(0))
 
     def _meant(self, words: list[str], listings: Listings) -> Listings:
         """Stemmers join strangers, as "comida" and "com", so compare the spellings."""
@@ -115,7 +150,9 @@ class Finder:
         splits = [(word[:at], word[at:]) for at in cuts]
         for part, rest in splits + [pair[::-1] for pair in splits[::-1]]:
             # An "s" may join the two.
-            if plain(part) in self._parts and {rest, rest.strip("s")} & known:
+            if plain(part) in self._parts and (
+                rest in known or rest.strip("s") in known
+            ):
                 return part
         return word
 
@@ -138,12 +175,20 @@ class ThemeIndex:
         self, themes: Mapping[str, Sequence[str]], ignored: Sequence[str] = ()
     ) -> None:
         self.titles = [*themes]
-        # The words of a language are prepared once.
-        self.finder = cache(partial(Finder, themes=[*themes.values()], ignored=ignored))
+        words = tuple(map(tuple, themes.values()))
+        self.finder = cache(lambda lang: _finder(lang, words, tuple(ignored)))
 
     def hits(self, clauses: Iterable[Clause]) -> list[list[Hit]]:
         """List the themes' words in each clause."""
         return [self.finder(clause.lang).hits(clause.words) for clause in clauses]
+
+
+# Preparing the words takes longer than searching a few reviews.
+_finder = lru_cache(maxsize=64)(Finder)
+
+
+def _is_small(word: str, lang: str) -> bool:
+    return is_function_word(word, lang) or is_vague(word, lang)
 
 
 @cache

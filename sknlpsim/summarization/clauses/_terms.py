@@ -3,17 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import compress, count, pairwise
 
 from sknlpsim._core.numbering import grouped, pick
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import BREAK, root_of
+from sknlpsim.sentiment._phrases import BREAK, join_words, root_of
 from sknlpsim.summarization.clauses._cutting import Clause
 from sknlpsim.summarization.clauses._index import tagged
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.clauses._words import (
     is_telling,
+    is_trouble,
     is_verdict,
+    known_words,
     score_of,
     whole_words,
 )
@@ -25,6 +28,9 @@ _AFTER_ARTICLE, _AFTER_PRONOUN, _ENDS_PHRASE = 0.15, 0.1, 0.5
 # People say "this kettle", but hardly ever "this lid". "This price" is commoner.
 _AFTER_THIS, _LISTED_AFTER_THIS = 0.08, 0.25
 _CAPITALISED, _AFTER_BRAND, _AFTER_IN = 0.3, 0.6, 0.4
+# A pile is about the words that it uses so many times as often as its language does.
+_PARTICULAR = 10
+_IN_PHRASE, _MIN_PHRASES = 0.7, 5
 _ROLES = ("before nouns", "before other words", "before names")
 _INNER_CAPITAL = re.compile(r"(?<=[^\W\d_] )[^\W\d_a-z][^\W\d_A-Z]+")
 _CAPITALISES_NOUNS = ("de",)
@@ -47,6 +53,7 @@ class Terms:
         for word, n_uses in Counter(words).most_common():
             self._uses[self.key(word)] += n_uses
             self._spellings.setdefault(self.key(word), word)
+        self._n_words, self._pairs = len(words), befores
         self._cued = defaultdict[str, Counter[str]](Counter)
         roles = {word: role for role in _ROLES for word in cues.cue(role)}
         verbs = {*cues.cue("after nouns")}
@@ -78,11 +85,51 @@ class Terms:
 
     def nouns(self) -> Iterator[str]:
         """The terms that could be themes, the commonest first."""
+        return (word for key, word in self._terms() if self._is_noun(key))
+
+    def particular(self) -> Iterator[str]:
+        """The terms of any kind that mark this pile, the commonest first."""
+        return (word for key, word in self._terms() if self._is_particular(key))
+
+    def is_subject(self, word: str) -> bool:
+        """Whether a noun is one that this pile is about, and not one of any text."""
+        return self._is_particular(self.key(word.lower()))
+
+    def in_full(self, word: str) -> str:
+        """The phrase in which a word mostly stands, as "side effects"; or itself."""
+        key = self.key(word.lower())
+        pair, n_uses = self._commonest_pairs.get(key, ((), 0))
+        is_usual = n_uses >= max(_MIN_PHRASES, _IN_PHRASE * self._uses[key])
+        return join_words(pair) if is_usual else word
+
+    @cached_property
+    def _commonest_pairs(self) -> dict[str, tuple[tuple[str, str], int]]:
+        empty = function_words(self.lang)
+        return {
+            self.key(word): (pair, n_uses)
+            for pair, n_uses in reversed(self._pairs.most_common())
+            if n_uses >= _MIN_PHRASES
+            and all(
+                w.isalpha() and (w not in empty or may_be_unspaced(w)) for w in pair
+            )
+            for word in pair
+        }
+
+    def _terms(self) -> Iterator[tuple[str, str]]:
         for key, _ in self._uses.most_common():
-            word = self._spellings[key]
-            is_other = self.is_name(word) or self.is_place(word)
-            if self._is_noun(key) and not is_other and is_telling(word, self.lang):
-                yield word.capitalize() if self.lang in _CAPITALISES_NOUNS else word
+            word, root = self._spellings[key], root_of(key)
+            # "Sweats" finds "sweating" too.
+            is_form = is_trouble(word, self.lang) and root != key and root in self._uses
+            is_other = is_form or self.is_name(word) or self.is_place(word)
+            if not is_other and is_telling(word, self.lang):
+                yield (
+                    key,
+                    word.capitalize() if self.lang in _CAPITALISES_NOUNS else word,
+                )
+
+    def _is_particular(self, key: str) -> bool:
+        usual = known_words(self.lang).get(self._spellings[key], 0)
+        return self._uses[key] >= _PARTICULAR * usual * self._n_words
 
     def is_place(self, word: str) -> bool:
         """Whether a word mostly says where the product is used: "in my kitchen"."""
@@ -102,6 +149,8 @@ class Terms:
         return is_capitalised and self.lang not in _CAPITALISES_NOUNS
 
     def _is_noun(self, key: str) -> bool:
+        if is_trouble(self._spellings[key], self.lang):  # They need no article.
+            return True
         has_article = self._is_often("before nouns", key, _AFTER_ARTICLE)
         if self.lang in _CAPITALISES_NOUNS:
             return has_article and self._share("capital", key) > _CAPITALISED

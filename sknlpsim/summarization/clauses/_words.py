@@ -27,6 +27,11 @@ def is_verdict(word: str, lang: str) -> bool:
     return abs(score_of(word, lang)) >= PLAIN
 
 
+def is_trouble(word: str, lang: str) -> bool:
+    """Whether a word names something that nobody wants, as "pests" does."""
+    return _entry(word, language(lang).entries, lang) == "troubles"
+
+
 def is_vague(word: str, lang: str) -> bool:
     """Whether a word names nothing in particular, as "product" and "thing"."""
     return bool(_entry(word, language(lang).vague, lang))
@@ -64,12 +69,16 @@ def whole_words(words: list[str], lang: str) -> list[str]:
 
 
 @cache
-def known_words(lang: str) -> frozenset[str]:
-    """The common words of a language."""
-    from wordfreq import get_frequency_dict
+def known_words(lang: str) -> dict[str, float]:
+    """The common words of a language, each with its share of all words."""
+    from wordfreq import available_languages, get_frequency_dict
 
+    if lang not in available_languages("small"):
+        return {}
+    # Without spaces, a word that is not known is not even seen.
+    size = "best" if lang in _UNSPACED_LANGUAGES else "small"
     cues = chain.from_iterable(theme_list(lang).cues.values())
-    return frozenset([*get_frequency_dict(lang, "small"), *cues])
+    return dict.fromkeys(cues, 0.0) | get_frequency_dict(lang, size)
 
 
 def _entry(word: str, table: Table, lang: str) -> object:

@@ -1,11 +1,14 @@
 """Choose a pile's themes and their words: by discovery, or for the names given."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import chain, filterfalse, islice
+from typing import Any
 
-from sknlpsim.sentiment._phrases import split_words
+from sknlpsim.sentiment._phrases import join_words, split_words
 from sknlpsim.summarization.clauses._index import (
+    LOOSE,
     ThemeIndex,
     entry_in,
     language_of,
@@ -14,15 +17,21 @@ from sknlpsim.summarization.clauses._index import (
 )
 from sknlpsim.summarization.clauses._lists import theme_list, title_of
 from sknlpsim.summarization.clauses._terms import listed_words, terms_by_language
-from sknlpsim.summarization.clauses._words import is_telling, is_verdict, whole_words
+from sknlpsim.summarization.clauses._words import is_function_word, is_verdict
+from sknlpsim.summarization.themes._meaning import gather_words
 from sknlpsim.summarization.themes._pile import Pile
 from sknlpsim.text._codes import UNDETERMINED
+from sknlpsim.text._tokens import may_be_unspaced
 
 # A listed theme is there if it is named this often, beside any other of its words.
 # "Music" alone is no sign of "atmosphere", and is then free to be a theme of its own.
 _SIGN_SHARE = 0.3
+# Once a theme's words are used so often, its title needs a share of them: as words that
+# begin as it does ("comfortable"), or as plain verdicts ("stopped working").
+_ENOUGH_USES, _NAMED_SHARE, _JUDGED_SHARE, _ROOT = 15, 0.1, 0.5, 5
 _MIN_NOUN_REVIEWS = 2
 _MAX_NOUNS = 300
+_REFUTING = 3  # So many reviews, or half of a theme's.
 
 Themes = dict[str, list[str]]
 
@@ -34,11 +43,14 @@ class Lists:
         self.terms = terms_by_language(pile.clauses)
         self.languages = [lang for lang in self.terms if lang != UNDETERMINED]
         self._ignored = ThemeIndex({"": ignored})
+        self._ignores = bool(ignored)
         self.words = listed_words(self.terms)
 
     def is_ignored(self, word: str) -> bool:
         """Whether the user's `ignore` holds a word."""
-        return any(_themes_of(word, lang, self._ignored) for lang in self.languages)
+        return self._ignores and any(
+            _themes_of(word, lang, self._ignored) for lang in self.languages
+        )
 
     def for_user(self, words: Iterable[str]) -> list[str]:
         """Drop what is ignored, and the tags of the pile's main language."""
@@ -47,31 +59,52 @@ class Lists:
         return [*dict.fromkeys(word.removeprefix(main) for word in kept)]
 
 
-def discover(pile: Pile, n_themes: int, ignored: Sequence[str]) -> Themes:
-    """Keep the listed themes and the other nouns on which most reviews take a side."""
+def discover(
+    pile: Pile, n_themes: int, ignored: Sequence[str], encoder: Any = None
+) -> Themes:
+    """Keep the listed themes and the other words on which most reviews take a side."""
     lists = Lists(pile, ignored)
     listed = _present(pile, lists, ignored)
-    nouns, taken = defaultdict[str, list[str]](list), ThemeIndex(listed)
+    own, taken = defaultdict[str, list[str]](list), ThemeIndex(listed)
+    phrases = dict[str, str]()
     for lang, terms in lists.terms.items():
-        free = (noun for noun in terms.nouns() if not _themes_of(noun, lang, taken))
-        for noun in islice(free, _MAX_NOUNS):
-            nouns[noun].append(tagged(noun, lang))
-    candidates = {**nouns, **listed}
+        words = filter(terms.is_subject, terms.nouns())
+        words = words if encoder is None else terms.particular()
+        free = (word for word in words if not _themes_of(word, lang, taken))
+        for word in islice(free, _MAX_NOUNS):
+            own[word].append(tagged(word, lang))
+            phrases.setdefault(word, terms.in_full(word))
+    candidates = {**own, **listed}
     index, uses = ThemeIndex(candidates, ignored), Counter[str]()
-    judges = defaultdict[str, set[int]](set)
+    clauses = defaultdict[str, list[int]](list)
     for row, hits in enumerate(index.hits(pile.clauses)):
         for hit in hits:
             uses[hit.word] += 1
-            if pile.sides.labels[row] != "neutral":
-                judges[index.titles[hit.theme]].add(pile.clauses[row].document)
+            clauses[index.titles[hit.theme]].append(row)
+    weights = dict.fromkeys(clauses, 1.0)
+    if encoder is not None:
+        texts = [clause.trimmed for clause in pile.clauses]
+        nouns = {noun for terms in lists.terms.values() for noun in terms.nouns()}
+        groups, weights = gather_words(encoder, texts, clauses, listed, nouns)
+        for title, others in groups.items():
+            for other in others:
+                candidates[title] = candidates[title] + candidates[other]
+                clauses[title] += clauses[other]
+    takes_side = (pile.sides.labels != "neutral") | pile.is_unjudged
+    judges = {
+        title: len({pile.documents[row] for row in clauses[title] if takes_side[row]})
+        for title in weights
+    }
     titles = (
         title
-        for title in sorted(judges, key=lambda title: (-len(judges[title]), title))
-        if (title in listed or len(judges[title]) >= _MIN_NOUN_REVIEWS)
+        for title in sorted(judges, key=lambda t: (-judges[t] * weights[t], t))
+        if judges[title] >= (1 if title in listed else _MIN_NOUN_REVIEWS)
         and not lists.is_ignored(title)
     )
     return {
-        title: lists.for_user(sorted(candidates[title], key=lambda word: -uses[word]))
+        title if title in listed else phrases[title]: lists.for_user(
+            sorted(candidates[title], key=lambda word: -uses[word])
+        )
         for title in islice(titles, n_themes)
     }
 
@@ -80,16 +113,43 @@ def complete(pile: Pile, names: Sequence[str], ignored: Sequence[str]) -> Themes
     """Give each name the words of its listed themes, less those that name another."""
     lists, themes = Lists(pile, ignored), {}
     given = ThemeIndex({name: [name] for name in names})
+    languages = [*dict.fromkeys([*lists.languages, "en"])]
+    indexes = {
+        lang: ThemeIndex({k: v.names for k, v in theme_list(lang).themes.items()})
+        for lang in languages
+    }
     for theme, name in enumerate(names):
-        named = _listed_as(name, [*lists.languages, "en"])
-        words = [word for listed in named for word in lists.words[listed]]
-        own = (
-            word
-            for word in words or _telling_words(name, lists.languages)
-            if _themes_of(word, language_of(word), given) <= {theme}
-        )
+        words = list[str]()
+        for part in _parts(name, languages):
+            if named := _listed_as(part, indexes):
+                words += [word for listed in named for word in lists.words[listed]]
+            elif " " in part or part != name:
+                loose = LOOSE * (" " in part) + part
+                words += [tagged(loose, lang) for lang in lists.languages]
+        own = (w for w in words if _themes_of(w, language_of(w), given) <= {theme})
         themes[name] = [*dict.fromkeys([name, *lists.for_user(own)])]
     return themes
+
+
+def unrefuted(
+    pile: Pile,
+    themes: Themes,
+    named: Container[str],
+    read: list[int],
+    ignored: Sequence[str],
+) -> Themes:
+    """Drop each discovered theme that no label names, though its reviews were read."""
+    index, speakers = ThemeIndex(themes, ignored), defaultdict[str, set[int]](set)
+    for document, hits in zip(pile.documents, index.hits(pile.clauses), strict=True):
+        for hit in hits:
+            speakers[index.titles[hit.theme]].add(document)
+    return {
+        title: words
+        for title, words in themes.items()
+        if title in named
+        or len(speakers[title].intersection(read))
+        < min(_REFUTING, len(speakers[title]) / 2)
+    }
 
 
 def _present(pile: Pile, lists: Lists, ignored: Sequence[str]) -> Themes:
@@ -107,8 +167,8 @@ def _present(pile: Pile, lists: Lists, ignored: Sequence[str]) -> Themes:
     index = ThemeIndex(own, ignored)
     hits = chain.from_iterable(index.hits(pile.clauses))
     signs, strongest_other = defaultdict[str, float](float), Counter[str]()
-    for (theme, word), n_uses in Counter(hit[:2] for hit in hits).items():
-        name = index.titles[theme]
+    uses = Counter((index.titles[hit.theme], hit.word) for hit in hits)
+    for (name, word), n_uses in uses.items():
         if weight := _sign_weight(word, name, lists):
             signs[name] += weight * n_uses
         else:
@@ -120,10 +180,45 @@ def _present(pile: Pile, lists: Lists, ignored: Sequence[str]) -> Themes:
         if n_signs >= max(1, _SIGN_SHARE * strongest_other[name])
     ]
     owners = {word: name for name in reversed(present) for word in own[name]}
-    return {
-        title_of(name, lists.languages): [w for w in own[name] if owners[w] == name]
-        for name in present
-    }
+    themes = Themes()
+    for name in present:
+        words = [word for word in own[name] if owners[word] == name]
+        said = Counter({word: uses[name, word] for word in words})
+        themes.setdefault(_title(name, +said, lists), []).extend(words)
+    return themes
+
+
+def _title(name: str, said: Counter[str], lists: Lists) -> str:
+    """The listed title if the pile bears it out, or else the word that it uses."""
+
+    def share(test: Callable[[str, str], bool]) -> float:
+        return (
+            sum(n for w, n in said.items() if test(untagged(w), language_of(w)))
+            / said.total()
+        )
+
+    def is_like_title(word: str, lang: str) -> bool:
+        title = theme_list(lang).themes[name].names[0].lower()
+        root = title[:2] if may_be_unspaced(title) else title.split()[0][:-1][:_ROOT]
+        return root in word.lower()
+
+    if (
+        said.total() < _ENOUGH_USES
+        or share(is_like_title) >= _NAMED_SHARE
+        or share(_is_plain_verdict) >= _JUDGED_SHARE
+    ):
+        return title_of(name, lists.languages)
+    names = [
+        w for w in said if untagged(w) in theme_list(language_of(w)).themes[name].names
+    ]
+    usual = [word for word in names if said[word] >= _NAMED_SHARE * said.total()]
+    return (
+        untagged(max(usual or said, key=said.__getitem__)).replace("_", "…").strip("=*")
+    )
+
+
+def _is_plain_verdict(word: str, lang: str) -> bool:
+    return is_verdict(word, lang) and word not in theme_list(lang).cue("weak words")
 
 
 def _sign_weight(word: str, name: str, lists: Lists) -> float:
@@ -131,7 +226,7 @@ def _sign_weight(word: str, name: str, lists: Lists) -> float:
     lang, word = language_of(word), untagged(word)
     names = theme_list(lang).themes[name].names
     if word not in names:
-        return is_verdict(word, lang) and word not in theme_list(lang).cue("weak words")
+        return _is_plain_verdict(word, lang)
     if lists.terms[lang].is_place(word):
         return 0
     # "Power" and "picture" have other meanings, so one use is not enough.
@@ -150,21 +245,43 @@ def _hint_weight(word: str, lists: Lists) -> float:
     return 1 if " " in word else 0.5
 
 
-def _listed_as(name: str, languages: list[str]) -> list[str]:
-    """The listed themes of a name, in the first language that has some."""
-    for lang in languages:
-        themes = theme_list(lang).themes
-        index = ThemeIndex({title: listed.names for title, listed in themes.items()})
-        if hits := index.finder(lang).hits(split_words(name, lang)):
-            return [*dict.fromkeys(index.titles[hit.theme] for hit in hits)]
+def _parts(name: str, languages: list[str]) -> list[str]:
+    """ "Pay and benefits" names two things."""
+    ands = [
+        re.escape(word) for lang in languages for word in theme_list(lang).cue("and")
+    ]
+    parts = re.split(
+        rf"[/&,+、]| (?:{'|'.join(ands)}) ", name.replace("_", " "), flags=re.IGNORECASE
+    )
+    return [*filter(None, map(str.strip, parts))]
+
+
+def _listed_as(name: str, indexes: dict[str, ThemeIndex]) -> list[str]:
+    """The listed themes that all of a name stands for, in the first language with any.
+
+    "Service charge" is no kind of service, but "sound quality" is the sound.
+    """
+    for lang, index in indexes.items():
+        words, themes = split_words(name, lang), theme_list(lang).themes
+        if not (hits := index.finder(lang).hits(words)):
+            continue
+        titles = [*dict.fromkeys(index.titles[hit.theme] for hit in hits)]
+        named = {at for hit in hits for at in range(hit.start, hit.end)}
+        rest = join_words([word for at, word in enumerate(words) if at not in named])
+        spans = {
+            title: {hit[2:] for hit in hits if index.titles[hit.theme] == title}
+            for title in titles
+        }
+        is_one = any(own == {hit[2:] for hit in hits} for own in spans.values())
+        # A single character is an ending, as in 舒适性.
+        is_whole = is_one and (
+            len(rest) <= may_be_unspaced(rest)
+            or rest in themes["quality"].names
+            or is_function_word(rest, lang)
+        )
+        if is_whole or any(join_words(words) in themes[t].others for t in titles):
+            return titles
     return []
-
-
-def _telling_words(name: str, languages: list[str]) -> Iterator[str]:
-    """Few write "the lid's seal" in just those words, so each of them counts."""
-    for lang in languages:
-        words = whole_words(split_words(name, lang), lang)
-        yield from (tagged(word, lang) for word in words if is_telling(word, lang))
 
 
 def _themes_of(word: str, lang: str, index: ThemeIndex) -> set[int]:

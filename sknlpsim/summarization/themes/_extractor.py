@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import chain, compress
 from typing import Any, Self
 
 import numpy as np
@@ -17,16 +18,25 @@ from sknlpsim._core.checks import (
     unexpected,
 )
 from sknlpsim._core.defaults import DefaultPartsMixin
-from sknlpsim._core.estimator import FitTransformMixin, atomic
-from sknlpsim._core.messages import warn
+from sknlpsim._core.estimator import atomic, rereadable
+from sknlpsim._core.messages import option, warn
+from sknlpsim._core.nesting import declared
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.clauses._index import Hit, ThemeIndex
-from sknlpsim.summarization.themes._choice import complete, discover
-from sknlpsim.summarization.themes._meaning import learn_centroids, with_nearest
+from sknlpsim.summarization.themes._choice import Themes, complete, discover, unrefuted
+from sknlpsim.summarization.themes._labels import Labels, read_labels, respelled
+from sknlpsim.summarization.themes._lesson import Evidence, corrected, learn
+from sknlpsim.summarization.themes._meaning import (
+    clause_vectors,
+    learn_centroids,
+    nearest_of,
+    with_nearest,
+)
 from sknlpsim.summarization.themes._mentions import Mention, mention
-from sknlpsim.summarization.themes._pile import RATING, Pile, Reviews
+from sknlpsim.summarization.themes._pile import RATING, Pile, Reviews, shared_titles
 from sknlpsim.summarization.themes._quotes import Quotes
 from sknlpsim.summarization.topics._sides import (
     check_can_judge,
@@ -47,7 +57,6 @@ _MIN_READ, _READ_PER_THEME = 2000, 150
 class ThemeExtractor(
     DefaultPartsMixin,
     TextInputMixin,
-    FitTransformMixin,
     TransformerMixin,
     VersionedEstimator,
 ):
@@ -56,13 +65,14 @@ class ThemeExtractor(
     Each review is cut into clauses, and each clause gets a side and the themes whose
     words it holds. The words come from model-written lists of common themes, in the
     nine languages of :class:`PolarityClassifier`, and from the pile's own nouns.
+    Labels teach it where these words mislead, and what they miss.
 
     Parameters
     ----------
     themes : list of str or mapping of str to list of str, default=None
         None discovers the themes. A name in a list also gets the listed words for it,
-        so "price" finds "expensive". A mapping gives each title its words, and nothing
-        is added but the title.
+        so "price" finds "expensive"; a phrase is found as a phrase. A mapping gives
+        each title its words, and nothing is added but the title.
     n_themes : int, default=15
         The most themes to discover. Those on which most reviews take a side are kept.
     ignore : collection of str, default=()
@@ -72,9 +82,12 @@ class ThemeExtractor(
         Tells the side of each clause, as for :class:`OpinionSummarizer`. None is
         :class:`PolarityClassifier`, with `encoder`.
     encoder : SentenceEncoder, transformer or str, default=None
-        Also finds a theme in clauses that mean it but have none of its words. It helps
-        most in a domain or a language that the lists do not cover. A string is a
+        Gathers words that mean the same into themes, and finds a theme in clauses that
+        have none of its words. It helps most where the lists do not. A string is a
         model's name or folder.
+    question : str, default=None
+        What the writers were asked. After "What should we improve?", an answer such as
+        "Better pay" is a complaint.
 
     Attributes
     ----------
@@ -110,25 +123,33 @@ class ThemeExtractor(
         ignore: Any = (),
         sentiment: Any = None,
         encoder: Any = None,
+        question: str | None = None,
     ) -> None:
         self.themes = themes
         self.n_themes = n_themes
         self.ignore = ignore
         self.sentiment = sentiment
         self.encoder = encoder
+        self.question = question
 
     @atomic
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Find the themes, or the words of the given ones.
+    def fit(self, X: Any, y: Any = None, *, labels: Any = None) -> Self:
+        """Find the themes, or the words of the given ones, and learn from any labels.
 
         Of a large pile, some thousand reviews from all over it are read for this.
 
         Parameters
         ----------
         X : documents of shape (n_reviews,)
-            Anything that :func:`sknlpsim.text.as_documents` reads.
+            Anything that :func:`sknlpsim.text.as_documents` reads. A ``title`` is read
+            too, unless many of these reviews share it.
         y : None
             Ignored.
+        labels : iterable of shape (n_reviews,), default=None
+            For each review a list of its themes, which may be empty, or None if it was
+            not read. A new name becomes a theme, and a given theme that no label names
+            keeps its matches. With labels, a language whose sides cannot be judged is
+            no error.
 
         Returns
         -------
@@ -140,34 +161,52 @@ class ThemeExtractor(
         given = _given_themes(self.themes)
         documents = as_reviews(X, [RATING])
         check_not_empty(documents)
+        read = read_labels(labels, len(documents))
+        if self.question is not None and not isinstance(self.question, str):
+            raise unexpected("question", self.question, "a string or None")
         self.sentiment_ = ready_classifier(self._part("sentiment"))
         self.language_ = main_language([d.main_text for d in documents])
-        reviews = Reviews(documents, self.language_)
-        languages = [*reviews.languages.values()]
-        check_can_judge(self.sentiment_, languages, "X")
-        self.review_counts_ = {
-            "counted": len(languages),
-            "blank": reviews.n_blank,
-            "copies": len(documents) - len(languages) - reviews.n_blank,
-            "unjudged": sum(is_unjudged(self.sentiment_, languages)),
-        }
-        n_read = max(_MIN_READ, _READ_PER_THEME * self.n_themes)
-        pile = Pile(reviews, reviews.spread(n_read))
-        if given is None:
-            pile.judge(self.sentiment_)
-            given = discover(pile, self.n_themes, self._ignored)
-        elif isinstance(given, list):
-            given = complete(pile, given, self._ignored)
-        self.themes_ = given
-        self._encoder = self._centroids = None
+        self._shared_titles = shared_titles(documents)
+        reviews = Reviews(documents, self.language_, {*self._shared_titles})
+        self._count(reviews, must_judge=labels is None)
+        self._asked = self._asked_side(reviews)
+        chosen = {*reviews.spread(max(_MIN_READ, _READ_PER_THEME * self.n_themes))}
+        chosen |= reviews.languages.keys() & reviews.originals[[*read]].tolist()
+        pile = Pile(reviews, sorted(chosen))
+        texts = [clause.trimmed for clause in pile.clauses]
+        names = [*(given or ()), *dict.fromkeys(chain(*read.values()))]
+        self._encoder = (
+            fit_encoder(self.encoder, names + texts) if names or texts else None
+        )
+        self.themes_, read = self._choose(pile, given, read)
+        self._centroids = self._lesson = None
         if not self.themes_:
             warn(f"Found no theme: {_why_none(pile)}.")
-        elif self.encoder is not None:
-            titles, texts = [*self.themes_], [clause.trimmed for clause in pile.clauses]
-            self._encoder = fit_encoder(self.encoder, titles + texts)
-            found, _ = self._find_words(pile)
+            return self
+        if self._encoder is None and not read:
+            return self
+        found, _ = self._find_words(pile)
+        if self._encoder is not None:
             self._centroids = learn_centroids(self._encoder, texts, found, self.themes_)
+        if numbered := self._numbered(pile, read):
+            self._lesson = learn(pile, self._evidence(pile, found), numbered)
         return self
+
+    @atomic
+    def fit_transform(self, X: Any, y: Any = None, *, labels: Any = None) -> Array:
+        """Fit, then transform the same reviews.
+
+        Parameters
+        ----------
+        X, y, labels : iterable of shape (n_reviews,)
+            As for :meth:`fit`.
+
+        Returns
+        -------
+        features : ndarray of shape (n_reviews, 2 * n_themes)
+            As from :meth:`transform`.
+        """
+        return self.fit(X := rereadable(X), labels=labels).transform(X)
 
     def transform(self, X: Any) -> Array:
         """Tell whether each review praises, and whether it complains about, each theme.
@@ -183,7 +222,9 @@ class ThemeExtractor(
             Ones and zeros: for each theme its praise, and then its complaints.
         """
         pile, found, _ = self._read(X)
-        sides = np.stack([_by_review(pile, found, side) for side in _SIDES], axis=2)
+        sides = np.stack(
+            [_by_review(pile, found, pile.sides.labels == s) for s in _SIDES], axis=2
+        )
         return (
             sides[pile.reviews.originals].reshape(len(sides), 2 * found.shape[1]) * 1.0
         )
@@ -222,7 +263,8 @@ class ThemeExtractor(
             ``theme``, the title; ``words``, those that found it most often;
             ``reviews``, how many speak of it; ``praise`` and ``complaints``, how many
             take each side; and ``praise_quotes`` and ``complaint_quotes``, each a list
-            of up to three :class:`Mention`.
+            of up to three :class:`Mention`. If some reviews' sides could not be judged,
+            ``unjudged`` is how many of them speak of each theme.
         """
         pile, found, hits = self._read(X)
         titles = [*self.themes_]
@@ -236,7 +278,9 @@ class ThemeExtractor(
             "reviews": _by_review(pile, found).sum(axis=0),
         }
         for side, name in _SIDES.items():
-            info[name] = _by_review(pile, found, side).sum(axis=0)
+            info[name] = _by_review(pile, found, pile.sides.labels == side).sum(axis=0)
+        if pile.is_unjudged.any():
+            info["unjudged"] = _by_review(pile, found, pile.is_unjudged).sum(axis=0)
         quotes, columns = Quotes(pile, found, hits), found.T.tocsr()
         for side, name in _QUOTES.items():
             info[name] = [
@@ -275,17 +319,85 @@ class ThemeExtractor(
     def _default_parts(self) -> dict[str, Any]:
         return {"sentiment": PolarityClassifier(encoder=self.encoder)}
 
+    def _count(self, reviews: Reviews, *, must_judge: bool) -> None:
+        languages = [*reviews.languages.values()]
+        if must_judge:
+            check_can_judge(self.sentiment_, languages, "X")
+        self.review_counts_ = {
+            "counted": len(languages),
+            "blank": reviews.n_blank,
+            "copies": len(reviews.documents) - len(languages) - reviews.n_blank,
+            "unjudged": sum(is_unjudged(self.sentiment_, languages)),
+        }
+        _warn_of_unjudged(self.sentiment_, reviews)
+
+    def _asked_side(self, reviews: Reviews) -> str | None:
+        """The side for which `question` asks, if it asks for just one."""
+        if not self.question:
+            return None
+        read = declared(
+            self.sentiment_, "read_question", PolarityClassifier().read_question
+        )
+        sides, _ = read(self.question, sorted({*reviews.languages.values()}))
+        return sides[0] if len(sides) == 1 else None
+
+    def _choose(self, pile: Pile, given: Any, labels: Labels) -> tuple[Themes, Labels]:
+        """Give the themes, and the labels in the spelling of their titles."""
+        themes = given
+        if given is None:
+            pile.judge(self.sentiment_, asked=self._asked)
+            themes = discover(pile, self.n_themes, self._ignored, self._encoder)
+        labels = respelled(labels, [*themes])
+        named = dict.fromkeys(chain(*labels.values()))
+        if given is None and named:
+            themes = unrefuted(pile, themes, named, [*labels], self._ignored)
+        names = [*{**dict.fromkeys(themes), **named}]
+        if isinstance(themes, list):
+            return complete(pile, names, self._ignored), labels
+        if len(names) > len(themes):
+            themes = complete(pile, names, self._ignored) | themes
+        return themes, labels
+
+    def _numbered(self, pile: Pile, labels: Labels) -> dict[int, list[int]]:
+        """Give a copy's labels to its original; nothing if there is none to learn."""
+        numbers = {title: number for number, title in enumerate(self.themes_)}
+        numbered, with_text = dict[int, list[int]](), {*pile.documents}
+        for index, names in labels.items():
+            if (original := int(pile.reviews.originals[index])) in with_text:
+                numbered.setdefault(original, []).extend(numbers[n] for n in names)
+        return numbered if any(numbered.values()) else {}
+
     def _read(self, X: Any) -> tuple[Pile, Sparse, list[list[Hit]]]:
         """Give the clauses, the themes of each, and the words that show these."""
         check_is_fitted(self)
-        reviews = Reviews(as_reviews(X, [RATING]), self.language_)
+        shared = None if self._shared_titles is None else {*self._shared_titles}
+        reviews = Reviews(as_reviews(X, [RATING]), self.language_, shared)
+        _warn_of_unjudged(self.sentiment_, reviews)
         pile = Pile(reviews, reviews.languages)
         found, hits = self._find_words(pile)
-        if self._centroids is not None:
+        if self._lesson is not None and pile.clauses:
+            found = corrected(self._lesson, pile, self._evidence(pile, found))
+            kept = found.tolil().rows
+            hits = [
+                [h for h in own if h.theme in kept[at]] for at, own in enumerate(hits)
+            ]
+        elif self._centroids is not None:
             texts = [clause.trimmed for clause in pile.clauses]
             found = with_nearest(self._encoder, self._centroids, texts, found)
-        pile.judge(self.sentiment_, found.getnnz(axis=1) > 0)
+        pile.judge(self.sentiment_, found.getnnz(axis=1) > 0, self._asked)
         return pile, found, hits
+
+    def _evidence(self, pile: Pile, found: Sparse) -> Evidence:
+        if self._centroids is None:
+            nothing = np.zeros(found.shape)
+            return Evidence(found, 0 * found, nothing, nothing[:, :0])
+        vectors = clause_vectors(
+            self._encoder, self._centroids, [c.trimmed for c in pile.clauses]
+        )
+        cosines = vectors @ self._centroids["themes"].T
+        return Evidence(
+            found, nearest_of(cosines, self._centroids, found), cosines, vectors
+        )
 
     def _find_words(self, pile: Pile) -> tuple[Sparse, list[list[Hit]]]:
         themes = {title: [*words, title] for title, words in self.themes_.items()}
@@ -295,11 +407,23 @@ class ThemeExtractor(
         return count_columns(columns, starts, len(themes)).sign(), hits
 
 
-def _by_review(pile: Pile, found: Sparse, side: str | None = None) -> Array:
-    """Whether each review has a clause on each theme, on one side or on any."""
-    counts = np.ones(len(pile.clauses)) if side is None else pile.sides.labels == side
+def _by_review(pile: Pile, found: Sparse, among: Array | None = None) -> Array:
+    """Whether each review has a clause on each theme, among some clauses or all."""
+    counts = np.ones(len(pile.clauses)) if among is None else among
     reviews = membership(pile.documents, len(pile.reviews.documents), counts * 1.0)
     return (reviews.T @ found > 0).toarray()
+
+
+def _warn_of_unjudged(classifier: Any, reviews: Reviews) -> None:
+    languages = [*reviews.languages.values()]
+    if unknown := [*compress(languages, is_unjudged(classifier, languages))]:
+        warn(
+            f"There is no lexicon for {', '.join(map(repr, sorted({*unknown})))}, so "
+            f"{len(unknown):,} of {len(languages):,} reviews could not be judged: they "
+            f"count as neither praise nor complaints. Use an {option('encoder')}, which "
+            f"needs none, or give a {option('lexicon')} of yours.",
+            NoLexiconWarning,
+        )
 
 
 def _why_none(pile: Pile) -> str:

@@ -26,6 +26,10 @@ class Mention:
         offsets are into :func:`~sknlpsim.text.html_to_text` of it.
     quote : str
         The clause as it reads: on one line, without markup or character references.
+    in_title : bool
+        Whether it stands in the review's title, into which its offsets then are.
+    is_judged : bool
+        False in a language whose sides cannot be told; `side` is then "neutral".
 
     Examples
     --------
@@ -43,10 +47,15 @@ class Mention:
     end: int
     text: str
     quote: str
+    in_title: bool = False
+    is_judged: bool = True
 
 
 def mention(pile: Pile, row: int, title: str) -> Mention:
     """Describe one clause's mention of a theme."""
     clause, side = pile.clauses[row], str(pile.sides.labels[row])
     place = clause.start, clause.end
-    return Mention(clause.document, title, side, *place, clause.text, clause.trimmed)
+    flags = pile.in_title[row], not pile.is_unjudged[row]
+    return Mention(
+        clause.document, title, side, *place, clause.text, clause.trimmed, *flags
+    )

@@ -1,31 +1,44 @@
 """Read a pile of reviews into clauses with their sides."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from sknlpsim._core.arrays import Array
-from sknlpsim.summarization.clauses._cutting import clause_sides, cut_clauses
+from sknlpsim.sentiment._constructions import PLAIN
+from sknlpsim.sentiment._language_file import is_no_answer, language
+from sknlpsim.sentiment._phrases import matches
+from sknlpsim.summarization.clauses._cutting import Clause, clause_sides, cut_clauses
+from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._words import whole_words
 from sknlpsim.summarization.topics._analysis import copy_key
-from sknlpsim.summarization.topics._parsing import document_sentences
-from sknlpsim.summarization.topics._sides import Sides
+from sknlpsim.summarization.topics._parsing import ParsedSentence, document_sentences
+from sknlpsim.summarization.topics._sides import Sides, is_unjudged
 from sknlpsim.text import Document
-from sknlpsim.text._documents import language_in_corpus
+from sknlpsim.text._documents import language_in_corpus, title_of
 from sknlpsim.text._tokens import tokens_in
 
 RATING = "rating"
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _TOP_RATINGS = (5, 10, 100)
+# A title is shared by many if a tenth of the titles are the same, within these bounds.
+_MANY_TITLES = (3, 5)
 
 
 class Reviews:
-    """The reviews that count, without blanks and copies; most are in `usual`."""
+    """The reviews that count, without blanks and copies; most are in `usual`.
 
-    def __init__(self, documents: list[Document], usual: str) -> None:
+    The `shared` titles are not read; with None, no title is.
+    """
+
+    def __init__(
+        self, documents: list[Document], usual: str, shared: Container[str] | None = ()
+    ) -> None:
         self.documents = documents
+        self.titles = [_own_title(document, shared) for document in documents]
         self.originals = np.arange(len(documents))  # What each review is a copy of.
         self.languages: dict[int, str] = {}  # Of those that count.
         self.n_blank, firsts = 0, dict[tuple[str | None, str], int]()
@@ -34,10 +47,24 @@ class Reviews:
             if key := copy_key(tokens_in(text, usual)):
                 first = firsts.setdefault((document.given_lang, key), index)
                 self.originals[index] = first
-            if not text.strip():
+            if is_no_answer(text) and not self.titles[index]:
                 self.n_blank += 1
             elif self.originals[index] == index:
                 self.languages[index] = language_in_corpus(document, usual)
+
+    def text(self, index: int) -> str:
+        """All that is read of a review."""
+        return f"{self.titles[index]} {self.documents[index].main_text}".strip()
+
+    def sentences(self, index: int) -> Iterator[tuple[ParsedSentence, bool]]:
+        """Yield a review's sentences, and whether each stands in its title."""
+        lang, parts = self.languages[index], [(self.documents[index], False)]
+        if title := self.titles[index]:
+            parts = [(Document(title, format="text"), True), *parts]
+        for part, in_title in parts:
+            if not (title and is_no_answer(part.main_text)):
+                for sentence in document_sentences(part, index, lang, trim=False):
+                    yield sentence, in_title
 
     def spread(self, n_reviews: int) -> list[int]:
         """Take about so many from all over the pile, and some of each language."""
@@ -60,27 +87,72 @@ class Pile:
     """The clauses of some reviews."""
 
     sides: Sides
+    is_unjudged: Array
 
     def __init__(self, reviews: Reviews, chosen: Iterable[int]) -> None:
         self.reviews = reviews
-        self.clauses = cut_clauses(
-            sentence
-            for index in chosen
-            for sentence in document_sentences(
-                reviews.documents[index], index, reviews.languages[index], trim=False
-            )
-        )
+        read = [pair for index in chosen for pair in reviews.sentences(index)]
+        self.clauses = cut_clauses(sentence for sentence, _ in read)
+        self.in_title = [read[clause.sentence][1] for clause in self.clauses]
         self.documents = np.array([clause.document for clause in self.clauses], int)
 
-    def judge(self, classifier: Any, wanted: Array | None = None) -> None:
-        """Give each clause its side; or only those in the sentence of a wanted one."""
+    def judge(
+        self, classifier: Any, wanted: Array | None = None, asked: str | None = None
+    ) -> None:
+        """Give each clause its side; or only those in the sentence of a wanted one.
+
+        `asked` is the side for which the writers were asked, if any.
+        """
+        languages = [clause.lang for clause in self.clauses]
+        self.is_unjudged = np.array(is_unjudged(classifier, languages), dtype=bool)
         sentences = np.array([clause.sentence for clause in self.clauses], int)
         is_read = np.isin(sentences, sentences if wanted is None else sentences[wanted])
-        rows = np.flatnonzero(is_read)
+        rows = np.flatnonzero(is_read & ~self.is_unjudged)
         labels = np.full(len(sentences), "neutral", dtype=object)
         confidence = np.zeros(len(sentences))
         read = [*map(self.clauses.__getitem__, rows)]
         labels[rows], confidence[rows] = clause_sides(
             classifier, read, "X", to_count=True
         )
+        for row in rows if asked else ():
+            if labels[row] != asked and _only_answers(self.clauses[row], labels[row]):
+                labels[row], confidence[row] = asked, 0.5
         self.sides = Sides(labels, confidence)
+
+
+def shared_titles(documents: list[Document]) -> list[str]:
+    """The titles that many reviews have, as they would a product's name."""
+    distinct = {(title_of(d).casefold(), d.text) for d in documents if title_of(d)}
+    many = min(np.clip(len(distinct) / 10, *_MANY_TITLES), max(2, len(distinct)))
+    counts = Counter(title for title, _ in distinct)
+    return sorted(title for title, count in counts.items() if count >= many)
+
+
+def _own_title(document: Document, shared: Container[str] | None) -> str:
+    if shared is None or not (title := title_of(document).casefold()):
+        return ""
+    # Some shops make a title of the review's first words.
+    is_opening = document.main_text.casefold().startswith(title.rstrip(". …"))
+    is_own = not (title in shared or is_opening or is_no_answer(title))
+    return str(document.title) if is_own else ""
+
+
+def _only_answers(clause: Clause, side: str) -> bool:
+    """Whether a clause names what was asked for, and passes no verdict of its own.
+
+    Asked what to improve, "Better pay" and "Friendly staff" complain. "The staff are
+    friendly", "I like the staff" and "Great staff" still praise.
+    """
+    own, cues = language(clause.lang), theme_list(clause.lang)
+    keys = own.keys(clause.words)
+    values = [value for *_, value in matches(keys, own.entries)]
+    scores = [value for value in values if isinstance(value, float)]
+    if side != "positive":
+        return side == "neutral" or not (
+            min(scores, default=0) <= -PLAIN or "excess" in values
+        )
+    compares = any("comparison" in roles for *_, roles in matches(keys, own.roles))
+    verbs = cues.cue("after nouns") + cues.cue("before other words") * (not compares)
+    is_statement = not {*verbs}.isdisjoint(whole_words(clause.words, clause.lang))
+    is_denial = any("negation" in str(value) for value in values)
+    return not (is_statement or is_denial or max(scores, default=0) > PLAIN)
