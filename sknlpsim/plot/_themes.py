@@ -54,6 +54,8 @@ def plot_themes(info: Any, *, max_themes: int = 20, ax: Axes | None = None) -> A
     ax.axvline(0, color="black", linewidth=0.8)
     ax.set_yticks(lines, titles[rows], parse_math=False)
     ax.set(xlabel="Reviews", ylim=(max(1, len(rows)) - 0.5, -0.5), xmargin=0.1)
+    if "unjudged" in info:
+        ax.set_xlabel("Reviews, without those whose language could not be judged")
     ax.xaxis.set_major_formatter(lambda value, _: f"{abs(value):,g}")
     ax.locator_params("x", integer=True)
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)

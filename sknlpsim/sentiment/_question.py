@@ -69,12 +69,12 @@ def _read(query: str, language: Language, scores: dict[str, float] | None) -> Qu
         if abs(praise - complaint) > (STRONG if scores is None else 0.1):
             sides.add("positive" if praise > complaint else "negative")
     # Praise alone would always answer "Is it good?" with yes.
-    if sides == {"positive"} and _asks_yes_or_no(keys, language):
+    if sides == {"positive"} and asks_yes_or_no(keys, language):
         sides.clear()
     return Question(tuple(sorted(sides)), subject)
 
 
-def _asks_yes_or_no(keys: list[str], language: Language) -> bool:
+def asks_yes_or_no(keys: list[str], language: Language) -> bool:
     """Such a question opens with its verb, or in some languages ends in a particle."""
     keys = [key for key in keys if key != BREAK]
     found = matches(keys, language.yes_or_no)

@@ -19,13 +19,14 @@ from sknlpsim._core.checks import (
 )
 from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import FitTransformMixin, atomic
-from sknlpsim._core.messages import unwarned
+from sknlpsim._core.messages import option, unwarned, warn
 from sknlpsim._core.nesting import declared
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._classifier import PolarityClassifier
+from sknlpsim.sentiment._language_file import is_no_answer
 from sknlpsim.summarization._kind import KINDS, kind_of
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
@@ -45,7 +46,7 @@ from sknlpsim.summarization.selection._summary import (
     write_summary,
 )
 from sknlpsim.summarization.themes._support import supporters
-from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._analysis import Analysis, Tokenized
 from sknlpsim.summarization.topics._samples import ObjectInputMixin, samples_of
 from sknlpsim.summarization.topics._sides import (
     Sides,
@@ -403,6 +404,17 @@ class OpinionSummarizer(
             yields = not question.sides and not factors[on_side].any() and factors.any()
             scores = self._scores(focused, on_side * (1.0 if yields else factors))
             by_side.append((scores, prefer_substance(scores.sentences, focused, sides)))
+        if (
+            question.sides
+            and factors.any()
+            and not factors.all()
+            and not factors[np.isin(sides.labels, wanted)].any()
+        ):
+            warn(
+                f"No sentence of {analysis.where} on the question's subject is "
+                f"{' or '.join(wanted)}, so its summary is empty. Pass "
+                f"{option('polarity', 'any')} for all that is said of it."
+            )
         return by_side
 
     def _wanted_sides(self, analysis: Analysis, asked: Sequence[str]) -> Sequence[str]:
@@ -469,11 +481,19 @@ class OpinionSummarizer(
         return _as_text(self._summary(analysis)), analysis.lang
 
 
+class _Answers(Analysis):
+    """A topic without the documents that only decline to answer, such as "N/A"."""
+
+    def _read(self) -> Iterator[Tokenized]:
+        for read in super()._read():
+            yield [] if len(read) == 1 and is_no_answer(read[0][0].trimmed) else read
+
+
 def _on_analysis(
     item: tuple[int, Topic], method: Callable[[Analysis], Any], kind: str
 ) -> Any:
     index, topic = item
-    analysis = Analysis(topic, f"X[{index}]", kind)
+    analysis = _Answers(topic, f"X[{index}]", kind)
     # It is settled before the query is narrowed, so that every step assumes the same.
     analysis.kind = kind_of(analysis)
     return method(analysis)

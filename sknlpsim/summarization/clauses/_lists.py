@@ -21,6 +21,7 @@ _CUES = (
     "before places",
     "weak words",  # They hint at a theme, but do not show that a pile has it.
     "no themes",
+    "who is asked",  # A pattern whose group is the "tenants" of "What do tenants like?"
     "idioms",  # Their words mean something else here.
 )
 

@@ -30,6 +30,7 @@ _AFTER_THIS, _LISTED_AFTER_THIS = 0.08, 0.25
 _CAPITALISED, _AFTER_BRAND, _AFTER_IN = 0.3, 0.6, 0.4
 # A pile is about the words that it uses so many times as often as its language does.
 _PARTICULAR = 10
+_UNSPACED_SLACK = 0.8
 _IN_PHRASE, _MIN_PHRASES = 0.7, 5
 _ROLES = ("before nouns", "before other words", "before names")
 _INNER_CAPITAL = re.compile(r"(?<=[^\W\d_] )[^\W\d_a-z][^\W\d_A-Z]+")
@@ -104,22 +105,27 @@ class Terms:
 
     @cached_property
     def _commonest_pairs(self) -> dict[str, tuple[tuple[str, str], int]]:
-        empty = function_words(self.lang)
         return {
             self.key(word): (pair, n_uses)
             for pair, n_uses in reversed(self._pairs.most_common())
-            if n_uses >= _MIN_PHRASES
-            and all(
-                w.isalpha() and (w not in empty or may_be_unspaced(w)) for w in pair
-            )
-            for word in pair
+            if n_uses >= _MIN_PHRASES and self._is_phrase(pair)
+            # After a noun comes what is said of it, unless that is a part of the word.
+            for word in pair[len(pair[1]) > 1 :]
         }
+
+    def _is_phrase(self, pair: tuple[str, str]) -> bool:
+        return is_trouble(join_words(pair), self.lang) or all(
+            is_telling(word, self.lang) or (len(word) == 1 and may_be_unspaced(word))
+            for word in pair
+        )
 
     def _terms(self) -> Iterator[tuple[str, str]]:
         for key, _ in self._uses.most_common():
             word, root = self._spellings[key], root_of(key)
             # "Sweats" finds "sweating" too.
-            is_form = is_trouble(word, self.lang) and root != key and root in self._uses
+            is_form = root != key and is_trouble(
+                self._spellings.get(root, ""), self.lang
+            )
             is_other = is_form or self.is_name(word) or self.is_place(word)
             if not is_other and is_telling(word, self.lang):
                 yield (
@@ -151,13 +157,15 @@ class Terms:
     def _is_noun(self, key: str) -> bool:
         if is_trouble(self._spellings[key], self.lang):  # They need no article.
             return True
-        has_article = self._is_often("before nouns", key, _AFTER_ARTICLE)
+        # Where there are no articles, the signs of a noun are rarer.
+        slack = _UNSPACED_SLACK if may_be_unspaced(key) else 1
+        has_article = self._is_often("before nouns", key, slack * _AFTER_ARTICLE)
         if self.lang in _CAPITALISES_NOUNS:
             return has_article and self._share("capital", key) > _CAPITALISED
         return not theme_list(self.lang).cues or (
             has_article
             and self._share("before other words", key) <= _AFTER_PRONOUN
-            and self._share("ends", key) >= _ENDS_PHRASE
+            and self._share("ends", key) >= slack * _ENDS_PHRASE
             and not score_of(self._spellings[key], self.lang)
         )
 

@@ -10,7 +10,11 @@ from sknlpsim.sentiment._phrases import join_words, split_words
 from sknlpsim.summarization._kind import kind_of
 from sknlpsim.summarization.clauses._index import themes_of
 from sknlpsim.summarization.clauses._words import is_verdict
-from sknlpsim.summarization.selection._subject import Subject, read_subject
+from sknlpsim.summarization.selection._subject import (
+    Subject,
+    read_subject,
+    without_the_asked,
+)
 from sknlpsim.summarization.topics._analysis import Analysis
 
 # What a sentence counts for if it names the product and passes no verdict on it.
@@ -39,16 +43,19 @@ def narrow(
     # In a story, a name is the subject and "role" or "setting" is no word to look for.
     if not (question and len(analysis) and kind_of(analysis) == "reviews"):
         return analysis, factors
+    query, question = without_the_asked(analysis, question)
+    analysis = analysis.focused(query, analysis.focus)
     subject = read_subject(analysis, question)
-    query, mentions = analysis.topic.query, _mentions(analysis, subject)
+    mentions = _mentions(analysis, subject)
     if subject.names_product and not (keep_names and mentions.any()):
         words = split_words(query, subject.lang)
         query = join_words([word for word in words if word not in subject.names])
     if mentions.any():
         factors *= _with_context(analysis, mentions)
-    elif subject.listed:
+    elif subject.listed or (subject.asks_if and subject.words):
         # Only the list's other words for a thing let us say that nobody speaks of it.
-        _warn_of_no_mention(analysis, subject.listed, "is empty")
+        # But no other subject answers a question of yes or no.
+        _warn_of_no_mention(analysis, subject.listed or subject.words, "is empty")
         factors *= 0
     elif subject.nouns and not analysis.holds(subject.words).any():
         _warn_of_no_mention(analysis, subject.nouns, "is a general one")
@@ -62,7 +69,7 @@ def _mentions(analysis: Analysis, subject: Subject) -> Array:
     found = np.zeros(len(analysis), dtype=bool)
     # The answer to "Why did the ferry sink?" need not hold any of its words, so only a
     # question about a thing rules sentences out.
-    if subject.listed or (subject.nouns and not subject.asks_more):
+    if subject.listed or subject.asks_if or (subject.nouns and not subject.asks_more):
         found |= analysis.holds(subject.words + _related_words(analysis, subject))
     if subject.themes:
         found |= [bool(subject.themes & themes_of(s)) for s in analysis.sentences]

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from sknlpsim.sentiment._phrases import split_words
+from sknlpsim.sentiment._language_file import language
+from sknlpsim.sentiment._phrases import matches, split_words
+from sknlpsim.sentiment._question import asks_yes_or_no
 from sknlpsim.summarization.clauses._cutting import cut_clauses
 from sknlpsim.summarization.clauses._index import themes_in
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.clauses._terms import Terms
-from sknlpsim.summarization.clauses._words import is_telling, whole_words
+from sknlpsim.summarization.clauses._words import is_telling, score_of, whole_words
 from sknlpsim.summarization.topics._analysis import Analysis
 
 # In "Is it a good hotel?" and "What about this kettle?", the last word is the product.
@@ -33,10 +35,26 @@ class Subject(NamedTuple):
     words: list[str]  # All that name something in particular, but for proper names.
     nouns: list[str]  # Those of them that are used as nouns.
     asks_more: bool  # Whether it has other content words too, such as verbs.
+    asks_if: bool  # Whether it asks for a fact by yes or no: "Are pets allowed?"
     listed: list[str]  # The words that a theme's list has, such as "zipper".
     themes: set[str]  # The listed themes that it asks about as a whole, such as price.
     names: list[str]
     names_product: bool  # Whether the names are those of the thing under review.
+
+
+def without_the_asked(analysis: Analysis, question: str) -> tuple[str, str]:
+    """Take "patients" out of the query "What do patients report?" and its `question`."""
+    query = analysis.topic.query
+    for lang in dict.fromkeys([*analysis.languages, "en"]):
+        words = split_words(query, lang)
+        for pattern in theme_list(lang).cue("who is asked"):
+            # "What do the speakers say?" may ask about a part.
+            if (found := re.search(pattern, " ".join(words))) and not themes_in(
+                found[1], lang
+            ):
+                people = re.compile(rf"\b{re.escape(found[1])}\b", re.IGNORECASE)
+                return people.sub("", query), people.sub("", question)
+    return query, question
 
 
 def read_subject(analysis: Analysis, question: str) -> Subject:
@@ -80,11 +98,21 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
         words,
         nouns,
         not {*words} <= {*nouns, *before_nouns},
+        _asks_for_a_fact(query, lang),
         [*listed],
         {theme for word in whole for theme in listed[word]},
         names,
         bool(itself)
         or (is_thing and not 0 < _document_share(analysis, names) < _PRODUCT_SHARE),
+    )
+
+
+def _asks_for_a_fact(query: str, lang: str) -> bool:
+    """ "Is the kettle any good?" asks for opinions, which need not name the kettle."""
+    own = language(lang)
+    keys = own.keys(words := own.words(query))
+    return asks_yes_or_no(keys, own) and not (
+        matches(keys, own.questions) or any(score_of(word, lang) for word in words)
     )
 
 

@@ -168,7 +168,10 @@ class ThemeExtractor(
         self.language_ = main_language([d.main_text for d in documents])
         self._shared_titles = shared_titles(documents)
         reviews = Reviews(documents, self.language_, {*self._shared_titles})
-        self._count(reviews, must_judge=labels is None)
+        if labels is None:
+            check_can_judge(self.sentiment_, [*reviews.languages.values()], "X")
+        _warn_of_unjudged(self.sentiment_, reviews)
+        self.review_counts_ = self._count(reviews)
         self._asked = self._asked_side(reviews)
         chosen = {*reviews.spread(max(_MIN_READ, _READ_PER_THEME * self.n_themes))}
         chosen |= reviews.languages.keys() & reviews.originals[[*read]].tolist()
@@ -292,6 +295,22 @@ class ThemeExtractor(
             ]
         return info
 
+    def get_review_states(self, X: Any) -> Array:
+        """Tell of each review whether it is in the counts.
+
+        Parameters
+        ----------
+        X : documents of shape (n_reviews,)
+            Reviews.
+
+        Returns
+        -------
+        states : ndarray of str of shape (n_reviews,)
+            "counted"; "unjudged" if it is counted, but on neither side; "blank" if it
+            is empty or a non-answer such as "N/A"; or "copy".
+        """
+        return np.array(self._reviews(X).states(self.sentiment_), dtype=object)
+
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the columns of :meth:`transform`.
 
@@ -319,17 +338,19 @@ class ThemeExtractor(
     def _default_parts(self) -> dict[str, Any]:
         return {"sentiment": PolarityClassifier(encoder=self.encoder)}
 
-    def _count(self, reviews: Reviews, *, must_judge: bool) -> None:
-        languages = [*reviews.languages.values()]
-        if must_judge:
-            check_can_judge(self.sentiment_, languages, "X")
-        self.review_counts_ = {
-            "counted": len(languages),
-            "blank": reviews.n_blank,
-            "copies": len(reviews.documents) - len(languages) - reviews.n_blank,
-            "unjudged": sum(is_unjudged(self.sentiment_, languages)),
+    def _reviews(self, X: Any) -> Reviews:
+        check_is_fitted(self)
+        shared = None if self._shared_titles is None else {*self._shared_titles}
+        return Reviews(as_reviews(X, [RATING]), self.language_, shared)
+
+    def _count(self, reviews: Reviews) -> dict[str, int]:
+        states = Counter(reviews.states(self.sentiment_))
+        return {
+            "counted": len(reviews.languages),
+            "blank": states["blank"],
+            "copies": states["copy"],
+            "unjudged": states["unjudged"],
         }
-        _warn_of_unjudged(self.sentiment_, reviews)
 
     def _asked_side(self, reviews: Reviews) -> str | None:
         """The side for which `question` asks, if it asks for just one."""
@@ -369,9 +390,7 @@ class ThemeExtractor(
 
     def _read(self, X: Any) -> tuple[Pile, Sparse, list[list[Hit]]]:
         """Give the clauses, the themes of each, and the words that show these."""
-        check_is_fitted(self)
-        shared = None if self._shared_titles is None else {*self._shared_titles}
-        reviews = Reviews(as_reviews(X, [RATING]), self.language_, shared)
+        reviews = self._reviews(X)
         _warn_of_unjudged(self.sentiment_, reviews)
         pile = Pile(reviews, reviews.languages)
         found, hits = self._find_words(pile)
@@ -421,7 +440,7 @@ def _warn_of_unjudged(classifier: Any, reviews: Reviews) -> None:
             f"There is no lexicon for {', '.join(map(repr, sorted({*unknown})))}, so "
             f"{len(unknown):,} of {len(languages):,} reviews could not be judged: they "
             f"count as neither praise nor complaints. Use an {option('encoder')}, which "
-            f"needs none, or give a {option('lexicon')} of yours.",
+            f"needs none, or a lexicon of yours.",
             NoLexiconWarning,
         )
 

@@ -4,6 +4,7 @@ A review's chance of a theme starts from how often such a match proved right. A 
 regression on its wording, and its meaning if there is an encoder, learns the rest.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple, TypedDict
@@ -18,16 +19,18 @@ from sknlpsim._core.arrays import Array, Sparse, count_columns, membership, unit
 from sknlpsim.summarization.themes._pile import Pile
 from sknlpsim.text._tokens import may_be_unspaced, normalize_text
 
-# A review has a theme by nothing, by the encoder alone, or by one of its words. Each is
-# taken to be right so often, as if so many labels had shown it.
-_PRIOR_RATES, _PRIOR_LABELS = np.array([0, 0.5, 0.8]), np.array([30, 8, 8])
-_PENALTY = 0.5
-_MEANING = 0.55  # The length of a review's vector, beside 1 for its n-grams.
-# Below this, a clause's cosine with a theme is chance.
-_CHANCE_COSINE, _COSINE_PENALTY = 0.3, 1.0
-# The F measure is best where a chance of about half of it is enough. A match is given up
-# less readily than one is added, and with few labels both take more.
-_ADDS, _REMOVES, _DOUBT, _FEW_LABELS = 0.28, 0.28, 0.2, 50
+# How often a review has a theme without one of its words, and with one: as if so many
+# labels had shown it.
+_PRIOR_RATES, _PRIOR_LABELS = (0, 0.8), (30, 8)
+_PENALTY = 0.45
+_MEANING = 0.45  # The length of a review's vector, beside 1 for its n-grams.
+# A clause speaks for the themes that are about its nearest, and nearer than by chance.
+_ABOUT_NEAREST, _CHANCE_COSINE, _COSINE_PENALTY = 0.05, 0.45, 0.2
+# The F measure is best where a chance of about half of it is enough.
+_ENOUGH = 0.27
+# With few labels it takes more to overrule the words, or the encoder's own choice. At
+# these numbers of labels, half of that doubt is gone.
+_DOUBT, _WORD_LABELS, _ENCODER_LABELS = 0.25, 50, 15
 _MAX_NGRAMS = 100_000
 _WORD = regex.compile(r"\w+|\S")
 
@@ -45,11 +48,11 @@ class Lesson(TypedDict):
     """What the labels taught, about the themes that they name."""
 
     themes: Array
-    rates: Array  # Of shape (3, n_themes).
+    rates: Array  # Of shape (2, n_themes).
     slope: float  # Of the cosine.
     ngrams: tuple[dict[str, int], Array]  # The column of each, and their IDF.
     weights: Array  # Of shape (n_features, n_themes).
-    doubt: float
+    n_labels: int
     known: dict[str, list[int]]  # The themes of each labelled review, by its digest.
 
 
@@ -59,9 +62,9 @@ def learn(pile: Pile, evidence: Evidence, labels: dict[int, list[int]]) -> Lesso
     reviews, rows = _reviews(pile)
     read = np.flatnonzero(np.isin(reviews, [*labels]))
     y = np.array([np.isin(themes, labels[index]) for index in reviews[read]], float)
-    states, cosines = (part[read] for part in _matches(evidence, rows, themes))
-    rates = np.array([_rates(y, states == state, state) for state in range(3)])
-    errors = y - np.take_along_axis(rates, states, axis=0)
+    by_word, cosines = (part[read] for part in _matches(evidence, rows, themes))
+    rates = np.array([*_rates(y, by_word)])
+    errors = y - np.where(by_word, *rates[::-1])
     slope = max(0, (cosines * errors).sum()) / ((cosines**2).sum() + _COSINE_PENALTY)
     texts = _texts(pile, rows)
     ngrams = TfidfVectorizer(analyzer=_ngrams, max_features=_MAX_NGRAMS).fit(texts)
@@ -80,7 +83,7 @@ def learn(pile: Pile, evidence: Evidence, labels: dict[int, list[int]]) -> Lesso
         slope=float(slope),
         ngrams=(vocabulary, idf),
         weights=weights.reshape(len(themes), -1).T.astype(np.float32),
-        doubt=_DOUBT * _FEW_LABELS / (_FEW_LABELS + len(read)),
+        n_labels=len(read),
         known=known,
     )
 
@@ -88,13 +91,14 @@ def learn(pile: Pile, evidence: Evidence, labels: dict[int, list[int]]) -> Lesso
 def corrected(lesson: Lesson, pile: Pile, evidence: Evidence) -> Sparse:
     """Give each clause its themes. A labelled review has just those of its label."""
     themes, (reviews, rows) = lesson["themes"], _reviews(pile)
-    states, cosines = _matches(evidence, rows, themes)
+    by_word, cosines = _matches(evidence, rows, themes)
     X = _features(*lesson["ngrams"], _texts(pile, rows), rows.T @ evidence.vectors)
-    chances = np.take_along_axis(lesson["rates"], states, axis=0)
-    chances += lesson["slope"] * cosines + X @ lesson["weights"]
-    has = chances > np.where(
-        states, _REMOVES - lesson["doubt"], _ADDS + lesson["doubt"]
-    )
+    by_meaning = (rows.T @ evidence.nearest)[:, themes].toarray() > 0
+    chances = np.where(by_word, *lesson["rates"][::-1]) + X @ lesson["weights"]
+    chances += lesson["slope"] * cosines
+    chances += by_meaning * ~by_word / (1 + lesson["n_labels"] / _ENCODER_LABELS)
+    doubt = _DOUBT / (1 + lesson["n_labels"] / _WORD_LABELS)
+    has = chances > _ENOUGH + np.where(by_word, -doubt, doubt)
     for row, index in enumerate(reviews):
         if (own := lesson["known"].get(_digest(pile.reviews.text(index)))) is not None:
             has[row] = np.isin(themes, own)
@@ -102,7 +106,7 @@ def corrected(lesson: Lesson, pile: Pile, evidence: Evidence) -> Sparse:
     found[:, themes] &= rows @ has > 0
     # A theme that no word shows is carried by the clause that is most like it.
     starts = np.r_[np.searchsorted(pile.documents, reviews), len(pile.clauses)]
-    for row in np.flatnonzero((is_new := has & (states == 0)).any(axis=1)):
+    for row in np.flatnonzero((is_new := has & ~by_word & ~by_meaning).any(axis=1)):
         own_rows = slice(starts[row], starts[row + 1])
         texts = [clause.trimmed for clause in pile.clauses[own_rows]]
         X = _features(*lesson["ngrams"], texts, evidence.vectors[own_rows])
@@ -129,22 +133,23 @@ def _texts(pile: Pile, rows: Sparse) -> list[str]:
 
 
 def _matches(evidence: Evidence, rows: Sparse, themes: Array) -> tuple[Array, Array]:
-    """How each review has each theme; and where no word shows it, the best cosine."""
-    by_word, by_meaning = ((rows.T @ m)[:, themes].toarray() > 0 for m in evidence[:2])
+    """Whether a word shows each theme in each review; and if not, the best cosine."""
+    by_word = (rows.T @ evidence.words)[:, themes].toarray() > 0
+    best = evidence.cosines.max(axis=1, keepdims=True)
+    near = np.where(evidence.cosines >= best - _ABOUT_NEAREST, evidence.cosines, 0)
     cosines = np.zeros(by_word.shape)
-    np.maximum.at(cosines, rows.indices, evidence.cosines[:, themes] - _CHANCE_COSINE)
-    return np.where(by_word, 2, by_meaning), cosines * ~by_word
+    np.maximum.at(cosines, rows.indices, near[:, themes] - _CHANCE_COSINE)
+    return by_word, cosines * ~by_word
 
 
-def _rates(y: Array, is_in: Array, state: int) -> Array:
-    """How often a kind of match is right for each theme, leaning to all themes' rate."""
-    right, seen, weight = (
-        (y * is_in).sum(axis=0),
-        is_in.sum(axis=0),
-        _PRIOR_LABELS[state],
-    )
-    usual = (right.sum() + weight * _PRIOR_RATES[state]) / (seen.sum() + weight)
-    return (right + weight * usual) / (seen + weight)
+def _rates(y: Array, by_word: Array) -> Iterator[Array]:
+    """How often each theme is there without a word and with one, leaning to the rest."""
+    for among, prior, weight in zip(
+        (~by_word, by_word), _PRIOR_RATES, _PRIOR_LABELS, strict=True
+    ):
+        right, seen = (y * among).sum(axis=0), among.sum(axis=0)
+        usual = (right.sum() + weight * prior) / (seen.sum() + weight)
+        yield (right + weight * usual) / (seen + weight)
 
 
 def _features(

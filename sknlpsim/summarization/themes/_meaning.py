@@ -15,7 +15,8 @@ _TITLE_CLAUSES = 3
 # Imagined clauses at the origin, so that a small pile keeps what its clauses share.
 _PRIOR_CLAUSES = 20
 _BATCH_CLAUSES = 10_000
-_SAME_MEANING, _ABOUT, _CAP, _POWER = 0.6, 0.4, 1.0, 2
+# Cosines: of two words that mean the same, and of a word with clauses that are about it.
+_SAME_MEANING, _ABOUT = 0.6, 0.4
 
 
 class Centroids(TypedDict):
@@ -49,7 +50,7 @@ def gather_words(
     noun, and holds its other words.
     """
     titles = sorted(
-        rows, key=lambda t: (t not in listed, t not in nouns, -len(rows[t]), t)
+        rows, key=lambda t: (t not in listed and t not in nouns, -len(rows[t]), t)
     )
     _, vectors, words = centred_vectors(encoder, clauses, titles)
     usage = np.array([vectors[rows[t]].mean(axis=0) for t in titles]).reshape(
@@ -68,9 +69,7 @@ def gather_words(
             groups[title] = []
             leaders.append(at)
     return groups, {
-        t: 1.0
-        if t in listed
-        else float(np.clip(aboutness[t] / _ABOUT, 0, _CAP) ** _POWER)
+        t: 1.0 if t in listed else float(np.clip(aboutness[t] / _ABOUT, 0, 1) ** 2)
         for t in groups
     }
 

@@ -41,16 +41,26 @@ class Reviews:
         self.titles = [_own_title(document, shared) for document in documents]
         self.originals = np.arange(len(documents))  # What each review is a copy of.
         self.languages: dict[int, str] = {}  # Of those that count.
-        self.n_blank, firsts = 0, dict[tuple[str | None, str], int]()
+        self._blanks, firsts = set[int](), dict[tuple[str | None, str], int]()
         for index, document in enumerate(documents):
             text = document.main_text
             if key := copy_key(tokens_in(text, usual)):
                 first = firsts.setdefault((document.given_lang, key), index)
                 self.originals[index] = first
             if is_no_answer(text) and not self.titles[index]:
-                self.n_blank += 1
+                self._blanks.add(index)
             elif self.originals[index] == index:
                 self.languages[index] = language_in_corpus(document, usual)
+
+    def states(self, classifier: Any) -> list[str]:
+        """Tell why each review is not counted or not judged, or that it is counted."""
+        states = [
+            "blank" if i in self._blanks else "copy" for i in range(len(self.documents))
+        ]
+        unjudged = is_unjudged(classifier, [*self.languages.values()])
+        for index, is_so in zip(self.languages, unjudged, strict=True):
+            states[index] = "unjudged" if is_so else "counted"
+        return states
 
     def text(self, index: int) -> str:
         """All that is read of a review."""

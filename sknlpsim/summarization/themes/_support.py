@@ -19,9 +19,15 @@ from sknlpsim.summarization.topics._parsing import ParsedSentence
 _REACH = 3
 # A faint word alone, or a bare "not", stays below this.
 _SURE = 0.6
-_MIN_LIKENESS = 0.5
+_MIN_LIKENESS = 0.4
 
-Term = int | str  # A listed theme, for any of its words; or another word's key.
+
+class Term(NamedTuple):
+    """A word of a clause."""
+
+    key: str
+    themes: frozenset[int] = frozenset()  # The listed ones that have it.
+    stands_for_them: bool = False  # As "staff" and "rude" do, but not "pool" or "cold".
 
 
 class Point(NamedTuple):
@@ -29,6 +35,7 @@ class Point(NamedTuple):
 
     subjects: set[Term]  # What it speaks of: "zipper".
     qualities: set[Term]  # What it says of that, beyond good or bad: "broke".
+    is_denial: bool
     wording: str
 
 
@@ -49,12 +56,16 @@ def supporters(
     found = []
     for claim, side in claims.items():
         rows = (labels == side).nonzero()[0]
-        own = [points[row] for row in rows if clauses[row].sentence == claim]
+        is_sure = (confidence > _SURE) | (side == "neutral")
+        own = [row for row in rows if clauses[row].sentence == claim]
+        # A clause that only borrows its side is not what the sentence claims.
+        own = [row for row in own if is_sure[row]] or own
         scores = defaultdict[int, float](float)
         for row in rows:
-            likeness = max((agreement(mine, points[row]) for mine in own), default=0)
-            is_sure = confidence[row] > _SURE or side == "neutral" or likeness == 1
-            if likeness and is_sure and (sentence := clauses[row].sentence) != claim:
+            likeness = max((agreement(points[r], points[row]) for r in own), default=0)
+            is_same = any(points[r].wording == points[row].wording for r in own)
+            sentence = clauses[row].sentence
+            if likeness and (is_sure[row] or is_same) and sentence != claim:
                 scores[sentence] = max(scores[sentence], likeness)
         found.append(dict(sorted(scores.items(), key=lambda pair: -pair[1])))
     return found
@@ -62,55 +73,66 @@ def supporters(
 
 def agreement(claim: Point, other: Point) -> float:
     """How alike two points are; 0 if they are about other things, or other faults."""
-    if claim.wording == other.wording:
-        return 1.0
     mine, theirs = claim.subjects | claim.qualities, other.subjects | other.qualities
-    if not (shared := mine & theirs):
-        return 0.0
-    facets = (claim.subjects, other.subjects), (claim.qualities, other.qualities)
-    if any(a and b and shared.isdisjoint(a | b) for a, b in facets):
+    if claim.wording == other.wording:
+        return 1.0 * bool(mine)
+    shared = {term for term in mine if any(_is_same(term, t) for t in theirs)}
+    echoed = {term for term in theirs if any(_is_same(term, t) for t in mine)}
+    # It speaks of the pay and not the commute; or, as "It broke", of who knows what.
+    if other.subjects - echoed or not (other.subjects or claim.subjects & shared):
         return 0.0
     # "The kettle is awful" does not say that it leaks.
-    particulars = claim.qualities | {term for term in mine if isinstance(term, int)}
-    if particulars and shared.isdisjoint(particulars):
+    if claim.qualities and not (claim.qualities & shared or other.qualities & echoed):
         return 0.0
-    likeness = len(shared) / sqrt(len(mine) * len(theirs))
+    # "No music" and "awful music" are both complaints.
+    if claim.is_denial != other.is_denial and not claim.qualities | other.qualities:
+        return 0.0
+    likeness = sqrt(len(shared) * len(echoed) / (len(mine) * len(theirs) or 1))
     return likeness if likeness >= _MIN_LIKENESS else 0.0
+
+
+def _is_same(one: Term, other: Term) -> bool:
+    stands_in = one.stands_for_them or other.stands_for_them
+    return one.key == other.key or (stands_in and bool(one.themes & other.themes))
 
 
 def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
     lang, words, cues = clause.lang, clause.words, theme_list(clause.lang)
-    point = Point(set(), set(), " ".join(filter(str.isalnum, words)))
+    subjects, qualities = set[Term](), set[Term]()
     taken, near = set[int](), set[int]()
     for hit in hits:
         word = untagged(hit.word)
-        is_quality = is_verdict(word, lang) or word in cues.cue("weak words")
-        is_subject = word in cues.names or not is_quality
-        (point.subjects if is_subject else point.qualities).add(hit.theme)
+        is_weak, is_name = word in cues.cue("weak words"), word in cues.names
+        judges = is_verdict(word, lang)
+        themes = frozenset(h.theme for h in hits if h.start == hit.start)
+        term = Term(terms.key(word), themes, is_name or (judges and not is_weak))
+        (qualities if (judges or is_weak) and not is_name else subjects).add(term)
         taken.update(range(hit.start, hit.end))
-    for start, end, is_particular in _judgements(clause):
-        if is_particular and taken.isdisjoint(range(start, end)):
-            point.qualities.add(terms.key(join_words(words[start:end])))
+    is_denial = False
+    for start, end, kind in _judgements(clause):
+        if kind == "particular" and taken.isdisjoint(range(start, end)):
+            qualities.add(Term(terms.key(join_words(words[start:end]))))
+        is_denial |= kind == "denial"
         taken.update(range(start, end))
         near.update(range(start - _REACH, end + _REACH))
     free = (near or set(range(len(words)))) - taken
     rest = [word if at in free else BREAK for at, word in enumerate(words)]
     for word in whole_words(rest, lang):
         if is_telling(word, lang) and not terms.is_name(word):
-            point.subjects.add(terms.key(word))
-    return point
+            subjects.add(Term(terms.key(word)))
+    return Point(subjects, qualities, is_denial, " ".join(filter(str.isalnum, words)))
 
 
-def _judgements(clause: Clause) -> Iterator[tuple[int, int, bool]]:
+def _judgements(clause: Clause) -> Iterator[tuple[int, int, str]]:
     """Find what judges, and tell whether it says more than "great" or "bad" does."""
     own = language(clause.lang)
     keys = own.keys(clause.words)
     for start, end, value in matches(keys, own.entries):
-        if value == "excess":
-            yield end, end + 1, end < len(keys)
+        if value == "excess" and end < len(keys):
+            yield end, end + 1, "particular"
         elif isinstance(value, float):
             # The words by which a question asks for a side are the general ones.
             is_general = abs(value) > PLAIN or matches(keys[start:end], own.questions)
-            yield start, end, bool(value) and not is_general
+            yield start, end, "particular" if value and not is_general else "general"
         elif "negation" in value:
-            yield start, end, False
+            yield start, end, "denial"

@@ -12,7 +12,6 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, unit_rows
-from sknlpsim.sentiment._language_file import is_no_answer
 from sknlpsim.summarization.topics._parsing import ParsedSentence, parse_documents
 from sknlpsim.summarization.topics._topic import Topic
 from sknlpsim.text import stem, stop_words
@@ -75,8 +74,6 @@ class Analysis:
     def _read(self) -> Iterator[Tokenized]:
         """Yield, for each document, its sentences with their tokens."""
         for parsed in parse_documents(self.topic, self.where):
-            if len(parsed) == 1 and is_no_answer(parsed[0].trimmed):
-                parsed = []
             yield [(s, t) for s in parsed if (t := tokens_in(s.trimmed, s.lang))]
 
     def __len__(self) -> int:
