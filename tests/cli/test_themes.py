@@ -124,3 +124,69 @@ def test_a_group_is_one_however_its_accents_are_encoded(themes):
     rows = "product,text\ncaf\xe9,Great price.\ncafe\u0301,Too expensive.\n"
     [group] = json.loads(themes("--group-by", "product", "--json", rows=rows).out)
     assert group["themes"][0]["reviews"] == 2
+
+
+def sheet(output):
+    return [*csv.DictReader(output.out[1:].splitlines(keepends=True))]
+
+
+def test_a_corrected_sheet_of_mentions_comes_back_as_labels(themes):
+    rows = ROWS + "lamp,1,- Daylight robbery; awful.\nlamp,3,N/A\n"
+    printed = themes("--mentions", "--group-by", "product", rows=rows)
+    assert [(row["id"], row["theme"], row["side"]) for row in sheet(printed)][-3:] == [
+        ("r.csv:5", "price", "positive"),
+        ("r.csv:6", "", ""),
+        ("r.csv:7", "", "blank"),
+    ]
+    corrected = printed.out.replace("r.csv:6,,", "r.csv:6,Price,").replace(
+        "r.csv:3,price", "r.csv:3,"
+    )
+    options = "--labels-column", "theme", "--group-by", "product", "--json"
+    kettle, lamp = json.loads(themes(*options, rows=corrected).out)
+    assert {row["theme"]: row["reviews"] for row in kettle["themes"]} == {
+        "lid": 2,
+        "price": 1,
+    }
+    assert [(row["theme"], row["reviews"]) for row in lamp["themes"]] == [("price", 2)]
+    assert (kettle["review_counts"]["counted"], lamp["review_counts"]["blank"]) == (
+        3,
+        1,
+    )
+
+
+def test_an_empty_label_of_ones_own_table_is_not_read(themes):
+    rows = "text,tags\nBad price.,\nThe price of fame is bad.,none\nRobbery.,price; crime\n"
+    found = sheet(themes("--labels-column", "tags", "--mentions", rows=rows))
+    assert sorted(row["theme"] for row in found) == ["", "crime", "price", "price"]
+
+
+def test_every_output_says_what_could_not_be_judged(themes):
+    rows = "product,lang,text\n" + "a,en,Great price.\n" * 3 + "b,sv,Dålig hiss.\n" * 4
+    assert sheet(themes("--csv", rows=rows))[0]["total_unjudged"] == "4"
+    assert (
+        json.loads(themes("--json", rows=rows).out)[0]["review_counts"]["unjudged"] == 4
+    )
+    assert sheet(themes("--mentions", rows=rows))[-1]["side"] == "unjudged"
+    grouped = sheet(themes("--csv", "--group-by", "product", rows=rows))
+    assert [(row["group"], row["total_unjudged"]) for row in grouped] == [
+        ("a", "0"),
+        ("b", "4"),
+    ]
+    page = lxml.html.fromstring(
+        themes("--html", "--group-by", "product", rows=rows).out
+    )
+    links = page.xpath("//nav//a")
+    assert [link.text_content() for link in links] == ["b", "a"]
+    assert (
+        "4 could not be judged"
+        in page.get_element_by_id(links[0].get("href")[1:]).text_content()
+    )
+
+
+def test_a_survey_has_a_question_titles_and_words_of_its_own(themes, tmp_path):
+    (tmp_path / "words").mkdir()
+    (tmp_path / "words" / "en.txt").write_text("[0.8]\nzorby")
+    rows = "title,text\nBetter pay,\n,The pay is zorby.\n"
+    options = "--question", "What should we improve?", "--lexicon", "words"
+    found = sheet(themes(*options, "--themes", "pay", "--mentions", rows=rows))
+    assert [row["side"] for row in found] == ["negative", "positive"]

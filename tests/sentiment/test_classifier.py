@@ -218,3 +218,27 @@ def test_any_text_gets_probabilities(text):
 def test_the_side_that_a_question_asks_for(query, lang, sides):
     question = read_question(query, [lang], load_lexicons(None))
     assert question.sides == tuple(SIGNS[sign] for sign in sides)
+
+
+@pytest.mark.parametrize(
+    "corrections",
+    [
+        [
+            "+It eased my pain.",
+            "+I no longer get cramps.",
+            "-It did nothing for my pain.",
+        ],
+        ["+That riff is sick.", "-Good old queues."],
+        ["+It is a wicked bike.", "+It is insane.", "-It runs for an hour."],
+        ["-The lift is out again.", "-The rent went up.", "+The boiler was seen to."],
+        ["-The plot is easy to guess.", "+It made me cry."],
+        ["+The weeds are dead.", "-The leaves turned yellow."],
+    ],
+)
+def test_a_few_corrections_change_only_what_resembles_them(corrections):
+    texts, sides = zip(*((c[1:], SIGNS[c[0]]) for c in corrections), strict=True)
+    model = PolarityClassifier().fit(texts, sides)
+    assert tuple(model.predict(texts)) == sides
+    others = ["It is terrible.", "It is great.", "It is slow.", "The staff were nice."]
+    assert model.predict(others).tolist() == [SIGNS[sign] for sign in "-+-+"]
+    assert model.for_counting().predict(["We came on Monday."]) == ["neutral"]

@@ -186,3 +186,56 @@ def test_no_entry_is_shadowed_by_another_with_its_stem(lang):
 )
 def test_a_question_of_yes_or_no_does_not_ask_for_praise(lang, query, sides):
     assert read_question(query, [lang], load_lexicons(None)).sides == sides
+
+
+@pytest.mark.parametrize(
+    ("lang", "cases"),
+    {
+        "en": [
+            *("+It eased my pain.", "+No side effects.", "+No pests."),
+            *("+I no longer get cramps.", "+It got rid of the mould."),
+            *("+The update fixed the crashes.", "+The rash is gone.", "+No mice."),
+            *("+It stopped leaking.", "+It reduces the noise.", "+No more outages."),
+            *("-It did nothing for my pain.", "-They fired him without warning."),
+            *("-It did not ease my pain.", "-The pain has not gone."),
+            *("-It does nothing for the stains.", "-It no longer charges."),
+            *("-They closed my account without notice.", "-It stopped working."),
+            *("-Kindly fix your app.", "+The driver kindly carried our bags."),
+            *("-Please reduce the noise.", "-Please make it faster."),
+            *("-They should fix the leaks.", "0No comment."),
+        ],
+        "de": [
+            "+Es lindert die Schmerzen.",
+            "+Keine Nebenwirkungen.",
+            "-Ohne Vorwarnung gekündigt.",
+        ],
+        "es": [
+            "+Me alivió el dolor.",
+            "+Sin efectos secundarios.",
+            "-Lo cerraron sin avisar.",
+        ],
+        "fr": [
+            "+Il soulage la douleur.",
+            "+Aucun effet secondaire.",
+            "-Fermé sans préavis.",
+        ],
+        "nl": [
+            "+De pijn is verdwenen.",
+            "+Geen bijwerkingen.",
+            "-Zonder waarschuwing ontslagen.",
+        ],
+        "pt": ["+Aliviou a dor.", "+Sem efeitos colaterais.", "-Fecharam sem aviso."],
+        "ru": [
+            "+Снимает боль.",
+            "+Без побочных эффектов.",
+            "-Уволили без предупреждения.",
+        ],
+        "tr": ["+Ağrım azaldı.", "+Yan etkisi yok.", "-Haber vermeden kapattılar."],
+        "zh": ["+缓解了疼痛。", "+没有副作用。", "-请修复故障。"],
+    }.items(),
+)
+def test_relief_praises_and_a_request_or_a_vain_remedy_complains(lang, cases):
+    X = [{"text": case[1:], "lang": lang} for case in cases]
+    signs = {side: sign for sign, side in SIGNS.items()}
+    found = zip(PolarityClassifier().predict(X), cases, strict=True)
+    assert [signs[side] + case[1:] for side, case in found] == cases

@@ -184,12 +184,16 @@ def _present(pile: Pile, lists: Lists, ignored: Sequence[str]) -> Themes:
     for name in present:
         words = [word for word in own[name] if owners[word] == name]
         said = Counter({word: uses[name, word] for word in words})
-        themes.setdefault(_title(name, +said, lists), []).extend(words)
+        if title := _title(name, +said, lists):
+            themes.setdefault(title, []).extend(words)
     return themes
 
 
 def _title(name: str, said: Counter[str], lists: Lists) -> str:
-    """The listed title if the pile bears it out, or else the word that it uses."""
+    """The listed title if the pile bears it out, or else the word that it uses.
+
+    There is none if that word only hints at the theme.
+    """
 
     def share(test: Callable[[str, str], bool]) -> float:
         return (
@@ -212,9 +216,9 @@ def _title(name: str, said: Counter[str], lists: Lists) -> str:
         w for w in said if untagged(w) in theme_list(language_of(w)).themes[name].names
     ]
     usual = [word for word in names if said[word] >= _NAMED_SHARE * said.total()]
-    return (
-        untagged(max(usual or said, key=said.__getitem__)).replace("_", "…").strip("=*")
-    )
+    word = max(usual or said, key=said.__getitem__)
+    is_hint = untagged(word) in theme_list(language_of(word)).cue("weak words")
+    return "" if is_hint else untagged(word).replace("_", "…").strip("=*")
 
 
 def _is_plain_verdict(word: str, lang: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -84,6 +85,12 @@ def agreement(claim: Point, other: Point) -> float:
     # "The kettle is awful" does not say that it leaks.
     if claim.qualities and not (claim.qualities & shared or other.qualities & echoed):
         return 0.0
+    if any(term.themes for term in mine) and not any(term.themes for term in shared):
+        return 0.0
+    # "The pool is awful" says that the facilities are, but not the reverse.
+    keys = {term.key for term in theirs}
+    if not any(term.stands_for_them or term.key in keys for term in shared):
+        return 0.0
     # "No music" and "awful music" are both complaints.
     if claim.is_denial != other.is_denial and not claim.qualities | other.qualities:
         return 0.0
@@ -117,8 +124,10 @@ def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
         near.update(range(start - _REACH, end + _REACH))
     free = (near or set(range(len(words)))) - taken
     rest = [word if at in free else BREAK for at, word in enumerate(words)]
+    # "This kettle" is the product, and no thing about it.
+    itself = {b for a, b in pairwise(words) if a in cues.cue("before names")}
     for word in whole_words(rest, lang):
-        if is_telling(word, lang) and not terms.is_name(word):
+        if is_telling(word, lang) and not (terms.is_name(word) or word in itself):
             subjects.add(Term(terms.key(word)))
     return Point(subjects, qualities, is_denial, " ".join(filter(str.isalnum, words)))
 

@@ -186,7 +186,8 @@ def test_question_about_an_event_rules_nothing_out():
 
 def test_question_for_complaints_about_a_praised_thing_has_no_answer():
     reviews = ["The battery is great. The keys are terrible."]
-    assert not answer(reviews, "What is wrong with the battery?", polarity="query")
+    with pytest.warns(UserWarning, match="is negative, so its summary is empty"):
+        assert not answer(reviews, "What is wrong with the battery?", polarity="query")
 
 
 def test_the_word_before_a_brand_and_its_model_is_still_the_subject():
@@ -197,3 +198,46 @@ def test_the_word_before_a_brand_and_its_model_is_still_the_subject():
     found = answer(reviews, "speed acme nova 255W")
     assert {"The speed limit is shown.", "The speed is always right."} <= found
     assert "We like our Acme." not in found
+
+
+@pytest.mark.parametrize(
+    ("fault", "query"),
+    [
+        ("The lift is broken.", "What do tenants like about the lift?"),
+        ("The lift is broken.", "Are pets allowed?"),
+        ("The canteen is dirty.", "What do our students enjoy about the canteen?"),
+        ("The rota is unfair.", "What did carers praise about the rota?"),
+        ("The lift is broken.", "Is smoking permitted?"),
+        ("The lift is broken.", "Does it have a cellar?"),
+        ("The lift is broken.", "Can I bring a bicycle?"),
+    ],
+)
+def test_a_question_that_nothing_answers_gets_no_other_subject(fault, query):
+    with pytest.warns(UserWarning, match="summary is empty"):
+        assert not answer([fault, "The garden is lovely."], query)
+
+
+def test_a_question_for_a_verdict_need_not_be_echoed():
+    assert answer(["The lid is lovely."], "Is this kettle any good?")
+
+
+@pytest.mark.parametrize(
+    ("aside", "query"),
+    [
+        ("My doctor was patient with me.", "What symptoms do patients report?"),
+        ("I have been a tenant for years.", "What do tenants say?"),
+        ("I am a parent.", "What do most parents mention?"),
+        ("I am a driver.", "Which things did the drivers notice?"),
+        ("I teach nursing students.", "What do students describe?"),
+        ("I am a member.", "What do members think?"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:No sentence")
+def test_who_is_asked_is_not_the_subject(aside, query):
+    reviews = [aside, "The headaches were awful.", "The headaches were bad."]
+    assert "headaches" in answer(reviews, query, max_sentences=1).pop()
+
+
+def test_non_answers_are_no_summary():
+    reviews = ["No comment", "Nothing.", "None", "N/A", "-"] * 3 + ["The pay is bad."]
+    assert answer(reviews) == answer(reviews, "Complaints?") == {"The pay is bad."}

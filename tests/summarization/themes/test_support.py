@@ -30,6 +30,21 @@ def test_three_complaints_about_one_product_do_not_support_each_other(product):
         ("The cord is too short.", "The cord is flimsy."),
         ("The lid is ugly.", "The hinge is ugly."),
         ("The sound is great.", "The sound is awful."),
+        ("No weight gain.", "Weight gain, hair loss, headaches."),
+        ("The office is too hot.", "The office is too cold."),
+        ("Parking is hard to find after six.", "The pool is too cold."),
+        (
+            "The biggest problem with this job is the commute.",
+            "The biggest problem with this job is the pay.",
+        ),
+        ("The shoes are too big.", "The shoes are too small."),
+        ("The gym is awful.", "The sauna is awful."),
+        ("The soup was too salty.", "The soup was too sweet."),
+        (
+            "The worst part of the course is the forum.",
+            "The worst part of the course is the deadline.",
+        ),
+        ("No music.", "Awful music."),
         ("Der Deckel ist undicht.", "Der Deckel ist hässlich."),
     ],
 )
