@@ -27,6 +27,7 @@ from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._language_file import is_no_answer
+from sknlpsim.sentiment._question import Question
 from sknlpsim.summarization._kind import KINDS, kind_of
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
@@ -37,6 +38,7 @@ from sknlpsim.summarization.selection._opinions import (
     side_focus,
 )
 from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
+from sknlpsim.summarization.selection._subject import without_the_asked
 from sknlpsim.summarization.selection._summary import (
     ORDERS,
     Form,
@@ -385,7 +387,7 @@ class OpinionSummarizer(
         self, analysis: Analysis, sides: Sides | None
     ) -> list[tuple[Scores, Array]]:
         """For each wanted side, give the scores to show and the ranks to choose by."""
-        question = question_of(analysis, self.sentiment_)
+        analysis, question = self._question(analysis)
         if not (wanted := self._wanted_sides(analysis, question.sides)):
             scores = self._scores(*self._narrow(analysis, question.subject))
             if not self._wants_screening():
@@ -416,6 +418,16 @@ class OpinionSummarizer(
                 f"{option('polarity', 'any')} for all that is said of it."
             )
         return by_side
+
+    def _question(self, analysis: Analysis) -> tuple[Analysis, Question]:
+        """Read the query. In reviews, those who are asked are not its subject."""
+        question = question_of(analysis, self.sentiment_)
+        if analysis.kind != "reviews" or not self._wants_screening():
+            return analysis, question
+        query, subject = without_the_asked(analysis, question.subject)
+        return analysis.focused(query, analysis.focus), question._replace(
+            subject=subject
+        )
 
     def _wanted_sides(self, analysis: Analysis, asked: Sequence[str]) -> Sequence[str]:
         if self.polarity is not None:
@@ -470,7 +482,7 @@ class OpinionSummarizer(
         return classify(self.sentiment_, analysis.sentences, analysis.where)
 
     def _all_sentences(self, analysis: Analysis) -> list[ScoredSentence]:
-        question = question_of(analysis, self.sentiment_)
+        analysis, question = self._question(analysis)
         asked, factors = self._narrow(analysis, question.subject)
         scores = apply_scorer(self.scorer_, asked).sentences * factors
         rows = [*zip(analysis.sentences, count()), *analysis.copies]

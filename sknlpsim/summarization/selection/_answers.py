@@ -13,7 +13,6 @@ from sknlpsim.summarization.clauses._words import is_verdict
 from sknlpsim.summarization.selection._subject import (
     Subject,
     read_subject,
-    without_the_asked,
 )
 from sknlpsim.summarization.topics._analysis import Analysis
 
@@ -43,10 +42,8 @@ def narrow(
     # In a story, a name is the subject and "role" or "setting" is no word to look for.
     if not (question and len(analysis) and kind_of(analysis) == "reviews"):
         return analysis, factors
-    query, question = without_the_asked(analysis, question)
-    analysis = analysis.focused(query, analysis.focus)
     subject = read_subject(analysis, question)
-    mentions = _mentions(analysis, subject)
+    query, mentions = analysis.topic.query, _mentions(analysis, subject)
     if subject.names_product and not (keep_names and mentions.any()):
         words = split_words(query, subject.lang)
         query = join_words([word for word in words if word not in subject.names])

@@ -22,7 +22,7 @@ from sknlpsim.text._tokens import may_be_unspaced, normalize_text
 # How often a review has a theme without one of its words, and with one: as if so many
 # labels had shown it.
 _PRIOR_RATES, _PRIOR_LABELS = (0, 0.8), (30, 8)
-_PENALTY = 0.45
+_PENALTY = 0.38
 _MEANING = 0.45  # The length of a review's vector, beside 1 for its n-grams.
 # A clause speaks for the themes that are about its nearest, and nearer than by chance.
 _ABOUT_NEAREST, _CHANCE_COSINE, _COSINE_PENALTY = 0.05, 0.45, 0.2

@@ -107,16 +107,19 @@ def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
     lang, words, cues = clause.lang, clause.words, theme_list(clause.lang)
     subjects, qualities = set[Term](), set[Term]()
     taken, near = set[int](), set[int]()
+    judgements = [*_judgements(clause)]
+    particular = {start for start, _, kind in judgements if kind == "particular"}
     for hit in hits:
         word = untagged(hit.word)
         is_weak, is_name = word in cues.cue("weak words"), word in cues.names
         judges = is_verdict(word, lang)
         themes = frozenset(h.theme for h in hits if h.start == hit.start)
         term = Term(terms.key(word), themes, is_name or (judges and not is_weak))
-        (qualities if (judges or is_weak) and not is_name else subjects).add(term)
+        is_quality = judges or is_weak or hit.start in particular
+        (qualities if is_quality and not is_name else subjects).add(term)
         taken.update(range(hit.start, hit.end))
     is_denial = False
-    for start, end, kind in _judgements(clause):
+    for start, end, kind in judgements:
         if kind == "particular" and taken.isdisjoint(range(start, end)):
             qualities.add(Term(terms.key(join_words(words[start:end]))))
         is_denial |= kind == "denial"

@@ -218,7 +218,8 @@ def test_a_question_that_nothing_answers_gets_no_other_subject(fault, query):
 
 
 def test_a_question_for_a_verdict_need_not_be_echoed():
-    assert answer(["The lid is lovely."], "Is this kettle any good?")
+    with pytest.warns(UserWarning, match="general one"):
+        assert answer(["The lid is lovely."], "Is the kettle any good?")
 
 
 @pytest.mark.parametrize(
@@ -234,8 +235,8 @@ def test_a_question_for_a_verdict_need_not_be_echoed():
 )
 @pytest.mark.filterwarnings("ignore:No sentence")
 def test_who_is_asked_is_not_the_subject(aside, query):
-    reviews = [aside, "The headaches were awful.", "The headaches were bad."]
-    assert "headaches" in answer(reviews, query, max_sentences=1).pop()
+    reviews = [aside, "The mornings were awful.", "The mornings were bad."]
+    assert "mornings" in answer(reviews, query, max_sentences=1).pop()
 
 
 def test_non_answers_are_no_summary():

@@ -44,7 +44,7 @@ def test_three_complaints_about_one_product_do_not_support_each_other(product):
             "The worst part of the course is the forum.",
             "The worst part of the course is the deadline.",
         ),
-        ("No music.", "Awful music."),
+        ("There was no jazz band.", "An awful jazz trio."),
         ("Der Deckel ist undicht.", "Der Deckel ist hässlich."),
     ],
 )
