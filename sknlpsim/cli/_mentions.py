@@ -1,4 +1,4 @@
-"""A sheet with a row for each review and theme: print it, and read it back as labels."""
+"""A sheet with a row for each review and theme: print it, and read its labels."""
 
 import re
 import warnings

@@ -155,7 +155,7 @@ def test_a_corrected_sheet_of_mentions_comes_back_as_labels(themes):
 
 
 def test_an_empty_label_of_ones_own_table_is_not_read(themes):
-    rows = "text,tags\nBad price.,\nThe price of fame is bad.,none\nRobbery.,price; crime\n"
+    rows = "text,tags\nBad price.,\nThe price of fame.,none\nRobbery.,price; crime\n"
     found = sheet(themes("--labels-column", "tags", "--mentions", rows=rows))
     assert sorted(row["theme"] for row in found) == ["", "crime", "price", "price"]
 

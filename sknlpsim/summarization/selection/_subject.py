@@ -43,7 +43,7 @@ class Subject(NamedTuple):
 
 
 def without_the_asked(analysis: Analysis, question: str) -> tuple[str, str]:
-    """Take "patients" out of the query "What do patients report?" and its `question`."""
+    """Take "patients" out of "What do patients report?", and out of its `question`."""
     query = analysis.topic.query
     for lang in dict.fromkeys([*analysis.languages, "en"]):
         words = split_words(query, lang)

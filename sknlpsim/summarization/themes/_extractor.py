@@ -20,7 +20,7 @@ from sknlpsim._core.checks import (
 from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import atomic, rereadable
 from sknlpsim._core.messages import option, warn
-from sknlpsim._core.nesting import declared
+from sknlpsim._core.nesting import declared, steps_of
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.sentiment._classifier import PolarityClassifier
@@ -434,13 +434,15 @@ def _by_review(pile: Pile, found: Sparse, among: Array | None = None) -> Array:
 
 
 def _warn_of_unjudged(classifier: Any, reviews: Reviews) -> None:
+    """Ours is not shown such reviews, and so cannot give its own warning."""
     languages = [*reviews.languages.values()]
-    if unknown := [*compress(languages, is_unjudged(classifier, languages))]:
+    unknown = [*compress(languages, is_unjudged(classifier, languages))]
+    if unknown and isinstance(steps_of(classifier)[-1], PolarityClassifier):
         warn(
             f"There is no lexicon for {', '.join(map(repr, sorted({*unknown})))}, so "
             f"{len(unknown):,} of {len(languages):,} reviews could not be judged: they "
-            f"count as neither praise nor complaints. Use an {option('encoder')}, which "
-            f"needs none, or a lexicon of yours.",
+            f"count as neither praise nor complaints. Use an {option('encoder')}, "
+            "which needs none, or a lexicon of yours.",
             NoLexiconWarning,
         )
 

@@ -143,7 +143,7 @@ def _matches(evidence: Evidence, rows: Sparse, themes: Array) -> tuple[Array, Ar
 
 
 def _rates(y: Array, by_word: Array) -> Iterator[Array]:
-    """How often each theme is there without a word and with one, leaning to the rest."""
+    """How often each theme is there without a word and with one, smoothed."""
     for among, prior, weight in zip(
         (~by_word, by_word), _PRIOR_RATES, _PRIOR_LABELS, strict=True
     ):

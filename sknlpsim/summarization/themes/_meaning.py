@@ -15,7 +15,7 @@ _TITLE_CLAUSES = 3
 # Imagined clauses at the origin, so that a small pile keeps what its clauses share.
 _PRIOR_CLAUSES = 20
 _BATCH_CLAUSES = 10_000
-# Cosines: of two words that mean the same, and of a word with clauses that are about it.
+# Cosines: of two words that mean the same, and of a word with clauses about it.
 _SAME_MEANING, _ABOUT = 0.6, 0.4
 
 
@@ -30,7 +30,7 @@ class Centroids(TypedDict):
 def centred_vectors(
     encoder: Any, clauses: list[str], others: Iterable[str]
 ) -> tuple[Array, Array, Array]:
-    """Give the clauses' centre, and their vectors and those of others as seen from it."""
+    """Give the clauses' centre, and their vectors and others' as seen from it."""
     vectors = unit_vectors(encoder, [*clauses, *others])
     centre = vectors[: len(clauses)].sum(axis=0) / (len(clauses) + _PRIOR_CLAUSES)
     vectors = unit_rows(vectors - centre)
