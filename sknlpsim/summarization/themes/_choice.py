@@ -68,8 +68,8 @@ def discover(
     own, taken = defaultdict[str, list[str]](list), ThemeIndex(listed)
     phrases = dict[str, str]()
     for lang, terms in lists.terms.items():
-        words = filter(terms.is_subject, terms.nouns())
-        words = words if encoder is None else terms.particular()
+        subjects = filter(terms.is_subject, terms.nouns())
+        words = subjects if encoder is None else terms.particular()
         free = (word for word in words if not _themes_of(word, lang, taken))
         for word in islice(free, _MAX_NOUNS):
             own[word].append(tagged(word, lang))

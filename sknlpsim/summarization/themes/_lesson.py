@@ -106,7 +106,8 @@ def corrected(lesson: Lesson, pile: Pile, evidence: Evidence) -> Sparse:
     found[:, themes] &= rows @ has > 0
     # A theme that no word shows is carried by the clause that is most like it.
     starts = np.r_[np.searchsorted(pile.documents, reviews), len(pile.clauses)]
-    for row in np.flatnonzero((is_new := has & ~by_word & ~by_meaning).any(axis=1)):
+    is_new = has & ~by_word & ~by_meaning
+    for row in np.flatnonzero(is_new.any(axis=1)).tolist():
         own_rows = slice(starts[row], starts[row + 1])
         texts = [clause.trimmed for clause in pile.clauses[own_rows]]
         X = _features(*lesson["ngrams"], texts, evidence.vectors[own_rows])
