@@ -202,7 +202,11 @@ def test_a_question_of_yes_or_no_does_not_ask_for_praise(lang, query, sides):
             *("-They closed my account without notice.", "-It stopped working."),
             *("-Kindly fix your app.", "+The driver kindly carried our bags."),
             *("-Please reduce the noise.", "-Please make it faster."),
-            *("-They should fix the leaks.", "0No comment."),
+            *(
+                "-They should fix the leaks.",
+                "-I tried to fix the leak.",
+                "0No comment.",
+            ),
         ],
         "de": [
             "+Es lindert die Schmerzen.",
