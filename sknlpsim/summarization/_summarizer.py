@@ -19,13 +19,15 @@ from sknlpsim._core.checks import (
 )
 from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import FitTransformMixin, atomic
-from sknlpsim._core.messages import unwarned
+from sknlpsim._core.messages import option, unwarned, warn
 from sknlpsim._core.nesting import declared
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.metrics._summaries import as_references, rouge
 from sknlpsim.sentiment._classifier import PolarityClassifier
+from sknlpsim.sentiment._language_file import is_no_answer
+from sknlpsim.sentiment._question import Question
 from sknlpsim.summarization._kind import KINDS, kind_of
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
@@ -36,6 +38,7 @@ from sknlpsim.summarization.selection._opinions import (
     side_focus,
 )
 from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
+from sknlpsim.summarization.selection._subject import without_the_asked
 from sknlpsim.summarization.selection._summary import (
     ORDERS,
     Form,
@@ -45,7 +48,7 @@ from sknlpsim.summarization.selection._summary import (
     write_summary,
 )
 from sknlpsim.summarization.themes._support import supporters
-from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._analysis import Analysis, Tokenized
 from sknlpsim.summarization.topics._samples import ObjectInputMixin, samples_of
 from sknlpsim.summarization.topics._sides import (
     Sides,
@@ -384,7 +387,7 @@ class OpinionSummarizer(
         self, analysis: Analysis, sides: Sides | None
     ) -> list[tuple[Scores, Array]]:
         """For each wanted side, give the scores to show and the ranks to choose by."""
-        question = question_of(analysis, self.sentiment_)
+        analysis, question = self._question(analysis)
         if not (wanted := self._wanted_sides(analysis, question.sides)):
             scores = self._scores(*self._narrow(analysis, question.subject))
             if not self._wants_screening():
@@ -403,7 +406,28 @@ class OpinionSummarizer(
             yields = not question.sides and not factors[on_side].any() and factors.any()
             scores = self._scores(focused, on_side * (1.0 if yields else factors))
             by_side.append((scores, prefer_substance(scores.sentences, focused, sides)))
+        if (
+            question.sides
+            and factors.any()
+            and not factors.all()
+            and not factors[np.isin(sides.labels, wanted)].any()
+        ):
+            warn(
+                f"No sentence of {analysis.where} on the question's subject is "
+                f"{' or '.join(wanted)}, so its summary is empty. Pass "
+                f"{option('polarity', 'any')} for all that is said of it."
+            )
         return by_side
+
+    def _question(self, analysis: Analysis) -> tuple[Analysis, Question]:
+        """Read the query. In reviews, those who are asked are not its subject."""
+        question = question_of(analysis, self.sentiment_)
+        if analysis.kind != "reviews" or not self._wants_screening():
+            return analysis, question
+        query, subject = without_the_asked(analysis, question.subject)
+        return analysis.focused(query, analysis.focus), question._replace(
+            subject=subject
+        )
 
     def _wanted_sides(self, analysis: Analysis, asked: Sequence[str]) -> Sequence[str]:
         if self.polarity is not None:
@@ -458,7 +482,7 @@ class OpinionSummarizer(
         return classify(self.sentiment_, analysis.sentences, analysis.where)
 
     def _all_sentences(self, analysis: Analysis) -> list[ScoredSentence]:
-        question = question_of(analysis, self.sentiment_)
+        analysis, question = self._question(analysis)
         asked, factors = self._narrow(analysis, question.subject)
         scores = apply_scorer(self.scorer_, asked).sentences * factors
         rows = [*zip(analysis.sentences, count()), *analysis.copies]
@@ -469,11 +493,19 @@ class OpinionSummarizer(
         return _as_text(self._summary(analysis)), analysis.lang
 
 
+class _Answers(Analysis):
+    """A topic without the documents that only decline to answer, such as "N/A"."""
+
+    def _read(self) -> Iterator[Tokenized]:
+        for read in super()._read():
+            yield [] if len(read) == 1 and is_no_answer(read[0][0].trimmed) else read
+
+
 def _on_analysis(
     item: tuple[int, Topic], method: Callable[[Analysis], Any], kind: str
 ) -> Any:
     index, topic = item
-    analysis = Analysis(topic, f"X[{index}]", kind)
+    analysis = _Answers(topic, f"X[{index}]", kind)
     # It is settled before the query is narrowed, so that every step assumes the same.
     analysis.kind = kind_of(analysis)
     return method(analysis)

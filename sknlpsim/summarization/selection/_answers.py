@@ -49,9 +49,10 @@ def narrow(
         query = join_words([word for word in words if word not in subject.names])
     if mentions.any():
         factors *= _with_context(analysis, mentions)
-    elif subject.listed:
+    elif subject.listed or (subject.asks_if and subject.words):
         # Only the list's other words for a thing let us say that nobody speaks of it.
-        _warn_of_no_mention(analysis, subject.listed, "is empty")
+        # But no other subject answers a question of yes or no.
+        _warn_of_no_mention(analysis, subject.listed or subject.words, "is empty")
         factors *= 0
     elif subject.nouns and not analysis.holds(subject.words).any():
         _warn_of_no_mention(analysis, subject.nouns, "is a general one")
@@ -65,7 +66,7 @@ def _mentions(analysis: Analysis, subject: Subject) -> Array:
     found = np.zeros(len(analysis), dtype=bool)
     # The answer to "Why did the ferry sink?" need not hold any of its words, so only a
     # question about a thing rules sentences out.
-    if subject.listed or (subject.nouns and not subject.asks_more):
+    if subject.listed or subject.asks_if or (subject.nouns and not subject.asks_more):
         found |= analysis.holds(subject.words + _related_words(analysis, subject))
     if subject.themes:
         found |= [bool(subject.themes & themes_of(s)) for s in analysis.sentences]
