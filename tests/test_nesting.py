@@ -164,7 +164,9 @@ def learned():
 @pytest.mark.parametrize("is_trained", [False, True])
 def test_a_wrapped_scorer_answers_as_the_bare_one(polarity, is_trained, learned):
     # These ask about a product by its name, and for a side.
-    scorer, topics = learned if is_trained else CoverageScorer(), OPINIONS.topics[:2]
+    reader, hotel = OPINIONS.topics[:2]
+    topics = [reader | {"query": "What do people like about the Lumen reader?"}, hotel]
+    scorer = learned if is_trained else CoverageScorer()
     bare, *others = (
         OpinionSummarizer(scorer=step, polarity=polarity).fit(topics).transform(topics)
         for step in [scorer, *wrapped(scorer)]
