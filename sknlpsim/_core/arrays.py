@@ -57,6 +57,13 @@ def row_sums(matrix: Sparse) -> Array:
     return matrix @ np.ones(matrix.shape[1])
 
 
+def only_cells(matrix: Sparse, is_kept: Array) -> Sparse:
+    """Copy some of the stored values of a matrix."""
+    cells = np.flatnonzero(is_kept)
+    parts = matrix.data[cells], matrix.indices[cells], cells.searchsorted(matrix.indptr)
+    return sparse.csr_matrix(parts, matrix.shape)
+
+
 def column_frequencies(matrix: Sparse) -> Array:
     """Count the rows that hold each column; ``getnnz`` would copy every index."""
     frequencies = np.zeros(matrix.shape[1], np.int64)

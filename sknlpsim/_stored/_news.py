@@ -75,7 +75,7 @@ def _add_ordinary_means(state: State) -> State:
 
 def _judge_relatively(state: State) -> State:
     if "_calibration" in state:
-        state["_calibration"]["is_relative"] = True
+        state["_calibration"]["is_relative"], state["n_appended_"] = True, 0
     return state | {"relative": True}
 
 

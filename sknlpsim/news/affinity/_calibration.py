@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, row_norms, safe_divide
+from sknlpsim._core.arrays import Array, IntArray, Sparse, safe_divide
 from sknlpsim.news.affinity._centring import Centred, Means, by_pair, centred_cosines
 from sknlpsim.news.affinity._rows import COPY_SCALES, Rows, recency, scaled_gaps
 
@@ -56,7 +56,8 @@ def as_similarities(
 ) -> Array:
     """Calibrate centred cosines in place, and judge them against the best matches."""
     calibrate(cosines, rows, fitted, calibration, columns)
-    own = local_scales(best_matches(cosines), rows, fitted["means"], calibration)
+    least = worth_of_two_words(rows.features, fitted["means"])
+    own = local_scales(best_matches(cosines), least, calibration)
     scales = calibration["scales"]
     return relative_to_best(
         cosines, own[:, None], scales if columns is None else scales[columns]
@@ -104,34 +105,35 @@ def best_matches(calibrated: Array) -> Array:
     return best
 
 
-def local_scales(
-    best: Array, rows: Rows, means: Means, calibration: Calibration
-) -> Array:
+def local_scales(best: Array, least: Array, calibration: Calibration) -> Array:
     """Estimate the cosine of a good match for each row, and return its square root."""
     if not calibration["is_relative"]:
-        return np.ones(len(rows))
-    scales = np.maximum(
-        best.mean(axis=1) + _MIN_LOCAL_SCALE,
-        _NGRAMS_OF_TWO_WORDS * _worth_of_one_ngram(rows.features, means),
-    )
-    return np.sqrt(np.minimum(scales, 1))
+        return np.ones(len(best))
+    return np.sqrt(np.maximum(best.mean(axis=1) + _MIN_LOCAL_SCALE, least).clip(0, 1))
 
 
-def _worth_of_one_ngram(features: Sparse, means: Means) -> Array:
-    """Find the share of each row's squared length that one ordinary n-gram makes up.
+def worth_of_two_words(features: Sparse, means: Means) -> Array:
+    """Find the share of each row's squared length that two ordinary words make up.
 
     It is large for a headline, small for an article, and 0 for features that come
     without ordinary text, such as names or embeddings.
     """
-    is_ordinary = means["columns"][:, len(means["products"]) // 2 :].getnnz(axis=1) > 0
+    columns = means["columns"]
+    is_ordinary = columns @ (np.arange(columns.shape[1]) >= columns.shape[1] / 2) != 0
     shares = np.zeros(features.shape[0])
     for start in range(0, len(shares) if is_ordinary.any() else 0, _BATCH_ROWS):
-        part = features[start : start + _BATCH_ROWS]
-        ordinary = part[:, is_ordinary]
-        shares[start : start + _BATCH_ROWS] = safe_divide(
-            row_norms(ordinary) ** 2, row_norms(part) ** 2 * ordinary.getnnz(axis=1)
+        ends = features.indptr[start : start + _BATCH_ROWS + 1]
+        cells, filled = slice(ends[0], ends[-1]), np.flatnonzero(np.diff(ends))
+        squares, counted = (
+            features.data[cells] ** 2,
+            is_ordinary[features.indices[cells]],
         )
-    return shares
+        whole, ordinary, n_ordinary = (
+            np.add.reduceat(values, ends[filled] - ends[0], dtype=squares.dtype)
+            for values in (squares, squares * counted, counted)
+        )
+        shares[start + filled] = safe_divide(ordinary, whole * n_ordinary)
+    return _NGRAMS_OF_TWO_WORDS * shares
 
 
 def relative_to_best(

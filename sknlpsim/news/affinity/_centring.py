@@ -124,6 +124,16 @@ def centre(
     )
 
 
+def with_more(fitted: Centred, new: Rows, features: Sparse) -> Centred:
+    """Measure more rows against the same means; `features` holds all, the new last."""
+    terms: Any = fitted["terms"]
+    more: Any = _centring_terms(new, fitted["means"])
+    terms = {name: np.concatenate([terms[name], more[name]]) for name in terms}
+    dense = new.features[:, fitted["is_dense"]].astype(features.dtype).toarray()
+    dense = np.vstack([fitted["dense_features"], dense])
+    return fitted | {"features": features, "terms": terms, "dense_features": dense}
+
+
 def by_pair(table: Array, left: IntArray, right: IntArray) -> Array:
     """Look up each of `left` with all of `right`, or with its own row of `right`."""
     return table[:, right][left] if right.ndim == 1 else table[left[:, None], right]

@@ -22,6 +22,7 @@ from sknlpsim.news.affinity._calibration import (
     language_gains,
     local_scales,
     relative_to_best,
+    worth_of_two_words,
 )
 from sknlpsim.news.affinity._centring import (
     Centred,
@@ -30,6 +31,7 @@ from sknlpsim.news.affinity._centring import (
     own_cosines,
     shared_products,
     take_terms,
+    with_more,
 )
 from sknlpsim.news.affinity._links import (
     Block,
@@ -106,6 +108,8 @@ class CrossLingualAffinity(BaseAffinity):
         The fitted documents, with their languages and dates.
     n_samples_fit_ : int
         The number of fitted documents.
+    n_appended_ : int
+        How many of them, the last, came by :meth:`append` and count in no statistic.
     n_features_in_ : int
         The number of features.
 
@@ -178,17 +182,49 @@ class CrossLingualAffinity(BaseAffinity):
                 "earlier must list rows of the last call in rising order, one for each "
                 f"of the first rows of X; got {reprlib.repr(earlier)}."
             )
-        known, blocks = links_among(known, kept), self._compare_fitted(len(kept))
-        self._links = extended(
-            known, blocks, rows.days, max_days, self.n_neighbors or 0
-        )
-        self._calibration["scales"] = local_scales(
-            self._links["best"], rows, self._centred["means"], self._calibration
-        )
+        self._links = self._linked(links_among(known, kept), max_days)
+        self._calibration["scales"] = self._scales(self._links["best"])
+        return self
+
+    @atomic
+    def append(self, X: Any, *, max_days: float | None = None) -> Self:
+        """Link a few more documents to the graph. The statistics stay as they are.
+
+        Parameters
+        ----------
+        X : EntityMatrix of shape (n_new, n_features)
+            The new documents, in the fitted columns and languages.
+        max_days : float, default=None
+            As for :meth:`extend`.
+
+        Returns
+        -------
+        self : CrossLingualAffinity
+            The larger affinity.
+        """
+        check_days(max_days, "max_days")
+        known, new = self._grown(), self._rows(X)
+        if (new.languages == len(self.languages_)).any():
+            raise ValueError("X has a language that is not fitted; use extend.")
+        self._hold(self._fitted + new)
+        self.n_appended_ += len(new)
+        self._centred = with_more(self._centred, new, self._fit_features)
+        self._calibration = self._calibration | {"days": self._fit_days}
+        self._links = self._linked(known, max_days)
+        # A further match can only raise an earlier document's scale.
+        least = worth_of_two_words(new.features, self._centred["means"])
+        least = np.append(self._calibration["scales"] ** 2, least)
+        scales = local_scales(self._links["best"], least, self._calibration)
+        self._calibration["scales"] = scales
         return self
 
     def neighbor_graph(
-        self, X: Any = None, *, groups: Any = None, return_cosines: bool = False
+        self,
+        X: Any = None,
+        *,
+        rows: Any = None,
+        groups: Any = None,
+        return_cosines: bool = False,
     ) -> Any:
         """Give the edges that :meth:`extend` has found, or those of other documents.
 
@@ -197,6 +233,8 @@ class CrossLingualAffinity(BaseAffinity):
         X : EntityMatrix of shape (n_documents, n_features), default=None
             Documents to link with their nearest fitted ones. None links those with
             each other: symmetrically, and without a diagonal.
+        rows : array-like of int, default=None
+            If given without `X`, the other rows are left empty.
         groups : array-like of shape (n_fitted,), default=None
             If given without `X`, only the edges inside each group are kept, and they
             are judged as if that group were all the documents.
@@ -211,20 +249,20 @@ class CrossLingualAffinity(BaseAffinity):
             Each edge's cosine, evened out for the languages but for nothing else.
         """
         check_is_fitted(self)
-        rows = self._fitted if X is None else self._rows(X)
+        sources = self._fitted if X is None else self._rows(X)
         if X is None:
             links, scales = self._grown(), self._calibration["scales"]
             if groups is not None:
                 links = links_within(links, np.asarray(groups))
-                means = self._centred["means"]
-                scales = local_scales(links["best"], rows, means, self._calibration)
-            graph, calibrated = both_ways(links, scales)
+                scales = self._scales(links["best"])
+            is_wanted = None if rows is None else np.isin(np.arange(len(scales)), rows)
+            graph, calibrated = both_ways(links, scales, is_wanted)
         else:
-            blocks = self._map_blocks(_edges_block, rows, "Finding neighbours")
+            blocks = self._map_blocks(_edges_block, sources, "Finding neighbours")
             graph, calibrated = joined_edges(blocks, self.n_samples_fit_)
         if not return_cosines:
             return graph
-        days = rows.days.repeat(np.diff(graph.indptr)), self._fit_days[graph.indices]
+        days = sources.days.repeat(np.diff(graph.indptr)), self._fit_days[graph.indices]
         if (gaps := scaled_gaps(*days, self._calibration["time_scale"])) is not None:
             calibrated /= recency(gaps)
         return graph, np.minimum(calibrated, 1)
@@ -245,6 +283,8 @@ class CrossLingualAffinity(BaseAffinity):
         """
         check_is_fitted(self)
         left = np.delete(np.arange(self.n_samples_fit_), rows)
+        settled = left[left < self.n_samples_fit_ - self.n_appended_]
+        self.n_appended_ = len(left) - len(settled)
         self._hold(kept := self._fitted[left])
         self._centred = self._centred | {
             "features": kept.features,
@@ -254,7 +294,9 @@ class CrossLingualAffinity(BaseAffinity):
         scales = self._calibration["scales"][left]
         self._calibration = self._calibration | {"days": kept.days, "scales": scales}
         if self._index:
-            self._index = self._index | {"postings": self._index["postings"][:, left]}
+            self._index = self._index | {
+                "postings": self._index["postings"][:, settled]
+            }
         self._links = self._links and links_among(self._links, left)
         return self
 
@@ -278,9 +320,7 @@ class CrossLingualAffinity(BaseAffinity):
             best.append(best_matches(block.calibrated))
             if is_kept:
                 blocks.append(block)
-        self._calibration["scales"] = local_scales(
-            np.vstack(best), rows, self._centred["means"], self._calibration
-        )
+        self._calibration["scales"] = self._scales(np.vstack(best))
         return self._judged(blocks) if is_kept else None
 
     def _measure(self, rows: Rows, X: Any) -> None:
@@ -294,7 +334,7 @@ class CrossLingualAffinity(BaseAffinity):
         self._centred = centre(
             rows, self.languages_, background, for_shortlists=self.approximate
         )
-        self._links = None
+        self._links, self.n_appended_ = None, 0
         self._index = build_index(rows.features) if self.approximate else None
         self._calibration = Calibration(
             gains=language_gains(self._centred["means"]),
@@ -303,6 +343,14 @@ class CrossLingualAffinity(BaseAffinity):
             time_scale=self.time_scale,
             is_relative=bool(self.relative),
         )
+
+    def _linked(self, known: Links, max_days: float | None) -> Links:
+        blocks = self._compare_fitted(len(known["best"]))
+        return extended(known, blocks, self._fit_days, max_days, self.n_neighbors or 0)
+
+    def _scales(self, best: Array) -> Array:
+        least = worth_of_two_words(self._fit_features, self._centred["means"])
+        return local_scales(best, least, self._calibration)
 
     def _compare_fitted(self, start: int) -> Iterator[Block]:
         """Compare the fitted rows from `start` on with all, or their shortlists."""

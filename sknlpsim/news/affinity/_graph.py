@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, only_cells
 from sknlpsim._core.numbering import run_starts
 
 # Edges: the row, the column and the value of each.
@@ -24,10 +24,7 @@ def keep_largest(matrix: Sparse, count: int) -> Sparse:
     for row in np.flatnonzero(np.diff(matrix.indptr) > count):
         start, end = matrix.indptr[row : row + 2]
         keep[start + np.argpartition(-matrix.data[start:end], count)[count:]] = False
-    row_ends = np.cumsum(np.minimum(np.diff(matrix.indptr), count))
-    return sparse.csr_matrix(
-        (matrix.data[keep], matrix.indices[keep], np.append(0, row_ends)), matrix.shape
-    )
+    return only_cells(matrix, keep)
 
 
 def links_to_first_row(edges: Edges, first_row: Array) -> Edges:

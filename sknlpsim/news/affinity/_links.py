@@ -6,7 +6,8 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, only_cells
+from sknlpsim._core.numbering import distinct
 from sknlpsim.news.affinity._base import nearest
 from sknlpsim.news.affinity._calibration import (
     LOCAL_NEIGHBORS,
@@ -45,9 +46,10 @@ def links_among(links: Links, rows: IntArray) -> Links:
 
 def links_within(links: Links, groups: Array) -> Links:
     """Keep the edges inside each group, and find the best matches among those."""
-    edges = links["edges"].copy()
-    edges.data[groups.repeat(np.diff(edges.indptr)) != groups[edges.indices]] = 0
-    edges.eliminate_zeros()
+    edges = links["edges"]
+    edges = only_cells(
+        edges, groups.repeat(np.diff(edges.indptr)) == groups[edges.indices]
+    )
     best = _with_matches(np.zeros_like(links["best"]), edges + edges.T)
     return Links(edges=edges, best=best)
 
@@ -60,9 +62,8 @@ def extended(
     n_neighbors: int,
 ) -> Links:
     """Link the rows after the `known` ones with their nearest within `max_days`."""
-    earlier, n_known = known["edges"].copy(), len(known["best"])
-    earlier.resize(n_known, len(days))
-    best, parts, start = [], [earlier], n_known
+    n_known = start = len(known["best"])
+    best, parts = [], [sparse.csr_matrix((0, len(days)), dtype=np.float32)]
     for listed, calibrated in blocks:
         own = np.arange(start, start := start + len(calibrated))
         if max_days is not None:
@@ -74,21 +75,36 @@ def extended(
         cells = values.ravel().astype(np.float32), columns.ravel(), ends
         parts.append(sparse.csr_matrix(cells, (len(own), len(days))))
         best.append(best_matches(values))
-    edges = sparse.vstack(parts, "csr")
+    new = sparse.vstack(parts, "csr")
     del parts
-    best.insert(0, _with_matches(known["best"], edges[n_known:, :n_known]))
+    back, among = new[:, :n_known], new[:, n_known:]
+    among = sparse.tril(among.maximum(among.T), -1, "csr")
+    earlier = known["edges"].copy()
+    earlier.resize(n_known, len(days))
+    edges = sparse.vstack([earlier, sparse.hstack([back, among])], "csr")
+    edges.eliminate_zeros()
     return Links(
-        edges=sparse.tril(edges.maximum(edges.T), -1, "csr"), best=np.vstack(best)
+        edges=edges, best=np.vstack([_with_matches(known["best"], back), *best])
     )
 
 
-def both_ways(links: Links, scales: Array) -> tuple[Sparse, Array]:
-    """Judge the edges by today's scales; give them and their cosines, mirrored."""
-    edges = links["edges"].sorted_indices()
+def both_ways(
+    links: Links, scales: Array, is_wanted: Array | None
+) -> tuple[Sparse, Array]:
+    """Judge the edges by today's scales; give some rows of them, and their cosines."""
+    edges = links["edges"]
+    if is_wanted is not None:
+        is_from = is_wanted.repeat(np.diff(edges.indptr))
+        edges = only_cells(edges, is_from | is_wanted.take(edges.indices))
+    edges = edges.sorted_indices()
     graph = edges.astype(np.float64)
     row_scales = scales.repeat(np.diff(graph.indptr))
     graph.data = relative_to_best(graph.data, row_scales, scales[graph.indices])
-    return graph + graph.T, (edges + edges.T).data
+    graph, cosines = graph + graph.T, (edges + edges.T).data
+    if is_wanted is None:
+        return graph, cosines
+    is_from = is_wanted.repeat(np.diff(graph.indptr))
+    return only_cells(graph, is_from), cosines[is_from]
 
 
 def joined_edges(
@@ -108,9 +124,11 @@ def joined_edges(
 
 def _with_matches(best: Array, edges: Sparse) -> Array:
     """Let the edges that lead to each column count among its best matches."""
-    documents, is_match = np.arange(len(best)), np.isfinite(edges.data)
+    is_match = np.isfinite(edges.data)
+    documents, best = distinct(edges.indices), best.copy()
     owners = np.append(documents.repeat(LOCAL_NEIGHBORS), edges.indices[is_match])
-    values = np.append(best, edges.data[is_match])
+    values = np.append(best[documents], edges.data[is_match])
     order = np.lexsort((-values, owners))
     firsts = np.searchsorted(owners[order], documents)
-    return values[order[firsts[:, None] + np.arange(LOCAL_NEIGHBORS)]]
+    best[documents] = values[order[firsts[:, None] + np.arange(LOCAL_NEIGHBORS)]]
+    return best

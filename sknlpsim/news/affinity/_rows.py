@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn import get_config
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
@@ -35,6 +36,13 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.languages)
+
+    def __add__(self, other: "Rows") -> "Rows":
+        features = sparse.vstack(
+            [self.features, other.features], "csr", self.features.dtype
+        )
+        languages = np.append(self.languages, other.languages)
+        return Rows(features, languages, np.append(self.days, other.days), None)
 
     def __getitem__(self, rows: slice | IntArray | list[int]) -> "Rows":
         known = {name: part for name, part in vars(self).items() if part is not None}

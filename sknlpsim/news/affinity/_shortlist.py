@@ -55,21 +55,22 @@ def shortlist(
     gains: Array,
     time_scale: float | None,
 ) -> IntArray:
-    """Name `count` different fitted documents for each row, itself among them."""
+    """Name `count` indexed documents for each row, itself among them, and the rest."""
     postings, top = index["postings"], _top_features(rows.features, index["rarity"])
+    rest = np.arange(postings.shape[1], len(fitted), dtype=np.int32)
     own = np.full(len(rows), -1) if rows.own is None else rows.own
     columns = np.empty((len(rows), min(count, postings.shape[1])), np.int32)
     time = rows.days / (time_scale or np.inf), fitted.days / (time_scale or np.inf)
     _vote(
         _arrays(top),
         _arrays(postings),
-        own,
+        np.where(own < postings.shape[1], own, -1),
         *time,
         gains[rows.languages],
         fitted.languages,
         columns,
     )
-    return columns
+    return np.hstack([columns, np.tile(rest, (len(rows), 1))])
 
 
 def shortlist_products(features: Sparse, fitted: Sparse, columns: IntArray) -> Array:

@@ -482,11 +482,13 @@ class StoryClusterer(
         read = partial(read_articles, X, columns, self._feed["day_first"])
         return remembered(self._first_memory, read, X, columns)
 
-    def _grown(self, graph: Graph, new: Articles, y: Any) -> Growth:
+    def _grown(
+        self, graph: Graph, new: Articles, y: Any, may_wait: bool = False
+    ) -> Growth:
         source = with_encoder(self.vectorizer, self.encoder)
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
         options = Options(source, self.time_scale, self.window, settings)
-        build = partial(grow, graph, new, y, options)
+        build = partial(grow, graph, new, y, options, may_wait)
         known = options._replace(settings={})
         growth = remembered(self._first_memory, build, new, y, known)
         growth.graph.affinity.set_params(**settings)
@@ -524,7 +526,8 @@ class StoryClusterer(
     ) -> Self:
         """Cluster new articles together with those in the window."""
         desk = self._ready()
-        growth = self._grown(desk.graph, new, y)
+        # Learning from labels needs the whole graph.
+        growth = self._grown(desk.graph, new, y, may_wait=not labels)
         if self.window is not None and np.isnan(growth.graph.feed["clock"]["now"]):
             warn("No article has a date yet, so window closes no story.")
         desk = added(

@@ -61,10 +61,10 @@ def added(
     n_clusters: int | None,
 ) -> Desk:
     """Merge a batch into stories. Some rows have `labels`, and some `places` in one."""
-    (graph, batch, edges, _), table = growth, desk.table
+    (graph, batch, _, edges), table = growth, desk.table
     n_seen, desk = len(table["labels"]), desk._replace(graph=graph)
     start, pinned, met = start_of(table, batch, labels, places)
-    if met:
+    if met and edges:
         # Until they have stories, the new groups are told apart by further numbers.
         stories = np.append(desk.stories, np.zeros(len(batch.new), int))
         further = len(table["names"]) + start.labels
@@ -72,21 +72,20 @@ def added(
         is_taught = np.append(table["taught"], np.zeros(len(batch.new), bool))
         is_taught[[*met]] = True
         desk = _taught(desk, edges, stories, is_taught)
-    weights = desk.rule.weigh(edges.similarities, edges.feature)
+    nodes, weights, is_near = growth.weighed(desk.rule, start.labels)
     groups = agglomerate(
         weights, start, desk.rule, threshold=threshold, n_clusters=n_clusters
     )
     table, changed = entered(table, batch, pinned, groups)
-    describe(table, growth.nodes, changed)
+    describe(table, nodes, changed)
     if labels:
         # All that is left to do is to part a copy from an original of another label.
         labels = {n_seen + row: label for row, label in labels.items()}
         placed, table = table, with_labels(with_labels(table, met), labels)
-        changed = np.append(changed, redescribed(table, placed, growth.nodes))
+        changed = np.append(changed, redescribed(table, placed, nodes))
     is_changed = np.isin(stories_of(table, batch.rows), changed)
-    return desk._replace(
-        table=measured(table, weights, batch.rows, desk.rule, is_changed)
-    )
+    table = measured(table, weights, batch.rows, desk.rule, is_changed, is_near)
+    return desk._replace(table=table)
 
 
 def corrected(desk: Desk, table: StoryTable) -> Desk:

@@ -180,7 +180,6 @@ def with_window(batch: Batch, names: list[list[str]], length: float) -> Feed:
         "analysis": Analysis(
             shingles=pick(batch.shingles, keep), names=pick(names, keep)
         ),
-        "nodes": batch.rows,
     }
 
 

@@ -37,11 +37,15 @@ from sknlpsim.news.stories._feed import (
     with_window,
 )
 from sknlpsim.news.stories._headlines import Wording, is_short, take_wording, wording_of
+from sknlpsim.news.stories._link import LinkRule
 
 # Enough edges to hold a large story together, and few enough for linear memory.
 _N_NEIGHBORS = 40
 _MAX_EXACT_DOCUMENTS = 5_000
 _KEPT_SHARE = 2 / 3  # With more left than this, a copy costs more than it frees.
+# Renewing the statistics costs as much as the window is long, so it waits until this
+# share of the window is new to them. Those that wait are compared with each new article.
+_WAITING_SHARE, _MAX_WAITING = 0.02, 200
 # The other sources carry a corpus without names, and news opens with its subject.
 _EXPECTED_WARNINGS = NoNamesWarning, LongTextWarning
 
@@ -94,12 +98,17 @@ class Graph(NamedTuple):
 
     def edges(self, n_parts: int = 1) -> Edges:
         """Give the edges between the nodes, or those inside random parts of them."""
+        parts = np.random.default_rng(0).integers(n_parts, size=len(self.feed["nodes"]))
+        return self._edges(None, groups=parts if n_parts > 1 else None)
+
+    def edges_of(self, nodes: IntArray) -> Edges:
+        """Give only the edges that lead from some nodes."""
+        return self._edges(self.affinity.neighbor_graph, rows=nodes)
+
+    def _edges(self, whole: Callable[[], Sparse] | None, **choice: Any) -> Edges:
         ends = self._ends(self.affinity.features_, self.feed["wording"])
-        parts = np.random.default_rng(0).integers(n_parts, size=len(ends.days))
-        graph, cosines = self.affinity.neighbor_graph(
-            groups=parts if n_parts > 1 else None, return_cosines=True
-        )
-        return Edges(graph, cosines, ends, ends, self._has_meaning)
+        graph, cosines = self.affinity.neighbor_graph(return_cosines=True, **choice)
+        return Edges(graph, cosines, ends, ends, self._has_meaning, whole)
 
     def edges_from(self, X: Any, window: float | None) -> Edges:
         """Compare other articles with the nodes that are within `window` days."""
@@ -166,23 +175,46 @@ class Nodes(NamedTuple):
 
 
 class Growth(NamedTuple):
-    """A graph whose nodes are the originals of a batch."""
+    """A graph whose last nodes are the new originals of a batch."""
 
     graph: Graph
     batch: Batch
-    edges: Edges
-    names: list[list[str]]
+    names: list[list[str]]  # Of each original.
+    edges: Edges | None  # If statistics were renewed. The nodes then are the originals.
 
-    @property
-    def nodes(self) -> Nodes:
-        """All the nodes, those that have already left the window too."""
-        batch, similarities = self.batch, self.edges.similarities
-        known = batch.languages, self.names, batch.originals, batch.feed["languages"]
-        return Nodes(batch.rows, similarities, *known)
+    def weighed(
+        self, rule: LinkRule, groups: IntArray
+    ) -> tuple["Nodes", Sparse, Array]:
+        """Give the originals, their edges' weights, and whose edges these are.
+
+        Unless the statistics were renewed, only those of the `groups` that the new
+        originals reach are needed.
+        """
+        graph, batch, names, edges = self
+        is_near = np.ones(len(groups), bool)
+        if edges is None:
+            nodes = np.flatnonzero(np.isin(graph.feed["nodes"], batch.rows))
+            new = nodes[len(nodes) - len(batch.unread) :]
+            reached = np.append(new, graph.affinity.neighbor_graph(rows=new).indices)
+            is_near = np.isin(groups, groups[np.isin(nodes, reached)])
+            edges = graph.edges_of(nodes[is_near])
+        similarities = edges.similarities
+        weights = rule.weigh(similarities, edges.feature)
+        if weights.shape[0] > len(groups):
+            similarities, weights = (
+                m[nodes][:, nodes] for m in (similarities, weights)
+            )
+        known = batch.languages, names, batch.originals, batch.feed["languages"]
+        return Nodes(batch.rows, similarities, *known), weights, is_near
 
 
-def grow(graph: Graph, new: Articles, y: Any, options: Options) -> Growth:
-    """Link new articles with their nearest in the window, and judge all links anew."""
+def grow(
+    graph: Graph, new: Articles, y: Any, options: Options, may_wait: bool
+) -> Growth:
+    """Link new articles with their nearest in the window.
+
+    If there are few and it `may_wait`, the statistics are not renewed for them.
+    """
     window = options.window or np.inf
     batch = find_batch(
         graph.feed,
@@ -193,36 +225,37 @@ def grow(graph: Graph, new: Articles, y: Any, options: Options) -> Growth:
         window=window,
         settings=options.settings,
     )
-    with unwarned(*_EXPECTED_WARNINGS):
-        vectorizer, features = _vectorize(graph, batch, options)
-    analysis = graph.feed["analysis"]
-    known = analysis["names"] if analysis else []
-    tagged = None if features.mentions is None else features.mentions[len(known) :]
-    names = known + names_in(batch.unread, tagged, known)
-    # An index of rare features finds nothing among dense vectors.
-    is_dense = features.nnz > np.prod(features.shape) / 2
-    limit = MAX_EXACT_DOCUMENTS if is_dense else _MAX_EXACT_DOCUMENTS
-    affinity = copy(graph.affinity).set_params(
-        n_neighbors=_N_NEIGHBORS,
-        approximate=features.shape[0] > limit,
-        time_scale=options.time_scale,
-        **options.settings,
-    )
+    analysis, nodes = graph.feed["analysis"], graph.feed["nodes"]
     earlier = graph.window_nodes if analysis else np.empty(0, int)
-    affinity.extend(features, earlier=earlier, max_days=options.window)
-    feed = with_window(batch, names, window)
-    feed["n_background"] = (
-        features.background["sizes"].max() if features.background else 0
-    )
+    if waits := may_wait and _hardly_moves(graph, batch, options):
+        vectorizer, features = graph.vectorizer, graph.features(batch.unread)
+        affinity = copy(graph.affinity).append(features, max_days=options.window)
+        earlier, n_background = np.arange(len(nodes)), graph.feed["n_background"]
+    else:
+        with unwarned(*_EXPECTED_WARNINGS):
+            vectorizer, features = _vectorize(graph, batch, options)
+        affinity = _affinity_for(features, graph.affinity, options)
+        affinity.extend(features, earlier=earlier, max_days=options.window)
+        n_background = features.background["sizes"].max() if features.background else 0
+    known, n_new = analysis["names"] if analysis else [], len(batch.unread)
+    tagged = features.mentions
+    tagged = None if tagged is None else tagged[len(tagged) - n_new :]
+    names = names_in(batch.unread, tagged, known)
     # Only likeness by spelling can rest on one word.
-    texts = [text * bool(feed["n_background"]) for text in batch.unread.texts]
-    wording = wording_of(texts, batch.unread.languages(), names[len(known) :])
-    feed["wording"] = take_wording(graph.feed["wording"], earlier, wording)
+    texts = [text * bool(n_background) for text in batch.unread.texts]
+    wording = wording_of(texts, batch.unread.languages(), names)
+    feed = with_window(batch, known + names, window) | {
+        "nodes": np.append(nodes[earlier], batch.rows[len(known) :]),
+        "wording": take_wording(graph.feed["wording"], earlier, wording),
+        "n_background": n_background,
+    }
     graph = Graph(vectorizer, affinity, feed)
+    if waits:
+        return Growth(graph, batch, known + names, None)
     # Every rule asks for these, so a cached graph had better hold them.
     edges = graph.edges()
     edges.feature("one_word"), edges.feature("clashing_names")
-    return Growth(graph, batch, edges, names)
+    return Growth(graph, batch, known + names, edges)
 
 
 def trimmed(graph: Graph, n_earlier: int) -> Graph:
@@ -242,21 +275,54 @@ def kept_nodes(graph: Graph, is_kept: Array) -> Graph:
     return Graph(graph.vectorizer, affinity, feed)
 
 
-def _vectorize(graph: Graph, batch: Batch, options: Options) -> Fitted:
-    """Describe the originals; the vectorizer learns from those that are new."""
-    arguments = batch.unread, batch.y, options.settings
-    if graph.feed["analysis"] is None:
-        return fit_source(options.source, *arguments, as_documents=True)
-    n_read = len(graph.feed["rows"])
-    window = Window(
-        sparse.csr_matrix(graph.affinity.features_),
-        graph.window_nodes,
-        slice(None),
-        batch.languages[:n_read],
-        lambda: batch.originals(np.arange(n_read)),
+def _hardly_moves(graph: Graph, batch: Batch, options: Options) -> bool:
+    """Whether the statistics would be much the same with all that they have not seen."""
+    affinity, feed = graph.affinity, graph.feed
+    if not (feed["analysis"] and batch.new and tells_unseen(graph.vectorizer)):
+        return False
+    n_waiting = affinity.n_appended_ + len(batch.unread)
+    return (
+        n_waiting <= min(_WAITING_SHARE * len(feed["rows"]), _MAX_WAITING)
+        and affinity.time_scale == options.time_scale
+        and {*batch.unread.languages()} <= {*affinity.languages_}
     )
+
+
+def _affinity_for(
+    features: Sparse, earlier: CrossLingualAffinity, options: Options
+) -> CrossLingualAffinity:
+    # An index of rare features finds nothing among dense vectors.
+    is_dense = features.nnz > np.prod(features.shape) / 2
+    limit = MAX_EXACT_DOCUMENTS if is_dense else _MAX_EXACT_DOCUMENTS
+    return copy(earlier).set_params(
+        n_neighbors=_N_NEIGHBORS,
+        approximate=features.shape[0] > limit,
+        time_scale=options.time_scale,
+        **options.settings,
+    )
+
+
+def _vectorize(graph: Graph, batch: Batch, options: Options) -> Fitted:
+    """Describe the originals; the vectorizer learns from those that it has not seen."""
+    arguments = batch.y, options.settings
+    if graph.feed["analysis"] is None:
+        return fit_source(options.source, batch.unread, *arguments, as_documents=True)
+    affinity, nodes = graph.affinity, graph.window_nodes
+    seen = nodes[nodes < affinity.n_samples_fit_ - affinity.n_appended_]
+    window = Window(
+        sparse.csr_matrix(affinity.features_),
+        seen,
+        slice(None),
+        batch.languages[: len(seen)],
+        lambda: batch.originals(np.arange(len(seen))),
+    )
+    unseen = batch.originals(np.arange(len(seen), len(batch.rows)))
     vectorizer, features = update_source(
-        options.source, graph.vectorizer, window, *arguments, as_documents=True
+        options.source, graph.vectorizer, window, unseen, *arguments, as_documents=True
     )
     features.languages, features.dates = np.array(batch.languages), batch.dates
     return vectorizer, features
+
+
+def tells_unseen(source):
+    return True

@@ -116,9 +116,11 @@ class _Forest:
         self.labels, self.n_fixed, self.linkage = labels, start.n_fixed, linkage
         self.is_named = np.bincount(labels, start.is_named) > 0
         self.groups = measure_groups(weights, labels)
-        edges = sparse.triu(weights, k=1)
+        edges = weights.tocoo(copy=False)
+        # A row that is left empty, since nothing near it has changed, stays as it is.
+        counts = (edges.row < edges.col) & (np.diff(weights.indptr) > 0)[edges.col]
         self.left, self.right, self.cross, self.links = self._linked(
-            labels[edges.row], labels[edges.col], edges.data
+            labels[edges.row[counts]], labels[edges.col[counts]], edges.data[counts]
         )
 
     def __len__(self) -> int:

@@ -46,7 +46,7 @@ class StoryTable(TypedDict):
     last_date: Array
     merged_into: IntArray
     added: IntArray  # The articles of the latest call.
-    groups: Groups  # Its edges in the latest graph.
+    groups: Groups | None  # Its edges in the graph.
     headline_lang: str | None  # That of the descriptions, where a story has it.
     n_earlier: int  # The stories that there were before that call.
     # What a user has said. A story here may since have merged into another.
@@ -61,6 +61,7 @@ def empty_table() -> StoryTable:
     table |= {"dates": table["last_date"], "article_languages": np.empty(0, str)}
     table |= {
         "taught": np.empty(0, bool),
+        "groups": None,
         "named": {},
         "headline_lang": None,
         "apart": np.empty((0, 2), int),
@@ -114,12 +115,25 @@ def entered(
 
 
 def measured(
-    table: StoryTable, weights: Sparse, nodes: IntArray, rule: LinkRule, renewed: Any
+    table: StoryTable,
+    weights: Sparse,
+    nodes: IntArray,
+    rule: LinkRule,
+    renewed: Array,
+    has_edges: Array | slice = slice(None),
 ) -> StoryTable:
-    """Sum the stories' edges, and renew the strengths of some nodes and of copies."""
-    stories = stories_of(table, nodes)
-    groups, strengths = measure_groups(weights, stories), table["strengths"].copy()
-    strengths[nodes[renewed]] = rule.strengths(weights, stories, groups)[renewed]
+    """Sum the stories' edges, and renew the strengths of some nodes and of copies.
+
+    `weights` may hold only the rows of some stories' nodes; the others keep their sums.
+    """
+    stories, strengths = stories_of(table, nodes), table["strengths"].copy()
+    found: Any = measure_groups(weights, stories)
+    strengths[nodes[renewed]] = rule.strengths(weights, stories, found)[renewed]
+    known: Any = table["groups"] or dict.fromkeys(found, ())
+    groups: Any = {}
+    for name, sums in known.items():
+        groups[name] = np.append(sums, np.zeros(len(table["names"]) - len(sums)))
+        groups[name][stories[has_edges]] = found[name][stories[has_edges]]
     originals = table["duplicate_of"]
     strengths = np.where(originals == NO_COPY, strengths, strengths[originals])
     return table | {"groups": groups, "strengths": strengths}
