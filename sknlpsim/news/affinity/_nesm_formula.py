@@ -3,7 +3,6 @@
 Rows come scaled by `entity_weights`, so that the product of two is what they share.
 """
 
-from itertools import combinations_with_replacement
 from typing import TypedDict
 
 import numpy as np
@@ -18,6 +17,7 @@ TINY = 1e-12
 # the nearest neighbours of all. So it borrows the largest, as an unseen one does, if
 # another language has this many times the square of its documents: 10 for 1, 90 for 3.
 _HARDLY_ANY = 10
+_SETTLING_ROWS = 128
 
 
 class NESMModel(TypedDict):
@@ -59,9 +59,7 @@ def fit_nesm(fitted: Rows, categories: IntArray, weights: Array) -> NESMModel:
     borrows = _HARDLY_ANY * sizes**2 <= sizes.max()
     for category, of_category in enumerate(maxima):
         entities = fitted.features[:, categories == category]
-        parts = [entities[fitted.languages == code] for code in range(n_languages)]
-        for a, b in combinations_with_replacement(range(n_languages), 2):
-            of_category[a, b] = of_category[b, a] = _most_shared(parts[a], parts[b])
+        of_category[:-1] = _most_shared(entities, fitted.languages, n_languages)
         of_category[borrows] = of_category[:, borrows[:-1]] = of_category.max()
     lists = cells.col * np.int64(n_languages) + fitted.languages[cells.row]
     shape = len(categories) * n_languages, len(fitted)
@@ -96,27 +94,19 @@ def _shared_over_maxima(rows: Rows, model: NESMModel, factors: Array) -> Array:
     return (queries @ model["postings"]).toarray()
 
 
-def _most_shared(left: Sparse, right: Sparse) -> float:
-    """Find the largest product of a row of `left` and another row of `right`."""
-    is_same = left is right
+def _most_shared(entities: Sparse, languages: IntArray, n_languages: int) -> Array:
+    """Find the largest product of two different rows, for each pair of languages."""
+    norms, maxima = row_norms(entities), np.zeros((n_languages, n_languages))
     # No product passes the product of the two norms, so the long rows settle it early.
-    (left, left_norms), (right, right_norms) = map(_longest_first, (left, right))
-    best, start = 0.0, 0
-    while start < len(left_norms):
-        first = start if is_same else 0
-        last = int(np.sum(right_norms * left_norms[start] > best))
-        if last <= first:
-            break
-        end = start + block_rows(last - first)
-        products = left[start:end] @ right[first:last].T
-        if is_same:
-            row_of = np.repeat(np.arange(products.shape[0]), np.diff(products.indptr))
-            products.data[products.indices == row_of] = 0
-        best, start = max(best, products.data.max(initial=0)), end
-    return best
-
-
-def _longest_first(matrix: Sparse) -> tuple[Sparse, Array]:
-    norms = row_norms(matrix)
-    order: IntArray = np.argsort(-norms, kind="stable")
-    return matrix[order], norms[order]
+    order = np.lexsort((-norms, languages))
+    size = min(block_rows(len(norms)), _SETTLING_ROWS)
+    order = order[norms[order] > 0]
+    for start in range(0, len(order), size):
+        rows, later = order[start : start + size], order[start:]
+        least = (maxima[languages[rows]] / norms[rows, None]).min(axis=0)
+        columns = later[norms[later] > least[languages[later]]]
+        products = (entities[rows] @ entities[columns].T).tocoo()
+        left, right = rows[products.row], columns[products.col]
+        pairs = languages[left] * n_languages + languages[right]
+        np.maximum.at(maxima.ravel(), pairs, products.data * (left != right))
+    return np.maximum(maxima, maxima.T)
