@@ -8,6 +8,7 @@ import inspect
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from sklearn import preprocessing
 from sklearn.pipeline import Pipeline
 
@@ -31,6 +32,7 @@ _SCALERS = (
     preprocessing.RobustScaler,
     preprocessing.StandardScaler,
 )
+_RISING = np.sqrt, np.square, np.log, np.log1p, np.exp, np.tanh, np.abs, np.nan_to_num
 
 
 def check_wiring(kind: type[Any]) -> None:
@@ -81,8 +83,9 @@ def _first_consumer(steps: list[Any]) -> tuple[str, str] | None:
 
 
 def _keeps_meaning(step: Any) -> bool:
-    is_function = isinstance(step, preprocessing.FunctionTransformer)
-    return step.func is None if is_function else isinstance(step, _SCALERS)
+    if not isinstance(step, preprocessing.FunctionTransformer):
+        return isinstance(step, _SCALERS)
+    return step.func is None or step.func in _RISING
 
 
 def _may_rewire(parameters: dict[str, Any], inner: Any) -> bool:

@@ -1,5 +1,6 @@
 """A Pipeline that would confuse a similarity with a distance is refused."""
 
+import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.cluster import AgglomerativeClustering, SpectralClustering
@@ -59,6 +60,7 @@ def test_the_output_to_use_is_named(kind, given, step, wanted):
     [
         ["passthrough", FunctionTransformer(), MinMaxScaler(), NEIGHBOURS],
         [make_pipeline(FunctionTransformer(), NEIGHBOURS)],
+        [FunctionTransformer(np.sqrt), NEIGHBOURS],
         [OneVsRestClassifier(NEIGHBOURS)],
         [GridSearchCV(NEIGHBOURS, {"n_neighbors": [1, 2]}, cv=2)],
     ],
