@@ -5,7 +5,7 @@ from typing import TypedDict
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, safe_divide
-from sknlpsim.news.affinity._centring import Centred, Means, by_pair, centred_cosines
+from sknlpsim.news.affinity._centring import Centred, Means, by_pair
 from sknlpsim.news.affinity._rows import COPY_SCALES, Rows, recency, scaled_gaps
 
 # A cosine across two languages is divided by the cosine of their means, which tells how
@@ -37,31 +37,6 @@ class Calibration(TypedDict):
     days: Array
     time_scale: float | None
     is_relative: bool
-
-
-def cross_lingual_similarity(
-    rows: Rows, fitted: Centred, calibration: Calibration, columns: IntArray | None
-) -> Array:
-    """Compare rows with all fitted documents, or with a shortlist for each."""
-    cosines = centred_cosines(rows, fitted, columns)
-    return as_similarities(cosines, rows, fitted, calibration, columns)
-
-
-def as_similarities(
-    cosines: Array,
-    rows: Rows,
-    fitted: Centred,
-    calibration: Calibration,
-    columns: IntArray | None,
-) -> Array:
-    """Calibrate centred cosines in place, and judge them against the best matches."""
-    calibrate(cosines, rows, fitted, calibration, columns)
-    least = worth_of_two_words(rows.features, fitted["means"])
-    own = local_scales(best_matches(cosines), least, calibration)
-    scales = calibration["scales"]
-    return relative_to_best(
-        cosines, own[:, None], scales if columns is None else scales[columns]
-    )
 
 
 def language_gains(means: Means) -> Array:

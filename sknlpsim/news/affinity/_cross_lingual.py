@@ -15,13 +15,10 @@ from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.affinity._base import BaseAffinity, Candidates, nearest
 from sknlpsim.news.affinity._calibration import (
     Calibration,
-    as_similarities,
     best_matches,
     calibrate,
-    cross_lingual_similarity,
     language_gains,
     local_scales,
-    relative_to_best,
     worth_of_two_words,
 )
 from sknlpsim.news.affinity._centring import (
@@ -372,10 +369,9 @@ class CrossLingualAffinity(BaseAffinity):
 
     def _judged(self, blocks: list[Block]) -> Iterator[Candidates]:
         start, scales = 0, self._calibration["scales"]
-        for columns, calibrated in blocks:
-            own = np.arange(start, start := start + len(calibrated))
-            ends = scales[own, None], scales if columns is None else scales[columns]
-            yield own, columns, relative_to_best(calibrated, *ends)
+        for block in blocks:
+            own = np.arange(start, start := start + len(block.calibrated))
+            yield own, block.columns, block.relative(scales[own], scales)
 
     def _uses_shortlists(self) -> bool:
         return self.approximate
@@ -383,12 +379,21 @@ class CrossLingualAffinity(BaseAffinity):
     def _block_rows(self) -> int:
         return block_rows(_CELLS_PER_SHORTLIST if self._index else self.n_samples_fit_)
 
+    def _compared(self, rows: Rows, columns: IntArray | None) -> Block:
+        cosines = centred_cosines(rows, self._centred, columns)
+        return self._calibrated(rows, columns, cosines)
+
+    def _relative(self, rows: Rows, block: Block) -> Array:
+        least = worth_of_two_words(rows.features, self._centred["means"])
+        own = local_scales(best_matches(block.calibrated), least, self._calibration)
+        return block.relative(own, self._calibration["scales"])
+
     def _similarities(self, rows: Rows) -> Array:
-        return cross_lingual_similarity(rows, self._centred, self._calibration, None)
+        return self._relative(rows, self._compared(rows, None))
 
     def _candidates(self, rows: Rows) -> Candidates:
-        columns, fitted = self._shortlist(rows), (self._centred, self._calibration)
-        return rows.own, columns, cross_lingual_similarity(rows, *fitted, columns)
+        block = self._compared(rows, self._shortlist(rows))
+        return rows.own, block.columns, self._relative(rows, block)
 
     def _shortlist(self, rows: Rows) -> IntArray | None:
         if not self._index:
@@ -406,17 +411,14 @@ class CrossLingualAffinity(BaseAffinity):
 
 def _compare_block(own: IntArray, first: int, affinity: CrossLingualAffinity) -> Block:
     rows = affinity._fitted[own]
-    columns = affinity._shortlist(rows)
-    cosines = centred_cosines(rows, affinity._centred, columns)
-    return affinity._calibrated(rows, columns, cosines)
+    return affinity._compared(rows, affinity._shortlist(rows))
 
 
 def _edges_block(
     rows: Rows, first: int, affinity: CrossLingualAffinity
 ) -> tuple[IntArray, Array, Array]:
-    listed, fitted = affinity._shortlist(rows), affinity._centred
-    cosines = centred_cosines(rows, fitted, listed)
-    similarities = as_similarities(cosines, rows, fitted, affinity._calibration, listed)
+    listed, cosines = block = affinity._compared(rows, affinity._shortlist(rows))
+    similarities = affinity._relative(rows, block)
     places, similarities = nearest(None, None, similarities, affinity.n_neighbors or 0)
     columns = places if listed is None else np.take_along_axis(listed, places, 1)
     return columns, similarities, np.take_along_axis(cosines, places, 1)

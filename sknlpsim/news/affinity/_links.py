@@ -22,6 +22,11 @@ class Block(NamedTuple):
     columns: IntArray | None
     calibrated: Array
 
+    def relative(self, own_scales: Array, scales: Array) -> Array:
+        """Give the similarities, from the scales of these rows and of all fitted."""
+        theirs = scales if self.columns is None else scales[self.columns]
+        return relative_to_best(self.calibrated, own_scales[:, None], theirs)
+
 
 class Links(TypedDict):
     """The graph, as calibrated cosines.
