@@ -101,6 +101,10 @@ def _part_feed(state: State) -> State:
         else feed["rows"]
     )
     if analysis:
+        lowest = np.full((len(feed["rows"]), 32), 2**32 - 1, np.uint32)
+        for row, shingles in zip(lowest, analysis["shingles"], strict=True):
+            row[: len(shingles)] = shingles[:32]
+        analysis["shingles"] = lowest
         places, links = analysis.pop("places"), analysis.pop("links")
         nodes[places], spread = (
             feed["rows"],

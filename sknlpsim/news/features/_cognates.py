@@ -23,6 +23,7 @@ _BLOCK_PAIRS = 2**21
 # Looking up a piece, or checking a candidate, costs about this many scanned pairs.
 _LOOKUP_COST = 8
 _SETUP_LOOKUPS = 3000  # What it costs to prepare a pair of lengths.
+_MAX_SCANNED_NAMES = 64  # So few are compared with all choices before these are sorted.
 _MIN_SHARED_NAMES = 30_000  # Fewer are joined before a worker has received them.
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 # At 16 bytes a pair, and twice that while they are sorted.
@@ -98,6 +99,10 @@ def nearest_cognates(
     names: Sequence[str], choices: Sequence[str], threshold: float
 ) -> IntArray:
     """Index each name's most similar choice, the first of equals, or -1 for none."""
+    if len(names) <= _MAX_SCANNED_NAMES and names and choices:
+        scorer, cutoff = Levenshtein.normalized_distance, 1 - threshold + 1e-9
+        distances = cdist(names, choices, scorer=scorer, score_cutoff=min(cutoff, 1))
+        return np.where(distances.min(axis=1) < 1, distances.argmin(axis=1), -1)
     ours, theirs = _bands(names), _bands(choices)
     longer = _collect(_join(band, theirs, threshold, None) for band in ours.values())
     shorter = _collect(_join(band, ours, threshold, None) for band in theirs.values())

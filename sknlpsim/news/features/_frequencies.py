@@ -171,8 +171,8 @@ class Carryover:
         columns[kept], ratios[kept] = places, idf[places] / self._idf[kept]
         for start in range(0, window.nnz, BATCH_CELLS):
             cells = slice(start, start + BATCH_CELLS)
-            window.data[cells] *= ratios[window.indices[cells]]
-            window.indices[cells] = columns[window.indices[cells]]
+            window.data[cells] *= ratios.take(window.indices[cells])
+            window.indices[cells] = columns.take(window.indices[cells])
         parts = window.data, window.indices, window.indptr
         return EntityMatrix(parts, (window.shape[0], len(idf)))
 

@@ -1,16 +1,10 @@
 """Put the features of several sources side by side, without a second copy of all."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-
 import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide
-from sknlpsim._core.numbering import ranges
 from sknlpsim.news._matrix import Background, EntityMatrix, widening
-
-_BATCH_ROWS = 500
 
 
 def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatrix:
@@ -24,46 +18,39 @@ def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatr
         for block, weight in zip(blocks, weights, strict=True)
     ]
     unseen = [f * block.unseen_norms for f, block in zip(factors, blocks, strict=True)]
-    categories = _joined_categories(blocks)
     mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
-    background = _joined_background(blocks, weights)
     blocks.append(EntityMatrix(np.linalg.norm(unseen, axis=0)[:, None]))
     factors.append(np.ones(len(factors[0])))
 
     offsets = np.cumsum([0, *(block.shape[1] for block in blocks)])
-    ends = np.array([block.indptr for block in blocks], np.int64)
+    sizes = np.column_stack([np.diff(block.indptr) for block in blocks])
     columns, values = [b.indices for b in blocks], [b.data for b in blocks]
     blocks.clear()
     # One array at a time, so that its parts are freed before the next is made.
-    data, sizes = np.empty(ends[:, -1].sum(), np.float32), np.diff(ends)
-    for source, rows, cells, places in _interleaved(ends):
-        scale = factors[source][rows].repeat(sizes[source, rows])
-        data[places] = scale * values[source][cells]
-    values.clear()
-    indices = np.empty(len(data), np.int32 if offsets[-1] < 2**31 else np.int64)
-    for source, _, cells, places in _interleaved(ends):
-        indices[places] = columns[source][cells] + offsets[source]
-    joined = EntityMatrix(
-        (data, indices, ends.sum(axis=0)), (ends.shape[1] - 1, offsets[-1])
+    data = _interleaved(values, sizes, np.float32)
+    data *= np.column_stack(factors).astype(np.float32).repeat(sizes.ravel())
+    indices = _interleaved(columns, sizes, np.int32 if offsets[-1] < 2**31 else int)
+    indices += (
+        np.tile(offsets[:-1], len(sizes)).astype(indices.dtype).repeat(sizes.ravel())
     )
-    joined.categories, joined.mentions = categories, mentions
-    joined.background = background
+    ends = np.append(0, np.cumsum(sizes.sum(axis=1)))
+    joined = EntityMatrix((data, indices, ends), (len(sizes), offsets[-1]))
+    joined.mentions = mentions
     return joined
 
 
-def _interleaved(ends: IntArray) -> Iterator[tuple[int, slice, slice, IntArray]]:
-    """Yield a source, some rows, their cells in it, and their places in the whole."""
-    sizes, n_rows = np.diff(ends), ends.shape[1] - 1
-    starts = ends[:, :-1].sum(axis=0) + np.cumsum(sizes, axis=0) - sizes
-    for first, last in pairwise([*range(0, n_rows, _BATCH_ROWS), n_rows]):
-        for source, own in enumerate(ends):
-            rows, cells = slice(first, last), slice(own[first], own[last])
-            yield source, rows, cells, ranges(starts[source, rows], sizes[source, rows])
+def _interleaved(parts: list[Array], sizes: IntArray, dtype: type) -> Array:
+    """Take each row's cells from each part in turn; this empties `parts`."""
+    cells = np.empty(sizes.sum(), dtype)
+    for is_own in np.eye(len(parts), dtype=bool):
+        cells[np.tile(is_own, len(sizes)).repeat(sizes.ravel())] = parts.pop(0)
+    return cells
 
 
-def _joined_background(
+def joined_background(
     blocks: list[EntityMatrix], weights: list[float]
 ) -> Background | None:
+    """Put the backgrounds of the blocks side by side."""
     known = [block.background for block in blocks if block.background is not None]
     if not known:
         return None
@@ -92,7 +79,8 @@ def _joined_background(
     )
 
 
-def _joined_categories(blocks: list[EntityMatrix]) -> Array | None:
+def joined_categories(blocks: list[EntityMatrix]) -> Array | None:
+    """Give each column its category, if any block has some."""
     if all(block.categories is None for block in blocks):
         return None
     categories = np.concatenate(

@@ -162,17 +162,14 @@ def _find_columns(
 def _nearest(
     keys: Array, is_known: bool, scope: str, vocabulary: Vocabulary
 ) -> IntArray:
-    # One known entity is never another, however alike they look.
-    leaders = {
-        identity: key
-        for identity, key in vocabulary["leaders"].get(scope, {}).items()
-        if not (is_known and identity[0] == _KNOWN)
-    }
+    leaders = vocabulary["leaders"].get(scope, {})
+    if is_known:  # One known entity is never another, however alike they look.
+        leaders = {name: key for name, key in leaders.items() if name[0] != _KNOWN}
     nearest = nearest_cognates(
         keys.tolist(), [*leaders.values()], vocabulary["threshold"]
     )
-    choices = [vocabulary["columns"][scope][identity] for identity in leaders]
-    return np.array([*choices, UNSEEN])[nearest]
+    columns, identities = vocabulary["columns"][scope], [*leaders]
+    return np.array([columns[identities[i]] if i >= 0 else UNSEEN for i in nearest])
 
 
 def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:

@@ -8,12 +8,17 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 
+from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_number, check_option
 from sknlpsim.news._articles import Articles
-from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news._matrix import Background, EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._embeddings import EmbeddingVectorizer
-from sknlpsim.news.features._joining import join_sources
+from sknlpsim.news.features._joining import (
+    join_sources,
+    joined_background,
+    joined_categories,
+)
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
@@ -80,6 +85,8 @@ class SourceUnion(DocumentVectorizer):
     >>> list(union.sources_), X.languages[:2].tolist()
     (['names', 'ngrams', 'numbers'], ['en', 'es'])
     """
+
+    _column_labels: tuple[Array | None, Background | None] | None = None
 
     def __init__(
         self,
@@ -180,7 +187,8 @@ class SourceUnion(DocumentVectorizer):
         self.output_indices_ = dict(
             zip(sources, map(slice, [0, *ends], ends), strict=True)
         )
-        return join_sources(blocks, [*self._weights.values()])
+        self._column_labels = self._labels_of(blocks)
+        return self._joined(blocks)
 
     def _transform(self, articles: Articles) -> EntityMatrix:
         blocks = []
@@ -196,7 +204,20 @@ class SourceUnion(DocumentVectorizer):
                 )
             blocks.append(block)
             del block
-        return join_sources(blocks, [*self._weights.values()])
+        return self._joined(blocks)
+
+    def _labels_of(
+        self, blocks: list[EntityMatrix]
+    ) -> tuple[Array | None, Background | None]:
+        weights = [*self._weights.values()]
+        return joined_categories(blocks), joined_background(blocks, weights)
+
+    def _joined(self, blocks: list[EntityMatrix]) -> EntityMatrix:
+        # Earlier releases did not keep the labels.
+        labels = self._column_labels or self._labels_of(blocks)
+        joined = join_sources(blocks, [*self._weights.values()])
+        joined.categories, joined.background = labels
+        return joined
 
     def _vector_columns(self) -> list[str]:
         sources = self._sources().values()

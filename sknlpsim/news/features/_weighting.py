@@ -8,7 +8,7 @@ WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
 
 # Robertson's usual constants: how fast counts saturate, and how much length matters.
 _BM25_K1, _BM25_B = 1.2, 0.75
-BATCH_CELLS = 2**20
+BATCH_CELLS = 2**15  # They stay in the processor's cache.
 
 
 def inverse_frequencies(frequencies: Array, n_documents: int, weighting: str) -> Array:
@@ -34,10 +34,9 @@ def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) ->
         lengths = np.repeat(np.asarray(counts.sum(axis=1)), np.diff(counts.indptr))
         damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * lengths / mean_length)
         tf *= (_BM25_K1 + 1) / (tf + damping)
-    idf = idf.astype(tf.dtype)
     for start in range(0, len(tf), BATCH_CELLS):
         cells = slice(start, start + BATCH_CELLS)
-        tf[cells] *= idf[counts.indices[cells]]
+        tf[cells] *= idf.take(counts.indices[cells]).astype(tf.dtype)
     counts.eliminate_zeros()
 
 

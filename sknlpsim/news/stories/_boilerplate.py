@@ -10,8 +10,9 @@ from typing import TypedDict
 
 import numpy as np
 
-from sknlpsim.news.stories._pieces import Pieces
+from sknlpsim.news.stories._pieces import Pieces, key_of, split_pieces
 from sknlpsim.text._characters import letter_sums
+from sknlpsim.text._documents import Document, prose_of
 from sknlpsim.text._tokens import normalize_text, tokenize
 
 # A footer that no mark sets off is found as words with which several articles end.
@@ -116,12 +117,22 @@ def without_boilerplate(pieces: Pieces, boilerplate: Boilerplate) -> list[str]:
     ]
 
 
+# A feed that gets one article at a time asks about the same recent ones in each call.
+@lru_cache(maxsize=1024)
+def endings_of(text: str, title: str | None = None) -> frozenset[str]:
+    """List how an article's pieces end. Those that share boilerplate share an end."""
+    keys = map(
+        key_of, split_pieces(prose_of(Document(text, title=title, format="text")))
+    )
+    return frozenset(map(_last_words, filter(None, keys)))
+
+
 def _last(keys: list[str]) -> str:
     return next(filter(None, reversed(keys)), "")
 
 
-def _last_words(key: str) -> tuple[str, ...]:
-    return tuple(key.rsplit(" ", _MIN_ENDING_WORDS)[-_MIN_ENDING_WORDS:])
+def _last_words(key: str) -> str:
+    return " ".join(key.rsplit(" ", _MIN_ENDING_WORDS)[-_MIN_ENDING_WORDS:])
 
 
 def _endings(key: str) -> list[str]:

@@ -153,7 +153,8 @@ def _graph_without(graph: Graph, is_kept: Array, index_of: IntArray) -> Graph:
         graph = kept_nodes(graph, is_kept[feed["nodes"]])
         feed = dict(graph.feed)
         feed["analysis"] = {
-            n: pick(found, rows) for n, found in feed["analysis"].items()
+            "shingles": feed["analysis"]["shingles"][rows],
+            "names": pick(feed["analysis"]["names"], rows),
         }
     feed |= {
         "records": pick(feed["records"], rows),

@@ -11,12 +11,13 @@ from sknlpsim._core.numbering import pick
 from sknlpsim.news._articles import Articles, read_articles, vector_of
 from sknlpsim.news.stories._boilerplate import (
     Boilerplate,
+    endings_of,
     find_boilerplate,
     remembered,
     without_boilerplate,
 )
 from sknlpsim.news.stories._clock import Clock, advanced, stopped_clock
-from sknlpsim.news.stories._copies import NO_COPY, find_originals, shingles_of
+from sknlpsim.news.stories._copies import NO_COPY, find_originals, lowest_shingles
 from sknlpsim.news.stories._headlines import Wording, wording_of
 from sknlpsim.news.stories._pieces import Pieces
 from sknlpsim.text._dates import as_days
@@ -29,7 +30,7 @@ _MIN_RECENT_ARTICLES = 200
 class Analysis(TypedDict):
     """What was found in each of the window's articles when it came."""
 
-    shingles: list[Array]
+    shingles: Array  # A row for each, with its lowest.
     names: list[list[str]]
 
 
@@ -92,7 +93,7 @@ class Batch(NamedTuple):
     rows: IntArray  # For each original, its index among all articles seen.
     dates: Array
     languages: list[str]
-    shingles: list[Array]
+    shingles: Array
     y: Array | None
 
     def originals(self, chosen: IntArray) -> Articles:
@@ -119,7 +120,7 @@ def find_batch(
     n_read = n_kept if analysis else 0
     unread = read_articles(feed["records"][n_read:], columns) + new
     # Boilerplate goes first: two headlines over one footer look like copies.
-    recent = feed["records"][:n_read][-max(len(new), _MIN_RECENT_ARTICLES) :]
+    recent = _recent(feed, new) if analysis else []
     judged = read_articles(recent) + unread
     pieces, titles = Pieces(judged.texts), [*map(title_of, judged.documents)]
     boilerplate = remembered(feed["boilerplate"], find_boilerplate(pieces, titles))
@@ -134,7 +135,9 @@ def find_batch(
     }
 
     unread.parts(**settings)
-    shingles = (analysis["shingles"] if analysis else []) + shingles_of(unread)
+    shingles = lowest_shingles(unread)
+    if analysis:
+        shingles = np.vstack([analysis["shingles"], shingles])
     kept_dates = [record["date"] for record in feed["records"]]
     dates = np.append(np.array(kept_dates, new.dates.dtype), new.dates)
     copy_of = find_originals(
@@ -159,9 +162,20 @@ def find_batch(
         rows=rows[chosen],
         dates=dates[chosen],
         languages=[r["lang"] for r in feed["records"][:n_read]] + originals.languages(),
-        shingles=pick(shingles, chosen),
+        shingles=shingles[chosen],
         y=None if y is None else np.asarray(y)[chosen],
     )
+
+
+def _recent(feed: Feed, new: Articles) -> list[dict[str, Any]]:
+    """Choose the window's articles in which the lines of new ones may recur."""
+    n_older = max(len(feed["records"]) - len(new), 0)
+    older = feed["records"][-_MIN_RECENT_ARTICLES:n_older]
+    if older:
+        texts = without_boilerplate(Pieces(new.texts), feed["boilerplate"])
+        asked = {ending for text in texts for ending in endings_of(text)}
+        older = [r for r in older if asked & endings_of(r["text"], r.get("title"))]
+    return older + feed["records"][n_older:]
 
 
 def with_window(batch: Batch, names: list[list[str]], length: float) -> Feed:
@@ -177,9 +191,7 @@ def with_window(batch: Batch, names: list[list[str]], length: float) -> Feed:
         "rows": batch.rows[keep],
         "days": days[keep],
         "y": None if batch.y is None else batch.y[keep].tolist(),
-        "analysis": Analysis(
-            shingles=pick(batch.shingles, keep), names=pick(names, keep)
-        ),
+        "analysis": Analysis(shingles=batch.shingles[keep], names=pick(names, keep)),
         "nodes": batch.rows,
     }
 

@@ -17,6 +17,7 @@ from sknlpsim.text.names._lower_case import WordCounts
 from sknlpsim.text.names._places import place_named
 
 _LEAD_CHARACTERS = 600
+_KNOWN_ARTICLES = 500
 _MAX_WORDS = 5
 _PARTICLES = r"(?:v[ao]n(?: de[nr]?)?|bin|ibn|d[aeiu]|de la|del|dos) |[ae]l-"
 _PARTICLE = re.compile(f" (?:{_PARTICLES}|of )")
@@ -85,7 +86,7 @@ def _judge_words(
 
     Return those that are mostly names elsewhere, and those that occur in lower case.
     """
-    capitalized: Counter[str] = Counter(" ".join(chain(*known)).split())
+    capitalized = Counter(" ".join(chain(*known[-_KNOWN_ARTICLES:])).split())
     doubtful = set()
     for group in groups:
         rows, n_uses = group.part.scan.row[group.runs], len(group.uses)

@@ -77,3 +77,13 @@ def test_too_many_pairs_are_refused(monkeypatch):
 def test_bad_input_is_named(names, threshold, message):
     with pytest.raises(ValueError, match=message):
         cognate_pairs(names, threshold=threshold)
+
+
+@pytest.mark.parametrize("n_names", [5, 200])
+def test_the_nearest_cognate_is_the_first_of_the_best(n_names):
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("abc"), rng.integers(3, 9))) for _ in range(500)]
+    names, choices = words[:n_names], words[200:]
+    scores = cdist(names, choices, scorer=Levenshtein.normalized_similarity)
+    expected = np.where(scores.max(axis=1) >= 0.75, scores.argmax(axis=1), -1)
+    assert _cognates.nearest_cognates(names, choices, 0.75).tolist() == [*expected]

@@ -106,3 +106,13 @@ def test_short_headlines_lose_the_name_of_their_outlet(outlet):
 def test_a_short_headline_is_kept_beside_longer_names_of_outlets():
     texts = [f"Oil falls - {name}" for name in ("Harbour Courier", "Evening Ledger")]
     assert cleaned(texts) == texts
+
+
+@pytest.mark.parametrize("form", ["own line", "header", "outlet", "quoted title"])
+def test_single_articles_find_a_footer_among_much_older_ones(form):
+    items = [FORMS[form](text, i) for i, text in enumerate(ITEMS)]
+    model = StoryClusterer().fit(items[:1] + NEWS.data[:12])
+    for item in items[1:4]:
+        model.partial_fit([item])
+    assert model.labels_[-2:].tolist() == [model.n_clusters_ - 2, model.n_clusters_ - 1]
+    assert model.predict(items[4:]).tolist() == [-1] * 4
