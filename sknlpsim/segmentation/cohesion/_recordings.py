@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix, membership
 from sknlpsim._core.compile import kernel
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, search
 from sknlpsim.segmentation._sentences import Sentences, find_boundaries
@@ -119,7 +119,7 @@ def learn_habits(
     cues = sparse.vstack([*map(_cues, episodes)], format="csr")
     kept = np.flatnonzero(cues.getnnz(axis=0) >= _MIN_CUE_USES)
     # Each episode has an intercept, as it will when it is cut.
-    intercepts = sparse.block_diag([np.ones((size, 1)) for size in sizes])
+    intercepts = membership(np.arange(len(sizes)).repeat(sizes))
     table = sparse.hstack(
         [_SIGN_SCALE * measures, _CUE_SCALE * cues[:, kept], intercepts], format="csr"
     )
