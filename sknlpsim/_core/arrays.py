@@ -52,6 +52,12 @@ def unit_rows(matrix: Matrix) -> Matrix:
     return sparse.diags(safe_divide(1, row_norms(matrix)), format="csr") @ matrix
 
 
+def scaled_rows(matrix: Sparse, factors: Array) -> Sparse:
+    """Multiply each row by its factor, in time that does not grow with the width."""
+    values = matrix.data * factors.repeat(np.diff(matrix.indptr))
+    return sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
 def row_sums(matrix: Sparse) -> Array:
     """Sum each row into a flat array."""
     return matrix @ np.ones(matrix.shape[1])

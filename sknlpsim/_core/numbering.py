@@ -11,6 +11,9 @@ from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
 
 Item = TypeVar("Item", bound=Hashable)
 
+# A product with it scatters near numbers over all 64 bits, the highest ones best.
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+
 
 def numbered(items: Sequence[Item]) -> tuple[list[Item], IntArray]:
     """List the distinct items in order of appearance, and index each item in them."""

@@ -79,6 +79,7 @@ class EntityMatrix(sparse.csr_matrix):
     mentions: Array | None = None
     fingerprints: IntArray | None = None
     unseen_norms: Array | float = 0.0
+    unseen: Sparse | None = None  # Those features themselves, in hashed columns.
     background: Background | None = None
 
     def __init__(
@@ -136,6 +137,8 @@ class EntityMatrix(sparse.csr_matrix):
             setattr(self, name, _take(getattr(other, name), rows))
         if np.ndim(other.unseen_norms):
             self.unseen_norms = _take(other.unseen_norms, rows)
+        if other.unseen is not None:
+            self.unseen = other.unseen[_take(np.arange(other.shape[0]), rows)]
         self.categories = _take(other.categories, columns)
         self.background = other.background
         is_whole = isinstance(columns, slice) and columns == slice(None)

@@ -123,6 +123,7 @@ class CrossLingualAffinity(BaseAffinity):
     True
     """
 
+    n_appended_: int
     _centred: Centred
     _calibration: Calibration
     _index: Index | None

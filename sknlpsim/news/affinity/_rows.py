@@ -9,13 +9,13 @@ from sklearn import get_config
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.checks import check_number
+from sknlpsim._core.numbering import MIXER
 
 # A cell of a block passes through several arrays of 8 bytes.
 _BYTES_PER_CELL = 48
 # Larger blocks are no faster.
 _MAX_BLOCK_CELLS = 2**22
 _MAX_KEPT_CELLS = 5_000**2
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 # In days. Most of what is written on an event appears within a week.
 TIME_SCALE = 7.0
@@ -62,7 +62,7 @@ def identities_of(rows: Rows, fingerprints: IntArray | None) -> IntArray:
     ):
         hashes = (
             hashes ^ hashes >> np.uint64(32) ^ part.astype(float).view(np.uint64)
-        ) * _MIXER
+        ) * MIXER
     return hashes * (np.diff(rows.features.indptr) + (fingerprints is not None) > 0)
 
 

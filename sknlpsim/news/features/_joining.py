@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide
+from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide, scaled_rows
 from sknlpsim.news._matrix import Background, EntityMatrix, widening
 
 
@@ -18,6 +18,11 @@ def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatr
         for block, weight in zip(blocks, weights, strict=True)
     ]
     unseen = [f * block.unseen_norms for f, block in zip(factors, blocks, strict=True)]
+    hashed = [
+        scaled_rows(block.unseen, f)
+        for f, block in zip(factors, blocks, strict=True)
+        if block.unseen is not None
+    ]
     mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
     blocks.append(EntityMatrix(np.linalg.norm(unseen, axis=0)[:, None]))
     factors.append(np.ones(len(factors[0])))
@@ -36,6 +41,7 @@ def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatr
     ends = np.append(0, np.cumsum(sizes.sum(axis=1)))
     joined = EntityMatrix((data, indices, ends), (len(sizes), offsets[-1]))
     joined.mentions = mentions
+    joined.unseen = sparse.hstack(hashed, "csr") if hashed else None
     return joined
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from scipy import sparse
@@ -31,8 +32,8 @@ from sknlpsim.news.features._name_vocabulary import (
 from sknlpsim.news.features._weighting import (
     WEIGHTINGS,
     inverse_frequencies,
-    unseen_norms,
     weigh,
+    with_unseen,
 )
 from sknlpsim.text._characters import word_hashes
 from sknlpsim.text.names._ner import CATEGORIES, check_extractor
@@ -203,13 +204,12 @@ class CognateNEVectorizer(DocumentVectorizer):
         counts = merge_columns(corpus.counts, columns, len(self.spellings_))
         weigh(counts, self.weighting, self.idf_, self._mean_length)
         weights = self._labelled(counts, corpus)
-        weights.unseen_norms = unseen_norms(
-            corpus.counts[:, columns == UNSEEN],
-            self.weighting,
-            self.idf_,
-            self._mean_length or 1,
+        terms = np.flatnonzero(columns == UNSEEN)
+        codes = np.array([crc32(key.encode()) for key in corpus.terms.key[terms]])
+        unseen = corpus.counts[:, terms], codes
+        return with_unseen(
+            weights, *unseen, self.weighting, self.idf_, self._mean_length or 1
         )
-        return weights
 
     def inverse_transform(self, X: Any) -> list[Array]:
         """List the names in each row.

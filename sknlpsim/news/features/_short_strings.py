@@ -20,7 +20,7 @@ from sknlpsim.news.features._frequencies import (
     Ordinary,
     learn_weights,
 )
-from sknlpsim.news.features._weighting import unseen_norms, weigh
+from sknlpsim.news.features._weighting import weigh, with_unseen
 from sknlpsim.text._characters import chunks_of
 
 _BATCH_DOCUMENTS, _MAX_CHARACTERS = 250, 2**20
@@ -89,9 +89,8 @@ class ShortStringVectorizer(DocumentVectorizer):
             (len(articles), len(self._vocabulary)),
         )
         weigh(weights, "log-tfidf", self.idf_)
-        weights.unseen_norms = unseen_norms(
-            counts[:, ~is_known], "log-tfidf", self.idf_
-        )
+        unseen = counts[:, ~is_known], seen[~is_known]
+        with_unseen(weights, *unseen, "log-tfidf", self.idf_)
         return self._labelled(weights)
 
     def _feature_names(self) -> list[str]:

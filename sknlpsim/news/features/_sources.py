@@ -89,6 +89,12 @@ def update_source(
     return fitted, stacked([earlier, features])
 
 
+def misses_nothing(source: Any) -> bool:
+    """Whether a fitted source tells what it has never seen, or else learns nothing."""
+    parts = getattr(source, "sources_", {"": source}).values()
+    return all(isinstance(p, DocumentVectorizer) or not _learns(p) for p in parts)
+
+
 def _learns(source: Any) -> bool:
     if isinstance(source, str | FrozenEstimator | None):
         return False
@@ -121,7 +127,8 @@ def _run(
     if not isinstance(features, EntityMatrix):
         features = EntityMatrix(features)
     elif first is not steps_of(source)[-1]:
-        features.unseen_norms = 0.0  # Later steps may have rescaled the rows.
+        # Later steps may have rescaled the rows.
+        features.unseen_norms, features.unseen = 0.0, None
     if features.shape[0] != len(articles):
         raise ValueError(
             f"A source gave {features.shape[0]} rows for {len(articles)} documents."

@@ -1,8 +1,11 @@
 """Weights of term counts."""
 
 import numpy as np
+from scipy import sparse
 
-from sknlpsim._core.arrays import Array, Sparse, row_norms
+from sknlpsim._core.arrays import Array, IntArray, Sparse, row_norms
+from sknlpsim._core.numbering import MIXER
+from sknlpsim.news._matrix import EntityMatrix
 
 WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
 
@@ -40,10 +43,19 @@ def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) ->
     counts.eliminate_zeros()
 
 
-def unseen_norms(
-    counts: Sparse, weighting: str, idf: Array, mean_length: float = 1
-) -> Array:
-    """Measure rows of features that fit never saw, as if they were its rarest."""
+def with_unseen(
+    features: EntityMatrix,
+    counts: Sparse,
+    codes: IntArray,
+    weighting: str,
+    idf: Array,
+    mean_length: float = 1,
+) -> EntityMatrix:
+    """Give rows their `counts` of features that fit never saw, as its rarest."""
     counts = counts.astype(np.float64)
-    weigh(counts, weighting, np.full(counts.shape[1], idf.max(initial=1)), mean_length)
-    return row_norms(counts)
+    weigh(counts, weighting, np.full(len(codes), idf.max(initial=1)), mean_length)
+    hashes = (codes.astype(np.uint64) * MIXER >> np.uint64(33)).astype(np.int32)
+    cells = counts.data, hashes[counts.indices], counts.indptr
+    features.unseen = sparse.csr_matrix(cells, (counts.shape[0], 2**31))
+    features.unseen_norms = row_norms(counts)
+    return features

@@ -42,7 +42,8 @@ from sknlpsim.news.stories._descriptions import headline_of
 from sknlpsim.news.stories._desk import Desk, added, corrected, refreshed, restarted
 from sknlpsim.news.stories._explanation import shared_terms
 from sknlpsim.news.stories._feed import empty_feed
-from sknlpsim.news.stories._graph import Graph, Growth, Options, grow, trimmed
+from sknlpsim.news.stories._graph import Graph, trimmed
+from sknlpsim.news.stories._growth import Growth, Options, grow
 from sknlpsim.news.stories._learning import no_lessons
 from sknlpsim.news.stories._link import DEFAULT_LINK, read_link
 from sknlpsim.news.stories._table import (
@@ -379,7 +380,8 @@ class StoryClusterer(
                     f"The text of article {number} is no longer kept, so it cannot be "
                     "explained. A model keeps the originals that are within window."
                 )
-        return shared_terms(self._analysed(self._desk).graph, np.array(rows))
+        desk = self._analysed(self._desk, wholly=True)
+        return shared_terms(desk.graph, np.array(rows))
 
     def get_story_info(self) -> dict[str, Any]:
         """Describe every story, open or closed, in columns for a DataFrame.
@@ -499,9 +501,11 @@ class StoryClusterer(
         """A later batch's graph depends on all before it, and is not worth keeping."""
         return None if len(self.labels_) else self.memory
 
-    def _analysed(self, desk: Desk) -> Desk:
-        """Read the window, if only its texts are known."""
-        if desk.graph.feed["analysis"] or not desk.graph.feed["records"]:
+    def _analysed(self, desk: Desk, *, wholly: bool = False) -> Desk:
+        """Read the window if only its texts are known; `wholly`, if some wait too."""
+        _, affinity, feed = desk.graph
+        is_read = feed["analysis"] and not (wholly and affinity.n_appended_)
+        if is_read or not feed["records"]:
             return desk
         nothing = read_articles([], [], desk.graph.feed["day_first"])
         return desk._replace(graph=self._grown(desk.graph, nothing, None).graph)
@@ -558,7 +562,7 @@ class StoryClusterer(
             affinity = copy(self.affinity_).set_params(n_jobs=None, verbose=0)
             edges, nodes = affinity.transform(affinity.features_), self._feed["nodes"]
             is_stale = np.isnan(table["strengths"][nodes])
-            rule = desk.rule
+            rule, table["groups"] = desk.rule, empty_table()["groups"]
             table = measured(table, edges.power(rule.sharpness), nodes, rule, is_stale)
         self._keep(desk._replace(table=table))
 

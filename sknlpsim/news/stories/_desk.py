@@ -17,7 +17,8 @@ from sknlpsim.news.stories._corrections import (
     with_own_coverage,
 )
 from sknlpsim.news.stories._edges import Edges
-from sknlpsim.news.stories._graph import Graph, Growth, kept_nodes
+from sknlpsim.news.stories._graph import Graph, kept_nodes
+from sknlpsim.news.stories._growth import Growth
 from sknlpsim.news.stories._learning import Lessons, learned, with_graph
 from sknlpsim.news.stories._link import LinkRule
 from sknlpsim.news.stories._merging import agglomerate

@@ -1,4 +1,4 @@
-"""From articles to their neighbour graph, which depends on no threshold."""
+"""The neighbour graph of a feed's articles, which depends on no threshold."""
 
 from collections.abc import Callable
 from copy import copy
@@ -13,50 +13,26 @@ from sknlpsim._core.messages import unwarned
 from sknlpsim.exceptions import LongTextWarning, NoNamesWarning
 from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix, days_of
-from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
-from sknlpsim.news.affinity._rows import COPY_SCALES
-from sknlpsim.news.features._base import Window
+from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._embeddings import EmbeddingVectorizer
 from sknlpsim.news.features._sources import (
-    Fitted,
-    Settings,
     apply_source,
-    fit_source,
-    update_source,
     vector_columns,
 )
+from sknlpsim.news.features._union import SourceUnion
 from sknlpsim.news.stories._descriptions import names_in
 from sknlpsim.news.stories._edges import Edges, Ends
 from sknlpsim.news.stories._feed import (
-    Batch,
     Feed,
     cleaned,
-    find_batch,
     read_window,
-    with_window,
 )
 from sknlpsim.news.stories._headlines import Wording, is_short, take_wording, wording_of
-from sknlpsim.news.stories._link import LinkRule
 
-# Enough edges to hold a large story together, and few enough for linear memory.
-_N_NEIGHBORS = 40
-_MAX_EXACT_DOCUMENTS = 5_000
 _KEPT_SHARE = 2 / 3  # With more left than this, a copy costs more than it frees.
-# Renewing the statistics costs as much as the window is long, so it waits until this
-# share of the window is new to them. Those that wait are compared with each new article.
-_WAITING_SHARE, _MAX_WAITING = 0.02, 200
 # The other sources carry a corpus without names, and news opens with its subject.
-_EXPECTED_WARNINGS = NoNamesWarning, LongTextWarning
-
-
-class Options(NamedTuple):
-    """All that the graph depends on, beside the articles."""
-
-    source: Any
-    time_scale: float | None
-    window: float | None
-    settings: Settings
+EXPECTED_WARNINGS = NoNamesWarning, LongTextWarning
 
 
 class Graph(NamedTuple):
@@ -93,7 +69,7 @@ class Graph(NamedTuple):
         """Describe such articles as the nodes are described."""
         if not articles:  # Not every transformer takes an empty list.
             return EntityMatrix((0, self.affinity.n_features_in_), languages=[])
-        with unwarned(*_EXPECTED_WARNINGS):
+        with unwarned(*EXPECTED_WARNINGS):
             return apply_source(self.vectorizer, articles, as_documents=True)
 
     def edges(self, n_parts: int = 1) -> Edges:
@@ -113,6 +89,8 @@ class Graph(NamedTuple):
     def edges_from(self, X: Any, window: float | None) -> Edges:
         """Compare other articles with the nodes that are within `window` days."""
         features, fitted = self.features(new := self.read(X)), self.affinity.features_
+        if self.affinity.n_appended_:
+            features = with_unseen_hashed(features, self.vectorizer)
         graph, cosines = self.affinity.neighbor_graph(features, return_cosines=True)
         if window is not None:
             ours = np.nan_to_num(days_of(features), nan=self.feed["clock"]["now"])
@@ -174,90 +152,6 @@ class Nodes(NamedTuple):
     n_by_language: dict[str, int]  # The articles of the whole feed.
 
 
-class Growth(NamedTuple):
-    """A graph whose last nodes are the new originals of a batch."""
-
-    graph: Graph
-    batch: Batch
-    names: list[list[str]]  # Of each original.
-    edges: Edges | None  # If statistics were renewed. The nodes then are the originals.
-
-    def weighed(
-        self, rule: LinkRule, groups: IntArray
-    ) -> tuple["Nodes", Sparse, Array]:
-        """Give the originals, their edges' weights, and whose edges these are.
-
-        Unless the statistics were renewed, only those of the `groups` that the new
-        originals reach are needed.
-        """
-        graph, batch, names, edges = self
-        is_near = np.ones(len(groups), bool)
-        if edges is None:
-            nodes = np.flatnonzero(np.isin(graph.feed["nodes"], batch.rows))
-            new = nodes[len(nodes) - len(batch.unread) :]
-            reached = np.append(new, graph.affinity.neighbor_graph(rows=new).indices)
-            is_near = np.isin(groups, groups[np.isin(nodes, reached)])
-            edges = graph.edges_of(nodes[is_near])
-        similarities = edges.similarities
-        weights = rule.weigh(similarities, edges.feature)
-        if weights.shape[0] > len(groups):
-            similarities, weights = (
-                m[nodes][:, nodes] for m in (similarities, weights)
-            )
-        known = batch.languages, names, batch.originals, batch.feed["languages"]
-        return Nodes(batch.rows, similarities, *known), weights, is_near
-
-
-def grow(
-    graph: Graph, new: Articles, y: Any, options: Options, may_wait: bool
-) -> Growth:
-    """Link new articles with their nearest in the window.
-
-    If there are few and it `may_wait`, the statistics are not renewed for them.
-    """
-    window = options.window or np.inf
-    batch = find_batch(
-        graph.feed,
-        new,
-        y,
-        columns=vector_columns(options.source),
-        max_gap=min(COPY_SCALES * (options.time_scale or np.inf), window),
-        window=window,
-        settings=options.settings,
-    )
-    analysis, nodes = graph.feed["analysis"], graph.feed["nodes"]
-    earlier = graph.window_nodes if analysis else np.empty(0, int)
-    if waits := may_wait and _hardly_moves(graph, batch, options):
-        vectorizer, features = graph.vectorizer, graph.features(batch.unread)
-        affinity = copy(graph.affinity).append(features, max_days=options.window)
-        earlier, n_background = np.arange(len(nodes)), graph.feed["n_background"]
-    else:
-        with unwarned(*_EXPECTED_WARNINGS):
-            vectorizer, features = _vectorize(graph, batch, options)
-        affinity = _affinity_for(features, graph.affinity, options)
-        affinity.extend(features, earlier=earlier, max_days=options.window)
-        n_background = features.background["sizes"].max() if features.background else 0
-    known, n_new = analysis["names"] if analysis else [], len(batch.unread)
-    tagged = features.mentions
-    tagged = None if tagged is None else tagged[len(tagged) - n_new :]
-    names = names_in(batch.unread, tagged, known)
-    # Only likeness by spelling can rest on one word.
-    texts = [text * bool(n_background) for text in batch.unread.texts]
-    wording = wording_of(texts, batch.unread.languages(), names)
-    feed = with_window(batch, known + names, window) | {
-        "nodes": np.append(nodes[earlier], batch.rows[len(known) :]),
-        "wording": take_wording(graph.feed["wording"], earlier, wording),
-        "n_background": n_background,
-    }
-    graph = Graph(vectorizer, affinity, feed)
-    if waits:
-        return Growth(graph, batch, known + names, None)
-    # Every rule asks for these, so a cached graph had better hold them.
-    edges = graph.edges()
-    edges.feature("one_word"), edges.feature("clashing_names")
-    return Growth(graph, batch, known + names, edges)
-
-
 def trimmed(graph: Graph, n_earlier: int) -> Graph:
     """Free the nodes of the first articles, if many of them have left the window."""
     nodes = graph.feed["nodes"]
@@ -275,54 +169,24 @@ def kept_nodes(graph: Graph, is_kept: Array) -> Graph:
     return Graph(graph.vectorizer, affinity, feed)
 
 
-def _hardly_moves(graph: Graph, batch: Batch, options: Options) -> bool:
-    """Whether the statistics would be much the same with all that they have not seen."""
-    affinity, feed = graph.affinity, graph.feed
-    if not (feed["analysis"] and batch.new and tells_unseen(graph.vectorizer)):
-        return False
-    n_waiting = affinity.n_appended_ + len(batch.unread)
-    return (
-        n_waiting <= min(_WAITING_SHARE * len(feed["rows"]), _MAX_WAITING)
-        and affinity.time_scale == options.time_scale
-        and {*batch.unread.languages()} <= {*affinity.languages_}
+def with_unseen_hashed(features: EntityMatrix, vectorizer: Any) -> EntityMatrix:
+    """Hash what the vectorizer has never seen into its columns.
+
+    Two articles that wait can then share a new name. With random signs, and among so
+    many columns, the features that meet by chance hardly count.
+    """
+    if features.unseen is None or not isinstance(vectorizer, DocumentVectorizer):
+        return features
+    cells, width = features.unseen.tocoo(), features.shape[1]
+    columns, signs = np.divmod(cells.col, 2)
+    values = (cells.data * (2 * signs - 1)).astype(features.dtype)
+    hashed = sparse.csr_matrix((values, (cells.row, columns % width)), features.shape)
+    if isinstance(vectorizer, SourceUnion):  # Its last column held their length.
+        features.data[features.indices == width - 1] = 0
+    joined = features + hashed
+    features.data, features.indices, features.indptr = (
+        joined.data,
+        joined.indices,
+        joined.indptr,
     )
-
-
-def _affinity_for(
-    features: Sparse, earlier: CrossLingualAffinity, options: Options
-) -> CrossLingualAffinity:
-    # An index of rare features finds nothing among dense vectors.
-    is_dense = features.nnz > np.prod(features.shape) / 2
-    limit = MAX_EXACT_DOCUMENTS if is_dense else _MAX_EXACT_DOCUMENTS
-    return copy(earlier).set_params(
-        n_neighbors=_N_NEIGHBORS,
-        approximate=features.shape[0] > limit,
-        time_scale=options.time_scale,
-        **options.settings,
-    )
-
-
-def _vectorize(graph: Graph, batch: Batch, options: Options) -> Fitted:
-    """Describe the originals; the vectorizer learns from those that it has not seen."""
-    arguments = batch.y, options.settings
-    if graph.feed["analysis"] is None:
-        return fit_source(options.source, batch.unread, *arguments, as_documents=True)
-    affinity, nodes = graph.affinity, graph.window_nodes
-    seen = nodes[nodes < affinity.n_samples_fit_ - affinity.n_appended_]
-    window = Window(
-        sparse.csr_matrix(affinity.features_),
-        seen,
-        slice(None),
-        batch.languages[: len(seen)],
-        lambda: batch.originals(np.arange(len(seen))),
-    )
-    unseen = batch.originals(np.arange(len(seen), len(batch.rows)))
-    vectorizer, features = update_source(
-        options.source, graph.vectorizer, window, unseen, *arguments, as_documents=True
-    )
-    features.languages, features.dates = np.array(batch.languages), batch.dates
-    return vectorizer, features
-
-
-def tells_unseen(source):
-    return True
+    return features

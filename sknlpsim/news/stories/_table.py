@@ -46,7 +46,7 @@ class StoryTable(TypedDict):
     last_date: Array
     merged_into: IntArray
     added: IntArray  # The articles of the latest call.
-    groups: Groups | None  # Its edges in the graph.
+    groups: Groups  # Its edges in the graph.
     headline_lang: str | None  # That of the descriptions, where a story has it.
     n_earlier: int  # The stories that there were before that call.
     # What a user has said. A story here may since have merged into another.
@@ -61,7 +61,7 @@ def empty_table() -> StoryTable:
     table |= {"dates": table["last_date"], "article_languages": np.empty(0, str)}
     table |= {
         "taught": np.empty(0, bool),
-        "groups": None,
+        "groups": dict.fromkeys(Groups.__annotations__, np.empty(0)),
         "named": {},
         "headline_lang": None,
         "apart": np.empty((0, 2), int),
@@ -129,7 +129,7 @@ def measured(
     stories, strengths = stories_of(table, nodes), table["strengths"].copy()
     found: Any = measure_groups(weights, stories)
     strengths[nodes[renewed]] = rule.strengths(weights, stories, found)[renewed]
-    known: Any = table["groups"] or dict.fromkeys(found, ())
+    known: Any = table["groups"]
     groups: Any = {}
     for name, sums in known.items():
         groups[name] = np.append(sums, np.zeros(len(table["names"]) - len(sums)))

@@ -61,3 +61,24 @@ def test_earlier_rows_must_be_fitted_ones_in_order(earlier):
     affinity = CrossLingualAffinity(n_neighbors=3).extend(X[:9])
     with pytest.raises(ValueError, match="earlier must"):
         affinity.extend(X[:5], earlier=earlier)
+
+
+@pytest.mark.parametrize("approximate", [False, True])
+def test_appended_rows_are_linked_by_the_fitted_statistics(approximate):
+    affinity = CrossLingualAffinity(n_neighbors=20, approximate=approximate)
+    expected = affinity.extend(X[:15]).neighbor_graph(X[15:], return_cosines=True)[1]
+    graph, cosines = affinity.append(X[15:]).neighbor_graph(return_cosines=True)
+    rows, columns = graph.nonzero()
+    np.testing.assert_allclose(cosines[(rows >= 15) & (columns < 15)], expected, 1e-5)
+    assert graph[16, 17] > 0.5
+    assert affinity.forget([0, 16]).n_appended_ == 2
+    assert affinity.neighbor_graph(X[17]).argmax() == 15
+
+
+def test_some_rows_of_the_graph_are_those_of_the_whole():
+    affinity = CrossLingualAffinity(n_neighbors=5).extend(X)
+    whole = affinity.neighbor_graph().toarray()
+    expected = whole * np.isin(np.arange(18), [2, 9])[:, None]
+    np.testing.assert_array_equal(
+        affinity.neighbor_graph(rows=[2, 9]).toarray(), expected
+    )

@@ -17,7 +17,7 @@ from sknlpsim import (
 )
 from sknlpsim.datasets import load_news, make_news
 from sknlpsim.metrics import clustering_f_measure
-from sknlpsim.news.stories import _graph
+from sknlpsim.news.stories import _growth
 from tests.contract import contract
 from tests.news.stories.samples import FLOOD, ITEMS
 from tests.strategies import any_text
@@ -110,7 +110,7 @@ def test_any_text_gives_valid_labels(texts):
 
 
 def test_large_corpora_take_the_approximate_graph(monkeypatch):
-    monkeypatch.setattr(_graph, "_MAX_EXACT_DOCUMENTS", 100)
+    monkeypatch.setattr(_growth, "_MAX_EXACT_DOCUMENTS", 100)
     news = make_news(200, random_state=0)
     model = StoryClusterer().fit(news.data)
     assert model.affinity_.approximate

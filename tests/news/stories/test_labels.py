@@ -18,7 +18,7 @@ from sknlpsim import StoryClusterer
 from sknlpsim.datasets import load_news
 from sknlpsim.metrics import bcubed
 from sknlpsim.news import cluster_archive
-from sknlpsim.news.stories import _graph
+from sknlpsim.news.stories import _growth
 from tests.news.stories.samples import ITEMS, dated
 
 NEWS = load_news()
@@ -126,7 +126,7 @@ def test_the_link_serves_predict_a_feed_an_archive_and_shortlists(monkeypatch):
     taught = pickle.loads(pickle.dumps(TAUGHT)).set_params(window=14)
     [archived] = cluster_archive([0], lambda _: X, clusterer=taught)
     assert bcubed(events, archived).fscore > 0.95
-    monkeypatch.setattr(_graph, "MAX_EXACT_DOCUMENTS", 10)
+    monkeypatch.setattr(_growth, "MAX_EXACT_DOCUMENTS", 10)
     assert bcubed(events, model.fit_predict(X)).fscore > 0.8
     assert model.affinity_.approximate
 

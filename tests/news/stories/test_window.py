@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sknlpsim import StoryClusterer
 from sknlpsim.datasets import load_news, make_news
 from sknlpsim.news.features import _frequencies, _name_vocabulary
-from sknlpsim.news.stories import _graph
+from sknlpsim.news.stories import _growth
 from tests.news.stories.samples import FLOOD, ITEMS, dated, on
 
 NEWS = load_news()
@@ -137,7 +137,7 @@ def test_the_state_stops_growing_with_the_feed(monkeypatch):
 
 @pytest.mark.parametrize("max_exact", [5000, 5])
 def test_a_feed_goes_on_after_most_of_its_window_has_left(monkeypatch, max_exact):
-    monkeypatch.setattr(_graph, "_MAX_EXACT_DOCUMENTS", max_exact)
+    monkeypatch.setattr(_growth, "_MAX_EXACT_DOCUMENTS", max_exact)
     model = StoryClusterer(window=7).fit(
         on(0, NEWS.data[:18]) + on(6, NEWS.data[18:22])
     )
