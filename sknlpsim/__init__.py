@@ -1,88 +1,11 @@
 """scikit-learn estimators for text similarity."""
 
-from sknlpsim._stored._paths import alias_old_modules
-from sknlpsim.metric_learning import MetricLearner, PosteriorEmbedding
-from sknlpsim.news import (
-    CognateNEVectorizer,
-    CosineAffinity,
-    CrossLingualAffinity,
-    EmbeddingVectorizer,
-    NESMAffinity,
-    NumberVectorizer,
-    SkeletonNgramVectorizer,
-    SourceUnion,
-    StoryClusterer,
-    match_names,
-    pairwise_similarity,
-)
-from sknlpsim.segmentation import (
-    BayesSegmenter,
-    C99HDPSegmenter,
-    C99Segmenter,
-    Chapter,
-    HDPTopicVectorizer,
-    PassageSplitter,
-    StructuredTopicSegmenter,
-    TextTilingSegmenter,
-    TopicSegmenter,
-    format_chapters,
-)
-from sknlpsim.sentiment import PolarityClassifier
-from sknlpsim.summarization import (
-    CLASSYScorer,
-    CoverageScorer,
-    LearnedCoverageScorer,
-    Mention,
-    OpinionSentenceRegressor,
-    OpinionSummarizer,
-    PolyUScorer,
-    SentenceFeatures,
-    ThemeExtractor,
-    Topic,
-    sentence_dataset,
-)
-from sknlpsim.text import HTMLTextExtractor, SentenceEncoder
+from importlib.util import find_spec as _find_spec
 
-alias_old_modules()
+from lazy_loader import attach_stub as _attach_stub
 
 __version__ = "0.3.0"
 
-__all__ = [
-    "BayesSegmenter",
-    "C99HDPSegmenter",
-    "C99Segmenter",
-    "CLASSYScorer",
-    "Chapter",
-    "CognateNEVectorizer",
-    "CosineAffinity",
-    "CoverageScorer",
-    "CrossLingualAffinity",
-    "EmbeddingVectorizer",
-    "HDPTopicVectorizer",
-    "HTMLTextExtractor",
-    "LearnedCoverageScorer",
-    "Mention",
-    "MetricLearner",
-    "NESMAffinity",
-    "NumberVectorizer",
-    "OpinionSentenceRegressor",
-    "OpinionSummarizer",
-    "PassageSplitter",
-    "PolarityClassifier",
-    "PolyUScorer",
-    "PosteriorEmbedding",
-    "SentenceEncoder",
-    "SentenceFeatures",
-    "SkeletonNgramVectorizer",
-    "SourceUnion",
-    "StoryClusterer",
-    "StructuredTopicSegmenter",
-    "TextTilingSegmenter",
-    "ThemeExtractor",
-    "Topic",
-    "TopicSegmenter",
-    "format_chapters",
-    "match_names",
-    "pairwise_similarity",
-    "sentence_dataset",
-]
+__getattr__, __dir__, _names = _attach_stub(__name__, __file__)
+# Without the subpackages, whose names would hide the caller's own `io` or `text`.
+__all__ = [name for name in _names if not _find_spec(f"{__name__}.{name}")]

@@ -168,12 +168,62 @@ def test_only_the_public_api_of_scikit_learn_is_used():
     assert [parts for parts in imported if any(p.startswith("_") for p in parts)] == []
 
 
+def loaded_by(script, *arguments):
+    """Run a script in a new process, and give its status and the modules it loaded."""
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"
+    command = [sys.executable, "-c", f"{listing}\n{script}", *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    return done.returncode, set(done.stdout.splitlines()[-1].split())
+
+
+COMMAND = "from sknlpsim.cli import main; sys.exit(main())"
+
+
 @pytest.mark.slow
 def test_importing_loads_no_heavy_package():
-    script = "import sys, sknlpsim.cli, sknlpsim.plot; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    status, loaded = loaded_by("from sknlpsim import *; import sknlpsim.plot")
     heavy = {"numba", "trafilatura", "matplotlib", "spacy", "dask", "torch"}
+    assert status == 0
     assert heavy.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [("--help", 0), ("cluster --help", 0), ("split --max-length x", 2)],
+)
+def test_help_and_a_bad_argument_need_no_numpy(arguments, expected):
+    status, loaded = loaded_by(COMMAND, *arguments.split())
+    assert status == expected
+    assert {"numpy", "sklearn"}.isdisjoint(loaded)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("arguments", "family"),
+    [
+        (["cluster", "--sample"], "news"),
+        (["split", "--format", "text", __file__], "segmentation"),
+        (["themes", "--sample"], "summarization"),
+    ],
+)
+def test_a_command_imports_only_its_own_family(arguments, family):
+    status, loaded = loaded_by(COMMAND, *arguments)
+    assert status == 0
+    assert {name for name in FAMILIES if f"sknlpsim.{name}" in loaded} == {family}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["stories", "c99", "summarizer", "metric"])
+def test_the_first_format_opens_in_a_process_that_has_imported_nothing(name):
+    script = "import gzip, pickle; pickle.load(gzip.open(sys.argv[1]))"
+    path = Path(__file__).parent / "stored" / "4c52091" / f"{name}.pickle.gz"
+    assert loaded_by(script, path)[0] == 0
+
+
+def test_the_top_lists_its_subpackages_but_a_star_import_leaves_them_out():
+    exec("from sknlpsim import *", names := {})
+    assert names["StoryClusterer"] is sknlpsim.news.StoryClusterer
+    assert {"io", "text", "news"} <= set(dir(sknlpsim)) - names.keys()
 
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):

@@ -15,7 +15,6 @@ _OLD_MODULES = {
         "segmentation._c99 segmentation._c99_hdp segmentation._hdp "
         "segmentation._passages segmentation._topic"
     ),
-    "sentiment": "text._sentiment",
     "summarization": (
         "summarization._classy summarization._coverage summarization._dataset "
         "summarization._extraction summarization._features summarization._polyu "
@@ -26,11 +25,12 @@ _OLD_MODULES = {
 }
 
 
-def alias_old_modules() -> None:
-    """Let pickle find the modules that format 1 names."""
+def _alias_old_modules(package: str) -> None:
+    """Let pickle find what format 1 names; it imports a module's package first."""
     for new, old_names in _OLD_MODULES.items():
-        for old in old_names.split():
-            sys.modules[f"sknlpsim.{old}"] = sys.modules[f"sknlpsim.{new}"]
+        if f"sknlpsim.{new}".startswith(package):
+            for old in old_names.split():
+                sys.modules[f"sknlpsim.{old}"] = sys.modules[f"sknlpsim.{new}"]
 
 
 def use_public_paths(package: str) -> None:
@@ -39,6 +39,7 @@ def use_public_paths(package: str) -> None:
     A class keeps its own ``__module__``, since `inspect` seeks its source there. Its
     instances are pickled as calls of the package's ``__restore__`` with its name.
     """
+    _alias_old_modules(package)
     module = sys.modules[package]
     exported = {name: getattr(module, name) for name in module.__all__}
 

@@ -3,10 +3,8 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
 
 from sknlpsim.cli._corrections import (
-    add_correction_options,
     correct,
     follow_table,
     label_of,
@@ -14,88 +12,19 @@ from sknlpsim.cli._corrections import (
     show_explanation,
 )
 from sknlpsim.cli._digest import show_digest
-from sknlpsim.cli._encoder import add_encoder_option
 from sknlpsim.cli._input import read_input
 from sknlpsim.cli._spool import Spool, spool
 from sknlpsim.cli._stories import Story, show_as_csv, show_as_json, show_as_text
 from sknlpsim.datasets import load_news
-from sknlpsim.news import StoryClusterer, StoryStore
+from sknlpsim.news import StoryStore
 from sknlpsim.text import Document, as_documents
 
-FIELDS = ("title", "date", "entities")
-HAS_PAGE = True
 # About a second's work, and what an article costs beside its text.
 _QUIET_CHARACTERS, _CHARACTERS_PER_ARTICLE = 1_000_000, 500
 _PARAMETERS = (
     "n_clusters threshold time_scale window headline_lang encoder "
     "embedding_column n_jobs"
 )
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Describe the command's arguments."""
-    defaults = StoryClusterer()
-    # An option that is left out keeps the value that the state has.
-    unset: dict[str, Any] = {"default": argparse.SUPPRESS}
-    parser.add_argument(
-        "--sample", action="store_true", help="use the bundled articles"
-    )
-    parser.add_argument(
-        "--n-clusters",
-        type=int,
-        metavar="N",
-        help="the number of stories, if known; it holds for this run only",
-        **unset,
-    )
-    parser.add_argument(
-        "--threshold",
-        type=float,
-        help="0.2 gives broad subjects, 0.6 single events "
-        f"(default: {defaults.threshold})",
-        **unset,
-    )
-    parser.add_argument(
-        "--time-scale",
-        type=days,
-        metavar="DAYS",
-        help="the gap at which two articles' likeness counts for a quarter, or 'none' "
-        f"to ignore dates (default: {defaults.time_scale:g})",
-        **unset,
-    )
-    parser.add_argument(
-        "--window",
-        type=days,
-        metavar="DAYS",
-        help="close a story that has had nothing new for so long (default: none)",
-        **unset,
-    )
-    parser.add_argument(
-        "--headline-lang",
-        metavar="LANG",
-        help="the language of a story's headline, where it has one in it",
-        **unset,
-    )
-    parser.add_argument(
-        "--state",
-        type=Path,
-        metavar="FILE",
-        help="continue the stories in this file, and save them to it; without input, "
-        "list its open stories",
-    )
-    add_encoder_option(parser)
-    parser.add_argument(
-        "--embedding-column",
-        metavar="NAME",
-        help="a column that holds a vector for each article, in place of --encoder",
-    )
-    parser.add_argument("--n-jobs", type=int, metavar="N", help="processes to use")
-    parser.add_argument("--verbose", action="store_true", help="show progress bars")
-    add_correction_options(parser)
-
-
-def days(argument: str) -> float | None:
-    """Read a number of days; argparse names this function in its error."""
-    return None if argument.lower() == "none" else float(argument)
 
 
 def run(arguments: argparse.Namespace) -> None:

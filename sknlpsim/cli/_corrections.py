@@ -10,45 +10,13 @@ from itertools import filterfalse
 from typing import Any
 from unicodedata import normalize
 
-from sknlpsim.cli._input import as_typed, cell_of, name_of, no_column
+from sknlpsim.cli._input import cell_of, name_of, no_column
 from sknlpsim.cli._terminal import one_line, show, show_csv, show_json
 from sknlpsim.news import StoryStore
 from sknlpsim.text import Document
 
 _NEW = "new"
 _NO_LABEL = "", "-", "na", "n/a", "#n/a", "nan", "null", "none"  # As programs write it.
-
-
-def add_correction_options(parser: argparse.ArgumentParser) -> None:
-    """Add the options; a source is what the output calls an article."""
-    group = parser.add_argument_group("corrections")
-    group.add_argument(
-        "--labels-column",
-        type=as_typed,
-        metavar="NAME",
-        help="a column that names the story of some articles; 'story' takes back a "
-        "table of --csv that you have corrected",
-    )
-    for option, names, meaning in [
-        ("--merge", ("STORY", "STORY"), "make two stories one"),
-        (
-            "--move",
-            ("SOURCE", "STORY"),
-            f"put an article into a story, or a '{_NEW}' one",
-        ),
-        ("--remove", ("SOURCE",), "erase an article with its text, and keep it out"),
-    ]:
-        repeated: dict[str, Any] = {"action": "append", "default": [], "type": as_typed}
-        group.add_argument(
-            option, nargs=len(names), metavar=names, help=meaning, **repeated
-        )
-    group.add_argument(
-        "--explain",
-        nargs=2,
-        type=as_typed,
-        metavar=("SOURCE", "SOURCE"),
-        help="print the names, words and numbers that two articles share",
-    )
 
 
 def correct(store: StoryStore, arguments: argparse.Namespace) -> set[int]:
@@ -61,7 +29,7 @@ def correct(store: StoryStore, arguments: argparse.Namespace) -> set[int]:
     for source, story in arguments.move:
         store.move(_article(source), None if story.lower() == _NEW else _story(story))
     if arguments.remove:
-        store.remove([_article(source) for [source] in arguments.remove])
+        store.remove([_article(source) for source in arguments.remove])
     changes = (before or {}).items() ^ _stories_by_article(store).items()
     return {story for _, story in changes} if before else set()
 

@@ -9,25 +9,11 @@ from unicodedata import normalize
 
 import regex
 
-from sknlpsim.cli._encoder import add_encoder_option
 from sknlpsim.cli._input import cell_of
 from sknlpsim.cli._terminal import one_line, progress, show, show_csv, show_json
 from sknlpsim.text import Document
 
 Result = TypeVar("Result")
-
-
-def add_review_options(parser: argparse.ArgumentParser, result: str) -> None:
-    """Add the options of a command that gives one `result` for each group."""
-    parser.add_argument(
-        "--group-by",
-        metavar="COLUMN",
-        help=f"give a {result} for each value of this column, such as a product",
-    )
-    add_encoder_option(parser)
-    parser.add_argument(
-        "--sample", action="store_true", help="use bundled, model-written reviews"
-    )
 
 
 def by_group(

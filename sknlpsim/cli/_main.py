@@ -1,6 +1,5 @@
-"""Parse the command line, run a command, and report trouble in one line."""
+"""Run a command, and report trouble in one line."""
 
-import argparse
 import io
 import logging
 import os
@@ -9,45 +8,31 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from threading import current_thread, main_thread
-from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any
 
-from sknlpsim import __version__
-from sknlpsim.cli import _cluster, _match, _segment, _split, _summarize, _themes
-from sknlpsim.cli._encoder import settle_encoder
-from sknlpsim.cli._input import add_shared_options
+from sknlpsim.cli._arguments import parser
 from sknlpsim.cli._terminal import report
 from sknlpsim.exceptions import options_as_flags
-
-_COMMANDS: dict[str, ModuleType] = {
-    "cluster": _cluster,
-    "match": _match,
-    "segment": _segment,
-    "split": _split,
-    "summarize": _summarize,
-    "themes": _themes,
-}
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        report("error", f"{message}; see '{self.prog} --help'.")
-        self.exit(2)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
-    arguments = _parser().parse_args(argv)
+    arguments = parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows, or a C locale, cannot otherwise take every script.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
+        # Only now, since scikit-learn takes a second to import.
+        command = import_module(f"sknlpsim.cli._{arguments.command}")
+        from sknlpsim.cli._input import settle_encoder
+
         with warnings.catch_warnings(), _ending_cleanly(), options_as_flags(), _notes():
             warnings.simplefilter("default", UserWarning)
             warnings.showwarning = _show_warning
             settle_encoder(arguments)
-            _COMMANDS[arguments.command].run(arguments)
+            command.run(arguments)
             sys.stdout.flush()
     except BrokenPipeError:
         # The reader has gone; keep Python's last flush from complaining too.
@@ -89,21 +74,6 @@ def _notes() -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(handler)
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="sknlpsim", description="Group, cut and summarize texts.")
-    parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(dest="command", required=True)
-    for name, module in _COMMANDS.items():
-        command = commands.add_parser(
-            name, help=module.__doc__, description=module.__doc__
-        )
-        module.add_arguments(command)
-        if hasattr(module, "FIELDS"):  # It reads documents.
-            has_page = getattr(module, "HAS_PAGE", False)
-            add_shared_options(command, module.FIELDS, has_page)
-    return parser
 
 
 def _show_warning(message: Warning | str, *location: Any, **more: Any) -> None:

@@ -1,7 +1,6 @@
 """Find each name of one list in another, across scripts and spellings."""
 
 import argparse
-import inspect
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -10,9 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sknlpsim.cli._input import (
-    add_format_options,
-    add_output_options,
-    as_typed,
     name_of,
 )
 from sknlpsim.cli._terminal import one_line, progress, report, show, show_csv, show_json
@@ -31,47 +27,6 @@ class _Name(NamedTuple):
 
 
 _Row = tuple[_Name, _Name, float | None]
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the arguments of ``sknlpsim match``."""
-    parser.add_argument(
-        "--threshold",
-        type=float,
-        default=inspect.signature(match_names).parameters["threshold"].default,
-        metavar="SCORE",
-        help="the lowest score of a match, from 0 to 1 (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--n-matches",
-        type=int,
-        default=1,
-        metavar="N",
-        help="the most matches of one left name (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--unmatched",
-        action="store_true",
-        help="also print the left names that have no match",
-    )
-    parser.add_argument("--n-jobs", type=int, metavar="N", help="threads to use")
-    group = parser.add_argument_group("input")
-    group.add_argument(
-        "left",
-        metavar="LEFT",
-        help="the names to look up: a text with one a line, a table, JSON, "
-        'or "-" for a pipe',
-    )
-    group.add_argument("right", metavar="RIGHT", help="the names to choose from")
-    add_format_options(group)
-    for side in _SIDES:
-        group.add_argument(
-            f"--{side}-column",
-            type=as_typed,
-            metavar="NAME",
-            help=f"the column of names in {side.upper()} (default: name, or else text)",
-        )
-    add_output_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

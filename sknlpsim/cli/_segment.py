@@ -22,7 +22,6 @@ from sknlpsim.segmentation import (
 )
 from sknlpsim.text import Document
 
-FIELDS = ()
 _METHODS: dict[str, Callable[..., Any]] = {
     "topic": TopicSegmenter,
     "c99": C99Segmenter,
@@ -35,46 +34,6 @@ _COLUMNS = ("text", "start", "end", "title", "start_time", "end_time")
 _TRANSCRIPTS = (".json", ".jsonl", ".vtt", ".webvtt", ".srt", ".tsv", ".csv")
 # What may stand in place of a transcript's extension. The third is yt-dlp's.
 _LISTS = (".chapters.txt", ".chapters", ".description", ".txt", ".md")
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the arguments of ``sknlpsim segment``."""
-    parser.add_argument(
-        "--method",
-        choices=_METHODS,
-        default="topic",
-        help="TopicSegmenter, Choi's C99, TextTiling, BayesSeg, or the structured "
-        "topic model, fitted to each document alone (default: topic)",
-    )
-    parser.add_argument(
-        "--n-segments",
-        type=int,
-        metavar="N",
-        help="segments in each document (default: estimated)",
-    )
-    parser.add_argument(
-        "--min-words",
-        type=int,
-        metavar="N",
-        help="the fewest words in a segment, with --method topic",
-    )
-    parser.add_argument(
-        "--max-words", type=int, metavar="N", help="the most words in a segment"
-    )
-    parser.add_argument(
-        "--learn-from",
-        nargs="+",
-        action="extend",
-        metavar="PATH",
-        help="earlier transcripts of the show, or folders of them; beside ep1.srt, "
-        "ep1.chapters.txt lists its chapters as they stand under the video",
-    )
-    parser.add_argument(
-        "--split-lines",
-        action=argparse.BooleanOptionalAction,
-        default=False,
-        help="end a sentence at every line end of a text",
-    )
 
 
 def run(arguments: argparse.Namespace) -> None:

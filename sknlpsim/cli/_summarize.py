@@ -5,56 +5,16 @@ import warnings
 from functools import partial
 from typing import Any
 
-from sknlpsim.cli._groups import add_review_options, by_group, show_data, under_headings
-from sknlpsim.cli._input import as_typed, name_of, read_input
+from sknlpsim.cli._groups import by_group, show_data, under_headings
+from sknlpsim.cli._input import name_of, read_input
 from sknlpsim.cli._terminal import one_line, show
 from sknlpsim.datasets import load_opinions
 from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import OpinionSummarizer, Topic
 from sknlpsim.text import Document
 
-FIELDS = ()
 _CSV_COLUMNS = "edited support documents source score start end text side unjudged"
 _SIDES = {"positive": " praise", "negative": " complaint", "neutral": ""}
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add this command's arguments."""
-    parser.add_argument(
-        "--query", type=as_typed, help="the question (default: a general summary)"
-    )
-    parser.add_argument(
-        "--max-words", type=int, default=100, help="the budget (default: 100)"
-    )
-    parser.add_argument(
-        "--polarity",
-        choices=["positive", "negative", "query", "any"],
-        help="keep praise or complaints (default: in reviews, the side asked for)",
-    )
-    parser.add_argument(
-        "--kind",
-        choices=["auto", "reviews", "documents"],
-        default="auto",
-        help="what the texts are; a summary of reviews keeps to the query's subject",
-    )
-    parser.add_argument(
-        "--lexicon",
-        metavar="PATH",
-        help="your own words for praise and complaint: a folder of files such as "
-        "it.txt, a SentiWordNet file, or vader",
-    )
-    parser.add_argument(
-        "--supporters",
-        action="store_true",
-        help="list under each sentence those that say the same",
-    )
-    parser.add_argument(
-        "--split-lines",
-        action=argparse.BooleanOptionalAction,
-        default=True,
-        help="end a sentence at a line end, unless the line only wraps",
-    )
-    add_review_options(parser, "summary")
 
 
 def run(arguments: argparse.Namespace) -> None:

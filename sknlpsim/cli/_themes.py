@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sknlpsim.cli._groups import add_review_options, by_group, show_data, under_headings
-from sknlpsim.cli._input import as_typed, cell_of, name_of, no_column, read_input
+from sknlpsim.cli._arguments import listed
+from sknlpsim.cli._groups import by_group, show_data, under_headings
+from sknlpsim.cli._input import cell_of, name_of, no_column, read_input
 from sknlpsim.cli._mentions import (
     RATING_NAMES,
     mention_rows,
@@ -23,8 +24,6 @@ from sknlpsim.sentiment import PolarityClassifier
 from sknlpsim.summarization import ThemeExtractor
 from sknlpsim.text import Document
 
-FIELDS = ("title",)
-HAS_PAGE = True
 _COUNTS = ("reviews", "praise", "complaints")
 _QUOTES = {"negative": "complaint_quote", "positive": "praise_quote"}
 _CSV_COLUMNS = ["theme", *_COUNTS, "words"]
@@ -66,47 +65,6 @@ class Table(NamedTuple):
             + f", of which {unjudged:,} could not be judged" * bool(unjudged)
             + f"; not counted: {left_out}" * bool(left_out)
         )
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add this command's arguments."""
-    parser.add_argument(
-        "--themes",
-        type=as_typed,
-        metavar="NAMES",
-        help="your own, parted by commas; or a .json file that gives each its words",
-    )
-    parser.add_argument(
-        "--n-themes", type=int, default=15, help="the most to discover (default: 15)"
-    )
-    parser.add_argument(
-        "--ignore",
-        type=lambda words: _listed(as_typed(words)),
-        action="extend",
-        default=[],
-        metavar="WORDS",
-        help="words that are no theme, parted by commas",
-    )
-    parser.add_argument(
-        "--question", type=as_typed, help="what the writers were asked, in a survey"
-    )
-    parser.add_argument(
-        "--lexicon",
-        metavar="PATH",
-        help="your own words for praise and complaint, as for summarize",
-    )
-    parser.add_argument(
-        "--mentions",
-        action="store_true",
-        help="print CSV with a row for each review and theme, to check or correct",
-    )
-    parser.add_argument(
-        "--labels-column",
-        metavar="NAME",
-        help="learn from this column's themes, such as theme in a corrected "
-        "--mentions; part several by semicolons, and write none for none",
-    )
-    add_review_options(parser, "table")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -283,17 +241,11 @@ def _on_side(theme: dict[str, Any], side: str) -> list[dict[str, Any]]:
 
 def _given_themes(argument: str | None) -> Any:
     if argument is None or not argument.lower().endswith(".json"):
-        return argument and _listed(argument)
+        return argument and listed(argument)
     try:
         return json.loads(Path(argument).read_bytes())
     except ValueError as error:
         raise ValueError(f"--themes: {argument} is no JSON: {error}.") from None
-
-
-def _listed(argument: str) -> list[str]:
-    return [
-        word.strip() for word in argument.replace("，", ",").split(",") if word.strip()
-    ]
 
 
 def _sample() -> list[Document]:
