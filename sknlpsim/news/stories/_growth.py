@@ -40,10 +40,10 @@ from sknlpsim.news.stories._link import LinkRule
 # Enough edges to hold a large story together, and few enough for linear memory.
 _N_NEIGHBORS = 40
 _MAX_EXACT_DOCUMENTS = 5_000
-# Renewing the statistics takes time in proportion to the window. So beyond a window of
-# the first size, one article in fifty may wait for that. Those that wait are compared
-# with each new article, which limits their number.
-_QUICK_WINDOW, _WAITING_SHARE, _MAX_WAITING = 1_000, 0.02, 200
+# Renewing the statistics takes time in proportion to the window. So for every four
+# articles beyond a quick window, a new one may wait for that. Those that wait are
+# compared with each later one, which limits their number.
+_QUICK_WINDOW, _WAITING_SHARE, _MAX_WAITING = 1_000, 0.25, 1_000
 
 
 class Options(NamedTuple):
