@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from math import log1p
 
 from sknlpsim._core.numbering import grouped, pick
@@ -81,18 +81,19 @@ def _top(
     # A name that several of the articles use tells more than one's favourite.
     left.sort(key=lambda key: -holders[key] * log1p(uses[key]) * rarity[key])
     chosen: list[str] = []
-    while left and len(chosen) < _NAMES_PER_STORY:
-        chosen.append(key := _full_form(left[0], left, holders))
-        words = set(key.split(_BETWEEN))
-        left = [
-            k for k in left if not (k in words or (_BETWEEN in k and _nests(k, words)))
-        ]
+
+    def is_new(key: str) -> bool:
+        return not any(_nests(key, other) for other in chosen)
+
+    for key in islice(filter(is_new, left), _NAMES_PER_STORY):
+        forms = [form for form in left if key in form and is_new(form)]
+        chosen.append(_full_form(key, forms, holders))
     return chosen
 
 
-def _nests(key: str, words: set[str]) -> bool:
-    own = set(key.split(_BETWEEN))
-    return own <= words or words <= own
+def _nests(key: str, other: str) -> bool:
+    ours, theirs = set(key.split(_BETWEEN)), set(other.split(_BETWEEN))
+    return ours <= theirs or theirs <= ours
 
 
 def _full_form(key: str, keys: list[str], holders: dict[str, int]) -> str:
@@ -100,7 +101,7 @@ def _full_form(key: str, keys: list[str], holders: dict[str, int]) -> str:
     if _BETWEEN in key:
         return key
     start, end = key + _BETWEEN, _BETWEEN + key
-    longer = [k for k in keys if key in k and (k.startswith(start) or k.endswith(end))]
+    longer = [k for k in keys if k.startswith(start) or k.endswith(end)]
     best = max(longer, key=lambda k: (holders[k], -k.count(_BETWEEN)), default=key)
     return best if 2 * holders[best] >= holders[key] else key
 
