@@ -204,7 +204,9 @@ def test_articles_that_taught_a_clusterer_do_not_score_it():
 
 def test_memory_builds_each_graph_once_and_changes_no_result(tmp_path, monkeypatch):
     built, grow = [], _clusterer.grow
-    monkeypatch.setattr(_clusterer, "grow", lambda *a: built.append(1) or grow(*a))
+    monkeypatch.setattr(
+        _clusterer, "grow", lambda *a, **k: built.append(1) or grow(*a, **k)
+    )
     grid = {"threshold": [0.1, 0.42, 0.9], "vectorizer__ngrams__ngram_size": [3, 4]}
     scores = [
         GridSearchCV(model, grid, cv=FullSplit(), scoring=clustering_scorer())

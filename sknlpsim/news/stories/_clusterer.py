@@ -202,22 +202,20 @@ class StoryClusterer(
         self : StoryClusterer
             The fitted clusterer.
         """
-        self._start()
-        articles = self._read_new(X)
-        check_not_empty(articles)
-        given = read_labels(labels, len(articles))
-        if self.n_clusters is None:
-            return self._add(articles, y, given, {}, self.threshold)
-        if self.n_clusters > len(articles):
-            raise ValueError(
-                f"n_clusters={self.n_clusters} is more than the {len(articles)} "
-                "documents in X."
-            )
-        if self.n_clusters < (n_named := len({*given.values()})):
-            raise ValueError(
-                f"n_clusters={self.n_clusters}, but labels names {n_named} stories."
-            )
-        if self._add(articles, y, given, {}, None).n_clusters_ < self.n_clusters:
+        X = _within_limit(X, 0)
+        desk, options = self._start()._ready(), self._options()
+
+        def build() -> Growth:
+            articles = self._read_new(X)
+            self._first_labels(labels, articles)  # A mistake costs no graph.
+            return grow(desk.graph, articles, y, options)
+
+        growth = remembered(self.memory, build, X, y, options._replace(settings={}))
+        growth.graph.affinity.set_params(**options.settings)
+        given = self._first_labels(labels, growth.batch.new)
+        threshold = None if self.n_clusters else self.threshold
+        self._keep(added(desk, growth, given, {}, threshold, self.n_clusters))
+        if self.n_clusters_ < (self.n_clusters or 0):
             warn(
                 f"n_clusters={self.n_clusters}, but X holds only {self.n_clusters_} "
                 "articles that are no copies."
@@ -466,7 +464,8 @@ class StoryClusterer(
             Desk(graph, empty_table(), DEFAULT_LINK, no_lessons(), DEFAULT_LINK)
         )
 
-    def _read_new(self, X: Any) -> Articles:
+    def _options(self) -> Options:
+        """Check the parameters, and give those on which the graph depends."""
         check_count(self.n_clusters, "n_clusters", optional=True)
         check_number(self.threshold, "threshold", high=1, above_low=True)
         check_days(self.time_scale, "time_scale")
@@ -479,27 +478,27 @@ class StoryClusterer(
                 f"cannot go on with {name or 'none'}. Keep to that, or begin a new one."
             )
         check_memory(self.memory)
-        X = _within_limit(X, len(self._feed["rows"]))
-        columns = vector_columns(self.vectorizer)
-        read = partial(read_articles, X, columns, self._feed["day_first"])
-        return remembered(self._first_memory, read, X, columns)
-
-    def _grown(
-        self, graph: Graph, new: Articles, y: Any, may_wait: bool = False
-    ) -> Growth:
         source = with_encoder(self.vectorizer, self.encoder)
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
-        options = Options(source, self.time_scale, self.window, settings)
-        build = partial(grow, graph, new, y, options, may_wait)
-        known = options._replace(settings={})
-        growth = remembered(self._first_memory, build, new, y, known)
-        growth.graph.affinity.set_params(**settings)
-        return growth
+        return Options(source, self.time_scale, self.window, settings)
 
-    @property
-    def _first_memory(self) -> Any:
-        """A later batch's graph depends on all before it, and is not worth keeping."""
-        return None if len(self.labels_) else self.memory
+    def _read_new(self, X: Any) -> Articles:
+        X, source = _within_limit(X, len(self._feed["rows"])), self._options().source
+        return read_articles(X, vector_columns(source), self._feed["day_first"])
+
+    def _first_labels(self, labels: Any, articles: Articles) -> Labels:
+        check_not_empty(articles)
+        given = read_labels(labels, len(articles))
+        if self.n_clusters and self.n_clusters > len(articles):
+            raise ValueError(
+                f"n_clusters={self.n_clusters} is more than the {len(articles)} "
+                "documents in X."
+            )
+        if self.n_clusters and self.n_clusters < (n_named := len({*given.values()})):
+            raise ValueError(
+                f"n_clusters={self.n_clusters}, but labels names {n_named} stories."
+            )
+        return given
 
     def _analysed(self, desk: Desk, *, wholly: bool = False) -> Desk:
         """Read the window if only its texts are known; `wholly`, if some wait too."""
@@ -508,7 +507,8 @@ class StoryClusterer(
         if is_read or not feed["records"]:
             return desk
         nothing = read_articles([], [], desk.graph.feed["day_first"])
-        return desk._replace(graph=self._grown(desk.graph, nothing, None).graph)
+        growth = grow(desk.graph, nothing, None, self._options())
+        return desk._replace(graph=growth.graph)
 
     def _ready(self) -> Desk:
         """Follow `link` and `headline_lang`, which may have been set anew."""
@@ -531,17 +531,8 @@ class StoryClusterer(
         """Cluster new articles together with those in the window."""
         desk = self._ready()
         # Learning from labels needs the whole graph.
-        growth = self._grown(desk.graph, new, y, may_wait=not labels)
-        if self.window is not None and np.isnan(growth.graph.feed["clock"]["now"]):
-            warn("No article has a date yet, so window closes no story.")
-        desk = added(
-            desk,
-            growth,
-            labels,
-            places,
-            threshold=threshold,
-            n_clusters=self.n_clusters,
-        )
+        growth = grow(desk.graph, new, y, self._options(), may_wait=not labels)
+        desk = added(desk, growth, labels, places, threshold, self.n_clusters)
         del growth  # Its memory serves the copy that trimming makes.
         return self._keep(desk._replace(graph=trimmed(desk.graph, len(self.labels_))))
 

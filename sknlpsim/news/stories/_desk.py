@@ -57,7 +57,6 @@ def added(
     growth: Growth,
     labels: Labels,
     places: dict[int, int],
-    *,
     threshold: float | None,
     n_clusters: int | None,
 ) -> Desk:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
-from sknlpsim._core.messages import unwarned
+from sknlpsim._core.messages import unwarned, warn
 from sknlpsim.news._articles import Articles
 from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
@@ -23,11 +23,7 @@ from sknlpsim.news.features._sources import (
 )
 from sknlpsim.news.stories._descriptions import names_in
 from sknlpsim.news.stories._edges import Edges
-from sknlpsim.news.stories._feed import (
-    Batch,
-    find_batch,
-    with_window,
-)
+from sknlpsim.news.stories._feed import Batch, find_batch, with_window
 from sknlpsim.news.stories._graph import (
     EXPECTED_WARNINGS,
     Graph,
@@ -63,9 +59,7 @@ class Growth(NamedTuple):
     names: list[list[str]]  # Of each original.
     edges: Edges | None  # If statistics were renewed. The nodes then are the originals.
 
-    def weighed(
-        self, rule: LinkRule, groups: IntArray
-    ) -> tuple["Nodes", Sparse, Array]:
+    def weighed(self, rule: LinkRule, groups: IntArray) -> tuple[Nodes, Sparse, Array]:
         """Give the originals, their edges' weights, and whose edges these are.
 
         Unless the statistics were renewed, only those of the `groups` that the new
@@ -90,7 +84,7 @@ class Growth(NamedTuple):
 
 
 def grow(
-    graph: Graph, new: Articles, y: Any, options: Options, may_wait: bool
+    graph: Graph, new: Articles, y: Any, options: Options, *, may_wait: bool = False
 ) -> Growth:
     """Link new articles with their nearest in the window.
 
@@ -106,6 +100,8 @@ def grow(
         window=window,
         settings=options.settings,
     )
+    if options.window and np.isnan(batch.feed["clock"]["now"]) and new:
+        warn("No article has a date yet, so window closes no story.")
     analysis, nodes = graph.feed["analysis"], graph.feed["nodes"]
     earlier = graph.window_nodes if analysis else np.empty(0, int)
     if waits := may_wait and _hardly_moves(graph, batch, options):
@@ -145,10 +141,9 @@ def _hardly_moves(graph: Graph, batch: Batch, options: Options) -> bool:
     affinity, feed = graph.affinity, graph.feed
     if not (feed["analysis"] and batch.new and misses_nothing(graph.vectorizer)):
         return False
-    n_waiting = affinity.n_appended_ + len(batch.unread)
+    room = min(_WAITING_SHARE * (len(feed["rows"]) - _QUICK_WINDOW), _MAX_WAITING)
     return (
-        n_waiting
-        <= min(_WAITING_SHARE * (len(feed["rows"]) - _QUICK_WINDOW), _MAX_WAITING)
+        affinity.n_appended_ + len(batch.unread) <= room
         and affinity.time_scale == options.time_scale
         and {*batch.unread.languages()} <= {*affinity.languages_}
     )
