@@ -227,9 +227,8 @@ class StoryClusterer(
         """Add articles to the stories so far, or start new ones with them.
 
         An earlier article never changes its label; when two stories turn out to be
-        one, `merged_into_` says so. Only the new articles are analysed, and compared
-        with those within `window`. An article that comes after its story has closed
-        starts a new one.
+        one, `merged_into_` says so. The new articles are compared with those within
+        `window`. One that comes after its story has closed starts a new one.
 
         Parameters
         ----------
