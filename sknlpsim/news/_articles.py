@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import ceil
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -107,6 +108,7 @@ class Articles:
             self._parts.extend([part for batch in found for part in batch])
         return self._parts
 
+    @cached_property
     def fingerprints(self) -> IntArray:
         """Hash each text, to know it when it comes again."""
         encoded = (text.encode(errors="surrogatepass") for text in self.texts)

@@ -9,13 +9,14 @@ _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _YEAR, _DAY = r"(?:19|20)\d\d", r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
 # Between a day and a year, any word is a month.
 _DATE = re.compile(
+    r"(?=[A-Z\d])(?:"  # This rules out most places at once.
     rf"\b(?:(?:[A-Z][a-z]+day,? )?(?:{_MONTH} {_DAY}|{_DAY} {_MONTH})(?:,? {_YEAR})?"
     rf"|{_DAY} (?:de )?[^\W\d]+,? (?:de )?{_YEAR}"
     rf"|{_YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR})\b"
-    rf"|(?:{_YEAR}[年년] ?)?\d\d?[月월] ?\d\d?[日일]"
+    rf"|(?:{_YEAR}[年년] ?)?\d\d?[月월] ?\d\d?[日일])"
 )
-# Most texts are passed over by this quicker search.
-_HINT = re.compile(r"\d(?:(?<=19|20)\d\d|\S{0,2} [ADFJMNOS]|[月월])|" + _MONTH)
+# Most texts are passed over by this quicker search, which skips from digit to digit.
+_HINT = re.compile(r"\d(?:(?<=19|20)\d\d|\S{0,2} [ADFJMNOS]|[月월]|(?<=[a-z.] \d))")
 # Headlines and datelines hold the day of publishing; a later date tells of an event.
 _DATED_CHARACTERS = 200
 

@@ -89,15 +89,16 @@ def word_hashes(strings: Sequence[str]) -> Array:
     return hashes
 
 
-def letter_sums(texts: Sequence[str]) -> Array:
-    """Hash the letters of each text, whatever their case and order; none give 0."""
-    sums = [np.empty(0, np.uint64)]
-    for chunk in chunks_of(texts):
-        codes = code_points("\n".join(texts[chunk]) + "\n")
-        sizes = lengths_of(texts[chunk]) + 1
-        weights = _letter_weights().take(codes, mode="clip")
-        sums.append(np.add.reduceat(weights, np.cumsum(sizes) - sizes))
-    return np.concatenate(sums)
+def spelled_out(text: str, spell: Callable[[int], bytes]) -> Array:
+    """Give each character the bytes that `spell` makes of its code."""
+    codes = code_points(text).astype(np.intp)
+    present = np.flatnonzero(np.bincount(codes))
+    letters = np.array([*map(spell, present.tolist())], "S")
+    # NumPy gathers fastest at a width that is a power of two.
+    width = 2 ** (letters.itemsize - 1).bit_length()
+    table = np.zeros(codes.max(initial=0) + 1, f"S{width}")
+    table[present] = letters
+    return table.take(codes)
 
 
 def _words(
@@ -146,13 +147,6 @@ def _marked(characters: str) -> Array:
 @cache
 def _table(code_of: Callable[[str], int]) -> IntArray:
     return np.array([*map(code_of, map(chr, range(_TABLE_SIZE)))], np.uint16)
-
-
-@cache
-def _letter_weights() -> Array:
-    characters = [chr(code).casefold()[0] for code in range(_TABLE_SIZE)]
-    weights = np.random.PCG64(0).random_raw(_TABLE_SIZE)[[*map(ord, characters)]]
-    return weights * np.array([*map(str.isalpha, characters)])
 
 
 @cache

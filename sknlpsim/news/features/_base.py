@@ -147,5 +147,5 @@ def with_labels(
     if features.dates is None and not np.isnat(articles.dates).all():
         features.dates = articles.dates
     if features.fingerprints is None:
-        features.fingerprints = articles.fingerprints()
+        features.fingerprints = articles.fingerprints
     return features

@@ -11,18 +11,18 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist, cpdist
-from scipy import sparse
 from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_number, unexpected
-from sknlpsim._core.numbering import distinct, find, grouped, pick, ranges
+from sknlpsim._core.numbering import distinct, grouped, pick, ranges
 from sknlpsim._core.parallel import map_items
+from sknlpsim.text._characters import code_points
 
 _BLOCK_PAIRS = 2**21
 # Looking up a piece, or checking a candidate, costs about this many scanned pairs.
 _LOOKUP_COST = 8
-_SETUP_LOOKUPS = 3000  # What it costs to prepare a pair of lengths.
+_SETUP_LOOKUPS = 1500  # What it costs to prepare a pair of lengths.
 _MAX_SCANNED_NAMES = 64  # So few are compared with all choices before these are sorted.
 _MIN_SHARED_NAMES = 30_000  # Fewer are joined before a worker has received them.
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
@@ -53,8 +53,7 @@ def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
     Returns
     -------
     pairs : ndarray of shape (n_pairs, 2)
-        Indices ``i < j``, sorted. The search stops with an error past 50 million
-        matches; two strings of one length count twice.
+        Indices ``i < j``, sorted. The search stops with an error past 50 million.
 
     Examples
     --------
@@ -84,15 +83,11 @@ def similar_pairs(
     n_jobs: int | None = None,
 ) -> IntArray:
     """Join the names, through the first `max_sharing` that hold each piece."""
-    bands = _bands(names)
-    n_jobs, shared = n_jobs if len(names) > _MIN_SHARED_NAMES else 1, (bands, threshold)
-    pairs = _collect(
-        map_items(_join, [*bands.values()], *shared, max_sharing, n_jobs=n_jobs)
-    )
+    bands, n_jobs = _bands(names), n_jobs if len(names) > _MIN_SHARED_NAMES else 1
+    shared = bands, threshold, max_sharing
+    pairs = _collect(map_items(_join, [*bands], *shared, n_jobs=n_jobs))
     pairs.sort(axis=1)
-    # A pair of one length is found from both sides, and each name finds itself.
-    codes = distinct((pairs[:, 0] * len(names) + pairs[:, 1])[np.less(*pairs.T)])
-    return np.column_stack(np.divmod(codes, max(1, len(names))))
+    return pairs[np.argsort(pairs[:, 0] * len(names) + pairs[:, 1])]
 
 
 def nearest_cognates(
@@ -104,13 +99,32 @@ def nearest_cognates(
         distances = cdist(names, choices, scorer=scorer, score_cutoff=min(cutoff, 1))
         return np.where(distances.min(axis=1) < 1, distances.argmin(axis=1), -1)
     ours, theirs = _bands(names), _bands(choices)
-    longer = _collect(_join(band, theirs, threshold, None) for band in ours.values())
-    shorter = _collect(_join(band, ours, threshold, None) for band in theirs.values())
-    rows, columns = np.concatenate([longer, shorter[:, ::-1]]).T
-    return nearest_among(names, choices, rows, columns)
+    longer = _collect(_join(n, theirs, threshold, None, ours) for n in ours)
+    shorter = _collect(_join(n, ours, threshold, None, theirs) for n in theirs)
+    return _nearest_among(names, choices, *np.vstack([longer, shorter[:, ::-1]]).T)
 
 
-def nearest_among(
+def group_cognates(
+    keys: Sequence[str], n_fixed: int, threshold: float, n_jobs: int | None = None
+) -> IntArray:
+    """Index the leader of each key, given the keys from most to least frequent.
+
+    A key leads unless it is a cognate of an earlier leader; the first `n_fixed` always
+    do. The others follow their nearest leader, so no group is a chain of neighbours.
+    """
+    pairs = similar_pairs(keys, threshold, _MAX_SHARING, n_jobs)
+    is_leader = [True] * len(keys)
+    for earlier, later in zip(*pairs.T.tolist(), strict=True):
+        if is_leader[earlier] and later >= n_fixed:
+            is_leader[later] = False
+    leads = np.array(is_leader, bool)
+    rows, columns = np.vstack([pairs, pairs[:, ::-1]]).T
+    follows = ~leads[rows] & leads[columns]
+    nearest = _nearest_among(keys, keys, rows[follows], columns[follows])
+    return np.where(leads, np.arange(len(keys)), nearest)
+
+
+def _nearest_among(
     names: Sequence[str], choices: Sequence[str], rows: IntArray, columns: IntArray
 ) -> IntArray:
     """Choose as `nearest_cognates` does, among the given pairs only."""
@@ -127,29 +141,21 @@ class _Band:
     """The strings of one length."""
 
     def __init__(self, names: list[str], rows: IntArray) -> None:
-        self.names = np.array(names, dtype=object)
-        self.rows = rows
+        self.names, self.rows = np.array(names, dtype=object), rows
         self.length = len(names[0])
-
-    @cached_property
-    def _characters(self) -> Array:
-        data = "".join(self.names).encode("utf-32-le", "surrogatepass")
-        return np.frombuffer(data, np.uint32).reshape(len(self.names), self.length)
+        self._codes = code_points("".join(names)).reshape(len(names), self.length)
 
     @cached_property
     def letter_sets(self) -> Array:
         """One of 64 bits for each character that a string holds."""
-        bits = np.uint64(1) << (self._characters * _HASH_BASE >> np.uint64(58))
-        return np.bitwise_or.reduce(bits, axis=1)
+        return np.bitwise_or.reduce(np.uint64(1) << self._codes % 64, axis=1)
 
-    def hash_pieces(self, pieces: list[tuple[int, int, int]]) -> Array:
+    def hash_pieces(self, pieces: list[tuple[int, int, int]], n_bits: int) -> IntArray:
         """Hash each (number, start, end) piece of each string; collisions are safe."""
         weights = np.cumprod(np.full(self.length, _HASH_BASE))
-        hashes = np.empty((len(self.names), len(pieces)), np.uint64)
-        for column, (number, start, end) in enumerate(pieces):
-            piece = self._characters[:, start:end]
-            hashes[:, column] = piece @ weights[: end - start] + np.uint64(number)
-        return hashes.ravel()
+        sums = [self._codes[:, a:b] @ weights[: b - a] for _, a, b in pieces]
+        hashes = (np.column_stack(sums) >> 64 - n_bits).astype(np.intp)
+        return (hashes + [number for number, _, _ in pieces]) % 2**n_bits
 
 
 def _bands(names: Sequence[str]) -> dict[int, _Band]:
@@ -172,15 +178,22 @@ def _collect(blocks: Iterable[IntArray]) -> IntArray:
 
 
 def _join(
-    long: _Band, bands: dict[int, _Band], threshold: float, max_sharing: int | None
+    length: int,
+    bands: dict[int, _Band],
+    threshold: float,
+    max_sharing: int | None,
+    others: dict[int, _Band] | None = None,
 ) -> IntArray:
-    """Pair a band's strings with their cognates in `bands` that are no longer."""
+    """Pair the strings of one length with their cognates in `bands` that are no longer.
+
+    They are those of `others`, if given.
+    """
     # The margin keeps a pair that sits exactly on the threshold: 1 - 0.8 < 0.2.
-    edits = int((1 - threshold) * long.length + 1e-9)
+    long, edits = (others or bands)[length], int((1 - threshold) * length + 1e-9)
     return _collect(
         np.column_stack([long.rows[left], short.rows[right]])
         for gap in range(edits + 1)
-        if (short := bands.get(long.length - gap))
+        if (short := bands.get(length - gap))
         for left, right in _band_pairs(long, short, edits, max_sharing)
     )
 
@@ -194,27 +207,25 @@ def _band_pairs(
     if n_pairs > _LOOKUP_COST * (n_lookups + _SETUP_LOOKUPS):
         owners, first, counts = _shared_pieces(long, short, edits)
         counts = counts.clip(0, max_sharing)
-        if _LOOKUP_COST * counts.sum() < n_pairs:
-            for left, right in _candidates(owners, first, counts):
-                yield _verified(long, short, left, right, edits)
+        totals = counts.sum(axis=1)
+        if _LOOKUP_COST * totals.sum() < n_pairs:
+            cuts = np.flatnonzero(np.diff(np.cumsum(totals) // _BLOCK_PAIRS)) + 1
+            for rows in np.split(np.arange(len(totals)), cuts):
+                left = owners[ranges(first[rows].ravel(), counts[rows].ravel())]
+                yield _verified(long, short, left, rows.repeat(totals[rows]), edits)
             return
-    batch = max(1, _BLOCK_PAIRS // len(short.names))
+    batch, scorer = max(1, _BLOCK_PAIRS // len(short.names)), Levenshtein.distance
     for rows in gen_batches(len(long.names), batch):
-        distances = cdist(
-            long.names[rows],
-            short.names,
-            scorer=Levenshtein.distance,
-            score_cutoff=edits,
-            dtype=np.int32,
-        )
-        left, right = np.nonzero(distances <= edits)
-        yield left + rows.start, right
+        found = cdist(long.names[rows], short.names, scorer=scorer, score_cutoff=edits)
+        left, right = np.divmod(np.flatnonzero(found <= edits), len(short.names))
+        is_new = (long is not short) | (left + rows.start < right)
+        yield left[is_new] + rows.start, right[is_new]
 
 
 def _shared_pieces(
     long: _Band, short: _Band, edits: int
 ) -> tuple[IntArray, IntArray, IntArray]:
-    """Find the long strings that hold each piece of each short one.
+    """Find the long strings that may hold each piece of each short one.
 
     Those of string `s` and piece `p` are ``owners[first[s, p]:][:counts[s, p]]``.
     """
@@ -230,29 +241,15 @@ def _shared_pieces(
         and start + shift >= 0
         and end + shift <= short.length
     ]
-    hashes, probes = long.hash_pieces(pieces), short.hash_pieces(shifted)
-    order = np.argsort(hashes, kind="stable")
-    values, first, counts = np.unique(
-        hashes[order], return_index=True, return_counts=True
+    n_bits = (4 * len(long.names) * len(pieces)).bit_length()
+    hashes, probes = (
+        long.hash_pieces(pieces, n_bits),
+        short.hash_pieces(shifted, n_bits),
     )
-    found = find(values, probes)
-    shape = len(short.names), len(shifted)
-    return (
-        order // len(pieces),
-        first[found].reshape(shape),
-        np.where(found >= 0, counts[found], 0).reshape(shape),
-    )
-
-
-def _candidates(
-    owners: IntArray, first: IntArray, counts: IntArray
-) -> Iterator[tuple[IntArray, IntArray]]:
-    """Spell out the ranges of `_shared_pieces` as pairs, a bounded block at a time."""
-    totals = counts.sum(axis=1)
-    block_starts = np.flatnonzero(np.diff(np.cumsum(totals) // _BLOCK_PAIRS)) + 1
-    for rows in np.split(np.arange(len(counts)), block_starts):
-        places = ranges(first[rows].ravel(), counts[rows].ravel())
-        yield owners[places], np.repeat(rows, totals[rows])
+    counts = np.bincount(hashes.ravel(), minlength=2**n_bits)
+    cells = hashes * len(hashes) + np.arange(len(hashes))[:, None]
+    owners = np.sort(cells, axis=None) % len(hashes)
+    return owners, (np.cumsum(counts) - counts)[probes], counts[probes]
 
 
 def _verified(
@@ -260,38 +257,12 @@ def _verified(
 ) -> tuple[IntArray, IntArray]:
     # Each letter that the other string lacks takes an edit of its own.
     ours, theirs = long.letter_sets[left], short.letter_sets[right]
-    lacking = np.bitwise_count(ours & ~theirs), np.bitwise_count(theirs & ~ours)
-    possible = np.maximum(*lacking) <= edits
+    possible = np.bitwise_count(ours & ~theirs) <= edits
+    possible &= np.bitwise_count(theirs & ~ours) <= edits - (long.length - short.length)
+    possible &= (long is not short) | (left < right)
     # Near copies share many pieces; check each pair once.
     codes = distinct(left[possible] * len(short.names) + right[possible])
     left, right = np.divmod(codes, len(short.names))
-    distances = cpdist(
-        long.names[left],
-        short.names[right],
-        scorer=Levenshtein.distance,
-        score_cutoff=edits,
-    )
-    return left[distances <= edits], right[distances <= edits]
-
-
-def group_cognates(
-    keys: Sequence[str], n_fixed: int, threshold: float, n_jobs: int | None = None
-) -> IntArray:
-    """Index the leader of each key, given the keys from most to least frequent.
-
-    A key leads unless it is a cognate of an earlier leader; the first `n_fixed` always
-    do. The others follow their nearest leader, so no group is a chain of neighbours.
-    """
-    earlier, later = similar_pairs(keys, threshold, _MAX_SHARING, n_jobs).T
-    followers = sparse.csr_matrix(
-        (np.ones(len(earlier), bool), (earlier, later)), shape=(len(keys), len(keys))
-    )
-    leads = np.ones(len(keys), bool)
-    for key in np.unique(earlier):
-        if leads[key] or key < n_fixed:
-            leads[followers.indices[slice(*followers.indptr[key : key + 2])]] = False
-    leads[:n_fixed] = True
-    rows, columns = np.append(earlier, later), np.append(later, earlier)
-    follows = ~leads[rows] & leads[columns]
-    nearest = nearest_among(keys, keys, rows[follows], columns[follows])
-    return np.where(leads, np.arange(len(keys)), nearest)
+    pairs = long.names[left], short.names[right]
+    is_near = cpdist(*pairs, scorer=Levenshtein.distance, score_cutoff=edits) <= edits
+    return left[is_near], right[is_near]

@@ -18,7 +18,6 @@ from sknlpsim._core.arrays import (
     members_of,
     membership,
     row_norms,
-    row_sums,
     safe_divide,
 )
 from sknlpsim.news._matrix import Background, EntityMatrix, widening
@@ -85,7 +84,7 @@ def learn_weights(
     codes = np.searchsorted(names, languages)
     widen = widening(known["languages"], names)
     earlier_totals = widen @ known["totals"]
-    totals, lengths = _Totals(*earlier_totals.T.copy()), row_sums(counts)
+    totals, lengths = _Totals(*earlier_totals.T.copy()), np.ravel(counts.sum(axis=1))
     totals.n_articles[:] += np.bincount(codes, minlength=len(names))
     totals.length[:] += np.bincount(codes, lengths, len(names))
 
@@ -130,7 +129,7 @@ def learn_weights(
     frequencies = Frequencies(
         holders=holders,
         languages=names,
-        unit_sums=(earlier_sums + _scaled(sums, 1 / idf)).astype(np.float32),
+        unit_sums=earlier_sums.astype(np.float32) + _scaled(sums, 1 / idf),
         totals=np.column_stack(totals),
     )
     return frequencies, idf, background
@@ -143,8 +142,7 @@ class Carryover:
         self._known, self._window, self._idf = known, window, idf
         is_kept = column_frequencies(window) > 0
         others = np.flatnonzero(~is_kept)
-        order = np.argsort(-known["holders"][others], kind="stable")
-        is_kept[others[order[:REMEMBERED_FEATURES]]] = True
+        is_kept[others[largest(known["holders"][others], REMEMBERED_FEATURES)]] = True
         self.kept = np.flatnonzero(is_kept)
         n_known = max(_Totals(*known["totals"].T).n_articles.sum(), 1)
         # The factor that keeps the weight of the earlier articles within bounds.
@@ -175,6 +173,13 @@ class Carryover:
             window.indices[cells] = columns.take(window.indices[cells])
         parts = window.data, window.indices, window.indptr
         return EntityMatrix(parts, (window.shape[0], len(idf)))
+
+
+def largest(values: Array, count: int) -> IntArray | slice:
+    """Index, in their order, the `count` largest values."""
+    if len(values) <= count:
+        return slice(None)
+    return np.sort(np.argsort(-values, kind="stable")[:count])
 
 
 def _ordinary_share(counts: Sparse, ordinary: Ordinary) -> float:

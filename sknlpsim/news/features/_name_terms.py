@@ -1,24 +1,38 @@
-"""From mentions to the terms that are compared across languages.
+"""From articles to the terms of their names, which are compared across languages.
 
 Each distinct name is read once, and each distinct word; mentions only index them.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from operator import call
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.numbering import numbered, pick, ranges, where_true
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.numbering import grouped, numbered, pick, ranges, where_true
+from sknlpsim._core.parallel import map_items
+from sknlpsim.news._articles import Articles
+from sknlpsim.news._calendar import calendar_words
 from sknlpsim.news.features._corrections import Corrections, words_of
-from sknlpsim.text._characters import lengths_of
+from sknlpsim.text._characters import lengths_of, word_hashes
+from sknlpsim.text._documents import Entities, name_of
 from sknlpsim.text._tokens import normalize_text
 from sknlpsim.text.names._capitalized import is_acronym, non_name_words
-from sknlpsim.text.names._ner import CATEGORIES, LOC
+from sknlpsim.text.names._ner import (
+    CATEGORIES,
+    LOC,
+    PER,
+    category_of,
+    extract_entities,
+    names_among,
+)
 from sknlpsim.text.names._places import may_begin_place, place_named
-from sknlpsim.text.names._scan import Mentions
+from sknlpsim.text.names._scan import as_mentions
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
 # Two letters match too much across languages: initials, particles, "EU" and "UE".
@@ -36,6 +50,7 @@ class Terms(NamedTuple):
     key: Array  # What is compared.
     spelling: Array  # What was written.
     label: Array  # Set for a known entity: a place, or a name that the user gave.
+    hash: Array  # Of the spelling.
     category: IntArray
     is_guess: Array  # Whether it may be an ordinary word with a capital.
 
@@ -44,12 +59,13 @@ class Terms(NamedTuple):
         return Terms(*(column[chosen] for column in self))
 
 
-class Part(NamedTuple):
-    """The terms of some documents of one language, and where each occurs."""
+class TermCounts(NamedTuple):
+    """How often each document mentions each term of each language."""
 
+    counts: Sparse  # Documents by terms.
     terms: Terms
-    row: IntArray
-    term: IntArray
+    lower_case: dict[str, list[Array]]  # By language, as `Scan.lower_case_of` gives.
+    tagged: list[list[str] | None]  # Each document's names, if a tagger gave them.
 
 
 class Reading(NamedTuple):
@@ -58,6 +74,72 @@ class Reading(NamedTuple):
     by_word: bool
     places: bool
     corrections: Corrections
+
+
+_Found = tuple[Terms, IntArray, IntArray]  # With the row and term of each occurrence.
+
+
+def count_terms(
+    articles: Articles,
+    extractor: Callable[[str], Any] | None,
+    reading: Reading,
+    n_jobs: int | None,
+    verbose: int,
+) -> TermCounts:
+    """Count the terms of every article's entities, or else of its capitalised words."""
+    entities = [document.entities for document in articles.documents]
+    untagged = np.flatnonzero([found is None for found in entities])
+    if extractor is not None:
+        texts, names = articles.texts, [*map(name_of, articles.documents)]
+        tag = [
+            partial(extract_entities, texts[i], extractor, names[i]) for i in untagged
+        ]
+        options = {"n_jobs": n_jobs, "verbose": verbose, "description": "Finding names"}
+        for row, found in zip(untagged, map_items(call, tag, **options), strict=True):
+            entities[row] = found
+        untagged = untagged[:0]
+    rest = articles if len(untagged) == len(articles) else articles.take(untagged)
+    jobs, lower_case = [], defaultdict(list)
+    for rows, scan in rest.parts(n_jobs, verbose):
+        dates = calendar_words(scan.lang, "days") | calendar_words(scan.lang, "months")
+        spellings = ["" if name.lower() in dates else name for name in scan.spellings]
+        own = scan.mentions[~scan.mentions["is_common"]]
+        own = own[(rows[own["row"]] >= 0) & (reading.places | (own["category"] != LOC))]
+        own["row"] = untagged[rows[own["row"]]]
+        jobs.append(partial(_read, spellings, own, scan.lang, reading, is_tagged=False))
+        lower_case[scan.lang].append(scan.lower_case_of(rows >= 0))
+    if len(rest) < len(articles):
+        for lang, rows in grouped(articles.languages(n_jobs)):
+            jobs += _tagged(pick(entities, rows), rows, lang, reading)
+    parts = [*map_items(call, jobs, n_jobs=n_jobs)]
+    parts = parts or [_read([], as_mentions(row=[]), "en", reading, is_tagged=True)]
+    own_terms, rows_of, terms_of = zip(*parts, strict=True)
+    terms = Terms(*map(np.concatenate, zip(*own_terms, strict=True)))
+    offsets = np.cumsum([0, *(len(own.key) for own in own_terms)])
+    cells = np.concatenate(rows_of), np.concatenate([*map(np.add, terms_of, offsets)])
+    shape = len(articles), len(terms.key)
+    counts = sparse.csr_matrix((np.ones(len(cells[0])), cells), shape)
+    tagged = [None if own is None else names_among(own) for own in entities]
+    return TermCounts(counts, terms, lower_case, tagged)
+
+
+def _tagged(
+    entities: list[Entities | None], rows: IntArray, lang: str, reading: Reading
+) -> Iterator[partial[_Found]]:
+    found = [
+        (normalize_text(name), row, CATEGORIES.index(category))
+        for row, of_row in zip(rows.tolist(), entities, strict=True)
+        for name, label in of_row or ()
+        if (category := category_of(label))
+    ]
+    # A tagger knows better than the list whether Jordan is a person.
+    for is_person in False, True:
+        if chosen := [m for m in found if (m[2] == PER) == is_person]:
+            names, own, categories = zip(*chosen, strict=True)
+            spellings, spelling = numbered(names)
+            mentions = as_mentions(spelling=spelling, row=own, category=categories)
+            how = reading._replace(places=reading.places and not is_person)
+            yield partial(_read, spellings, mentions, lang, how, is_tagged=True)
 
 
 def spelling_keys(spellings: Sequence[str]) -> list[str]:
@@ -70,55 +152,58 @@ def spelling_keys(spellings: Sequence[str]) -> list[str]:
     return keys.tolist()
 
 
-def read_terms(
-    mentions: Mentions, lang: str, reading: Reading, *, is_tagged: bool
-) -> Part:
-    """Return the distinct terms, and the row and the term of each occurrence."""
-    by_name = [
-        (name,) if name.isalpha() else _units(words_of(name), lang, reading)
-        for name in mentions.spellings
-    ]
+def _read(
+    names: list[str], mentions: Array, lang: str, reading: Reading, *, is_tagged: bool
+) -> _Found:
+    by_name = [(n,) if n.isalpha() else _units(n, lang, reading) for n in names]
     units, unit = numbered([*chain.from_iterable(by_name)])
     keys, labels, is_place = _identify(units, lang, reading)
 
+    # From here on, a mention is repeated for each of its units.
     sizes = lengths_of(by_name)
-    starts = (np.cumsum(sizes) - sizes)[mentions.spelling]
-    sizes = sizes[mentions.spelling]
-    mention, unit = np.arange(len(sizes)).repeat(sizes), unit[ranges(starts, sizes)]
-    is_guess, is_known = mentions.is_guess[mention], labels.astype(bool)[unit]
-    is_filler = _are_fillers(units, unit, is_guess, lang)
-    is_filler &= reading.by_word & (sizes[mention] > 1)
-    kept = is_known | (keys.astype(bool)[unit] & ~is_filler)
-    category = np.where(
-        is_place[unit] & (not is_tagged), LOC, mentions.category[mention]
+    starts, sizes = np.cumsum(sizes) - sizes, sizes[mentions["spelling"]]
+    unit = unit[ranges(starts[mentions["spelling"]], sizes)]
+    row, category, is_guess = (
+        mentions[field].repeat(sizes) for field in ("row", "category", "is_guess")
     )
+    category[is_place[unit] & (not is_tagged)] = LOC
+    is_known = labels.astype(bool)[unit]
+    is_filler = _are_fillers(units, unit, is_guess, lang) & (sizes > 1).repeat(sizes)
+    kept = np.flatnonzero(is_known | (keys.astype(bool)[unit] & ~is_filler))
 
-    shape = len(units), len(CATEGORIES), 2
-    codes = np.ravel_multi_index(
-        (unit, category, is_guess & ~is_known), np.maximum(shape, 1)
-    )
+    meant = unit.copy()
+    if not reading.by_word:  # "Clinton" is the one Clinton whom the text names in full.
+        plain = kept[~is_known[kept]]
+        for _, members in grouped((row * len(CATEGORIES) + category)[plain].tolist()):
+            own = keys[unit[plain[members]]].tolist()
+            unit_of = dict(zip(own, unit[plain[members]], strict=True))
+            full = short_forms(Counter(own))
+            meant[plain[members]] = [unit_of[full.get(key, key)] for key in own]
+
+    shape = len(units) + 1, len(units) + 1, len(CATEGORIES), 2
+    codes = np.ravel_multi_index((unit, meant, category, is_guess & ~is_known), shape)
     codes, term = np.unique(codes[kept], return_inverse=True)
-    unit, category, is_guess = np.unravel_index(codes, np.maximum(shape, 1))
+    unit, meant, category, is_guess = np.unravel_index(codes, shape)
     terms = Terms(
         lang=np.full(len(unit), lang, object),
-        key=keys[unit],
+        key=keys[meant],
         spelling=np.array(units, object)[unit],
         label=labels[unit],
+        hash=word_hashes(units)[unit],
         category=category,
         is_guess=is_guess.astype(bool),
     )
-    return Part(terms, mentions.row[mention[kept]], term)
+    return terms, row[kept], term
 
 
-def _units(words: list[str], lang: str, reading: Reading) -> list[str]:
+def _units(name: str, lang: str, reading: Reading) -> tuple[str, ...]:
     """Divide a name into its words, but leave places and corrected names whole."""
+    words, corrections, start = words_of(name), reading.corrections, 0
     if not reading.by_word:
-        return [" ".join(words)]
-    corrections, start = reading.corrections, 0
+        return (" ".join(words),)
     while start < len(words) - 1:
-        is_place = reading.places and may_begin_place(
-            words[start], words[start + 1], lang
-        )
+        pair = words[start], words[start + 1]
+        is_place = reading.places and may_begin_place(*pair, lang)
         longest = max(corrections.max_words, is_place * _MAX_PLACE_WORDS)
         for end in range(min(len(words), start + longest), start + 1, -1):
             phrase = " ".join(words[start:end])
@@ -128,7 +213,7 @@ def _units(words: list[str], lang: str, reading: Reading) -> list[str]:
                 words[start:end] = [phrase]
                 break
         start += 1
-    return words
+    return tuple(words)
 
 
 def _identify(

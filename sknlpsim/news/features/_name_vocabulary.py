@@ -2,32 +2,26 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, membership
-from sknlpsim._core.numbering import find, grouped, numbered, pick
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.numbering import find, grouped, pick
 from sknlpsim.news.features._cognates import group_cognates, nearest_cognates
-from sknlpsim.news.features._frequencies import REMEMBERED_FEATURES
-from sknlpsim.news.features._name_counts import TermCounts
-from sknlpsim.news.features._name_terms import Terms, short_forms, spelling_keys
-from sknlpsim.text._characters import word_hashes
+from sknlpsim.news.features._frequencies import REMEMBERED_FEATURES, largest
+from sknlpsim.news.features._name_terms import (
+    TermCounts,
+    Terms,
+    short_forms,
+    spelling_keys,
+)
+from sknlpsim.news.features._weighting import IGNORED, UNSEEN
 from sknlpsim.text.names._ner import CATEGORIES
 
 # A capitalised word is no name if it is in lower case at least half as often.
 _ORDINARY_RATIO = 0.5
 _KNOWN = "="  # Marks a known entity's label among keys, which never hold it.
-# In place of a column: for a term that is no name, and for a name that fit did not see.
-NO_NAME, UNSEEN = -1, -2
-
-
-class _Names(NamedTuple):
-    """The terms of one scope that are names."""
-
-    term: IntArray
-    identity: Array  # Its key, or its label marked as known.
-    key: Array
 
 
 class Cases(TypedDict):
@@ -51,18 +45,6 @@ class Vocabulary(TypedDict):
     leaders: dict[str, dict[str, str]]  # By scope, the key of each leading identity.
 
 
-def empty_vocabulary(by_category: bool, threshold: float) -> Vocabulary:
-    """The vocabulary before the first article."""
-    return Vocabulary(
-        by_category=by_category,
-        threshold=threshold,
-        cases={},
-        full_names={},
-        columns={},
-        leaders={},
-    )
-
-
 def extend_vocabulary(
     known: Vocabulary,
     n_columns: int,
@@ -74,29 +56,25 @@ def extend_vocabulary(
     terms, frequencies = corpus.terms, corpus.counts.getnnz(axis=0)
     vocabulary: Vocabulary = {
         **known,
-        "cases": known["cases"] | _cases(corpus, frequencies, known["cases"]),
+        "cases": _cases(corpus, frequencies, known["cases"]),
         "full_names": {} if by_word else _full_names(terms, frequencies, known),
-        "columns": {scope: dict(own) for scope, own in known["columns"].items()},
-        "leaders": {scope: dict(own) for scope, own in known["leaders"].items()},
+        "columns": dict(known["columns"]),
+        "leaders": dict(known["leaders"]),
     }
-    columns = np.full(len(frequencies), NO_NAME)
-    for scope, names in _names_by_scope(terms, vocabulary):
-        found = _find_columns(terms, names, scope, known)
-        new = _Names(*(field[found < 0] for field in names))
-        if len(new.term):
-            identities, keys, rank = _ranked(new, frequencies[new.term])
-            n_known = sum(identity[0] == _KNOWN for identity in identities)
-            leader_of = group_cognates(keys, n_known, known["threshold"], n_jobs)
-            leaders, column = np.unique(leader_of, return_inverse=True)
-            vocabulary["leaders"].setdefault(scope, {}).update(
-                zip(pick(identities, leaders), pick(keys, leaders), strict=True)
-            )
-            found[found < 0] = n_columns + column[rank]
-            n_columns += len(leaders)
-        vocabulary["columns"].setdefault(scope, {}).update(
-            zip(names.identity.tolist(), found.tolist(), strict=True)
-        )
-        columns[names.term] = found
+    columns = np.full(len(frequencies), IGNORED)
+    for scope, chosen, names in _names_by_scope(terms, vocabulary):
+        found = _find_columns(names, scope, known)
+        new = np.flatnonzero(found < 0)
+        identities, first, identity = _ranked(names.take(new), frequencies[chosen[new]])
+        keys, n_known = names.key[new[first]], sum(i[0] == _KNOWN for i in identities)
+        leader_of = group_cognates(keys.tolist(), n_known, known["threshold"], n_jobs)
+        leaders, column = np.unique(leader_of, return_inverse=True)
+        found[new] = n_columns + column[identity]
+        columns[chosen], n_columns = found, n_columns + len(leaders)
+        led = dict(zip(pick(identities, leaders), keys[leaders], strict=True))
+        seen = dict(zip(_identities(names), found.tolist(), strict=True))
+        vocabulary["leaders"][scope] = known["leaders"].get(scope, {}) | led
+        vocabulary["columns"][scope] = known["columns"].get(scope, {}) | seen
     return vocabulary, columns
 
 
@@ -109,8 +87,7 @@ def shrunk_vocabulary(known: Vocabulary, kept: IntArray, fading: float) -> Vocab
     }
     cases = {}
     for lang, own in known["cases"].items():
-        order = np.argsort(-np.abs(own["balances"]), kind="stable")
-        surest = np.sort(order[:REMEMBERED_FEATURES])
+        surest = largest(np.abs(own["balances"]), REMEMBERED_FEATURES)
         cases[lang] = Cases(
             hashes=own["hashes"][surest], balances=fading * own["balances"][surest]
         )
@@ -135,65 +112,57 @@ def shrunk_vocabulary(known: Vocabulary, kept: IntArray, fading: float) -> Vocab
 
 def term_columns(terms: Terms, vocabulary: Vocabulary) -> IntArray:
     """Find each term's column: its own, its nearest cognate's, or a negative one."""
-    columns = np.full(len(terms.key), NO_NAME)
-    for scope, names in _names_by_scope(terms, vocabulary):
-        columns[names.term] = _find_columns(terms, names, scope, vocabulary)
+    columns = np.full(len(terms.key), IGNORED)
+    for scope, chosen, names in _names_by_scope(terms, vocabulary):
+        columns[chosen] = _find_columns(names, scope, vocabulary)
     return columns
 
 
-def _find_columns(
-    terms: Terms, names: _Names, scope: str, vocabulary: Vocabulary
-) -> IntArray:
+def _identities(names: Terms) -> list[str]:
+    """Give each name's key, or its label marked as known."""
+    pairs = zip(names.label.tolist(), names.key.tolist(), strict=True)
+    return [_KNOWN + label if label else key for label, key in pairs]
+
+
+def _find_columns(names: Terms, scope: str, vocabulary: Vocabulary) -> IntArray:
     if not (seen := vocabulary["columns"].get(scope)):
-        return np.full(len(names.term), UNSEEN)
-    found = np.array([seen.get(name, NO_NAME) for name in names.identity.tolist()])
-    is_known = terms.label[names.term].astype(bool)
+        return np.full(len(names.key), UNSEEN)
+    found = np.array([seen.get(name, IGNORED) for name in _identities(names)])
+    is_known, leaders = names.label.astype(bool), vocabulary["leaders"].get(scope, {})
     # The model may be older than a name's entry in the list of places.
-    unlisted = is_known & (found == NO_NAME)
-    as_written = spelling_keys(terms.spelling[names.term[unlisted]].tolist())
-    found[unlisted] = [seen.get(key, NO_NAME) for key in as_written]
+    if (unlisted := is_known & (found < 0)).any():
+        as_written = spelling_keys(names.spelling[unlisted].tolist())
+        found[unlisted] = [seen.get(key, IGNORED) for key in as_written]
     for known in False, True:
-        unseen = (found == NO_NAME) & (is_known == known) & names.key.astype(bool)
-        if unseen.any():
-            found[unseen] = _nearest(names.key[unseen], known, scope, vocabulary)
+        if (unseen := (found < 0) & (is_known == known) & (names.key != "")).any():
+            if known:  # One known entity is never another, however alike they look.
+                leaders = {name: k for name, k in leaders.items() if name[0] != _KNOWN}
+            keys, identities = names.key[unseen].tolist(), [*leaders]
+            nearest = nearest_cognates(
+                keys, [*leaders.values()], vocabulary["threshold"]
+            )
+            found[unseen] = [seen[identities[i]] if i >= 0 else UNSEEN for i in nearest]
     return found
 
 
-def _nearest(
-    keys: Array, is_known: bool, scope: str, vocabulary: Vocabulary
-) -> IntArray:
-    leaders = vocabulary["leaders"].get(scope, {})
-    if is_known:  # One known entity is never another, however alike they look.
-        leaders = {name: key for name, key in leaders.items() if name[0] != _KNOWN}
-    nearest = nearest_cognates(
-        keys.tolist(), [*leaders.values()], vocabulary["threshold"]
-    )
-    columns, identities = vocabulary["columns"][scope], [*leaders]
-    return np.array([columns[identities[i]] if i >= 0 else UNSEEN for i in nearest])
-
-
-def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:
-    """Add up the counts of the terms that share a column."""
-    kept = columns >= 0
-    return (counts[:, kept] @ membership(columns[kept], n_columns)).sorted_indices()
-
-
 def _ranked(
-    names: _Names, frequencies: IntArray
-) -> tuple[list[str], list[str], IntArray]:
-    """List the distinct identities and keys, and give each name's place in them.
+    names: Terms, frequencies: IntArray
+) -> tuple[list[str], IntArray, IntArray]:
+    """List the distinct identities, a name that has each, and each name's place there.
 
     Known entities come first, then the frequent ones, then the alphabet decides.
     """
-    identities, identity = numbered(names.identity.tolist())
-    keys = np.empty(len(identities), object)
-    keys[identity] = names.key
-    order = np.array(sorted(range(len(identities)), key=identities.__getitem__))
-    is_plain = keys == np.array(identities, object)
-    order = order[
-        np.lexsort((-np.bincount(identity, frequencies)[order], is_plain[order]))
-    ]
-    return pick(identities, order), keys[order].tolist(), np.argsort(order)[identity]
+    identities, identity = alphabetized(_identities(names))
+    holder = np.empty(len(identities), int)
+    holder[identity] = np.arange(len(identity))
+    order = np.lexsort((-np.bincount(identity, frequencies), names.label[holder] == ""))
+    return pick(identities, order), holder[order], np.argsort(order)[identity]
+
+
+def alphabetized(strings: list[str]) -> tuple[list[str], IntArray]:
+    """Sort the distinct strings, and index each string in them."""
+    places = {string: place for place, string in enumerate(sorted({*strings}))}
+    return [*places], np.fromiter(map(places.get, strings), int, len(strings))
 
 
 def _scopes(terms: Terms, by_category: bool) -> Array:
@@ -203,38 +172,39 @@ def _scopes(terms: Terms, by_category: bool) -> Array:
 
 def _names_by_scope(
     terms: Terms, vocabulary: Vocabulary
-) -> Iterator[tuple[str, _Names]]:
+) -> Iterator[tuple[str, IntArray, Terms]]:
+    """Index and take the terms that are names, with their full names as keys."""
     scopes, keys = _scopes(terms, vocabulary["by_category"]), terms.key.copy()
-    is_known, is_name = terms.label.astype(bool), np.ones(len(keys), bool)
-    for lang, of_lang in grouped(terms.lang.tolist()):
-        guesses = of_lang[terms.is_guess[of_lang]]
-        if (cases := vocabulary["cases"].get(lang)) is not None:
-            found = find(cases["hashes"], word_hashes(terms.spelling[guesses].tolist()))
-            is_name[guesses] = np.append(cases["balances"], -1)[found] < 0
-        for term in of_lang[~is_known[of_lang]] if vocabulary["full_names"] else ():
+    is_name = np.ones(len(keys), bool)
+    for lang, own in grouped(terms.lang.tolist()):
+        if (cases := vocabulary["cases"].get(lang)) and len(cases["hashes"]):
+            found = find(cases["hashes"], terms.hash[own])
+            is_ordinary = (found >= 0) & (cases["balances"][found] >= 0)
+            is_name[own] = ~(is_ordinary & terms.is_guess[own])
+        for term in own[terms.label[own] == ""] if vocabulary["full_names"] else ():
             full_names = vocabulary["full_names"].get(f"{lang} {scopes[term]}", {})
             keys[term] = full_names.get(keys[term], keys[term])
-    identities = keys.copy()
-    identities[is_known] = _KNOWN + terms.label[is_known]
-    for scope in sorted(set(scopes[is_name].tolist())):
+    for scope in np.unique(scopes[is_name]).tolist():
         chosen = np.flatnonzero(is_name & (scopes == scope))
-        yield scope, _Names(chosen, identities[chosen], keys[chosen])
+        yield scope, chosen, terms._replace(key=keys).take(chosen)
 
 
 def _cases(
     corpus: TermCounts, frequencies: IntArray, known: dict[str, Cases]
 ) -> dict[str, Cases]:
     """Add the corpus's uses of words to the balances of its languages."""
-    cases = {}
+    cases, terms_of = dict(known), dict(grouped(corpus.terms.lang.tolist()))
     for lang, lower_case in corpus.lower_case.items():
-        own = np.flatnonzero(corpus.terms.lang == lang)
-        hashes = [lower_case.hashes, word_hashes(corpus.terms.spelling[own].tolist())]
-        uses = [lower_case.counts, -_ORDINARY_RATIO * frequencies[own]]
+        own = terms_of.get(lang, slice(0))
+        uses: list[tuple[Array, Array]] = [
+            np.unique(words, return_counts=True) for words in lower_case
+        ]
+        uses.append((corpus.terms.hash[own], -_ORDINARY_RATIO * frequencies[own]))
         if lang in known:
-            hashes.append(known[lang]["hashes"])
-            uses.append(known[lang]["balances"])
-        words, word = np.unique(np.concatenate(hashes), return_inverse=True)
-        balances = np.bincount(word, np.concatenate(uses)).astype(np.float32)
+            uses.append((known[lang]["hashes"], known[lang]["balances"]))
+        hashes, counts = map(np.concatenate, zip(*uses, strict=True))
+        words, word = np.unique(hashes, return_inverse=True)
+        balances = np.bincount(word, counts).astype(np.float32)
         cases[lang] = Cases(hashes=words, balances=balances)
     return cases
 

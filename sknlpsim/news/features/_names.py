@@ -11,28 +11,32 @@ from sklearn.utils import check_array
 from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.checks import check_number, check_option
 from sknlpsim._core.messages import warn
-from sknlpsim._core.numbering import numbered, pick
+from sknlpsim._core.numbering import pick
 from sknlpsim.exceptions import NoNamesWarning
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import Background, EntityMatrix, stacked
 from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._corrections import Corrections
 from sknlpsim.news.features._frequencies import Carryover, Frequencies, learn_weights
-from sknlpsim.news.features._name_counts import TermCounts, count_terms
-from sknlpsim.news.features._name_terms import MIN_LETTERS, Reading
+from sknlpsim.news.features._name_terms import (
+    MIN_LETTERS,
+    Reading,
+    TermCounts,
+    count_terms,
+)
 from sknlpsim.news.features._name_vocabulary import (
-    UNSEEN,
-    empty_vocabulary,
+    Vocabulary,
+    alphabetized,
     extend_vocabulary,
-    merge_columns,
     shrunk_vocabulary,
     term_columns,
 )
 from sknlpsim.news.features._weighting import (
     WEIGHTINGS,
     inverse_frequencies,
-    unseen_norms,
+    merge_columns,
     weigh,
+    weigh_new,
 )
 from sknlpsim.text._characters import word_hashes
 from sknlpsim.text.names._ner import CATEGORIES, check_extractor
@@ -143,8 +147,13 @@ class CognateNEVectorizer(DocumentVectorizer):
         check_option(self.by_category, "by_category", (False, True))
         check_option(self.places, "places", (False, True))
         check_option(self.weighting, "weighting", WEIGHTINGS)
-        self._vocabulary = empty_vocabulary(
-            bool(self.by_category), float(self.threshold)
+        self._vocabulary = Vocabulary(
+            by_category=bool(self.by_category),
+            threshold=float(self.threshold),
+            cases={},
+            full_names={},
+            columns={},
+            leaders={},
         )
         self.spellings_: dict[str, list[str]] = {}
         self.categories_ = np.array(CATEGORIES)[:0]
@@ -200,16 +209,8 @@ class CognateNEVectorizer(DocumentVectorizer):
     def _transform(self, articles: Articles) -> EntityMatrix:
         corpus = self._count(articles)
         columns = term_columns(corpus.terms, self._vocabulary)
-        counts = merge_columns(corpus.counts, columns, len(self.spellings_))
-        weigh(counts, self.weighting, self.idf_, self._mean_length)
-        weights = self._labelled(counts, corpus)
-        weights.unseen_norms = unseen_norms(
-            corpus.counts[:, columns == UNSEEN],
-            self.weighting,
-            self.idf_,
-            self._mean_length or 1,
-        )
-        return weights
+        weighing = self.weighting, self.idf_, self._mean_length or 1
+        return self._labelled(weigh_new(corpus.counts, columns, *weighing), corpus)
 
     def inverse_transform(self, X: Any) -> list[Array]:
         """List the names in each row.
@@ -286,10 +287,9 @@ def _ranked_spellings(
     written: list[str], columns: IntArray, mentions: IntArray
 ) -> list[list[str]]:
     """List each column's spellings, the commonest first, then by the alphabet."""
-    spellings, spelling = numbered(written)
-    order = np.array(sorted(range(len(spellings)), key=spellings.__getitem__), int)
+    spellings, spelling = alphabetized(written)
     shape = columns.max(initial=-1) + 1, len(spellings)
-    votes = sparse.csr_matrix((mentions, (columns, np.argsort(order)[spelling])), shape)
+    votes = sparse.csr_matrix((mentions, (columns, spelling)), shape)
     ranks = np.lexsort((-votes.data, votes.tocoo().row))
-    ranked = pick(spellings, order[votes.indices[ranks]])
+    ranked = pick(spellings, votes.indices[ranks])
     return [ranked[start:end] for start, end in pairwise(votes.indptr.tolist())]

@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import regex
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_count, check_number
-from sknlpsim._core.numbering import find, ranges
+from sknlpsim._core.numbering import find, pick
 from sknlpsim.news._calendar import without_dates
 from sknlpsim.news.features._frequencies import Ordinary
-from sknlpsim.news.features._ordinary import ordinary_text
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
 )
+from sknlpsim.text._characters import rows_at, spelled_out
+from sknlpsim.text._frequencies import frequency_bands
 from sknlpsim.text._tokens import (
     UNSPACED,
     leading_text,
@@ -24,7 +26,9 @@ from sknlpsim.text._tokens import (
 )
 from sknlpsim.text.names._skeleton import romanized, skeleton
 
-_SYLLABLE_PAIR = regex.compile(rf"(?V1)[[{UNSPACED}\p{{Hangul}}]--\p{{P}}]{{2}}")
+_SYLLABLE = regex.compile(rf"(?V1)[[{UNSPACED}\p{{Hangul}}]--\p{{P}}]")
+# Enough to hold the n-grams that are common, and few enough to be read in a moment.
+_ORDINARY_WORDS = 40_000
 
 
 class SkeletonNgramVectorizer(ShortStringVectorizer):
@@ -100,35 +104,50 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
 @lru_cache(maxsize=128)
 def _ordinary_ngrams(lang: str, size: int) -> tuple[IntArray, Array, float]:
     """List the n-grams of ordinary text, their rates, and how much text they cover."""
-    text = normalize_text(ordinary_text(lang))
+    text = normalize_text(_ordinary_text(lang))
     codes, counts = np.unique(_features([text], size)[1], return_counts=True)
     total = max(counts.sum(), 1)
     # Good-Turing: the share that occurs once estimates the share that is still unseen.
     return codes, counts / total, counts[counts > 1].sum() / total
 
 
+def _ordinary_text(lang: str) -> str:
+    """String together the words that wordfreq lists, each as often as it is used."""
+    if not (bands := frequency_bands(lang)):
+        return ""
+    frequencies = 0.1 ** (np.arange(len(bands)) / 100)
+    shares = np.cumsum(frequencies.repeat([*map(len, bands)]))
+    steps = (np.arange(_ORDINARY_WORDS) + 0.5) * shares[-1] / _ORDINARY_WORDS
+    # Unlike a Generator's, this shuffle is the same in every release of NumPy.
+    chosen = np.random.RandomState(0).permutation(np.searchsorted(shares, steps))
+    return ("" if lang in ("ja", "zh") else " ").join(pick([*chain(*bands)], chosen))
+
+
 def _features(texts: Sequence[str], size: int) -> tuple[IntArray, IntArray]:
-    found = [_ngrams(skeleton(romanized(texts)), size)]
-    for row, text in enumerate(texts):
-        if may_be_unspaced(text):
-            pairs = _syllable_pairs(text)
-            found.append((np.full(len(pairs), row), pairs))
-    rows, codes = map(np.concatenate, zip(*found, strict=True))
+    rows, codes = _ngrams(skeleton(romanized(texts)), size)
+    # Transliteration confuses the words of some scripts, so pair their characters too.
+    texts = [text * may_be_unspaced(text) for text in texts]
+    if any(texts):
+        letters = spelled_out("\n".join(texts), _syllable)
+        at = np.flatnonzero((letters[:-1] != b"") & (letters[1:] != b""))
+        pairs = np.strings.add(letters[at], letters[at + 1]).astype("S8").view("<i8")
+        return np.append(rows, rows_at(at, texts)), np.append(codes, pairs)
     return rows, codes
 
 
 def _ngrams(lines: bytes, size: int) -> tuple[IntArray, IntArray]:
     """Give the line and the code of each n-gram; a blank line has none."""
     ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
-    lengths = np.diff(ends, prepend=-1) - 1
-    counts = np.maximum(lengths - size + 1, 0) * (lengths > 1)
+    lengths = np.diff(ends, prepend=-1)
+    counts = np.maximum(lengths - size, 0) * (lengths > 2)
+    stretches = np.column_stack([counts, lengths - counts]).ravel()
+    is_start = np.tile([True, False], len(ends)).repeat(stretches)
     # Eight bytes from every place on, each read as one integer.
     windows = np.ndarray(len(lines), "<i8", lines + bytes(8), strides=(1,))
-    codes = windows[ranges(ends - lengths, counts)] & (2 ** min(8 * size, 63) - 1)
+    codes = windows[is_start] & (2 ** min(8 * size, 63) - 1)
     return np.arange(len(ends)).repeat(counts), codes
 
 
-def _syllable_pairs(text: str) -> IntArray:
-    """Pair the characters of the scripts whose words transliteration confuses."""
-    pairs = _SYLLABLE_PAIR.findall(text, overlapped=True)
-    return np.array([*map(str.encode, pairs)], "S8").view("<i8")
+@lru_cache(maxsize=2**16)
+def _syllable(code: int) -> bytes:
+    return chr(code).encode() if _SYLLABLE.match(chr(code)) else b""

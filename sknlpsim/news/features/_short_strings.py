@@ -1,8 +1,8 @@
 """What the vectorizers of n-grams and of numbers share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from sknlpsim.news.features._frequencies import (
     Ordinary,
     learn_weights,
 )
-from sknlpsim.news.features._weighting import unseen_norms, weigh
+from sknlpsim.news.features._weighting import UNSEEN, weigh_new
 from sknlpsim.text._characters import chunks_of
 
 _BATCH_DOCUMENTS, _MAX_CHARACTERS = 250, 2**20
@@ -45,94 +45,59 @@ class ShortStringVectorizer(DocumentVectorizer):
 
     def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
         self._check_parameters()
-        batches = self._count(articles)
-        self._vocabulary = distinct(np.concatenate(batches.codes))
-        return self._learn(batches, articles, None, 0)
+        counts, self._vocabulary = self._count(articles)
+        return self._learn(counts, articles, None, 0)
 
     def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
         old = Carryover(self._frequencies, window.features(), self.idf_)
-        batches, codes = self._count(articles), self._vocabulary[old.kept]
-        self._vocabulary = distinct(np.concatenate([codes, *batches.codes]))
+        codes = self._vocabulary[old.kept]
+        counts, self._vocabulary = self._count(articles, codes)
         places = np.searchsorted(self._vocabulary, codes)
         known = old.frequencies(places, len(self._vocabulary))
-        features = self._learn(batches, articles, known, len(window.rows))
+        features = self._learn(counts, articles, known, len(window.rows))
         parts = [old.rows(places, self.idf_), features]
-        del old, batches, features
+        del old, counts, features
         return stacked(parts)
 
     def _learn(
-        self,
-        batches: "_Batches",
-        articles: Articles,
-        known: Frequencies | None,
-        n_kept: int,
+        self, counts: Sparse, articles: Articles, known: Frequencies | None, n_kept: int
     ) -> EntityMatrix:
-        counts = batches.on(self._vocabulary)
         languages = articles.languages(self.n_jobs)
         self._frequencies, self.idf_, self._background = learn_weights(
             counts, languages, known, n_kept, self._ordinary_of, self._idf_power
         )
-        return self._labelled(EntityMatrix(counts))
-
-    def _labelled(self, weights: EntityMatrix) -> EntityMatrix:
-        weights.background = self._background
-        return weights
+        return EntityMatrix(counts, background=self._background)
 
     def _transform(self, articles: Articles) -> EntityMatrix:
-        batches = self._count(articles)
-        seen = distinct(np.concatenate([self._vocabulary[:0], *batches.codes]))
-        counts, columns = batches.on(seen), find(self._vocabulary, seen)
-        is_known = columns >= 0
-        known = counts[:, is_known]
-        weights = EntityMatrix(
-            (known.data, columns[is_known][known.indices], known.indptr),
-            (len(articles), len(self._vocabulary)),
-        )
-        weigh(weights, "log-tfidf", self.idf_)
-        weights.unseen_norms = unseen_norms(
-            counts[:, ~is_known], "log-tfidf", self.idf_
-        )
-        return self._labelled(weights)
+        counts, codes = self._count(articles)
+        columns = find(self._vocabulary, codes)
+        columns[columns < 0] = UNSEEN
+        weights = weigh_new(counts, columns, "log-tfidf", self.idf_)
+        weights.background = self._background
+        return weights
 
     def _feature_names(self) -> list[str]:
         strings = self._vocabulary.astype("<i8").view("S8")
         return [string.decode() for string in strings]
 
-    def _count(self, articles: Articles) -> "_Batches":
-        found = map_batches(
-            _count_batch,
-            articles.texts,
-            self,
-            batch_size=_BATCH_DOCUMENTS,
-            **workers(self, self._activity),
-        )
-        return _Batches(chain.from_iterable(found))
-
-
-class _Batches:
-    """Counts in each batch's own columns, in buffers that grow without a copy."""
-
-    def __init__(self, batches: Iterable[tuple[Sparse, IntArray]]) -> None:
-        self.codes: list[IntArray] = []  # Of each batch's columns.
-        self._counts, self._columns = bytearray(), bytearray()
-        self._row_ends, self._batch_ends = [0], [0]
-        for counts, codes in batches:
-            self.codes.append(codes)
-            self._counts += counts.data.astype(np.float32).tobytes()
-            self._columns += counts.indices.astype(np.int32).tobytes()
-            start = np.int64(self._row_ends[-1])
-            self._row_ends += (start + counts.indptr[1:]).tolist()
-            self._batch_ends.append(self._row_ends[-1])
-
-    def on(self, vocabulary: IntArray) -> Sparse:
-        """Move the counts, once, to the columns of sorted codes that hold all."""
-        columns = np.frombuffer(self._columns, np.int32)
-        for codes, (start, end) in zip(
-            self.codes, pairwise(self._batch_ends), strict=True
-        ):
-            columns[start:end] = np.searchsorted(vocabulary, codes)[columns[start:end]]
-        parts = np.frombuffer(self._counts, np.float32), columns, self._row_ends
-        return sparse.csr_matrix(parts, (len(self._row_ends) - 1, len(vocabulary)))
+    def _count(self, articles: Articles, *known: IntArray) -> tuple[Sparse, IntArray]:
+        """Count in a column for each code, found or `known`; also return the codes."""
+        options = workers(self, self._activity) | {"batch_size": _BATCH_DOCUMENTS}
+        found = map_batches(_count_batch, articles.texts, self, **options)
+        # These buffers grow without a copy. At first each batch has its own columns.
+        values, columns, ends, batches = bytearray(), bytearray(), [0], []
+        for counts, codes in chain.from_iterable(found):
+            values += counts.data.astype(np.float32).tobytes()
+            columns += counts.indices.astype(np.int32).tobytes()
+            batches.append((codes, slice(ends[-1], ends[-1] + counts.nnz)))
+            ends += (np.int64(ends[-1]) + counts.indptr[1:]).tolist()
+        every = [np.empty(0, np.int64), *known, *(codes for codes, _ in batches)]
+        vocabulary = distinct(np.concatenate(every))
+        indices = np.frombuffer(columns, np.int32)
+        for codes, cells in batches:
+            indices[cells] = np.searchsorted(vocabulary, codes).take(indices[cells])
+        parts = np.frombuffer(values, np.float32), indices, ends
+        return sparse.csr_matrix(parts, (len(articles), len(vocabulary))), vocabulary
 
 
 def _count_batch(

@@ -1,10 +1,14 @@
 """Weights of term counts."""
 
 import numpy as np
+from scipy import sparse
 
-from sknlpsim._core.arrays import Array, Sparse, row_norms
+from sknlpsim._core.arrays import Array, IntArray, Sparse, row_norms
+from sknlpsim.news._matrix import EntityMatrix
 
 WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
+# In place of a column: for a term that is left out, and for one that fit did not see.
+IGNORED, UNSEEN = -1, -2
 
 # Robertson's usual constants: how fast counts saturate, and how much length matters.
 _BM25_K1, _BM25_B = 1.2, 0.75
@@ -40,10 +44,27 @@ def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) ->
     counts.eliminate_zeros()
 
 
-def unseen_norms(
-    counts: Sparse, weighting: str, idf: Array, mean_length: float = 1
-) -> Array:
-    """Measure rows of features that fit never saw, as if they were its rarest."""
-    counts = counts.astype(np.float64)
-    weigh(counts, weighting, np.full(counts.shape[1], idf.max(initial=1)), mean_length)
-    return row_norms(counts)
+def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:
+    """Add up the counts of the terms that share a column."""
+    own = columns.astype(np.int32)[counts.indices]
+    parts = counts.data * (own >= 0), own.clip(0), counts.indptr.copy()
+    merged = sparse.csr_matrix(parts, (counts.shape[0], n_columns))
+    merged.eliminate_zeros()
+    merged.sum_duplicates()
+    return merged
+
+
+def weigh_new(
+    counts: Sparse,
+    columns: IntArray,
+    weighting: str,
+    idf: Array,
+    mean_length: float = 1,
+) -> EntityMatrix:
+    """Weigh terms in their fitted columns, and measure unseen ones as the rarest."""
+    weights = EntityMatrix(merge_columns(counts, columns, len(idf)))
+    weigh(weights, weighting, idf, mean_length)
+    unseen = counts[:, columns == UNSEEN].astype(np.float64)
+    weigh(unseen, weighting, np.full(unseen.shape[1], idf.max(initial=1)), mean_length)
+    weights.unseen_norms = row_norms(unseen)
+    return weights

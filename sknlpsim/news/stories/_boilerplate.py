@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain, combinations, filterfalse, takewhile
+from itertools import combinations, filterfalse, takewhile
 from statistics import median, mode
 from typing import TypedDict
 
 import numpy as np
 
-from sknlpsim.news.stories._pieces import Pieces, key_of, split_pieces
-from sknlpsim.text._characters import letter_sums
+from sknlpsim._core.numbering import find
+from sknlpsim.news.stories._pieces import PIECE_END, Pieces, key_of, sums_of
 from sknlpsim.text._documents import Document, prose_of
 from sknlpsim.text._tokens import normalize_text, tokenize
 
@@ -39,6 +39,8 @@ _LONG_WORD = re.compile(r"[^\W\d_]\w{3,}")
 # The scripts of South and East Asia, whose words are short.
 _SHORT_WORD_SCRIPT = re.compile("[\u0900-\u1dff\u2e80-\U0010ffff]")
 
+_Article = dict[int, str]  # Its pieces, by their sums.
+
 
 class Boilerplate(TypedDict):
     """What to remove from a text, as keys of its pieces."""
@@ -52,41 +54,44 @@ def find_boilerplate(pieces: Pieces, titles: Sequence[str] = ()) -> Boilerplate:
 
     `titles` are those with which the texts open, or "" for a text without one.
     """
-    _, alike, sizes = np.unique(pieces.sums, return_inverse=True, return_counts=True)
-    may_recur = (sizes[alike] > 1) | (pieces.sums == 0)
-    keys = pieces.keys(may_recur | pieces.last_of_each(~may_recur))
-    by_text = dict(zip(pieces.texts, zip(keys, pieces.parts, strict=True), strict=True))
-    articles = [dict(zip(k, parts[::2], strict=True)) for k, parts in by_text.values()]
-    for article in articles:
-        article.pop("", None)
-    title_of = dict(zip(pieces.texts, titles, strict=False))
-    titles = [title_of.get(text, "") for text in by_text]
-    counts = Counter(chain.from_iterable(articles))
-    openings = _split_off_endings(articles, counts)
-    recurring = {key for key, count in counts.items() if count > 1}
-    holders = defaultdict(list)
-    for row, article in enumerate(articles):
-        for key in recurring.intersection(article):
-            holders[key].append(row)
+    # A text that comes again word for word counts once.
+    rows = [*{text: row for row, text in enumerate(pieces.texts)}.values()]
+    is_counted = np.isin(pieces.row, rows) & (pieces.sums != 0)
+    sums, sizes = np.unique(pieces.sums[is_counted], return_counts=True)
+    recurs = is_counted & (find(sums[sizes > 1], pieces.sums) >= 0)
+    held = zip(pieces.sums[recurs].tolist(), pieces.row[recurs].tolist(), strict=True)
+    holders: dict[int, set[int]] = defaultdict(set)
+    for piece, row in held:
+        holders[piece].add(row)
+
+    @cache
+    def article(row: int) -> _Article:
+        own = pieces.of(row)
+        return dict(zip(pieces.sums[own].tolist(), pieces.written(own), strict=True))
+
+    footers = _split_off_endings(
+        pieces.last_keys(is_counted & ~recurs), article, holders
+    )
+    counts = Counter({piece: len(rows) for piece, rows in holders.items()})
     long_words = lru_cache(maxsize=4096)(_long_words)
 
     # The sentences of a reprint have the same holders, and so one verdict.
     @cache
     def are_unrelated(rows: tuple[int, ...], count: int) -> bool:
-        sample = [(articles[row], titles[row]) for row in rows]
+        sample = [(article(row), titles[row] if titles else "") for row in rows]
         return _are_unrelated(sample, counts, count, long_words)
 
-    found = {
-        key
-        for key, rows in holders.items()
-        if are_unrelated(tuple(rows[:: len(rows) // _SAMPLE_HOLDERS + 1]), counts[key])
-    }
-    return Boilerplate(
-        pieces=sorted(found),
-        openings={
-            key: words for key, words in openings.items() if words and key in found
-        },
-    )
+    found = {}  # The words that open each, if it is a template.
+    for piece, count in counts.items():
+        sample = tuple(sorted(holders[piece])[:: count // _SAMPLE_HOLDERS + 1])
+        if count > 1 and are_unrelated(sample, count):
+            keys = Counter(key_of(article(row)[piece]) for row in sample)
+            # Two pieces with the same letters in another order have one sum too.
+            if piece in footers or len(keys) < len(sample):
+                key, opening = footers.get(piece, (keys.most_common(1)[0][0], ""))
+                found[key] = opening
+    openings = {key: words for key, words in found.items() if words}
+    return Boilerplate(pieces=sorted(found), openings=openings)
 
 
 def remembered(known: Boilerplate, found: Boilerplate) -> Boilerplate:
@@ -103,32 +108,28 @@ def remembered(known: Boilerplate, found: Boilerplate) -> Boilerplate:
 
 def without_boilerplate(pieces: Pieces, boilerplate: Boilerplate) -> list[str]:
     """Remove it from each text, unless the text holds nothing else."""
-    unwanted, openings = set(boilerplate["pieces"]), boilerplate["openings"]
+    texts, unwanted = list(pieces.texts), set(boilerplate["pieces"])
     if not unwanted:
-        return list(pieces.texts)
-    may_go = np.isin(pieces.sums, letter_sums([*unwanted, ""]))
-    keys = pieces.keys(may_go | pieces.last_of_each(~may_go))
-    last_words = {*map(_last_words, unwanted)}
-    return [
-        _strip(text, parts, own, unwanted, openings)
-        if not unwanted.isdisjoint(own) or _last_words(_last(own)) in last_words
-        else text
-        for text, parts, own in zip(pieces.texts, pieces.parts, keys, strict=True)
-    ]
+        return texts
+    goes = find(np.sort(sums_of([*unwanted])), pieces.sums) >= 0
+    last_keys, last_words = pieces.last_keys(~goes), {*map(_last_words, unwanted)}
+    for row, key in last_keys.items():  # The other texts hold nothing else.
+        endings = _endings(key) if _last_words(key) in last_words else []
+        ending = next(filter(unwanted.__contains__, endings), "")
+        if ending or goes[pieces.of(row)].any():
+            n_first = _n_words(boilerplate["openings"].get(ending, ""), key)
+            kept = slice(n_first, -len(ending.split())) if ending else None
+            texts[row] = _strip(texts[row], goes[pieces.of(row)].tolist(), kept)
+    return texts
 
 
 # A feed that gets one article at a time asks about the same recent ones in each call.
 @lru_cache(maxsize=1024)
 def endings_of(text: str, title: str | None = None) -> frozenset[str]:
     """List how an article's pieces end. Those that share boilerplate share an end."""
-    keys = map(
-        key_of, split_pieces(prose_of(Document(text, title=title, format="text")))
-    )
+    prose = prose_of(Document(text, title=title, format="text"))
+    keys = map(key_of, PIECE_END.split(prose)[::2])
     return frozenset(map(_last_words, filter(None, keys)))
-
-
-def _last(keys: list[str]) -> str:
-    return next(filter(None, reversed(keys)), "")
 
 
 def _last_words(key: str) -> str:
@@ -142,43 +143,50 @@ def _endings(key: str) -> list[str]:
 
 
 def _split_off_endings(
-    articles: list[dict[str, str]], counts: Counter[str]
-) -> dict[str, str]:
+    last_keys: dict[int, str],
+    article: Callable[[int], _Article],
+    holders: dict[int, set[int]],
+) -> dict[int, tuple[str, str]]:
     """Split a shared footer off the last sentence of each article, in place.
 
     This finds a footer that no mark sets off, and a template such as "The post ...
-    appeared first on". Return, for each footer, the words that open its template.
+    appeared first on". Return each footer's key, and the words that open its template.
     """
+    footers = {}
+    for ending, rows in _shared_endings(last_keys):
+        keys = [last_keys[row] for row in rows]
+        opening, n_words = _common_opening(keys), ending.count(" ") + 1
+        lasts = sums_of(keys).tolist()
+        words = article(rows[0])[lasts[0]].split()
+        # Sentences end alike too, but a footer begins with a capital.
+        while not opening and n_words and words[-n_words].islower():
+            n_words -= 1
+        is_few = len(rows) < _MIN_ENDING_HOLDERS
+        if n_words < _MIN_ENDING_WORDS or (is_few and not opening):
+            continue
+        ending = " ".join(ending.split(" ")[-n_words:])
+        footer = int(sums_of([ending])[0])
+        footers[footer] = ending, opening
+        holders[footer].update(rows)
+        for pieces, last, key in zip(map(article, rows), lasts, keys, strict=True):
+            words = pieces[last].split()
+            pieces[last] = " ".join(words[_n_words(opening, key) : -n_words])
+            pieces[footer] = " ".join(words[-n_words:])
+    return footers
+
+
+def _shared_endings(last_keys: dict[int, str]) -> Iterator[tuple[str, list[int]]]:
+    """Group rows by the longest ending that enough of their last pieces share."""
     by_last_words = defaultdict(list)
-    for pieces in articles:
-        if last := next((key for key in reversed(pieces) if counts[key] == 1), None):
-            by_last_words[_last_words(last)].append((pieces, last))
-    openings = {}
-    for group in (group for group in by_last_words.values() if group[1:]):
-        shared = Counter(ending for _, last in group for ending in _endings(last))
-        enough = max(2, len(group) / 4)
-        by_ending = defaultdict(list)
-        for pieces, last in group:
-            if ending := next((e for e in _endings(last) if shared[e] >= enough), None):
-                by_ending[ending].append((pieces, last))
-        for ending, members in by_ending.items():
-            opening = _common_opening([last for _, last in members])
-            n_words = ending.count(" ") + 1
-            words = members[0][0][members[0][1]].split()
-            # Sentences end alike too, but a footer begins with a capital.
-            while not opening and n_words and words[-n_words].islower():
-                n_words -= 1
-            is_few = len(members) < _MIN_ENDING_HOLDERS
-            if n_words < _MIN_ENDING_WORDS or (is_few and not opening):
-                continue
-            ending = " ".join(ending.split(" ")[-n_words:])
-            openings[ending] = opening
-            counts[ending] += len(members)
-            for pieces, last in members:
-                words = pieces[last].split()
-                pieces[last] = " ".join(words[_n_words(opening, last) : -n_words])
-                pieces[ending] = " ".join(words[-n_words:])
-    return openings
+    for row, key in last_keys.items():
+        by_last_words[_last_words(key)].append(row)
+    for rows in (rows for rows in by_last_words.values() if rows[1:]):
+        shared = Counter(ending for row in rows for ending in _endings(last_keys[row]))
+        enough, by_ending = max(2, len(rows) / 4), defaultdict(list)
+        for row in rows:
+            endings = (e for e in _endings(last_keys[row]) if shared[e] >= enough)
+            by_ending[next(endings, "")].append(row)
+        yield from ((ending, own) for ending, own in by_ending.items() if ending)
 
 
 def _common_opening(keys: list[str]) -> str:
@@ -195,8 +203,8 @@ def _n_words(opening: str, key: str) -> int:
 
 
 def _are_unrelated(
-    holders: list[tuple[dict[str, str], str]],
-    counts: Counter[str],
+    holders: list[tuple[_Article, str]],
+    counts: Counter[int],
     count: int,
     long_words: Callable[[str], set[str]],
 ) -> bool:
@@ -258,29 +266,18 @@ def _long_words(text: str) -> set[str]:
     return {w for w in words if (len(w) > 3 or w > "\u0900") and not w.isdigit()}
 
 
-def _strip(
-    text: str,
-    parts: list[str],
-    own: list[str],
-    keys: Collection[str],
-    openings: dict[str, str],
-) -> str:
-    parts, at_end = [*parts, ""], True
+def _strip(text: str, goes: list[bool], kept: slice | None) -> str:
+    """Remove some pieces, and cut the last of the rest down to its `kept` words."""
+    parts, at_end = [*PIECE_END.split(text), ""], True
     for i in range(len(parts) - 2, -1, -2):
-        key = own[i // 2]
-        if key in keys:
+        if goes[i // 2]:
             parts[i : i + 2] = "", "\n" * ("\n" in parts[i + 1])
             # The mark that set off an outlet's name goes with it.
             ends_line = parts[i + 1] or at_end
             if i and ends_line and parts[i - 2].endswith(" "):
                 parts[i - 2 : i] = parts[i - 2].rstrip(), ""
-        elif key and at_end:
+        elif at_end and key_of(parts[i]):
             at_end = False
-            if ending := next((e for e in _endings(key) if e in keys), None):
-                first = _n_words(openings.get(ending, ""), key)
-                kept = parts[i].split()[first : -ending.count(" ") - 1]
-                parts[i] = " ".join(kept)
+            parts[i] = " ".join(parts[i].split()[kept]) if kept else parts[i]
     stripped = "".join(parts)
-    if len(stripped) == len(text) or not any(map(str.isalnum, stripped)):
-        return text
-    return stripped.strip()
+    return stripped.strip() if any(map(str.isalnum, stripped)) else text

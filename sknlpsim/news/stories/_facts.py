@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 from itertools import product
 
-from sknlpsim.news.stories._pieces import split_pieces
+from sknlpsim.news.stories._pieces import PIECE_END
 from sknlpsim.text._tokens import letter_runs, may_be_unspaced, normalize_text, tokenize
 
 _MAX_CHARACTERS = 10_000
@@ -35,7 +35,7 @@ def tell_other_facts(left: str, right: str) -> bool:
 
 def _sentences(text: str) -> dict[Words, list[str]]:
     """Map each piece's words in lower case to their spellings."""
-    pieces = split_pieces(normalize_text(text))
+    pieces = PIECE_END.split(normalize_text(text))[::2]
     spelled = (tokenize(p) if may_be_unspaced(p) else letter_runs(p) for p in pieces)
     return {(*map(str.casefold, words),): words for words in spelled if words}
 

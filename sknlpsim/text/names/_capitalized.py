@@ -9,7 +9,7 @@ import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.numbering import find, numbered
+from sknlpsim._core.numbering import find
 from sknlpsim.text._characters import Words, among, word_hashes
 from sknlpsim.text._tokens import stop_words
 from sknlpsim.text.names._places import place_named
@@ -29,17 +29,13 @@ _QUESTION = re.compile(r"[^.!?\n]{0,200}\?")
 
 
 class Runs(NamedTuple):
-    """Runs of capitalised words, less an opening word that is surely no name.
+    """Runs of capitalised words, less an opening word that is surely no name."""
 
-    Each array has an entry for each run, in the order of the texts.
-    """
-
-    spellings: list[str]  # The distinct runs.
-    spelling: IntArray
+    written: list[str]
     first: IntArray  # Indices of words.
     last: IntArray
-    opens_sentence: Array  # Then its first capital says nothing.
-    in_headline: Array  # Then none of them does: the line is in title case.
+    opens_sentence: Array
+    in_headline: Array
 
 
 class Spans(NamedTuple):
@@ -115,9 +111,8 @@ def find_runs(words: Words, lang: str) -> Runs:
     ]
     kept = np.flatnonzero(first + loses <= last)
     first = (first + loses)[kept]
-    spellings, spelling = numbered(words.between(words.start[first], end[kept]))
-    opens, in_headline = (opens & ~loses)[kept], _in_headline(words, first)
-    return Runs(spellings, spelling, first, last[kept], opens, in_headline)
+    written, opens = words.between(words.start[first], end[kept]), opens & ~loses
+    return Runs(written, first, last[kept], opens[kept], _in_headline(words, first))
 
 
 def _is_in(hashes: Array, listed: frozenset[str]) -> Array:

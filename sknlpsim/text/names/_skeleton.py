@@ -9,11 +9,11 @@ import numpy as np
 from anyascii import anyascii
 
 from sknlpsim._core.arrays import Array
-from sknlpsim.text._characters import chunks_of, code_points
+from sknlpsim.text._characters import chunks_of, spelled_out
 
-_DIGRAPHS = {b"ph": b"f", b"th": b"t", b"kh": b"h", b"ou": b"u", b"x": b"ks"}
+_DIGRAPHS = {b"ph": b"f", b"th": b"t", b"kh": b"h", b"ou": b"u"}
 _NEAR_SOUNDS = bytes.maketrans(b"cqwyjz", b"kkviis")
-_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]")
+_NOT_ALPHANUMERIC = re.compile(rb"[^a-z0-9]")
 _SPACE = ord(" ")
 
 
@@ -29,9 +29,12 @@ def romanized(texts: Sequence[str]) -> bytes:
 
 def skeleton(lines: bytes) -> bytes:
     """Fold the near-sounding letters of romanized text, and collapse doubled ones."""
-    for digraph, sound in _DIGRAPHS.items():
-        lines = lines.replace(digraph, sound)
-    codes = np.frombuffer(lines.translate(_NEAR_SOUNDS), np.uint8)
+    codes = np.frombuffer(lines, np.uint8).copy()
+    for (first, second), (sound,) in _DIGRAPHS.items():
+        at = np.flatnonzero((codes[:-1] == first) & (codes[1:] == second))
+        codes[at] = codes[at + 1] = sound
+    lines = codes.tobytes().replace(b"x", b"ks").translate(_NEAR_SOUNDS)
+    codes = np.frombuffer(lines, np.uint8)
     return _without_repeats(codes, codes >= ord("a"))
 
 
@@ -41,26 +44,20 @@ def as_strings(lines: bytes) -> list[str]:
 
 
 def _transliterate(texts: Sequence[str]) -> bytes:
-    lines = "".join([f" {line} \n" for line in (t.replace("\n", " ") for t in texts)])
-    codes = code_points(lines).astype(np.intp)
-    present = np.flatnonzero(np.bincount(codes))
-    letters = np.array([*map(_letters, present.tolist())], "S")
-    # NumPy gathers fastest at a width that is a power of two.
-    width = 2 ** (letters.itemsize - 1).bit_length()
-    table = np.zeros(codes.max(initial=0) + 1, f"S{width}")
-    table[present] = letters
-    return table.take(codes).tobytes().translate(None, b"\0")
+    lines = " \n ".join([text.replace("\n", " ") for text in texts])
+    letters = spelled_out(f" {lines} \n" if texts else "", _letters)
+    return letters.tobytes().translate(None, b"\0")
 
 
 @lru_cache(maxsize=2**16)
-def _letters(code: int) -> str:
+def _letters(code: int) -> bytes:
     character = chr(code)
-    letters = anyascii(character).lower()
+    letters = anyascii(character).lower().encode()
     if unicodedata.category(character)[0] in "LM":
-        return _NOT_ALPHANUMERIC.sub("", letters)  # Soft signs, glottal stops.
+        return _NOT_ALPHANUMERIC.sub(b"", letters)  # Soft signs, glottal stops.
     if character.isdigit():
-        return _NOT_ALPHANUMERIC.sub(" ", letters)
-    return "\n" if character == "\n" else " "  # anyascii would spell out emoji.
+        return _NOT_ALPHANUMERIC.sub(b" ", letters)
+    return b"\n" if character == "\n" else b" "  # anyascii would spell out emoji.
 
 
 def _without_repeats(codes: Array, may_go: Array) -> bytes:

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from sknlpsim import NumberVectorizer, SkeletonNgramVectorizer
 from sknlpsim._core.numbering import count_codes, find, numbered
-from sknlpsim.news.stories._pieces import key_of
-from sknlpsim.text._characters import Words, letter_sums
+from sknlpsim.news.stories._pieces import PIECE_END, Pieces, key_of, sums_of
+from sknlpsim.text._characters import Words, word_hashes
 from sknlpsim.text._tokens import leading_text, normalize_text, tokenize
 from sknlpsim.text.names._ner import CATEGORIES
-from sknlpsim.text.names._scan import mentions_in, scan_texts
+from sknlpsim.text.names._scan import scan_texts
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 from tests.news.features import plain
 from tests.strategies import any_text
@@ -26,10 +26,12 @@ prose = st.lists(st.sampled_from(WORDS.split(" ")), max_size=30).map(" ".join)
 
 @given(st.lists(prose, max_size=5), st.sampled_from(["en", "ru", "zh"]))
 def test_mentions(texts, lang):
-    found = mentions_in(scan_texts(texts, lang), True)
-    by_row = [[] for _ in texts]
-    for spelling, row, category, is_guess in zip(*found[1:], strict=True):
-        by_row[row].append((found.spellings[spelling], CATEGORIES[category], is_guess))
+    scan, by_row = scan_texts(texts, lang), [[] for _ in texts]
+    for spelling, row, category, is_guess, is_common, *_ in scan.mentions.tolist():
+        if not is_common:
+            by_row[row].append(
+                (scan.spellings[spelling], CATEGORIES[category], is_guess)
+            )
     assert by_row == [plain.mentions(text, lang) for text in texts]
 
 
@@ -64,14 +66,21 @@ def test_equal_hashes_are_equal_words():
 @given(st.lists(prose, max_size=5))
 def test_words_in_lower_case(texts):
     holders = Counter(word for text in texts for word in set(text.split()))
-    counts = scan_texts(texts, "en").lower_case.counts(np.ones(len(texts), bool))
-    found = counts.of(["The", "Byron", "New York", "德国"])
-    assert found.tolist() == [holders["the"], holders["byron"], 0, 0]
+    held = scan_texts(texts, "en").lower_case_of(np.ones(len(texts), bool)).tolist()
+    found = map(held.count, word_hashes(["The", "Byron", "New York", "德国"]))
+    assert [*found] == [holders["the"], holders["byron"], 0, 0]
+
+
+@given(st.lists(any_text | prose, max_size=4))
+def test_pieces_are_cut_out_as_they_were_split(texts):
+    pieces = Pieces(texts)
+    for row, text in enumerate(texts):
+        assert pieces.written(pieces.of(row)) == PIECE_END.split(text)[::2]
 
 
 @given(any_text)
 def test_a_piece_has_the_sum_of_its_key(text):
-    assert len({*letter_sums([text, key_of(text)]).tolist()}) == 1
+    assert len({*sums_of([text, key_of(text)]).tolist()}) == 1
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from([0, 7, -1, 2**62]))))

@@ -4,15 +4,15 @@ import pytest
 
 from sknlpsim import CognateNEVectorizer
 from sknlpsim.text.names._ner import category_of, extract_entities
-from sknlpsim.text.names._scan import mentions_in, scan_texts
+from sknlpsim.text.names._scan import scan_texts
 
 SENTENCE = "On 3 May, Angela Merkel met the board of Siemens in Munich."
 
 
 def found(text, lang="en", extractor=None):
     if extractor is None:
-        mentions = mentions_in(scan_texts([text], lang), True)
-        return [(mentions.spellings[index],) for index in mentions.spelling]
+        scan = scan_texts([text], lang)
+        return [(scan.spellings[index],) for index in scan.mentions["spelling"]]
     return extract_entities(text, extractor, "X[0]")
 
 
