@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from scipy import sparse
@@ -32,6 +33,7 @@ from sknlpsim.news.features._name_vocabulary import (
     term_columns,
 )
 from sknlpsim.news.features._weighting import (
+    UNSEEN,
     WEIGHTINGS,
     inverse_frequencies,
     merge_columns,
@@ -210,7 +212,12 @@ class CognateNEVectorizer(DocumentVectorizer):
         corpus = self._count(articles)
         columns = term_columns(corpus.terms, self._vocabulary)
         weighing = self.weighting, self.idf_, self._mean_length or 1
-        return self._labelled(weigh_new(corpus.counts, columns, *weighing), corpus)
+        codes = np.array(
+            [crc32(k.encode()) for k in corpus.terms.key[columns == UNSEEN]]
+        )
+        return self._labelled(
+            weigh_new(corpus.counts, columns, codes, *weighing), corpus
+        )
 
     def inverse_transform(self, X: Any) -> list[Array]:
         """List the names in each row.

@@ -72,7 +72,7 @@ class ShortStringVectorizer(DocumentVectorizer):
         counts, codes = self._count(articles)
         columns = find(self._vocabulary, codes)
         columns[columns < 0] = UNSEEN
-        weights = weigh_new(counts, columns, "log-tfidf", self.idf_)
+        weights = weigh_new(counts, columns, codes[columns < 0], "log-tfidf", self.idf_)
         weights.background = self._background
         return weights
 

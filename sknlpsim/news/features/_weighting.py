@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse, row_norms
+from sknlpsim._core.numbering import MIXER
 from sknlpsim.news._matrix import EntityMatrix
 
 WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
@@ -57,14 +58,21 @@ def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:
 def weigh_new(
     counts: Sparse,
     columns: IntArray,
+    codes: IntArray,
     weighting: str,
     idf: Array,
     mean_length: float = 1,
 ) -> EntityMatrix:
-    """Weigh terms in their fitted columns, and measure unseen ones as the rarest."""
+    """Weigh terms in their fitted columns, and unseen ones as the rarest of those.
+
+    `codes` tell the unseen terms apart.
+    """
     weights = EntityMatrix(merge_columns(counts, columns, len(idf)))
     weigh(weights, weighting, idf, mean_length)
     unseen = counts[:, columns == UNSEEN].astype(np.float64)
-    weigh(unseen, weighting, np.full(unseen.shape[1], idf.max(initial=1)), mean_length)
+    weigh(unseen, weighting, np.full(len(codes), idf.max(initial=1)), mean_length)
+    hashes = (codes.astype(np.uint64) * MIXER >> np.uint64(33)).astype(np.int32)
+    cells = unseen.data, hashes[unseen.indices], unseen.indptr
+    weights.unseen = sparse.csr_matrix(cells, (counts.shape[0], 2**31))
     weights.unseen_norms = row_norms(unseen)
     return weights

@@ -192,7 +192,6 @@ def with_window(batch: Batch, names: list[list[str]], length: float) -> Feed:
         "days": days[keep],
         "y": None if batch.y is None else batch.y[keep].tolist(),
         "analysis": Analysis(shingles=batch.shingles[keep], names=pick(names, keep)),
-        "nodes": batch.rows,
     }
 
 
