@@ -41,20 +41,19 @@ class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):
     verbose: int
 
     @abstractmethod
-    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
-        """Check the parameters, learn the features and weigh them."""
+    def _learn(self, articles: Articles, y: Any, window: Window | None) -> EntityMatrix:
+        """Learn the features and weigh them, afresh or going on from a window.
+
+        Then the window's articles come first, in `y` and in the result. It replaces
+        attributes and changes none in place.
+        """
 
     @abstractmethod
     def _transform(self, articles: Articles) -> EntityMatrix:
         """Weigh the fitted features."""
 
-    @abstractmethod
-    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
-        """Learn from more articles, and weigh the window's and then these.
-
-        It replaces attributes and changes none in place. `y` labels the window's
-        articles and then the new ones.
-        """
+    def _check_parameters(self) -> None:
+        """Refuse a wrong parameter."""
 
     @abstractmethod
     def _feature_names(self) -> list[str]:
@@ -87,7 +86,8 @@ class DocumentVectorizer(FitTransformMixin, TextTransformer, ABC):
         articles = read_articles(X, self._vector_columns())
         self._day_first = articles.day_first
         check_not_empty(articles)
-        return with_labels(self._fit_transform(articles, y), articles, self.n_jobs)
+        self._check_parameters()
+        return with_labels(self._learn(articles, y, None), articles, self.n_jobs)
 
     def transform(self, X: Any) -> EntityMatrix:
         """Weigh the fitted features of each document.

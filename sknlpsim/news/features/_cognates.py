@@ -15,7 +15,7 @@ from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_number, unexpected
-from sknlpsim._core.numbering import distinct, grouped, pick, ranges
+from sknlpsim._core.numbering import MIXER, distinct, grouped, pick, ranges
 from sknlpsim._core.parallel import map_items
 from sknlpsim.text._characters import code_points
 
@@ -25,7 +25,6 @@ _LOOKUP_COST = 8
 _SETUP_LOOKUPS = 1500  # What it costs to prepare a pair of lengths.
 _MAX_SCANNED_NAMES = 64  # So few are compared with all choices before these are sorted.
 _MIN_SHARED_NAMES = 30_000  # Fewer are joined before a worker has received them.
-_HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 # At 16 bytes a pair, and twice that while they are sorted.
 MAX_PAIRS = 50_000_000
 # Edit distance is quadratic: one pair of this length takes about a second.
@@ -152,7 +151,7 @@ class _Band:
 
     def hash_pieces(self, pieces: list[tuple[int, int, int]], n_bits: int) -> IntArray:
         """Hash each (number, start, end) piece of each string; collisions are safe."""
-        weights = np.cumprod(np.full(self.length, _HASH_BASE))
+        weights = np.cumprod(np.full(self.length, MIXER))
         sums = [self._codes[:, a:b] @ weights[: b - a] for _, a, b in pieces]
         hashes = (np.column_stack(sums) >> 64 - n_bits).astype(np.intp)
         return (hashes + [number for number, _, _ in pieces]) % 2**n_bits

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, Sparse, unit_rows
 from sknlpsim.news._articles import Articles
@@ -61,35 +60,27 @@ class EmbeddingVectorizer(DocumentVectorizer):
     def __init__(self, *, source: Any = "embedding") -> None:
         self.source = source
 
-    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
+    def _check_parameters(self) -> None:
         if not is_source(self.source):
             raise ValueError(
                 f"source is {self.source!r}; expected a transformer or a column's name."
             )
-        self.source_, vectors = fit_source(self.source, articles, y, {})
-        self.n_dimensions_ = vectors.shape[1]
-        return self._learn(_strongest_directions(vectors), articles.languages())
 
-    def _learn(self, features: EntityMatrix, languages: list[str]) -> EntityMatrix:
+    def _learn(self, articles: Articles, y: Any, window: Window | None) -> EntityMatrix:
+        if window:
+            earlier = EntityMatrix(window.features())
+            features = stacked([earlier, self._transform(articles)])
+        else:
+            self.source_, vectors = fit_source(self.source, articles, y, {})
+            self.n_dimensions_ = vectors.shape[1]
+            features = _strongest_directions(vectors)
+        languages = (window.languages if window else []) + articles.languages()
         features.background = self._background = _other_news(features, languages)
         return features
 
     def _transform(self, articles: Articles) -> EntityMatrix:
-        if not articles:  # Not every transformer takes an empty list.
-            return EntityMatrix((0, _N_DIRECTIONS), dtype=np.float32)
-        vectors = apply_source(self.source_, articles)
-        if vectors.shape[1] != self.n_dimensions_:
-            raise ValueError(
-                f"X has vectors of {vectors.shape[1]} numbers, and the earlier "
-                f"articles of {self.n_dimensions_}."
-            )
-        features = _strongest_directions(vectors)
-        features.background = self._background
-        return features
-
-    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
-        features = stacked([EntityMatrix(window.features()), self._transform(articles)])
-        return self._learn(features, window.languages + articles.languages())
+        vectors = apply_source(self.source_, articles, self.n_dimensions_)
+        return EntityMatrix(_strongest_directions(vectors), background=self._background)
 
     def _vector_columns(self) -> list[str]:
         return vector_columns(self.source)
@@ -101,8 +92,8 @@ class EmbeddingVectorizer(DocumentVectorizer):
 def _strongest_directions(vectors: Sparse) -> EntityMatrix:
     """Keep of each row's projections how far they exceed the first that is left out."""
     parts, directions = [], _directions(vectors.shape[1])
-    for rows in gen_batches(vectors.shape[0], _BATCH_ROWS):
-        along = vectors[rows].toarray() @ directions
+    for start in range(0, vectors.shape[0] or 1, _BATCH_ROWS):
+        along = vectors[start : start + _BATCH_ROWS].toarray() @ directions
         along -= np.partition(along, -_N_KEPT - 1, axis=1)[:, [-_N_KEPT - 1]]
         parts.append(sparse.csr_matrix(np.maximum(along, 0), dtype=np.float32))
     return EntityMatrix(sparse.vstack(parts))

@@ -4,8 +4,9 @@ The statistics begin as those of some imaginary articles, and real ones add to t
 what three articles share stays rare, and what three thousand share does not.
 """
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +21,10 @@ from sknlpsim._core.arrays import (
     row_norms,
     safe_divide,
 )
-from sknlpsim.news._matrix import Background, EntityMatrix, widening
+from sknlpsim._core.numbering import ranges
+from sknlpsim.news._articles import Articles
+from sknlpsim.news._matrix import Background, EntityMatrix, stacked, widening
+from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._weighting import BATCH_CELLS, inverse_frequencies, weigh
 
 # The imagined articles must outweigh a keyword search of a hundred results, or the
@@ -61,13 +65,48 @@ class Ordinary(NamedTuple):
     coverage: float  # The share of more such text that its features would make up.
 
 
-def learn_weights(
+class CountingVectorizer(DocumentVectorizer):
+    """Log-TF-IDF of counted features, whose statistics outlive a feed's window."""
+
+    _idf_power = 1.0
+    # Finds the columns in a language's ordinary text, if any occur there.
+    _ordinary_of: Callable[..., Ordinary] | None = None
+    _background: Background | None
+    _frequencies: Frequencies
+    idf_: Array
+
+    @abstractmethod
+    def _extend(
+        self, articles: Articles, old: "Carryover | None"
+    ) -> tuple[EntityMatrix, IntArray]:
+        """Add to the kept columns and count; also tell where those columns went."""
+
+    def _learn(self, articles: Articles, y: Any, window: Window | None) -> EntityMatrix:
+        old = Carryover(self._frequencies, window, self.idf_) if window else None
+        features, places = self._extend(articles, old)
+        self._frequencies, self.idf_, self._background = _learn_weights(
+            features,
+            articles.languages(self.n_jobs),
+            old.frequencies(places, features.shape[1]) if old else None,
+            len(window.rows) if window else 0,
+            self._ordinary_of,
+            self._idf_power,
+        )
+        features.background = self._background
+        if not old:
+            return features
+        parts = [old.rows(places, self.idf_), features]
+        del old, features
+        return stacked(parts)
+
+
+def _learn_weights(
     counts: Sparse,
     languages: Sequence[str],
     known: Frequencies | None,
     n_kept: int,
-    ordinary_of: Callable[[str], Ordinary] | None = None,
-    power: float = 1,
+    ordinary_of: Callable[[str], Ordinary] | None,
+    power: float,
 ) -> tuple[Frequencies, Array, Background]:
     """Add articles to the sums, and replace their counts by log-TF-IDF in place.
 
@@ -93,7 +132,7 @@ def learn_weights(
     if ordinary_of is not None:
         ordinary = [*map(ordinary_of, names.tolist())]
         for code, own in enumerate(members_of(codes)):
-            share = _ordinary_share(counts[own[:_JUDGED_ARTICLES]], ordinary[code])
+            share = _ordinary_share(counts, own[:_JUDGED_ARTICLES], ordinary[code])
             totals.ordinary_length[code] += share * lengths[own].sum()
         fit = safe_divide(totals.ordinary_length, totals.length)
         n_imagined *= np.interp(fit, [_UNFIT, _FIT], [0, 1])
@@ -138,15 +177,15 @@ def learn_weights(
 class Carryover:
     """What an update keeps: the columns of the window, and the commonest others."""
 
-    def __init__(self, known: Frequencies, window: Sparse, idf: Array) -> None:
-        self._known, self._window, self._idf = known, window, idf
-        is_kept = column_frequencies(window) > 0
+    def __init__(self, known: Frequencies, window: Window, idf: Array) -> None:
+        self._known, self._window, self._idf = known, window.features(), idf
+        is_kept = column_frequencies(self._window) > 0
         others = np.flatnonzero(~is_kept)
         is_kept[others[largest(known["holders"][others], REMEMBERED_FEATURES)]] = True
         self.kept = np.flatnonzero(is_kept)
         n_known = max(_Totals(*known["totals"].T).n_articles.sum(), 1)
         # The factor that keeps the weight of the earlier articles within bounds.
-        self.fading = min(1, (window.shape[0] + _REMEMBERED_ARTICLES) / n_known)
+        self.fading = min(1, (len(window.rows) + _REMEMBERED_ARTICLES) / n_known)
 
     def frequencies(self, places: IntArray, n_columns: int) -> Frequencies:
         """Fade the sums, and move the kept columns to their new `places`."""
@@ -182,11 +221,12 @@ def largest(values: Array, count: int) -> IntArray | slice:
     return np.sort(np.argsort(-values, kind="stable")[:count])
 
 
-def _ordinary_share(counts: Sparse, ordinary: Ordinary) -> float:
-    is_ordinary = np.zeros(counts.shape[1], bool)
+def _ordinary_share(counts: Sparse, rows: IntArray, ordinary: Ordinary) -> float:
+    cells = ranges(counts.indptr[rows], np.diff(counts.indptr)[rows])
+    is_ordinary, sample = np.zeros(counts.shape[1], bool), counts.data[cells]
     is_ordinary[ordinary.columns] = True
-    held = counts.data[is_ordinary[counts.indices]].sum()
-    return float(safe_divide(held, counts.data.sum() * ordinary.coverage))
+    held = sample @ is_ordinary[counts.indices[cells]]
+    return float(safe_divide(held, sample.sum() * ordinary.coverage))
 
 
 def _expected_counts(

@@ -6,23 +6,29 @@ from scipy import sparse
 from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide, scaled_rows
 from sknlpsim.news._matrix import Background, EntityMatrix, widening
 
+ColumnLabels = tuple[Array | None, Background | None]  # Categories come first.
 
-def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatrix:
+
+def join_sources(
+    blocks: list[EntityMatrix], weights: list[float], labels: ColumnLabels | None
+) -> EntityMatrix:
     """Scale each block's rows to the root of its weight; this empties `blocks`.
 
     A row's length includes its features that fit never saw. They have no columns of
     their own, so their length goes into one last column.
     """
-    factors = [
-        safe_divide(np.sqrt(weight), np.hypot(row_norms(block), block.unseen_norms))
-        for block, weight in zip(blocks, weights, strict=True)
-    ]
-    unseen = [f * block.unseen_norms for f, block in zip(factors, blocks, strict=True)]
-    hashed = [
-        scaled_rows(block.unseen, f)
-        for f, block in zip(factors, blocks, strict=True)
-        if block.unseen is not None
-    ]
+    labels, factors, unseen, hashed = (
+        labels or column_labels(blocks, weights),
+        [],
+        [],
+        [],
+    )
+    for block, weight in zip(blocks, weights, strict=True):
+        norms = np.hypot(row_norms(block), block.unseen_norms)
+        factors.append(factor := safe_divide(np.sqrt(weight), norms))
+        unseen.append(factor * block.unseen_norms)
+        hashed += [] if block.unseen is None else [scaled_rows(block.unseen, factor)]
+    del block
     mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
     blocks.append(EntityMatrix(np.linalg.norm(unseen, axis=0)[:, None]))
     factors.append(np.ones(len(factors[0])))
@@ -35,12 +41,11 @@ def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatr
     data = _interleaved(values, sizes, np.float32)
     data *= np.column_stack(factors).astype(np.float32).repeat(sizes.ravel())
     indices = _interleaved(columns, sizes, np.int32 if offsets[-1] < 2**31 else int)
-    indices += (
-        np.tile(offsets[:-1], len(sizes)).astype(indices.dtype).repeat(sizes.ravel())
-    )
+    shifts = np.tile(offsets[:-1], len(sizes)).astype(indices.dtype)
+    indices += shifts.repeat(sizes.ravel())
     ends = np.append(0, np.cumsum(sizes.sum(axis=1)))
     joined = EntityMatrix((data, indices, ends), (len(sizes), offsets[-1]))
-    joined.mentions = mentions
+    joined.mentions, (joined.categories, joined.background) = mentions, labels
     joined.unseen = sparse.hstack(hashed, "csr") if hashed else None
     return joined
 
@@ -53,10 +58,23 @@ def _interleaved(parts: list[Array], sizes: IntArray, dtype: type) -> Array:
     return cells
 
 
-def joined_background(
-    blocks: list[EntityMatrix], weights: list[float]
-) -> Background | None:
-    """Put the backgrounds of the blocks side by side."""
+def column_labels(blocks: list[EntityMatrix], weights: list[float]) -> ColumnLabels:
+    """Put side by side what the blocks know of their columns."""
+    categories = None
+    if any(block.categories is not None for block in blocks):
+        own = [
+            np.full(b.shape[1], "MISC") if b.categories is None else b.categories
+            for b in blocks
+        ]
+        categories = np.concatenate(own)
+        # A category of its own for "unseen" would raise NESM's upper bound.
+        categories = np.append(
+            categories, categories[-1] if len(categories) else "MISC"
+        )
+    return categories, _background(blocks, weights)
+
+
+def _background(blocks: list[EntityMatrix], weights: list[float]) -> Background | None:
     known = [block.background for block in blocks if block.background is not None]
     if not known:
         return None
@@ -83,19 +101,3 @@ def joined_background(
         sizes=np.hstack(sizes),
         source=np.concatenate(sources),
     )
-
-
-def joined_categories(blocks: list[EntityMatrix]) -> Array | None:
-    """Give each column its category, if any block has some."""
-    if all(block.categories is None for block in blocks):
-        return None
-    categories = np.concatenate(
-        [
-            np.full(block.shape[1], "MISC")
-            if block.categories is None
-            else block.categories
-            for block in blocks
-        ]
-    )
-    # A category of its own for "unseen" would raise NESM's upper bound.
-    return np.append(categories, categories[-1] if len(categories) else "MISC")

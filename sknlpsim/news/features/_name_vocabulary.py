@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -43,6 +43,12 @@ class Vocabulary(TypedDict):
     full_names: dict[str, dict[str, str]]  # By language and scope.
     columns: dict[str, dict[str, int]]  # By scope, the column of each seen identity.
     leaders: dict[str, dict[str, str]]  # By scope, the key of each leading identity.
+
+
+def empty_vocabulary(by_category: bool, threshold: float) -> Vocabulary:
+    """The vocabulary before the first article."""
+    learned: Any = {"cases": {}, "full_names": {}, "columns": {}, "leaders": {}}
+    return learned | {"by_category": by_category, "threshold": threshold}
 
 
 def extend_vocabulary(

@@ -9,16 +9,16 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_number, check_option
 from sknlpsim._core.messages import warn
 from sknlpsim._core.numbering import pick
 from sknlpsim.exceptions import NoNamesWarning
 from sknlpsim.news._articles import Articles
-from sknlpsim.news._matrix import Background, EntityMatrix, stacked
-from sknlpsim.news.features._base import DocumentVectorizer, Window
+from sknlpsim.news._matrix import EntityMatrix
+from sknlpsim.news.features._base import Window
 from sknlpsim.news.features._corrections import Corrections
-from sknlpsim.news.features._frequencies import Carryover, Frequencies, learn_weights
+from sknlpsim.news.features._frequencies import Carryover, CountingVectorizer
 from sknlpsim.news.features._name_terms import (
     MIN_LETTERS,
     Reading,
@@ -28,6 +28,7 @@ from sknlpsim.news.features._name_terms import (
 from sknlpsim.news.features._name_vocabulary import (
     Vocabulary,
     alphabetized,
+    empty_vocabulary,
     extend_vocabulary,
     shrunk_vocabulary,
     term_columns,
@@ -44,7 +45,7 @@ from sknlpsim.text._characters import word_hashes
 from sknlpsim.text.names._ner import CATEGORIES, check_extractor
 
 
-class CognateNEVectorizer(DocumentVectorizer):
+class CognateNEVectorizer(CountingVectorizer):
     """Describe documents in any language by the names that they mention.
 
     The spellings of one name share a column: they are transliterated, near-sounding
@@ -115,7 +116,9 @@ class CognateNEVectorizer(DocumentVectorizer):
     ['Putin', 'Путина']
     """
 
-    _background: Background | None
+    spellings_: dict[str, list[str]]
+    categories_: Array
+    _vocabulary: Vocabulary
 
     def __init__(
         self,
@@ -142,82 +145,58 @@ class CognateNEVectorizer(DocumentVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
+    def _check_parameters(self) -> None:
         check_extractor(self.extractor)
         check_number(self.threshold, "threshold", high=1, above_low=True)
         check_option(self.unit, "unit", ("token", "name"))
         check_option(self.by_category, "by_category", (False, True))
         check_option(self.places, "places", (False, True))
         check_option(self.weighting, "weighting", WEIGHTINGS)
-        self._vocabulary = Vocabulary(
-            by_category=bool(self.by_category),
-            threshold=float(self.threshold),
-            cases={},
-            full_names={},
-            columns={},
-            leaders={},
+
+    def _learn(self, articles: Articles, y: Any, window: Window | None) -> EntityMatrix:
+        if self.weighting == "log-tfidf":
+            return super()._learn(articles, y, window)
+        # The other weightings cannot be updated.
+        counts, _ = self._extend(window.read() + articles if window else articles, None)
+        holders, self._background = counts.getnnz(axis=0), None
+        self.idf_ = inverse_frequencies(holders, counts.shape[0], self.weighting)
+        weigh(counts, self.weighting, self.idf_, self._mean_length)
+        return counts
+
+    def _extend(
+        self, articles: Articles, old: Carryover | None
+    ) -> tuple[EntityMatrix, IntArray]:
+        known = empty_vocabulary(bool(self.by_category), float(self.threshold))
+        spellings, categories = {}, np.array(CATEGORIES)[:0]
+        if old:
+            known = shrunk_vocabulary(self._vocabulary, old.kept, old.fading)
+            spellings = dict(pick([*self.spellings_.items()], old.kept))
+            categories = self.categories_[old.kept]
+        corpus, by_word = self._count(articles), self.unit == "token"
+        self._vocabulary, columns = extend_vocabulary(
+            known, len(spellings), corpus, by_word, self.n_jobs
         )
-        self.spellings_: dict[str, list[str]] = {}
-        self.categories_ = np.array(CATEGORIES)[:0]
-        counts, corpus = self._extend(articles)
-        if not self.spellings_:
+        self.spellings_, more = _describe(corpus, columns, spellings, self.by_category)
+        self.categories_ = np.append(categories, more)
+        counts = merge_columns(corpus.counts, columns, len(self.spellings_))
+        if not old:
+            self._mean_length = float(counts.sum()) / len(articles)
+        if not (old or self.spellings_):
             warn(
                 f"Found no names of {MIN_LETTERS} letters or more, so the matrix has "
                 "no columns. Pass an extractor, or use SkeletonNgramVectorizer.",
                 NoNamesWarning,
             )
-        self._mean_length = float(counts.sum()) / len(articles)
-        if self.weighting == "log-tfidf":
-            self._learn(counts, articles, None, 0)
-        else:
-            holders, self._background = counts.getnnz(axis=0), None
-            self.idf_ = inverse_frequencies(holders, len(articles), self.weighting)
-            weigh(counts, self.weighting, self.idf_, self._mean_length)
-        return self._labelled(counts, corpus)
-
-    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
-        if self.weighting != "log-tfidf":  # The others cannot be updated.
-            return self._fit_transform(window.read() + articles, y)
-        old = Carryover(self._frequencies, window.features(), self.idf_)
-        self._vocabulary = shrunk_vocabulary(self._vocabulary, old.kept, old.fading)
-        self.spellings_ = dict(pick([*self.spellings_.items()], old.kept))
-        self.categories_ = self.categories_[old.kept]
-
-        counts, corpus = self._extend(articles)
-        places = np.arange(len(old.kept))
-        known = old.frequencies(places, counts.shape[1])
-        self._learn(counts, articles, known, len(window.rows))
-        return stacked([old.rows(places, self.idf_), self._labelled(counts, corpus)])
-
-    def _extend(self, articles: Articles) -> tuple[Sparse, TermCounts]:
-        """Add the articles' names to the vocabulary, and count them."""
-        corpus, by_word = self._count(articles), self.unit == "token"
-        self._vocabulary, columns = extend_vocabulary(
-            self._vocabulary, len(self.spellings_), corpus, by_word, self.n_jobs
-        )
-        self.spellings_, categories = _describe(
-            corpus, columns, self.spellings_, self.by_category
-        )
-        self.categories_ = np.append(self.categories_, categories)
-        return merge_columns(corpus.counts, columns, len(self.spellings_)), corpus
-
-    def _learn(
-        self, counts: Sparse, articles: Articles, known: Frequencies | None, n_kept: int
-    ) -> None:
-        self._frequencies, self.idf_, self._background = learn_weights(
-            counts, articles.languages(self.n_jobs), known, n_kept
-        )
+        return self._labelled(counts, corpus), np.arange(len(spellings))
 
     def _transform(self, articles: Articles) -> EntityMatrix:
         corpus = self._count(articles)
         columns = term_columns(corpus.terms, self._vocabulary)
+        unseen = [crc32(key.encode()) for key in corpus.terms.key[columns == UNSEEN]]
         weighing = self.weighting, self.idf_, self._mean_length or 1
-        codes = np.array(
-            [crc32(k.encode()) for k in corpus.terms.key[columns == UNSEEN]]
-        )
-        return self._labelled(
-            weigh_new(corpus.counts, columns, codes, *weighing), corpus
-        )
+        weights = weigh_new(corpus.counts, columns, np.array(unseen), *weighing)
+        weights.background = self._background
+        return self._labelled(weights, corpus)
 
     def inverse_transform(self, X: Any) -> list[Array]:
         """List the names in each row.
@@ -251,11 +230,11 @@ class CognateNEVectorizer(DocumentVectorizer):
         reading = Reading(self.unit == "token", self.places, corrections)
         return count_terms(articles, self.extractor, reading, self.n_jobs, self.verbose)
 
-    def _labelled(self, weights: Sparse, corpus: TermCounts) -> EntityMatrix:
-        mentions = corpus.tagged if any(corpus.tagged) else None
-        features = EntityMatrix(weights, mentions=mentions)
-        features.categories, features.background = self.categories_, self._background
-        return features
+    def _labelled(self, weights: EntityMatrix, corpus: TermCounts) -> EntityMatrix:
+        weights.categories = self.categories_
+        if any(corpus.tagged):
+            weights.mentions = np.fromiter(corpus.tagged, object)
+        return weights
 
 
 def _describe(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
@@ -73,19 +74,14 @@ def update_source(
         fitted = copy(fitted)
         for name, value in settings.items():
             setattr(fitted, name, getattr(source, name) or value)
-        return fitted, fitted._update(articles, y, window)
+        return fitted, fitted._learn(articles, y, window)
     if _learns(source):
         articles = window.read() + articles
         return fit_source(source, articles, y, settings, as_documents=as_documents)
     earlier = EntityMatrix(window.features())
-    if not articles:  # Not every transformer takes an empty list.
-        return fitted, earlier
-    features = apply_source(fitted, articles, as_documents=as_documents)
-    if features.shape[1] != earlier.shape[1]:
-        raise ValueError(
-            f"X has vectors of {features.shape[1]} numbers, and the earlier articles "
-            f"of {earlier.shape[1]}."
-        )
+    features = apply_source(
+        fitted, articles, earlier.shape[1], as_documents=as_documents
+    )
     return fitted, stacked([earlier, features])
 
 
@@ -106,12 +102,25 @@ def _learns(source: Any) -> bool:
 
 
 def apply_source(
-    source: Any, articles: Articles, *, as_documents: bool = False
+    source: Any,
+    articles: Articles,
+    width: int | None = None,
+    *,
+    as_documents: bool = False,
 ) -> EntityMatrix:
-    """Describe articles by a fitted source."""
-    if not isinstance(source, str):
-        return _run(source.transform, source, articles, as_documents)
-    return with_labels(EntityMatrix(articles.vectors(source)), articles)
+    """Describe articles by a fitted source, which gave `width` columns before."""
+    if width is not None and not articles:  # Not every transformer takes an empty list.
+        return EntityMatrix((0, width), dtype=np.float32)
+    if isinstance(source, str):
+        features = with_labels(EntityMatrix(articles.vectors(source)), articles)
+    else:
+        features = _run(source.transform, source, articles, as_documents)
+    if width not in (None, features.shape[1]):
+        raise ValueError(
+            f"By {source!r}, X has vectors of {features.shape[1]} numbers, and the "
+            f"earlier articles of {width}."
+        )
+    return features
 
 
 def _run(

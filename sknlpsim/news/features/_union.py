@@ -1,30 +1,23 @@
 """SourceUnion."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
 
-from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_number, check_option
 from sknlpsim.news._articles import Articles
-from sknlpsim.news._matrix import Background, EntityMatrix
+from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._embeddings import EmbeddingVectorizer
-from sknlpsim.news.features._joining import (
-    join_sources,
-    joined_background,
-    joined_categories,
-)
+from sknlpsim.news.features._joining import ColumnLabels, column_labels, join_sources
 from sknlpsim.news.features._names import CognateNEVectorizer
 from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
 from sknlpsim.news.features._numbers import NumberVectorizer
 from sknlpsim.news.features._sources import (
-    Fitted,
-    Settings,
     apply_source,
     fit_source,
     is_source,
@@ -86,7 +79,7 @@ class SourceUnion(DocumentVectorizer):
     (['names', 'ngrams', 'numbers'], ['en', 'es'])
     """
 
-    _column_labels: tuple[Array | None, Background | None] | None = None
+    _column_labels: ColumnLabels | None = None  # Earlier releases did not keep them.
 
     def __init__(
         self,
@@ -151,73 +144,40 @@ class SourceUnion(DocumentVectorizer):
             self.sources = {**sources, owner: changed}
         return self
 
-    def _fit_transform(self, articles: Articles, y: Any) -> EntityMatrix:
-        return self._learn(
-            lambda name, source, settings: fit_source(source, articles, y, settings),
-            articles.languages(self.n_jobs),
-        )
-
-    def _update(self, articles: Articles, y: Any, window: Window) -> EntityMatrix:
-        fitted, indices = self.sources_, self.output_indices_
-
-        def update(name: str, source: Any, settings: Settings) -> Fitted:
-            own = window.narrowed(indices[name])
-            return update_source(source, fitted[name], own, articles, y, settings)
-
-        return self._learn(update, window.languages + articles.languages(self.n_jobs))
-
-    def _learn(
-        self,
-        learn: Callable[[str, Any, Settings], Fitted],
-        languages: list[str],
-    ) -> EntityMatrix:
-        sources = self._sources()
+    def _learn(self, articles: Articles, y: Any, window: Window | None) -> EntityMatrix:
+        sources, fitted, blocks = self._sources(), {}, []
         self._weights = _source_weights(self.weights, sources)
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
-        self.sources_, blocks = {}, []
-        for name, source in sources.items():
-            self.sources_[name], features = learn(name, source, settings)
-            is_default = name in _DEFAULT_WEIGHTS and name not in (self.weights or {})
-            is_bridge = isinstance(source, _BRIDGES) and features.mentions is None
-            if is_default and is_bridge:
-                self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(languages)
-            blocks.append(features)
-            del features
-        ends = np.cumsum([block.shape[1] for block in blocks]).tolist()
-        self.output_indices_ = dict(
-            zip(sources, map(slice, [0, *ends], ends), strict=True)
+        languages = (window.languages if window else []) + articles.languages(
+            self.n_jobs
         )
-        self._column_labels = self._labels_of(blocks)
-        return self._joined(blocks)
-
-    def _transform(self, articles: Articles) -> EntityMatrix:
-        blocks = []
-        for name, source in self.sources_.items():
-            width = self.output_indices_[name].stop - self.output_indices_[name].start
-            # Not every transformer takes an empty list.
-            block = EntityMatrix((0, width))
-            block = apply_source(source, articles) if articles else block
-            if block.shape[1] != width:
-                raise ValueError(
-                    f"The source {name!r} gave {block.shape[1]} columns, and {width} "
-                    "in fit."
+        for name, source in sources.items():
+            if window:
+                known = self.sources_[name], window.narrowed(self.output_indices_[name])
+                fitted[name], block = update_source(
+                    source, *known, articles, y, settings
                 )
+            else:
+                fitted[name], block = fit_source(source, articles, y, settings)
+            is_default = name in _DEFAULT_WEIGHTS and name not in (self.weights or {})
+            if is_default and isinstance(source, _BRIDGES) and block.mentions is None:
+                self._weights[name] *= 1 - _BRIDGE_DISCOUNT * _caseless_share(languages)
             blocks.append(block)
             del block
-        return self._joined(blocks)
+        ends = np.cumsum([0, *(block.shape[1] for block in blocks)]).tolist()
+        self.sources_: dict[str, Any] = fitted
+        self.output_indices_: dict[str, slice] = {
+            name: slice(*ends[i : i + 2]) for i, name in enumerate(sources)
+        }
+        self._column_labels = column_labels(blocks, [*self._weights.values()])
+        return join_sources(blocks, [*self._weights.values()], self._column_labels)
 
-    def _labels_of(
-        self, blocks: list[EntityMatrix]
-    ) -> tuple[Array | None, Background | None]:
-        weights = [*self._weights.values()]
-        return joined_categories(blocks), joined_background(blocks, weights)
-
-    def _joined(self, blocks: list[EntityMatrix]) -> EntityMatrix:
-        # Earlier releases did not keep the labels.
-        labels = self._column_labels or self._labels_of(blocks)
-        joined = join_sources(blocks, [*self._weights.values()])
-        joined.categories, joined.background = labels
-        return joined
+    def _transform(self, articles: Articles) -> EntityMatrix:
+        blocks = [
+            apply_source(self.sources_[name], articles, columns.stop - columns.start)
+            for name, columns in self.output_indices_.items()
+        ]
+        return join_sources(blocks, [*self._weights.values()], self._column_labels)
 
     def _vector_columns(self) -> list[str]:
         sources = self._sources().values()

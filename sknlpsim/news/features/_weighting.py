@@ -45,11 +45,11 @@ def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) ->
     counts.eliminate_zeros()
 
 
-def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> Sparse:
+def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> EntityMatrix:
     """Add up the counts of the terms that share a column."""
     own = columns.astype(np.int32)[counts.indices]
     parts = counts.data * (own >= 0), own.clip(0), counts.indptr.copy()
-    merged = sparse.csr_matrix(parts, (counts.shape[0], n_columns))
+    merged = EntityMatrix(parts, (counts.shape[0], n_columns))
     merged.eliminate_zeros()
     merged.sum_duplicates()
     return merged
@@ -67,7 +67,7 @@ def weigh_new(
 
     `codes` tell the unseen terms apart.
     """
-    weights = EntityMatrix(merge_columns(counts, columns, len(idf)))
+    weights = merge_columns(counts, columns, len(idf))
     weigh(weights, weighting, idf, mean_length)
     unseen = counts[:, columns == UNSEEN].astype(np.float64)
     weigh(unseen, weighting, np.full(len(codes), idf.max(initial=1)), mean_length)

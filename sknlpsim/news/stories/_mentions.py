@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, partial
 from itertools import chain, groupby
 from operator import itemgetter
 
 import numpy as np
 
-from sknlpsim._core.numbering import pick
-from sknlpsim.news._articles import Articles
+from sknlpsim._core.numbering import find, pick
+from sknlpsim.news._articles import Articles, Part
 from sknlpsim.news._calendar import calendar_words
 from sknlpsim.text._characters import word_hashes
 from sknlpsim.text._tokens import single_spaced
@@ -30,58 +31,50 @@ _TAKE_OF = (
     *("Isle", "Ministry", "Museum", "Republic", "Secretary", "Strait", "University"),
 )
 
-# A capitalised run: its article, its words, and if it opens a sentence or a headline.
-_Use = tuple[int, str, bool, bool]
-
 
 def whole_names(articles: Articles, known: list[list[str]]) -> list[list[str]]:
     """Find the names in each lead; other leads and `known` names settle doubts."""
-    uses: list[_Use] = []
-    for rows, scan in articles.parts():
-        own = scan.mentions[
-            scan.mentions["in_lead"] & (rows[scan.mentions["row"]] >= 0)
-        ]
-        runs, doubts = pick(scan.spellings, own["spelling"]), own["opens_sentence"]
-        places = doubts.tolist(), own["in_headline"].tolist()
-        uses += zip(rows[own["row"]].tolist(), runs, *places, strict=True)
-    verdicts, languages = _judge_words(uses, articles, known), articles.languages()
-
-    @cache
-    def names_in(
-        run: str, opens: bool, in_headline: bool, lang: str
-    ) -> tuple[str, ...]:
-        return _names_in(run, opens, in_headline, lang, verdicts)
-
-    found: list[list[str]] = [[] for _ in articles.texts]
-    for row, run, opens, in_headline in uses:
-        found[row] += names_in(run, opens, in_headline, languages[row])
+    verdicts, languages = _judge_words(articles, known), articles.languages()
+    found: list[list[str]] = [[] for _ in languages]
+    for part in articles.parts():
+        names_in = cache(partial(_names_in, lang=part.scan.lang, verdicts=verdicts))
+        for row, run, opens, in_headline in _runs_in_leads(part):
+            found[row] += names_in(run, opens, in_headline)
     return [*map(_with_particles, found, articles.texts, languages)]
 
 
-def _judge_words(
-    uses: list[_Use], articles: Articles, known: list[list[str]]
-) -> dict[str, bool]:
+def _runs_in_leads(part: Part) -> Iterator[tuple[int, str, bool, bool]]:
+    """Give each run's article, its words, and its two reasons for doubt."""
+    rows, runs = part.rows[part.scan.mentions["row"]], part.scan.mentions
+    chosen = runs["in_lead"] & (rows >= 0)
+    places = (
+        runs[field][chosen].tolist() for field in ("opens_sentence", "in_headline")
+    )
+    written = pick(part.scan.spellings, runs["spelling"][chosen])
+    return zip(rows[chosen].tolist(), written, *places, strict=True)
+
+
+def _judge_words(articles: Articles, known: list[list[str]]) -> dict[str, bool]:
     """Judge the words whose capital may be due to a sentence's start or a headline.
 
     True is for one that is mostly a name elsewhere, and False for any other that occurs
     in lower case.
     """
-    sure, doubtful = [*chain(*known[-_KNOWN_ARTICLES:])], []
-    for _, run, opens, in_headline in {*uses}:
-        if in_headline or opens:
-            first, _, run = (run, "", "") if in_headline else run.partition(" ")
-            doubtful.append(first)
-        sure.append(run)
-    n_sure, words = Counter(" ".join(sure).split()), [*{*" ".join(doubtful).split()}]
-    held = [scan.lower_case_of(rows >= 0) for rows, scan in articles.parts()]
-    hashes = word_hashes(words)
-    lower_case = np.sort(np.concatenate([hashes[:0], *held]))
-    n_lower = lower_case.searchsorted(hashes, "right") - lower_case.searchsorted(hashes)
-    return {
-        word: n_sure[word] > count
-        for word, count in zip(words, n_lower.tolist(), strict=True)
-        if count or word in n_sure
-    }
+    sure, doubtful = [*chain(*known[-_KNOWN_ARTICLES:])], set()
+    for part in articles.parts():
+        for _, run, opens, in_headline in {*_runs_in_leads(part)}:
+            if in_headline or opens:
+                first, _, run = (run, "", "") if in_headline else run.partition(" ")
+                doubtful.add(first)
+            sure.append(run)
+    n_sure = Counter(chain.from_iterable(map(str.split, sure)))
+    words = [*{*" ".join(doubtful).split()}]
+    hashes, n_lower = word_hashes(words), np.zeros(len(words), int)
+    for rows, scan in articles.parts():
+        held, counts = np.unique(scan.lower_case_of(rows >= 0), return_counts=True)
+        n_lower += np.append(counts, 0)[find(held, hashes)]
+    counted = zip(words, n_lower.tolist(), strict=True)
+    return {word: n_sure[word] > n for word, n in counted if n or word in n_sure}
 
 
 def _names_in(

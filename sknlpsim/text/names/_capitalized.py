@@ -28,16 +28,6 @@ _DOTTED = regex.compile(r"\b\p{Lu}(?:\.\p{Lu}\b)+\.?")
 _QUESTION = re.compile(r"[^.!?\n]{0,200}\?")
 
 
-class Runs(NamedTuple):
-    """Runs of capitalised words, less an opening word that is surely no name."""
-
-    written: list[str]
-    first: IntArray  # Indices of words.
-    last: IntArray
-    opens_sentence: Array
-    in_headline: Array
-
-
 class Spans(NamedTuple):
     """Runs as they stand; each array has an entry for each."""
 
@@ -92,8 +82,11 @@ def opens_sentence(words: Words, chosen: IntArray) -> Array:
     return among(words.codes[places], _SENTENCE_ENDS + _OPENING_MARKS)
 
 
-def find_runs(words: Words, lang: str) -> Runs:
-    """Find the runs of capitalised words that may be names."""
+def find_runs(words: Words, lang: str) -> tuple[list[str], IntArray, IntArray, Array]:
+    """Find the runs that may be names, less an opening word that is surely none.
+
+    Return them as written, their first and last words, and which open a sentence.
+    """
     first, before_space, last, end = capitalized_spans(words)
     opens = opens_sentence(words, first)
     if lang in ("fr", "it", "ca"):
@@ -112,7 +105,7 @@ def find_runs(words: Words, lang: str) -> Runs:
     kept = np.flatnonzero(first + loses <= last)
     first = (first + loses)[kept]
     written, opens = words.between(words.start[first], end[kept]), opens & ~loses
-    return Runs(written, first, last[kept], opens[kept], _in_headline(words, first))
+    return written, first, last[kept], opens[kept]
 
 
 def _is_in(hashes: Array, listed: frozenset[str]) -> Array:
@@ -141,7 +134,7 @@ def _is_shouted(text: str, place: int, reach: int = 200) -> bool:
     return (before + text[place : place + reach].partition("\n")[0]).isupper()
 
 
-def _in_headline(words: Words, chosen: IntArray) -> Array:
+def in_title_case(words: Words, chosen: IntArray) -> Array:
     """Whether each chosen word is in a line in title case, as headlines often are."""
     bounds = np.searchsorted(words.start, np.flatnonzero(words.codes == ord("\n")))
     line = np.searchsorted(bounds, chosen, "right")

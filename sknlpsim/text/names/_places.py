@@ -5,11 +5,11 @@ places.txt adds the short names and the cities that CLDR lacks.
 
 import re
 import unicodedata
-from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
+from typing import NamedTuple
 from unicodedata import normalize
 
 import regex
@@ -19,6 +19,7 @@ from babel.core import get_global
 from sknlpsim.text._tokens import UNSPACED, letter_runs, normalize_text, stem
 
 _CASED_LETTER = regex.compile(r"\p{LC}")
+_PAST_CASED_SCRIPTS = re.compile("[^\0-\u058f\u2000-\u2bff]")
 _UNSPACED_NAME = regex.compile(rf"[{UNSPACED}]")
 # What may join a name in writing: one-letter prepositions, and Korean particles.
 _WORD_START = regex.compile(r"(?<=(?:^|[^\p{L}\p{M}])(?:[وف]?[بلك]?|ו?[בלמשהכ]?))")
@@ -49,16 +50,20 @@ _LANGUAGES = {
 _INFLECTING = {"CYRILLIC": "ru", "GREEK": "el"}
 
 
+class _Index(NamedTuple):
+    """The places by the words of their names, in a language and in English."""
+
+    exact: dict[tuple[str, ...], str]
+    stemmed: dict[tuple[str, ...], str | None]  # None if two places share the stems.
+    openings: set[str]
+
+
 def place_named(name: str, lang: str) -> str | None:
     """Return the English name of the place that `name` stands for, if any."""
-    if name.isalpha() and name[:_MIN_STEM_LENGTH].lower() not in _prefixes(lang):
-        return None
     first, _, rest = name.partition(" ")
-    if (
-        first.isalpha()
-        and rest[:1].isalpha()
-        and not may_begin_place(first, rest, lang)
-    ):
+    # Most names are ruled out by their beginnings, before any stemming.
+    is_plain = first.isalpha() and (not rest or rest[0].isalpha())
+    if is_plain and not may_begin_place(first, rest, lang):
         return None
     return _look_up(name, lang)
 
@@ -67,7 +72,7 @@ def place_in_any_language(name: str) -> str | None:
     """Return the place that a whole name stands for, in any case and usual language."""
     if not (letters := _plain(name)):
         return None
-    script = _script(letters[0])
+    script = unicodedata.name(letters[0], "").partition(" ")[0]
     place = _places_in(script).get(letters)
     if place is None and script in _INFLECTING:
         return place_named(name, _INFLECTING[script])
@@ -80,11 +85,6 @@ def _plain(name: str) -> str:
     return letters if letters.isalpha() else _NOT_PLAIN.sub("", letters)
 
 
-@lru_cache(maxsize=2**16)
-def _script(letter: str) -> str:
-    return unicodedata.name(letter, "").partition(" ")[0]
-
-
 @cache
 def _places_in(script: str) -> dict[str, str]:
     """Index the places in a script's languages; the first to use a name keeps it."""
@@ -95,36 +95,32 @@ def _places_in(script: str) -> dict[str, str]:
 
 
 def may_begin_place(first: str, second: str, lang: str) -> bool:
-    """Rule out most pairs of words as the start of a place, without stemming them."""
-    initials = _openings(lang).get(first[:_PREFIX_LENGTH].lower())
-    return initials is not None and _initial(second) in initials
+    """Whether a place's name may begin with two words, or be the first alone."""
+    return _opening(first, second) in _index(lang).openings
 
 
-def _initial(word: str) -> str:
-    """Inflection can move an accent to or from a word's first letter."""
-    return normalize("NFD", word[0])[0].lower()
+def _opening(first: str, second: str = "", *_: str) -> str:
+    """Take what inflection does not change; it can move the accent of an initial."""
+    if not second:
+        return first[:_MIN_STEM_LENGTH].lower()
+    return f"{first[:_PREFIX_LENGTH]} {normalize('NFD', second[0])[0]}".lower()
 
 
 @lru_cache(maxsize=2**16)
 def _look_up(name: str, lang: str) -> str | None:
-    words = _words(name)
-    if not words or (len(words) > 1 and not may_begin_place(words[0], words[1], lang)):
+    words, (exact, stemmed, _) = _words(name), _index(lang)
+    if not words or (words[1:] and not may_begin_place(words[0], words[1], lang)):
         return None
     if words in _acronyms():
         return _acronyms()[words] if name.isupper() else None
-    exact, stemmed = _lookups(lang)
-    return (
-        exact.get(words)
-        or _lookups("en")[0].get(words)
-        or stemmed.get(tuple(stem(words, lang)))
-    )
+    return exact.get(words) or stemmed.get(tuple(stem(words, lang)))
 
 
 def caseless_places(text: str, lang: str) -> list[str]:
     """Find the place names in a script where no capital letter marks them."""
-    pattern = _caseless_pattern(lang)
-    found = pattern.finditer(text) if pattern and not text.isascii() else ()
-    return [match[0] for match in found if _is_word(match, lang)]
+    if not (is_caseless(lang) and _PAST_CASED_SCRIPTS.search(text)):
+        return []
+    return [m[0] for m in _caseless_pattern(lang).finditer(text) if _is_word(m, lang)]
 
 
 def _is_word(match: re.Match[str], lang: str) -> bool:
@@ -137,37 +133,26 @@ def _is_word(match: re.Match[str], lang: str) -> bool:
     return bool(ends and _WORD_START.match(text, match.start()))
 
 
+@lru_cache(maxsize=2**12)  # Most languages write most cities alike.
 def _words(name: str) -> tuple[str, ...]:
     return tuple(letter_runs(normalize_text(name).lower()))
 
 
 @cache
-def _prefixes(lang: str) -> frozenset[str]:
-    """List how the names of one word begin, which inflection does not change."""
-    names = [*_lookups(lang)[0], *_lookups("en")[0]]
-    return frozenset(first[:_MIN_STEM_LENGTH] for first, *rest in names if not rest)
-
-
-@cache
-def _openings(lang: str) -> dict[str, set[str]]:
-    """Map how names of several words begin to the initials of their second words."""
-    openings: dict[str, set[str]] = defaultdict(set)
-    for first, *rest in [*_lookups(lang)[0], *_lookups("en")[0]]:
-        openings[first[:_PREFIX_LENGTH]].update(map(_initial, rest[:1]))
-    return {start: initials for start, initials in openings.items() if initials}
-
-
-@cache
-def _lookups(lang: str) -> tuple[dict[tuple[str, ...], str], ...]:
-    """Index a language's places by their words, and by their stems for inflections."""
-    exact = {_words(name): place for name, place in _place_names(lang).items()}
-    by_stems = defaultdict(set)
-    # English does not inflect names, and its stemmer would make Jordans a country.
-    for words, place in exact.items() if lang != "en" else ():
-        stems = tuple(stem(words, lang))
-        if sum(map(len, stems)) >= _MIN_STEM_LENGTH:
-            by_stems[stems].add(place)
-    return exact, {s: min(places) for s, places in by_stems.items() if len(places) == 1}
+def _index(lang: str) -> _Index:
+    own = {_words(name): place for name, place in _place_names(lang).items()}
+    if (
+        lang == "en"
+    ):  # It inflects no names, and its stemmer would make Jordans a place.
+        return _Index(own, {}, {*starmap(_opening, own)})
+    stemmed: dict[tuple[str, ...], str | None] = {}
+    for words, place in own.items():
+        if len("".join(stems := tuple(stem(words, lang)))) >= _MIN_STEM_LENGTH:
+            stemmed[stems] = place if stemmed.get(stems, place) == place else None
+    exact, _, openings = _index("en")
+    return _Index(
+        exact | own, stemmed, openings | {*starmap(_opening, own.keys() - exact)}
+    )
 
 
 @cache
@@ -178,9 +163,7 @@ def is_caseless(lang: str) -> bool:
 
 
 @cache
-def _caseless_pattern(lang: str) -> re.Pattern[str] | None:
-    if not is_caseless(lang):
-        return None
+def _caseless_pattern(lang: str) -> re.Pattern[str]:
     names = [name for name in _place_names(lang) if not _CASED_LETTER.search(name)]
     return re.compile(_as_tree(sorted(names)))
 

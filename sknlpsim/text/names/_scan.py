@@ -10,7 +10,12 @@ from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.numbering import distinct, find, numbered, where_true
 from sknlpsim.text._characters import Words, lengths_of
 from sknlpsim.text._tokens import single_spaced
-from sknlpsim.text.names._capitalized import MAX_ACRONYM_LETTERS, find_runs, is_acronym
+from sknlpsim.text.names._capitalized import (
+    MAX_ACRONYM_LETTERS,
+    find_runs,
+    in_title_case,
+    is_acronym,
+)
 from sknlpsim.text.names._ner import LOC, MISC, ORG, PER
 from sknlpsim.text.names._places import caseless_places
 
@@ -63,7 +68,8 @@ def scan_texts(texts: Sequence[str], lang: str) -> Scan:
     """
     texts = [*map(single_spaced, texts)]
     words = Words(texts)
-    runs, first, last, opens, in_headline = find_runs(words, lang)
+    runs, first, last, opens = find_runs(words, lang)
+    in_headline = in_title_case(words, first)
     places = [caseless_places(text, lang) for text in texts]
     spellings, spelling = numbered([*runs, *chain(*places)])
     spelling, place = np.split(spelling, [len(runs)])
