@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import starmap
 from math import ceil
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -78,6 +79,15 @@ class Articles:
     def with_texts(self, texts: list[str]) -> "Articles":
         """The same articles, to be read in other words."""
         return replace(self, texts=texts, _languages=[], _parts=[])
+
+    def without_words(self) -> "Articles":
+        """Free the largest part of the scan, which only the search for copies reads."""
+        nothing = np.empty(0, int)
+        scans = [
+            (rows, s._replace(words=nothing, n_words=nothing))
+            for rows, s in self._parts
+        ]
+        return replace(self, _parts=[*starmap(Part, scans)])
 
     def languages(self, n_jobs: int | None = None) -> list[str]:
         """Give each article's language, given or detected."""

@@ -19,7 +19,7 @@ from sknlpsim._core.numbering import MIXER, distinct, grouped, pick, ranges
 from sknlpsim._core.parallel import map_items
 from sknlpsim.text._characters import code_points
 
-_BLOCK_PAIRS = 2**21
+_BLOCK_PAIRS = 2**19
 # Looking up a piece, or checking a candidate, costs about this many scanned pairs.
 _LOOKUP_COST = 8
 _SETUP_LOOKUPS = 1500  # What it costs to prepare a pair of lengths.

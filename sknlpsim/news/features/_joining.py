@@ -3,8 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide, scaled_rows
+from sknlpsim._core.arrays import Array, Sparse, row_norms, safe_divide, scaled_rows
 from sknlpsim.news._matrix import Background, EntityMatrix, widening
+
+_BATCH_ROWS = 250
 
 ColumnLabels = tuple[Array | None, Background | None]  # Categories come first.
 
@@ -17,45 +19,53 @@ def join_sources(
     A row's length includes its features that fit never saw. They have no columns of
     their own, so their length goes into one last column.
     """
-    labels, factors, unseen, hashed = (
-        labels or column_labels(blocks, weights),
-        [],
-        [],
-        [],
-    )
-    for block, weight in zip(blocks, weights, strict=True):
-        norms = np.hypot(row_norms(block), block.unseen_norms)
-        factors.append(factor := safe_divide(np.sqrt(weight), norms))
-        unseen.append(factor * block.unseen_norms)
-        hashed += [] if block.unseen is None else [scaled_rows(block.unseen, factor)]
-    del block
+    categories, background = labels or column_labels(blocks, weights)
     mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
-    blocks.append(EntityMatrix(np.linalg.norm(unseen, axis=0)[:, None]))
-    factors.append(np.ones(len(factors[0])))
-
-    offsets = np.cumsum([0, *(block.shape[1] for block in blocks)])
-    sizes = np.column_stack([np.diff(block.indptr) for block in blocks])
-    columns, values = [b.indices for b in blocks], [b.data for b in blocks]
-    blocks.clear()
-    # One array at a time, so that its parts are freed before the next is made.
-    data = _interleaved(values, sizes, np.float32)
-    data *= np.column_stack(factors).astype(np.float32).repeat(sizes.ravel())
-    indices = _interleaved(columns, sizes, np.int32 if offsets[-1] < 2**31 else int)
-    shifts = np.tile(offsets[:-1], len(sizes)).astype(indices.dtype)
-    indices += shifts.repeat(sizes.ravel())
-    ends = np.append(0, np.cumsum(sizes.sum(axis=1)))
-    joined = EntityMatrix((data, indices, ends), (len(sizes), offsets[-1]))
-    joined.mentions, (joined.categories, joined.background) = mentions, labels
+    factors = [
+        safe_divide(np.sqrt(weight), np.hypot(row_norms(block), block.unseen_norms))
+        for block, weight in zip(blocks, weights, strict=True)
+    ]
+    scaled = [*zip(blocks, factors, strict=True)]
+    hashed = [scaled_rows(b.unseen, f) for b, f in scaled if b.unseen is not None]
+    unseen = np.linalg.norm([f * b.unseen_norms for b, f in scaled], axis=0)
+    parts = [*map(sparse.csr_matrix, [*blocks, unseen[:, None]])]
+    del scaled, blocks[:]
+    joined = _side_by_side(parts, [*factors, np.ones(len(unseen))])
+    joined.categories, joined.background = categories, background
+    joined.mentions = mentions
     joined.unseen = sparse.hstack(hashed, "csr") if hashed else None
     return joined
 
 
-def _interleaved(parts: list[Array], sizes: IntArray, dtype: type) -> Array:
-    """Take each row's cells from each part in turn; this empties `parts`."""
-    cells = np.empty(sizes.sum(), dtype)
-    for is_own in np.eye(len(parts), dtype=bool):
-        cells[np.tile(is_own, len(sizes)).repeat(sizes.ravel())] = parts.pop(0)
-    return cells
+def _side_by_side(parts: list[Sparse], factors: list[Array]) -> EntityMatrix:
+    """Scale the parts' rows, and join them in the memory of the largest part."""
+    ends = np.sum([part.indptr for part in parts], axis=0)
+    shape = len(ends) - 1, sum(part.shape[1] for part in parts)
+    largest = max(parts, key=lambda part: part.nnz)
+    data = _grow(largest, "data", ends[-1], np.float32)
+    indices = _grow(largest, "indices", ends[-1], np.int32 if shape[1] < 2**31 else int)
+    # From the last rows to the first, so that no cell is covered before it is read.
+    for start in reversed(range(0, shape[0], _BATCH_ROWS)):
+        rows = slice(start, start + _BATCH_ROWS)
+        pairs = zip(parts, factors, strict=True)
+        batch = sparse.hstack([scaled_rows(p[rows], f[rows]) for p, f in pairs], "csr")
+        cells = slice(ends[start], ends[start] + batch.nnz)
+        data[cells], indices[cells] = batch.data, batch.indices
+    return EntityMatrix((data, indices, ends), shape)
+
+
+def _grow(matrix: Sparse, name: str, size: int, dtype: type) -> Array:
+    """Lengthen an array of a matrix, in place if nothing else refers to its memory."""
+    array = vars(matrix).pop(name).astype(dtype, copy=False)
+    # SciPy keeps a view of the array that it was given.
+    if getattr(array.base, "__array_interface__", None) == array.__array_interface__:
+        array = array.base
+    try:
+        array.resize(size + 1)  # NumPy checks nothing if the size stays.
+    except ValueError:
+        array = np.resize(array, size + 1)
+    setattr(matrix, name, array)
+    return array[:size]
 
 
 def column_labels(blocks: list[EntityMatrix], weights: list[float]) -> ColumnLabels:

@@ -56,19 +56,23 @@ class ShortStringVectorizer(CountingVectorizer):
         found = map_batches(
             _count_batch, articles.texts, self, batch_size=size, **options
         )
-        # These buffers grow without a copy. At first each batch has its own columns.
-        values, columns, ends, batches = bytearray(), bytearray(), [0], []
+        values, indices = np.empty(0, np.float32), np.empty(0, np.int32)
+        ends, batches = [0], []
         for counts, codes in chain.from_iterable(found):
-            values += counts.data.astype(np.float32).tobytes()
-            columns += counts.indices.astype(np.int32).tobytes()
-            batches.append((codes, slice(ends[-1], ends[-1] + counts.nnz)))
-            ends += (np.int64(ends[-1]) + counts.indptr[1:]).tolist()
+            cells = slice(ends[-1], ends[-1] + counts.nnz)
+            # Growing in place needs no second copy. Each batch has its own columns yet.
+            for array in (values, indices) if cells.stop > len(values) else ():
+                array.resize(cells.stop + cells.start // 16, refcheck=False)
+            values[cells], indices[cells] = counts.data, counts.indices
+            ends += (np.int64(cells.start) + counts.indptr[1:]).tolist()
+            batches.append((codes, cells))
+        for array in values, indices:
+            array.resize(ends[-1], refcheck=False)
         vocabulary = distinct(np.concatenate([known, *(own for own, _ in batches)]))
-        indices = np.frombuffer(columns, np.int32)
         for codes, cells in batches:
             indices[cells] = np.searchsorted(vocabulary, codes).take(indices[cells])
-        parts = np.frombuffer(values, np.float32), indices, ends
-        return sparse.csr_matrix(parts, (len(articles), len(vocabulary))), vocabulary
+        shape = len(articles), len(vocabulary)
+        return sparse.csr_matrix((values, indices, ends), shape), vocabulary
 
 
 def _count_batch(

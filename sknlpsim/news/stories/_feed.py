@@ -147,7 +147,7 @@ def find_batch(
         max_gap,
         n_kept,
     )
-    chosen = np.flatnonzero(copy_of == NO_COPY)
+    unread, chosen = unread.without_words(), np.flatnonzero(copy_of == NO_COPY)
     first = np.where(copy_of == NO_COPY, np.arange(len(rows)), copy_of)
     originals = unread.take(chosen[n_read:] - n_read)
     new = unread.take(np.arange(n_kept - n_read, len(unread)))

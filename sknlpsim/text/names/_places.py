@@ -5,9 +5,10 @@ places.txt adds the short names and the cities that CLDR lacks.
 
 import re
 import unicodedata
+from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import groupby, starmap
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 from unicodedata import normalize
@@ -55,7 +56,7 @@ class _Index(NamedTuple):
 
     exact: dict[tuple[str, ...], str]
     stemmed: dict[tuple[str, ...], str | None]  # None if two places share the stems.
-    openings: set[str]
+    openings: dict[str, set[str]]  # How a name begins: the initials that may follow.
 
 
 def place_named(name: str, lang: str) -> str | None:
@@ -96,14 +97,14 @@ def _places_in(script: str) -> dict[str, str]:
 
 def may_begin_place(first: str, second: str, lang: str) -> bool:
     """Whether a place's name may begin with two words, or be the first alone."""
-    return _opening(first, second) in _index(lang).openings
+    start = first[: _PREFIX_LENGTH if second else _MIN_STEM_LENGTH].lower()
+    initials = _index(lang).openings.get(start)
+    return initials is not None and _initial(second) in initials
 
 
-def _opening(first: str, second: str = "", *_: str) -> str:
-    """Take what inflection does not change; it can move the accent of an initial."""
-    if not second:
-        return first[:_MIN_STEM_LENGTH].lower()
-    return f"{first[:_PREFIX_LENGTH]} {normalize('NFD', second[0])[0]}".lower()
+def _initial(word: str) -> str:
+    """Inflection can move an accent to or from a word's first letter."""
+    return normalize("NFD", word[:1])[:1].lower()
 
 
 @lru_cache(maxsize=2**16)
@@ -141,18 +142,17 @@ def _words(name: str) -> tuple[str, ...]:
 @cache
 def _index(lang: str) -> _Index:
     own = {_words(name): place for name, place in _place_names(lang).items()}
-    if (
-        lang == "en"
-    ):  # It inflects no names, and its stemmer would make Jordans a place.
-        return _Index(own, {}, {*starmap(_opening, own)})
+    exact = own if lang == "en" else _index("en").exact | own
     stemmed: dict[tuple[str, ...], str | None] = {}
-    for words, place in own.items():
+    # English does not inflect names, and its stemmer would make Jordans a country.
+    for words, place in own.items() if lang != "en" else ():
         if len("".join(stems := tuple(stem(words, lang)))) >= _MIN_STEM_LENGTH:
             stemmed[stems] = place if stemmed.get(stems, place) == place else None
-    exact, _, openings = _index("en")
-    return _Index(
-        exact | own, stemmed, openings | {*starmap(_opening, own.keys() - exact)}
-    )
+    openings = defaultdict(set)
+    for first, *rest in exact:
+        start = first[: _PREFIX_LENGTH if rest else _MIN_STEM_LENGTH]
+        openings[start].add(_initial("".join(rest)))
+    return _Index(exact, stemmed, openings)
 
 
 @cache

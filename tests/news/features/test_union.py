@@ -1,12 +1,15 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, normalize
 
 from sknlpsim import CognateNEVectorizer, NESMAffinity, SourceUnion
 from sknlpsim.datasets import load_news
+from sknlpsim.news import EntityMatrix
 from tests.contract import contract
 
 DOCUMENTS = load_news().data[:12]
@@ -70,3 +73,15 @@ def test_categories_reach_nesm():
     assert X.categories[:-1].tolist() == direct.categories.tolist()
     nesm = NESMAffinity(output="distance")
     np.testing.assert_allclose(nesm.fit_transform(X), nesm.fit_transform(direct))
+
+
+@pytest.mark.parametrize("n_sources", [1, 2])
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, EntityMatrix])
+def test_a_matrix_that_a_source_keeps_is_left_as_it_was(kind, n_sources):
+    values = np.random.default_rng(0).integers(3, size=(600, 5)).astype(np.float32)
+    kept, texts = kind(values), [{"text": "", "lang": "en"}] * 600
+    source = FunctionTransformer(lambda X: kept)
+    X = SourceUnion(dict.fromkeys("ab"[:n_sources], source)).fit_transform(texts)
+    np.testing.assert_array_equal(kept.toarray(), values)
+    expected = np.tile(normalize(values), n_sources)
+    np.testing.assert_allclose(X.toarray()[:, :-1], expected, rtol=1e-6)
