@@ -7,6 +7,7 @@ another, one of its k + 1 pieces survives them, near its place (Li, Deng, Wang a
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -16,7 +17,6 @@ from sklearn.utils import gen_batches
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_number, unexpected
 from sknlpsim._core.numbering import MIXER, distinct, grouped, pick, ranges
-from sknlpsim._core.parallel import map_items
 from sknlpsim.text._characters import code_points
 
 _BLOCK_PAIRS = 2**19
@@ -24,7 +24,6 @@ _BLOCK_PAIRS = 2**19
 _LOOKUP_COST = 8
 _SETUP_LOOKUPS = 1500  # What it costs to prepare a pair of lengths.
 _MAX_SCANNED_NAMES = 64  # So few are compared with all choices before these are sorted.
-_MIN_SHARED_NAMES = 30_000  # Fewer are joined before a worker has received them.
 # At 16 bytes a pair, and twice that while they are sorted.
 MAX_PAIRS = 50_000_000
 # Edit distance is quadratic: one pair of this length takes about a second.
@@ -76,15 +75,11 @@ def cognate_pairs(names: Iterable[str], *, threshold: float) -> IntArray:
 
 
 def similar_pairs(
-    names: Sequence[str],
-    threshold: float,
-    max_sharing: int | None = None,
-    n_jobs: int | None = None,
+    names: Sequence[str], threshold: float, max_sharing: int | None = None
 ) -> IntArray:
     """Join the names, through the first `max_sharing` that hold each piece."""
-    bands, n_jobs = _bands(names), n_jobs if len(names) > _MIN_SHARED_NAMES else 1
-    shared = bands, threshold, max_sharing
-    pairs = _collect(map_items(_join, [*bands], *shared, n_jobs=n_jobs))
+    bands = _bands(names)
+    pairs = _join(bands, bands, threshold, max_sharing)
     pairs.sort(axis=1)
     return pairs[np.argsort(pairs[:, 0] * len(names) + pairs[:, 1])]
 
@@ -98,20 +93,17 @@ def nearest_cognates(
         distances = cdist(names, choices, scorer=scorer, score_cutoff=min(cutoff, 1))
         return np.where(distances.min(axis=1) < 1, distances.argmin(axis=1), -1)
     ours, theirs = _bands(names), _bands(choices)
-    longer = _collect(_join(n, theirs, threshold, None, ours) for n in ours)
-    shorter = _collect(_join(n, ours, threshold, None, theirs) for n in theirs)
+    longer, shorter = _join(ours, theirs, threshold), _join(theirs, ours, threshold)
     return _nearest_among(names, choices, *np.vstack([longer, shorter[:, ::-1]]).T)
 
 
-def group_cognates(
-    keys: Sequence[str], n_fixed: int, threshold: float, n_jobs: int | None = None
-) -> IntArray:
+def group_cognates(keys: Sequence[str], n_fixed: int, threshold: float) -> IntArray:
     """Index the leader of each key, given the keys from most to least frequent.
 
     A key leads unless it is a cognate of an earlier leader; the first `n_fixed` always
     do. The others follow their nearest leader, so no group is a chain of neighbours.
     """
-    pairs = similar_pairs(keys, threshold, _MAX_SHARING, n_jobs)
+    pairs = similar_pairs(keys, threshold, _MAX_SHARING)
     is_leader = [True] * len(keys)
     for earlier, later in zip(*pairs.T.tolist(), strict=True):
         if is_leader[earlier] and later >= n_fixed:
@@ -162,39 +154,27 @@ def _bands(names: Sequence[str]) -> dict[int, _Band]:
     return {length: _Band(pick(names, rows), rows) for length, rows in by_length}
 
 
-def _collect(blocks: Iterable[IntArray]) -> IntArray:
-    kept: list[IntArray] = [np.empty((0, 2), np.int64)]
-    n_pairs = 0
-    for block in blocks:
-        n_pairs += len(block)
-        if n_pairs > MAX_PAIRS:
-            raise ValueError(
-                f"The names form more than {MAX_PAIRS:,} matches. Raise "
-                "threshold, or remove repeated names."
-            )
-        kept.append(block)
-    return np.concatenate(kept)
-
-
 def _join(
-    length: int,
-    bands: dict[int, _Band],
+    ours: dict[int, _Band],
+    theirs: dict[int, _Band],
     threshold: float,
-    max_sharing: int | None,
-    others: dict[int, _Band] | None = None,
+    max_sharing: int | None = None,
 ) -> IntArray:
-    """Pair the strings of one length with their cognates in `bands` that are no longer.
-
-    They are those of `others`, if given.
-    """
-    # The margin keeps a pair that sits exactly on the threshold: 1 - 0.8 < 0.2.
-    long, edits = (others or bands)[length], int((1 - threshold) * length + 1e-9)
-    return _collect(
-        np.column_stack([long.rows[left], short.rows[right]])
-        for gap in range(edits + 1)
-        if (short := bands.get(length - gap))
-        for left, right in _band_pairs(long, short, edits, max_sharing)
-    )
+    """Pair our strings with their cognates among theirs that are no longer."""
+    blocks, n_pairs = [np.empty((0, 2), np.int64)], 0
+    for long, short in product(ours.values(), theirs.values()):
+        # The margin keeps a pair that sits exactly on the threshold: 1 - 0.8 < 0.2.
+        edits = int((1 - threshold) * long.length + 1e-9)
+        if not 0 <= long.length - short.length <= edits:
+            continue
+        for left, right in _band_pairs(long, short, edits, max_sharing):
+            blocks.append(np.column_stack([long.rows[left], short.rows[right]]))
+            if (n_pairs := n_pairs + len(left)) > MAX_PAIRS:
+                raise ValueError(
+                    f"The names form more than {MAX_PAIRS:,} matches. Raise "
+                    "threshold, or remove repeated names."
+                )
+    return np.concatenate(blocks)
 
 
 def _band_pairs(

@@ -5,7 +5,6 @@ what three articles share stays rare, and what three thousand share does not.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
@@ -19,9 +18,10 @@ from sknlpsim._core.arrays import (
     members_of,
     membership,
     row_norms,
+    row_sums,
     safe_divide,
+    scaled_rows,
 )
-from sknlpsim._core.numbering import ranges
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import Background, EntityMatrix, stacked, widening
 from sknlpsim.news.features._base import DocumentVectorizer, Window
@@ -57,20 +57,10 @@ class _Totals(NamedTuple):
     ordinary_length: Array  # The occurrences that ordinary text would explain.
 
 
-class Ordinary(NamedTuple):
-    """The columns that occur in a language's ordinary text."""
-
-    columns: IntArray
-    rates: Array  # Per occurrence of any feature.
-    coverage: float  # The share of more such text that its features would make up.
-
-
 class CountingVectorizer(DocumentVectorizer):
     """Log-TF-IDF of counted features, whose statistics outlive a feed's window."""
 
     _idf_power = 1.0
-    # Finds the columns in a language's ordinary text, if any occur there.
-    _ordinary_of: Callable[..., Ordinary] | None = None
     _background: Background | None
     _frequencies: Frequencies
     idf_: Array
@@ -81,97 +71,94 @@ class CountingVectorizer(DocumentVectorizer):
     ) -> tuple[EntityMatrix, IntArray]:
         """Add to the kept columns and count; also tell where those columns went."""
 
+    def _ordinary(self, languages: list[str]) -> tuple[Sparse, Array] | None:
+        """Tell how each language's ordinary text holds the columns, if it holds any.
+
+        Return their rates per occurrence of any feature, in a row for each language,
+        and the share of more such text that the features of each would make up.
+        """
+        return None
+
     def _learn(self, articles: Articles, y: Any, window: Window | None) -> EntityMatrix:
         old = Carryover(self._frequencies, window, self.idf_) if window else None
         features, places = self._extend(articles, old)
-        self._frequencies, self.idf_, self._background = _learn_weights(
-            features,
-            articles.languages(self.n_jobs),
-            old.frequencies(places, features.shape[1]) if old else None,
-            len(window.rows) if window else 0,
-            self._ordinary_of,
-            self._idf_power,
-        )
-        features.background = self._background
-        if not old:
-            return features
+        languages, width = articles.languages(self.n_jobs), features.shape[1]
+        if not (old and window):
+            return self._weighed(features, languages, _no_frequencies(width), 0)
+        known = old.frequencies(places, width)
+        self._weighed(features, languages, known, len(window.rows))
         parts = [old.rows(places, self.idf_), features]
         del old, features
         return stacked(parts)
 
+    def _weighed(
+        self,
+        counts: EntityMatrix,
+        languages: list[str],
+        known: Frequencies,
+        n_kept: int,
+    ) -> EntityMatrix:
+        """Add articles to the sums, and replace their counts by weights in place.
 
-def _learn_weights(
-    counts: Sparse,
-    languages: Sequence[str],
-    known: Frequencies | None,
-    n_kept: int,
-    ordinary_of: Callable[[str], Ordinary] | None,
-    power: float,
-) -> tuple[Frequencies, Array, Background]:
-    """Add articles to the sums, and replace their counts by log-TF-IDF in place.
+        The background is for these articles and `n_kept` earlier ones.
+        """
+        names = np.union1d(known["languages"], languages)
+        codes = np.searchsorted(names, languages)
+        widen = widening(known["languages"], names)
+        totals, lengths = (
+            _Totals(*(widen @ known["totals"]).T),
+            np.ravel(counts.sum(axis=1)),
+        )
+        n_earlier, earlier_sums = totals.n_articles.copy(), widen @ known["unit_sums"]
+        totals.n_articles[:] += np.bincount(codes, minlength=len(names))
+        totals.length[:] += np.bincount(codes, lengths, len(names))
 
-    Return the sums, the columns' factors, and the background of these articles and of
-    `n_kept` earlier ones. Without `ordinary_of`, ordinary text holds no feature.
-    """
-    known = known or Frequencies(  # The sums before the first article.
-        holders=np.zeros(counts.shape[1]),
-        languages=np.empty(0, str),
-        unit_sums=sparse.csr_matrix((0, counts.shape[1]), dtype=np.float32),
-        totals=np.empty((0, len(_Totals._fields))),
-    )
-    names = np.union1d(known["languages"], languages)
-    codes = np.searchsorted(names, languages)
-    widen = widening(known["languages"], names)
-    earlier_totals = widen @ known["totals"]
-    totals, lengths = _Totals(*earlier_totals.T.copy()), np.ravel(counts.sum(axis=1))
-    totals.n_articles[:] += np.bincount(codes, minlength=len(names))
-    totals.length[:] += np.bincount(codes, lengths, len(names))
+        n_imagined = np.full(len(names), float(PRIOR_ARTICLES))
+        # The counts in an ordinary article of each language's usual length.
+        expected = sparse.csr_matrix((len(names), counts.shape[1]))
+        if ordinary := self._ordinary(names.tolist()):
+            rates, coverage = ordinary
+            shares = safe_divide(_ordinary_shares(counts, codes, rates), coverage)
+            totals.ordinary_length[:] += shares * np.bincount(
+                codes, lengths, len(names)
+            )
+            fit = safe_divide(totals.ordinary_length, totals.length)
+            n_imagined *= np.interp(fit, [_UNFIT, _FIT], [0, 1])
+            usual = np.maximum(safe_divide(totals.length, totals.n_articles), 1)
+            expected = scaled_rows(rates, usual)
+        # The chance that an ordinary article holds each feature, if counts are Poisson.
+        chances = -(-expected).expm1()
 
-    n_imagined = np.full(len(names), float(PRIOR_ARTICLES))
-    expected = sparse.csr_matrix((len(names), counts.shape[1]))
-    if ordinary_of is not None:
-        ordinary = [*map(ordinary_of, names.tolist())]
-        for code, own in enumerate(members_of(codes)):
-            share = _ordinary_share(counts, own[:_JUDGED_ARTICLES], ordinary[code])
-            totals.ordinary_length[code] += share * lengths[own].sum()
-        fit = safe_divide(totals.ordinary_length, totals.length)
-        n_imagined *= np.interp(fit, [_UNFIT, _FIT], [0, 1])
-        expected = _expected_counts(ordinary, totals, counts.shape[1])
-    # The chance that an ordinary article holds each feature, if counts are Poisson.
-    chances = -(-expected).expm1()
+        holders = known["holders"] + column_frequencies(counts)
+        imagined = n_imagined * totals.n_articles / totals.n_articles.sum()
+        n_articles = totals.n_articles.sum() + imagined.sum()
+        idf = inverse_frequencies(holders + imagined @ chances, n_articles, "bm25")
+        self.idf_ = idf = idf**self._idf_power
+        weigh(counts, "log-tfidf", idf)
 
-    holders = known["holders"] + column_frequencies(counts)
-    imagined = n_imagined * totals.n_articles / totals.n_articles.sum()
-    n_articles = totals.n_articles.sum() + imagined.sum()
-    idf = inverse_frequencies(holders + imagined @ chances, n_articles, "bm25") ** power
-    weigh(counts, "log-tfidf", idf)
-
-    to_unit = safe_divide(1, row_norms(counts))
-    totals.length_per_norm[:] += np.bincount(codes, lengths * to_unit, len(names))
-    # The row of an ordinary article: each chance times the log-TF that it would have.
-    chances.data *= 1 + np.log(expected.data / chances.data)
-    rows = sparse.diags(safe_divide(totals.length_per_norm, totals.length)) @ chances
-    earlier_sums = widen @ known["unit_sums"]
-    n_earlier = _Totals(*earlier_totals.T).n_articles
-    # The share of the earlier articles that have left the window.
-    gone = max(1 - safe_divide(n_kept, n_earlier.sum()), 0)
-    background = Background(
-        languages=names,
-        sums=_scaled(sparse.diags(n_imagined) @ rows + gone * earlier_sums, idf),
-        ordinary=_scaled(rows, idf),
-        sizes=(n_imagined + gone * n_earlier)[:, None],
-        source=np.zeros(len(idf), np.int16),
-    )
-    sums = (
-        membership(codes, len(names), to_unit.astype(counts.dtype)).T.tocsr() @ counts
-    )
-    frequencies = Frequencies(
-        holders=holders,
-        languages=names,
-        unit_sums=earlier_sums.astype(np.float32) + _scaled(sums, 1 / idf),
-        totals=np.column_stack(totals),
-    )
-    return frequencies, idf, background
+        to_unit = safe_divide(1, row_norms(counts))
+        totals.length_per_norm[:] += np.bincount(codes, lengths * to_unit, len(names))
+        # The row of an ordinary article: each chance times the log-TF it would have.
+        chances.data *= 1 + np.log(expected.data / chances.data)
+        rows = scaled_rows(chances, safe_divide(totals.length_per_norm, totals.length))
+        # The share of the earlier articles that have left the window.
+        gone = max(1 - safe_divide(n_kept, n_earlier.sum()), 0)
+        counts.background = self._background = Background(
+            languages=names,
+            sums=_scaled(scaled_rows(rows, n_imagined) + gone * earlier_sums, idf),
+            ordinary=_scaled(rows, idf),
+            sizes=(n_imagined + gone * n_earlier)[:, None],
+            source=np.zeros(len(idf), np.int16),
+        )
+        by_language = membership(codes, len(names), to_unit.astype(counts.dtype))
+        sums = _scaled(by_language.T.tocsr() @ counts, 1 / idf)
+        self._frequencies = Frequencies(
+            holders=holders,
+            languages=names,
+            unit_sums=earlier_sums.astype(np.float32) + sums,
+            totals=np.column_stack(totals),
+        )
+        return counts
 
 
 class Carryover:
@@ -221,25 +208,21 @@ def largest(values: Array, count: int) -> IntArray | slice:
     return np.sort(np.argsort(-values, kind="stable")[:count])
 
 
-def _ordinary_share(counts: Sparse, rows: IntArray, ordinary: Ordinary) -> float:
-    cells = ranges(counts.indptr[rows], np.diff(counts.indptr)[rows])
-    is_ordinary, sample = np.zeros(counts.shape[1], bool), counts.data[cells]
-    is_ordinary[ordinary.columns] = True
-    held = sample @ is_ordinary[counts.indices[cells]]
-    return float(safe_divide(held, sample.sum() * ordinary.coverage))
-
-
-def _expected_counts(
-    ordinary: list[Ordinary], totals: _Totals, n_columns: int
-) -> Sparse:
-    """Count the features in an ordinary article of each language's usual length."""
-    lengths = np.maximum(safe_divide(totals.length, totals.n_articles), 1)
-    parts = (
-        np.concatenate([o.rates * n for o, n in zip(ordinary, lengths, strict=True)]),
-        np.concatenate([o.columns for o in ordinary]),
-        np.cumsum([0, *(len(o.columns) for o in ordinary)]),
+def _no_frequencies(n_columns: int) -> Frequencies:
+    return Frequencies(
+        holders=np.zeros(n_columns),
+        languages=np.empty(0, str),
+        unit_sums=sparse.csr_matrix((0, n_columns), dtype=np.float32),
+        totals=np.empty((0, len(_Totals._fields))),
     )
-    return sparse.csr_matrix(parts, (len(ordinary), n_columns))
+
+
+def _ordinary_shares(counts: Sparse, codes: IntArray, rates: Sparse) -> Array:
+    """Tell for each language what share of its counts are of ordinary features."""
+    rows = np.concatenate([own[:_JUDGED_ARTICLES] for own in members_of(codes)])
+    by_language = membership(codes[rows], rates.shape[0]).T.tocsr()
+    sample = by_language @ sparse.csr_matrix(counts)[rows]
+    return safe_divide(row_sums(sample.multiply(rates > 0)), row_sums(sample))
 
 
 def _scaled(matrix: Sparse, factors: Array) -> Sparse:

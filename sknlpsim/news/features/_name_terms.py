@@ -32,7 +32,7 @@ from sknlpsim.text.names._ner import (
     names_among,
 )
 from sknlpsim.text.names._places import may_begin_place, place_named
-from sknlpsim.text.names._scan import as_mentions
+from sknlpsim.text.names._scan import Scan, as_mentions
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
 
 # Two letters match too much across languages: initials, particles, "EU" and "UE".
@@ -87,40 +87,54 @@ def count_terms(
     verbose: int,
 ) -> TermCounts:
     """Count the terms of every article's entities, or else of its capitalised words."""
-    entities = [document.entities for document in articles.documents]
+    entities = _entities(articles, extractor, n_jobs, verbose)
     untagged = np.flatnonzero([found is None for found in entities])
-    if extractor is not None:
-        texts, names = articles.texts, [*map(name_of, articles.documents)]
-        tag = [
-            partial(extract_entities, texts[i], extractor, names[i]) for i in untagged
-        ]
-        options = {"n_jobs": n_jobs, "verbose": verbose, "description": "Finding names"}
-        for row, found in zip(untagged, map_items(call, tag, **options), strict=True):
-            entities[row] = found
-        untagged = untagged[:0]
     rest = articles if len(untagged) == len(articles) else articles.take(untagged)
     jobs, lower_case = [], defaultdict(list)
     for rows, scan in rest.parts(n_jobs, verbose):
-        dates = calendar_words(scan.lang, "days") | calendar_words(scan.lang, "months")
-        spellings = ["" if name.lower() in dates else name for name in scan.spellings]
-        own = scan.mentions[~scan.mentions["is_common"]]
-        own = own[(rows[own["row"]] >= 0) & (reading.places | (own["category"] != LOC))]
-        own["row"] = untagged[rows[own["row"]]]
-        jobs.append(partial(_read, spellings, own, scan.lang, reading, is_tagged=False))
+        jobs.append(_scanned(scan, np.append(untagged, -1)[rows], reading))
         lower_case[scan.lang].append(scan.lower_case_of(rows >= 0))
     if len(rest) < len(articles):
         for lang, rows in grouped(articles.languages(n_jobs)):
             jobs += _tagged(pick(entities, rows), rows, lang, reading)
     parts = [*map_items(call, jobs, n_jobs=n_jobs)]
     parts = parts or [_read([], as_mentions(row=[]), "en", reading, is_tagged=True)]
-    own_terms, rows_of, terms_of = zip(*parts, strict=True)
+    # A term may stand in several parts, which hold different documents.
+    own_terms, own_rows, own_columns = zip(*parts, strict=True)
     terms = Terms(*map(np.concatenate, zip(*own_terms, strict=True)))
     offsets = np.cumsum([0, *(len(own.key) for own in own_terms)])
-    cells = np.concatenate(rows_of), np.concatenate([*map(np.add, terms_of, offsets)])
-    shape = len(articles), len(terms.key)
-    counts = sparse.csr_matrix((np.ones(len(cells[0])), cells), shape)
+    rows, columns = np.hstack(own_rows), np.hstack([*map(np.add, own_columns, offsets)])
+    cells = np.ones(len(rows)), (rows, columns)
+    counts = sparse.csr_matrix(cells, (len(articles), len(terms.key)))
     tagged = [None if own is None else names_among(own) for own in entities]
     return TermCounts(counts, terms, lower_case, tagged)
+
+
+def _entities(
+    articles: Articles, extractor: Any, n_jobs: int | None, verbose: int
+) -> list[Entities | None]:
+    jobs = [
+        partial(extract_entities, text, extractor, name_of(document))
+        for document, text in zip(articles.documents, articles.texts, strict=True)
+        if extractor is not None and document.entities is None
+    ]
+    options = {"n_jobs": n_jobs, "verbose": verbose, "description": "Finding names"}
+    found = iter([*map_items(call, jobs, **options)] if jobs else ())
+    return [
+        next(found, None) if d.entities is None else d.entities
+        for d in articles.documents
+    ]
+
+
+def _scanned(scan: Scan, rows: IntArray, reading: Reading) -> partial[_Found]:
+    dates = calendar_words(scan.lang, "days") | calendar_words(scan.lang, "months")
+    spellings = ["" if name.lower() in dates else name for name in scan.spellings]
+    mentions = scan.mentions[~scan.mentions["is_common"]]
+    mentions["row"] = rows[mentions["row"]]
+    is_used = (mentions["row"] >= 0) & (reading.places | (mentions["category"] != LOC))
+    return partial(
+        _read, spellings, mentions[is_used], scan.lang, reading, is_tagged=False
+    )
 
 
 def _tagged(
@@ -145,11 +159,12 @@ def _tagged(
 def spelling_keys(spellings: Sequence[str]) -> list[str]:
     """Give what is compared of each spelling, or "" if it is too short or a number."""
     lines = romanized([spelling[:_COMPARED_CHARACTERS] for spelling in spellings])
-    keys, padded = np.array(as_strings(skeleton(lines)), object), lines.splitlines()
-    keys[
-        (lengths_of(padded) < MIN_LETTERS + 2) | ~where_true(bytes.islower, padded)
-    ] = ""
-    return keys.tolist()
+    pairs = zip(as_strings(skeleton(lines)), lines.splitlines(), strict=True)
+    # A line has a space at each end.
+    return [
+        k if len(line) >= MIN_LETTERS + 2 and line.islower() else ""
+        for k, line in pairs
+    ]
 
 
 def _read(
@@ -198,21 +213,21 @@ def _read(
 
 def _units(name: str, lang: str, reading: Reading) -> tuple[str, ...]:
     """Divide a name into its words, but leave places and corrected names whole."""
-    words, corrections, start = words_of(name), reading.corrections, 0
+    words, corrections, start = words_of(name), reading.corrections, -1
     if not reading.by_word:
         return (" ".join(words),)
-    while start < len(words) - 1:
-        pair = words[start], words[start + 1]
-        is_place = reading.places and may_begin_place(*pair, lang)
+    while (start := start + 1) < len(words) - 1:
+        first, second = words[start], words[start + 1]
+        is_place = reading.places and may_begin_place(first, second, lang)
+        if not (is_place or corrections.spellings):
+            continue
         longest = max(corrections.max_words, is_place * _MAX_PLACE_WORDS)
         for end in range(min(len(words), start + longest), start + 1, -1):
             phrase = " ".join(words[start:end])
-            if phrase.casefold() in corrections.spellings or (
-                is_place and place_named(phrase, lang)
-            ):
+            is_corrected = phrase.casefold() in corrections.spellings
+            if is_corrected or (is_place and place_named(phrase, lang)):
                 words[start:end] = [phrase]
                 break
-        start += 1
     return tuple(words)
 
 

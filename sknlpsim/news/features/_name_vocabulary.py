@@ -52,11 +52,7 @@ def empty_vocabulary(by_category: bool, threshold: float) -> Vocabulary:
 
 
 def extend_vocabulary(
-    known: Vocabulary,
-    n_columns: int,
-    corpus: TermCounts,
-    by_word: bool,
-    n_jobs: int | None,
+    known: Vocabulary, n_columns: int, corpus: TermCounts, by_word: bool
 ) -> tuple[Vocabulary, IntArray]:
     """Give each new entity a column after the known ones; also return each term's."""
     terms, frequencies = corpus.terms, corpus.counts.getnnz(axis=0)
@@ -73,7 +69,7 @@ def extend_vocabulary(
         new = np.flatnonzero(found < 0)
         identities, first, identity = _ranked(names.take(new), frequencies[chosen[new]])
         keys, n_known = names.key[new[first]], sum(i[0] == _KNOWN for i in identities)
-        leader_of = group_cognates(keys.tolist(), n_known, known["threshold"], n_jobs)
+        leader_of = group_cognates(keys.tolist(), n_known, known["threshold"])
         leaders, column = np.unique(leader_of, return_inverse=True)
         found[new] = n_columns + column[identity]
         columns[chosen], n_columns = found, n_columns + len(leaders)

@@ -174,7 +174,7 @@ class CognateNEVectorizer(CountingVectorizer):
             categories = self.categories_[old.kept]
         corpus, by_word = self._count(articles), self.unit == "token"
         self._vocabulary, columns = extend_vocabulary(
-            known, len(spellings), corpus, by_word, self.n_jobs
+            known, len(spellings), corpus, by_word
         )
         self.spellings_, more = _describe(corpus, columns, spellings, self.by_category)
         self.categories_ = np.append(categories, more)

@@ -6,12 +6,12 @@ from itertools import chain
 
 import numpy as np
 import regex
+from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, Sparse, only_cells
 from sknlpsim._core.checks import check_count, check_number
 from sknlpsim._core.numbering import find, pick
 from sknlpsim.news._calendar import without_dates
-from sknlpsim.news.features._frequencies import Ordinary
 from sknlpsim.news.features._short_strings import (
     MAX_STRING_LENGTH,
     ShortStringVectorizer,
@@ -84,10 +84,13 @@ class SkeletonNgramVectorizer(ShortStringVectorizer):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def _ordinary_of(self, lang: str) -> Ordinary:
-        codes, rates, coverage = _ordinary_ngrams(lang, self.ngram_size)
-        columns = find(self._vocabulary, codes)
-        return Ordinary(columns[columns >= 0], rates[columns >= 0], coverage)
+    def _ordinary(self, languages: list[str]) -> tuple[Sparse, Array]:
+        found = [_ordinary_ngrams(lang, self.ngram_size) for lang in languages]
+        codes, rates, coverage = zip(*found, strict=True)
+        columns = find(self._vocabulary, np.concatenate(codes))
+        cells = np.concatenate(rates), columns, np.cumsum([0, *map(len, codes)])
+        every = sparse.csr_matrix(cells, (len(languages), len(self._vocabulary)))
+        return only_cells(every, columns >= 0), np.array(coverage)
 
     def _check_parameters(self) -> None:
         check_count(self.ngram_size, "ngram_size")

@@ -99,7 +99,7 @@ def may_begin_place(first: str, second: str, lang: str) -> bool:
     """Whether a place's name may begin with two words, or be the first alone."""
     start = first[: _PREFIX_LENGTH if second else _MIN_STEM_LENGTH].lower()
     initials = _index(lang).openings.get(start)
-    return initials is not None and _initial(second) in initials
+    return initials is not None and (second and _initial(second)) in initials
 
 
 def _initial(word: str) -> str:

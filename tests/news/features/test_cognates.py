@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from joblib import parallel_config
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
@@ -41,15 +40,6 @@ def test_the_piece_filter_misses_no_pair(threshold, monkeypatch):
     np.testing.assert_array_equal(
         cognate_pairs(names, threshold=threshold), scanned_pairs(names, threshold)
     )
-
-
-def test_shared_out_lengths_give_the_same_pairs(monkeypatch):
-    monkeypatch.setattr(_cognates, "_MIN_SHARED_NAMES", 0)
-    rng = np.random.default_rng(0)
-    names = ["".join(rng.choice(list("ab"), rng.integers(13))) for _ in range(200)]
-    with parallel_config(backend="threading"):
-        pairs = _cognates.similar_pairs(names, 0.7, n_jobs=2)
-    np.testing.assert_array_equal(pairs, scanned_pairs(names, 0.7))
 
 
 def test_real_names_equal_a_scan(corpus):
