@@ -22,7 +22,7 @@ _KNOWN_ARTICLES = 500
 _MAX_WORDS, _MAX_WORD_LETTERS = 5, 20
 # It opens with one set of characters, which `re` can skip to.
 _PARTICLE = re.compile(
-    r"[ \n\"'“‘«(](?=[VBIDAEvbidaeo][aofibnelu])"
+    r"[ \n\"'“‘«(\[/–—](?=[VBIDAEvbidaeo][aofibnelu])"
     r"((?i:(?:v[ao]n(?: de[nr]?)?|bin|ibn|d[aeiu]|de la|del|dos|of) |[ae]l-))"
     r"(?=([^\W\da-z]\w+))"
 )

@@ -46,6 +46,16 @@ def test_a_footer_is_removed_and_nothing_else(n_items):
     assert cleaned([f"{text}\n{FOOTER}" for text in ITEMS[:n_items]]) == ITEMS[:n_items]
 
 
+@pytest.mark.parametrize("footer", ["İzmir Haber Ajansı", "12/03/2024 10:05", "* * *"])
+def test_a_footer_of_any_characters_is_removed(footer):
+    assert cleaned([f"{text}\n{footer}" for text in ITEMS]) == ITEMS
+
+
+def test_lines_with_the_same_letters_are_not_one_footer():
+    texts = [f"{ITEMS[0]}\nDog bites man", f"{ITEMS[1]}\nMan bites dog"]
+    assert cleaned(texts) == texts
+
+
 def test_a_template_loses_both_its_ends():
     posts = [f"The post {text[:-1]} appeared first on Courier." for text in ITEMS]
     assert cleaned(posts) == [text[:-1] for text in ITEMS]

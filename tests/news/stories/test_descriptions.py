@@ -42,6 +42,12 @@ def test_every_name_is_in_an_article_of_its_story():
         (["Prices fell, said Ursula von der Leyen."], "en", ["Ursula von der Leyen"]),
         (["It was the Bank of Japan that acted."], "en", ["Bank of Japan"]),
         (["We thanked Ana Reyes of Ciba."], "en", ["Ana Reyes", "Ciba"]),
+        (["He flew home—de Gaulle stayed there."], "en", ["de Gaulle"]),
+        (
+            ["Bin Laden left.\nThey chased Osama bin Laden."],
+            "en",
+            ["Bin Laden", "Osama bin Laden"],
+        ),
         (["Lo dijo Ana de Ciba."], "es", ["Ana", "Ciba"]),
         (["On Friday Theresa May spoke in June."], "en", ["Theresa May"]),
         (["Sie kam am Montag nach Tarvik."], "de", ["Tarvik"]),
