@@ -46,7 +46,7 @@ def test_every_name_is_in_an_article_of_its_story():
         (
             ["Bin Laden left.\nThey chased Osama bin Laden."],
             "en",
-            ["Bin Laden", "Osama bin Laden"],
+            ["bin Laden", "Osama bin Laden"],
         ),
         (["Lo dijo Ana de Ciba."], "es", ["Ana", "Ciba"]),
         (["On Friday Theresa May spoke in June."], "en", ["Theresa May"]),
