@@ -8,6 +8,8 @@ from sknlpsim._core.numbering import MIXER
 from sknlpsim.news._matrix import EntityMatrix
 
 WEIGHTINGS = ("binary", "tf", "tfidf", "log-tfidf", "bm25")
+# In place of a column: for a term that is left out, and for one that fit did not see.
+IGNORED, UNSEEN = -1, -2
 
 # Robertson's usual constants: how fast counts saturate, and how much length matters.
 _BM25_K1, _BM25_B = 1.2, 0.75
@@ -43,19 +45,34 @@ def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) ->
     counts.eliminate_zeros()
 
 
-def with_unseen(
-    features: EntityMatrix,
+def merge_columns(counts: Sparse, columns: IntArray, n_columns: int) -> EntityMatrix:
+    """Add up the counts of the terms that share a column."""
+    own = columns.astype(np.int32)[counts.indices]
+    parts = counts.data * (own >= 0), own.clip(0), counts.indptr.copy()
+    merged = EntityMatrix(parts, (counts.shape[0], n_columns))
+    merged.eliminate_zeros()
+    merged.sum_duplicates()
+    return merged
+
+
+def weigh_new(
     counts: Sparse,
+    columns: IntArray,
     codes: IntArray,
     weighting: str,
     idf: Array,
     mean_length: float = 1,
 ) -> EntityMatrix:
-    """Give rows their `counts` of features that fit never saw, as its rarest."""
-    counts = counts.astype(np.float64)
-    weigh(counts, weighting, np.full(len(codes), idf.max(initial=1)), mean_length)
+    """Weigh terms in their fitted columns, and unseen ones as the rarest of those.
+
+    `codes` tell the unseen terms apart.
+    """
+    weights = merge_columns(counts, columns, len(idf))
+    weigh(weights, weighting, idf, mean_length)
+    unseen = counts[:, columns == UNSEEN].astype(np.float64)
+    weigh(unseen, weighting, np.full(len(codes), idf.max(initial=1)), mean_length)
     hashes = (codes.astype(np.uint64) * MIXER >> np.uint64(33)).astype(np.int32)
-    cells = counts.data, hashes[counts.indices], counts.indptr
-    features.unseen = sparse.csr_matrix(cells, (counts.shape[0], 2**31))
-    features.unseen_norms = row_norms(counts)
-    return features
+    cells = unseen.data, hashes[unseen.indices], unseen.indptr
+    weights.unseen = sparse.csr_matrix(cells, (counts.shape[0], 2**31))
+    weights.unseen_norms = row_norms(unseen)
+    return weights
