@@ -203,7 +203,8 @@ class StoryClusterer(
             The fitted clusterer.
         """
         X = _within_limit(X, 0)
-        desk, options = self._start()._ready(), self._options()
+        self._start()
+        desk, options = self._ready(), self._options()
 
         def build() -> Growth:
             articles = self._read_new(X)
