@@ -14,7 +14,7 @@ import pytest
 from sknlpsim import StoryClusterer
 from sknlpsim.cli import _cluster, main
 from sknlpsim.datasets import load_news
-from sknlpsim.news.store import _saving
+from sknlpsim.news.store import _tables
 
 NEWS = load_news().data
 OLD = Path(__file__).parents[1] / "stored/0510a06/state/stories.state"
@@ -164,7 +164,7 @@ def test_a_run_that_dies_leaves_the_state_as_it_was(
     if not is_first:
         day("2024-03-01", NEWS[:12])
     before = files()
-    for owner, name in [(_saving, "write_parts"), (_cluster, "show_as_json")]:
+    for owner, name in [(_tables, "as_parts"), (_cluster, "show_as_json")]:
         with monkeypatch.context() as patch:
             patch.setattr(owner, name, fail)
             assert "No space" in day("2024-03-02", NEWS[12:18], status=1)

@@ -1,19 +1,20 @@
 """Add a run's documents to a state's clusterer, a batch at a time."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import count, islice
 from math import ceil
-from sqlite3 import Connection as Database
 from typing import Any
 
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.messages import for_caller, holding
-from sknlpsim.news.store._identity import Arrivals, cell_of
-from sknlpsim.news.store._schema import put_settings, read_settings
+from sknlpsim.news.store._identity import REMOVED, Arrivals, cell_of
+from sknlpsim.news.store._schema import Database
 from sknlpsim.news.store._tables import parameters_of
 from sknlpsim.news.stories._clusterer import StoryClusterer
-from sknlpsim.news.stories._corrections import Labels
+from sknlpsim.news.stories._corrections import Labels, with_labels
 from sknlpsim.news.stories._desk import refreshed, without
 from sknlpsim.text._documents import Document, name_of
 from sknlpsim.text._encoder import SentenceEncoder
@@ -49,14 +50,14 @@ def check_encoder(database: Database, name: str, *, was_named: bool) -> None:
             f"This state needs the encoder {name}, which is not on this machine. If "
             f"you trust it, pass {flag} to download it."
         ) from error
-    first = np.array(read_settings(database).get("probe", vector))
+    first = np.array(database.setting("probe", vector))
     allowed = _ROUNDING * np.linalg.norm(first)
     if first.shape != vector.shape or np.linalg.norm(first - vector) > allowed:
         raise ValueError(
             f"The encoder {name} no longer has the weights with which this state "
             "began. Restore them, or begin a new state."
         )
-    put_settings(database, probe=first)
+    database.put_settings(probe=first)
 
 
 def add_documents(
@@ -81,27 +82,44 @@ def add_documents(
     if len(outdated):
         model._keep(without(model._desk, outdated))
     new, places = np.array([*arrivals.new.items()]).T
-    [[arrival]] = database.execute("SELECT coalesce(max(arrival) + 1, 0) FROM articles")
+    arrival = count(
+        *database.column("SELECT ifnull(max(arrival) + 1, 0) FROM articles")
+    )
     column = parameters_of(model)["embedding_column"]
     for rows in _batches(dates[places], model.window):
         own, batch = new[rows].tolist(), places[rows].tolist()
         articles = [_for_model(documents[p], dates[p], column) for p in batch]
         known = {row: labels[p] for row, p in enumerate(batch) if p in labels}
         if not model.n_clusters_:
-            day_first = model._desk.graph.feed["day_first"]
             model.fit(articles, labels=[*map(known.get, range(len(batch)))])
-            model._desk.graph.feed["day_first"] = day_first
         else:
             stories = {row: story_of[n] for row, n in enumerate(own) if n in story_of}
             model._add(model._read_new(articles), None, known, stories, model.threshold)
         del articles
         model.taught_[-len(own) :] |= [number in vouched for number in own]
-        database.executemany(
-            "UPDATE articles SET arrival = ? WHERE article = ?", enumerate(own, arrival)
-        )
-        arrival += len(own)
+        database.update("articles", article=own, arrival=islice(arrival, len(own)))
     if len(outdated):
         model._keep(refreshed(model._desk, model.merged_into_[left]))
+
+
+def relabel(
+    database: Database, model: StoryClusterer, arrivals: Arrivals, labels: Labels
+) -> bool:
+    """Apply the labels of articles that came before, if they say anything new."""
+    entered = {*arrivals.new.values()}
+    own = {arrivals.numbers[p]: x for p, x in labels.items() if p not in entered}
+    if not own.keys() - {REMOVED}:
+        return False
+    numbers = enumerate(database.article_numbers().tolist())
+    by_index = {index: own[number] for index, number in numbers if number in own}
+    old, new = model._table, with_labels(model._table, by_index)
+    is_news = new["named"].keys() != old["named"].keys() or not (
+        np.array_equal(new["labels"], old["labels"])
+        and np.array_equal(new["taught"], old["taught"])
+    )
+    if is_news:
+        model._correct(partial(with_labels, labels=by_index))
+    return is_news
 
 
 def _for_model(document: Document, date: Any, column: str | None) -> Document:

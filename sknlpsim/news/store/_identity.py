@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from sqlite3 import Connection as Database
+from hashlib import blake2b
+from itertools import chain
 from typing import Any
 from unicodedata import normalize
 
@@ -13,14 +14,11 @@ import numpy as np
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import is_missing
 from sknlpsim._core.messages import for_caller, warn
-from sknlpsim.news.store._parts import digest_of
 from sknlpsim.news.store._schema import (
+    Database,
     Record,
     as_moments,
     iso_dates,
-    put,
-    put_settings,
-    read_settings,
     storable,
 )
 from sknlpsim.text._documents import Document, name_of, title_of
@@ -54,6 +52,11 @@ def cell_of(document: Document, *names: str) -> Any:
     return next((cell for cell in own if not is_missing(cell)), None)
 
 
+def digest_of(data: bytes) -> str:
+    """Name some bytes."""
+    return blake2b(data, digest_size=16).hexdigest()
+
+
 def fingerprint_of(*parts: str) -> str:
     """Hash texts, whatever their white space and however their accents are stored."""
     plain = [" ".join(normalize("NFC", part).split()) for part in parts]
@@ -75,26 +78,25 @@ def marks_of(article: Any, versions: list[str]) -> list[str]:
 
 
 def register(
-    database: Database, documents: Sequence[Document], dates: Array, lasts: bool
+    database: Database, documents: Sequence[Document], dates: Array
 ) -> Arrivals:
-    """Enter the articles that are new or changed. Unless it `lasts`, none replaces."""
-    arrivals, next_number = Arrivals(), read_settings(database).get("n_numbered", 0)
+    """Enter the articles that are new or changed; only a lasting state replaces any."""
+    arrivals, next_number = Arrivals(), database.setting("n_numbered", 0)
     n_changed = 0
     for place, date in enumerate(iso_dates(dates)):
         row = _as_row(document := documents[place], date)
         versions = [row["fingerprint"], _fingerprint_of_format_3(document)]
-        stored = _find(database, row, versions, lasts)
-        if stored is None and _is_removed(database, row):
-            arrivals.numbers.append(REMOVED)
-            continue
-        if stored is None:
-            number, next_number = next_number, next_number + 1
-        else:
+        if stored := _find(database, row, versions):
             number = stored["article"]
+        elif _is_removed(database, row):
+            number = REMOVED
+        else:
+            number, next_number = next_number, next_number + 1
         arrivals.numbers.append(number)
-        if stored and _has_version(database, number, versions):
+        query = "SELECT 1 FROM versions WHERE fingerprint IN (?, ?) AND article = ?"
+        if number == REMOVED or (stored and database.rows(query, *versions, number)):
             continue
-        put(database, "versions", {"fingerprint": versions[0], "article": number})
+        database.put("versions", fingerprint=versions[0], article=number)
         if stored and date and (stored["date"] or "") > date:
             continue  # An earlier version has come late.
         if stored:
@@ -102,12 +104,10 @@ def register(
             arrivals.outdated |= {number} - arrivals.new.keys()
             if not _is_same_news(database, stored, document):
                 arrivals.strangers.add(number)
-            database.execute("DELETE FROM texts WHERE article = ?", [number])
-        row |= {"article": number, "title": document.headline}
-        put(database, "articles", row)
+            database.rows("DELETE FROM texts WHERE article = ?", number)
+        database.put("articles", article=number, title=document.headline, **row)
         arrivals.new[number] = place
-    if arrivals.new:
-        put_settings(database, n_numbered=next_number)
+    database.put_settings(n_numbered=next_number)
     _report(arrivals, n_changed, documents)
     return arrivals
 
@@ -140,10 +140,10 @@ def _origin(article: Any) -> str | None:
     return found[1].lower() if found else None
 
 
-def _find(database: Database, row: Record, versions: list[str], lasts: bool) -> Any:
+def _find(database: Database, row: Record, versions: list[str]) -> Any:
     def rows(condition: str, *values: Any) -> list[Any]:
         query = f"SELECT * FROM articles WHERE {condition} ORDER BY article DESC"
-        return database.execute(query, values).fetchall()
+        return database.rows(query, *values)
 
     def agrees(stored: Any) -> bool:
         """Whether nothing that both have tells them apart."""
@@ -160,11 +160,9 @@ def _find(database: Database, row: Record, versions: list[str], lasts: bool) -> 
     may_agree = "coalesce(id = ?, TRUE)"
     named = rows("id = ?", row["id"])
     named += rows(f"address = ? AND {may_agree}", row["address"], row["id"])
-    if not lasts:
-        return next(
-            (s for s in named if s["fingerprint"] == versions[0] and agrees(s)), None
-        )
-    if found := next(filter(agrees, named), None):
+    if not database.lasts:
+        named = [stored for stored in named if stored["fingerprint"] == versions[0]]
+    if (found := next(filter(agrees, named), None)) or not database.lasts:
         return found
     date = as_moments([row["date"]])[0]
     by_content = "article IN (SELECT article FROM versions WHERE fingerprint = ?)"
@@ -173,30 +171,23 @@ def _find(database: Database, row: Record, versions: list[str], lasts: bool) -> 
         for stored in rows(f"{by_content} AND {may_agree}", versions[0], row["id"])
         if not abs(as_moments([stored["date"]])[0] - date) > _MAX_REPEAT_GAP
     )
-    return next(filter(agrees, repeats), None) or next(
-        iter(rows(by_content, versions[1])), None
-    )
-
-
-def _has_version(database: Database, number: int, versions: list[str]) -> bool:
-    query = "SELECT 1 FROM versions WHERE fingerprint IN (?, ?) AND article = ?"
-    return bool(database.execute(query, [*versions, number]).fetchone())
+    return next(chain(filter(agrees, repeats), rows(by_content, versions[1])), None)
 
 
 def _is_removed(database: Database, row: Record) -> bool:
     query = "SELECT 1 FROM removed WHERE fingerprint = ?"
     marks = marks_of(row, [row["fingerprint"]])
-    return any(database.execute(query, [mark]).fetchone() for mark in marks)
+    return any(database.rows(query, mark) for mark in marks)
 
 
 def _is_same_news(database: Database, stored: Any, document: Document) -> bool:
     """Whether a new version has a telling word of the old one's title, or its lead."""
     query = "SELECT substr(text, 1, ?) FROM texts WHERE article = ?"
-    lead = database.execute(query, [_LEAD_CHARACTERS, stored["article"]]).fetchone()
+    lead = "".join(database.column(query, _LEAD_CHARACTERS, stored["article"]))
     new = f"{title_of(document)} {document.main_text[:_LEAD_CHARACTERS]}"
     ours, title, old = (
         {*tokenize(text or "")} - stop_words(document.lang)
-        for text in (new, stored["title"], lead and lead[0])
+        for text in (new, stored["title"], lead)
     )
     return not title or bool(ours & title) or 2 * len(ours & old) > len(old)
 

@@ -3,15 +3,14 @@
 import re
 import sqlite3
 from pathlib import Path
-from sqlite3 import Connection as Database
 
 import numpy as np
 
-from sknlpsim.news.store._identity import address_of, fingerprint_of
+from sknlpsim.news.store._identity import address_of, digest_of, fingerprint_of
+from sknlpsim.news.store._parts import from_parts
 from sknlpsim.news.store._pickled import read_pickled
-from sknlpsim.news.store._saving import save
-from sknlpsim.news.store._schema import Record, as_moments, create, put, put_settings
-from sknlpsim.news.store._tables import damage_reported, read_fitted
+from sknlpsim.news.store._schema import Database, Record, as_moments
+from sknlpsim.news.store._tables import damage_reported, save
 from sknlpsim.news.stories._clusterer import StoryClusterer
 
 # An article was known by its id, or else by a file and a place in it.
@@ -21,14 +20,10 @@ _PLACE = re.compile(r"(?!\w+://).*\.\w+\W.*\d\]?|-:\d+|article \d+")
 def upgrade(database: Database) -> None:
     """Turn format 3 into today's."""
     with damage_reported("This state"):
-        settings = dict(
-            map(tuple, database.execute("SELECT name, value FROM settings"))
-        )
-        model = read_fitted(database, settings["model"])
-        rows = database.execute("SELECT * FROM articles ORDER BY article").fetchall()
-        if not isinstance(model, StoryClusterer) or len(rows) != len(
-            getattr(model, "labels_", ())
-        ):
+        settings = database.mapping("SELECT name, value FROM settings")
+        model = from_parts(database, settings["model"], digest_of)
+        rows = database.rows("SELECT * FROM articles ORDER BY article")
+        if len(rows) != len(getattr(model, "labels_", ())):
             raise ValueError("its articles are not those of its model")
         [[n_added, first_story]] = database.execute(
             "SELECT total(added), coalesce(min(story) FILTER (WHERE status = 'new'), "
@@ -36,7 +31,6 @@ def upgrade(database: Database) -> None:
         )
         database.execute("DROP TABLE articles")
         database.execute("DELETE FROM settings")
-        create(database)
         run = {"first_article": len(rows) - int(n_added), "first_story": first_story}
         _adopt(database, model, [*map(dict, rows)], settings["day_first"], run)
 
@@ -62,10 +56,10 @@ def _adopt(
     day_first: int | None,
     run: Record,
 ) -> None:
+    database.create()
     if not rows:
         model._start()
     table, feed = model._desk.table, model._desk.graph.feed
-    feed["day_first"] = None if day_first is None else bool(day_first)
     records = dict(zip(feed["rows"].tolist(), feed["records"], strict=True))
     languages = table["article_languages"].tolist()
     for number, row in enumerate(rows):
@@ -73,13 +67,14 @@ def _adopt(
         if record := records.get(number):
             known.append(fingerprint_of(record.get("title") or "", record["text"]))
         for fingerprint in filter(None, known):
-            put(database, "versions", {"fingerprint": fingerprint, "article": number})
+            database.put("versions", fingerprint=fingerprint, article=number)
         row["id"] = None if _PLACE.fullmatch(row["source"]) else row["source"]
         row["address"] = address_of(row.get("url"))
-        put(database, "articles", row | {"article": number, "arrival": number})
+        database.put("articles", **row | {"article": number, "arrival": number})
         languages[number] = languages[number] or row.get("lang") or ""
         if row.get("date"):
             table["dates"][number] = as_moments([row["date"]])[0]
     table["article_languages"] = np.array(languages, str)
-    put_settings(database, run=run, n_numbered=len(rows))
+    day_first = None if day_first is None else bool(day_first)
+    database.put_settings(run=run, n_numbered=len(rows), day_first=day_first)
     save(database, model)

@@ -7,69 +7,79 @@ import io
 import json
 from collections.abc import Callable
 from functools import cache
-from hashlib import blake2b
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
+from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
 from scipy import sparse
+from xxhash import xxh3_128_hexdigest
 
-from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
-from sknlpsim.news.features._embeddings import EmbeddingVectorizer
-from sknlpsim.news.features._names import CognateNEVectorizer
-from sknlpsim.news.features._ngrams import SkeletonNgramVectorizer
-from sknlpsim.news.features._numbers import NumberVectorizer
-from sknlpsim.news.features._union import SourceUnion
-from sknlpsim.news.stories._clusterer import StoryClusterer
-from sknlpsim.text._encoder import SentenceEncoder
+import sknlpsim
+from sknlpsim._core.arrays import Array
+from sknlpsim.news.store._schema import Database
 
-ESTIMATORS = {
-    kind.__name__: kind
-    for kind in (
-        *(StoryClusterer, CrossLingualAffinity, SourceUnion, CognateNEVectorizer),
-        *(EmbeddingVectorizer, NumberVectorizer, SkeletonNgramVectorizer),
-        SentenceEncoder,
-    )
-}
-_MIN_PART_CHARACTERS = 300
-_MAX_PART_BYTES = 2**24
+ESTIMATORS = [
+    "StoryClusterer",
+    "CrossLingualAffinity",
+    "SourceUnion",
+    "CognateNEVectorizer",
+    "EmbeddingVectorizer",
+    "NumberVectorizer",
+    "SkeletonNgramVectorizer",
+    "SentenceEncoder",
+]
+_PART_BYTES = 2**20
 _PLAIN = {type(None), bool, int, float, str}
+_MAKERS: dict[str, Callable[[Any], Any]] = {
+    "dict": lambda items: dict(zip(*items, strict=True)),
+    "objects": lambda items: np.fromiter(items, object),
+    "ragged": lambda both: [both[0][start:end] for start, end in pairwise(both[1])],
+    "scalar": lambda array: array[()],
+    "slice": lambda ends: slice(*ends),
+    "tuple": tuple,
+}
 
 
-def digest_of(data: bytes | memoryview) -> str:
-    """Name some bytes."""
-    return blake2b(data, digest_size=16).hexdigest()
+def as_parts(model: Any) -> tuple[str, dict[str, Any]]:
+    """Give the name of a model's first part, and the bytes of each part by its name."""
+    parts = {}
 
-
-def write_parts(model: Any, put: Callable[[bytes | memoryview], str]) -> str:
-    """Hand each part to `put`, which names it; return the name of the first."""
+    def named(data: Any) -> str:
+        parts[name := xxh3_128_hexdigest(data)] = data
+        return name
 
     def encoded(value: Any) -> Any:
         if type(value) in _PLAIN:
             return value
-        if isinstance(value, list):
-            return [*map(encoded, value)]
+        if isinstance(value, list) and not _is_ragged(value):
+            return value if {*map(type, value)} <= _PLAIN else [*map(encoded, value)]
+        if isinstance(value, np.ndarray) and value.dtype != object:
+            return {"array": [*map(named, _as_npy(value))]}
         kind, content = _taken_apart(value)
-        if kind == "array":
-            starts = range(0, len(content), _MAX_PART_BYTES)
-            return {kind: [put(content[s : s + _MAX_PART_BYTES]) for s in starts]}
-        node = {kind: encoded(content)}
-        if kind == "dict" and len(text := json.dumps(node)) >= _MIN_PART_CHARACTERS:
-            return {"part": put(text.encode())}
-        return node
+        return {kind: encoded(content)}
 
-    return put(json.dumps(encoded(model)).encode())
+    return named(json.dumps(encoded(model)).encode()), parts
 
 
-def read_parts(first: str, get: Callable[[str], bytes]) -> Any:
-    """Put a model together from the parts that `get` gives by name."""
+def from_parts(
+    database: Database, first: str, name_of: Callable[[bytes], str] = xxh3_128_hexdigest
+) -> Any:
+    """Put a model together from the table that holds its parts."""
+
+    def read(name: str) -> bytes:
+        [data] = database.column("SELECT data FROM model WHERE part = ?", name)
+        if name_of(data) != name:
+            raise ValueError("a part of its model has changed")
+        return data
 
     @cache
     def array(*names: str) -> Any:
-        return np.load(io.BytesIO(b"".join(map(get, names))), allow_pickle=False)
+        return np.load(io.BytesIO(b"".join(map(read, names))), allow_pickle=False)
 
     @cache
     def part(name: str) -> Any:
-        return json.loads(get(name), object_hook=decoded)
+        return json.loads(read(name), object_hook=decoded)
 
     def decoded(node: dict[str, Any]) -> Any:
         [(kind, content)] = node.items()
@@ -83,7 +93,7 @@ def read_parts(first: str, get: Callable[[str], bytes]) -> Any:
 def put_together(kind: str, content: Any) -> Any:
     """Make a value of one of the few kinds that a model holds."""
     if kind in ESTIMATORS:
-        estimator: Any = object.__new__(ESTIMATORS[kind])
+        estimator: Any = object.__new__(getattr(sknlpsim, kind))
         estimator.__setstate__(content)
         if kind == "SentenceEncoder":
             estimator.cache = None  # A file does not choose where this program writes.
@@ -92,14 +102,22 @@ def put_together(kind: str, content: Any) -> Any:
         matrix = sparse.csr_matrix(tuple(content[:3]), content[3])
         matrix.check_format(full_check=True)  # Compiled loops trust its indices.
         return matrix
-    makers: dict[str, Callable[[Any], Any]] = {
-        "dict": lambda items: dict(zip(*items, strict=True)),
-        "objects": lambda items: np.fromiter(items, object),
-        "scalar": lambda array: array[()],
-        "slice": lambda ends: slice(*ends),
-        "tuple": tuple,
-    }
-    return makers[kind](content)
+    return _MAKERS[kind](content)
+
+
+def _is_ragged(items: list[Any]) -> bool:
+    """Whether these are rows of one type, which are quicker as one array."""
+    are_rows = all(isinstance(row, np.ndarray) and row.ndim == 1 for row in items)
+    return are_rows and len({row.dtype for row in items}) == 1
+
+
+def _as_npy(array: Array) -> list[Any]:
+    """Cut what ``np.save`` would write into parts, without a copy of the array."""
+    array, header = np.asarray(array, order="C"), io.BytesIO()
+    write_array_header_1_0(header, header_data_from_array_1_0(array))
+    data = array.reshape(-1).view(np.uint8).data
+    starts = range(0, len(data), _PART_BYTES)
+    return [header.getvalue(), *(data[start:][:_PART_BYTES] for start in starts)]
 
 
 def _taken_apart(value: Any) -> tuple[str, Any]:
@@ -111,13 +129,12 @@ def _taken_apart(value: Any) -> tuple[str, Any]:
         return "slice", [value.start, value.stop, value.step]
     if isinstance(value, np.generic):
         return "scalar", np.asarray(value)
-    if isinstance(value, np.ndarray) and value.dtype == object:
-        return "objects", value.tolist()
     if isinstance(value, np.ndarray):
-        np.save(file := io.BytesIO(), value, allow_pickle=False)
-        return "array", file.getbuffer()
+        return "objects", value.tolist()
+    if isinstance(value, list):
+        return "ragged", [np.concatenate(value), [0, *accumulate(map(len, value))]]
     if isinstance(value, sparse.csr_matrix):
         return "matrix", [value.data, value.indices, value.indptr, value.shape]
-    if ESTIMATORS.get(type(value).__name__) is type(value):
+    if type(value).__name__ in ESTIMATORS:
         return type(value).__name__, value.__getstate__()
     raise TypeError(f"A state cannot hold a {type(value).__name__}.")

@@ -1,14 +1,11 @@
 """Take articles out of a state, and leave none of their words in it."""
 
-from sqlite3 import Connection as Database
-
 import numpy as np
 
 from sknlpsim._core.arrays import IntArray
 from sknlpsim._core.numbering import pick
 from sknlpsim.news.store._identity import marks_of
-from sknlpsim.news.store._schema import put
-from sknlpsim.news.store._tables import article_numbers
+from sknlpsim.news.store._schema import Database
 from sknlpsim.news.stories._boilerplate import Boilerplate
 from sknlpsim.news.stories._clusterer import StoryClusterer
 from sknlpsim.news.stories._copies import NO_COPY
@@ -20,7 +17,7 @@ def remove_articles(
     database: Database, model: StoryClusterer, indices: IntArray
 ) -> None:
     """Erase some of the model's articles, and learn again from the window's rest."""
-    numbers = article_numbers(database)
+    numbers = database.article_numbers()
     titles = "\n".join(_erase(database, n) for n in {*numbers[indices].tolist()})
     # A copy that was moved away has borrowed its original's headline.
     headlines = enumerate(model._desk.table["headline"])
@@ -36,12 +33,12 @@ def remove_articles(
 
 def _erase(database: Database, number: int) -> str:
     """Give the title that the article had."""
-    [row] = database.execute("SELECT * FROM articles WHERE article = ?", [number])
+    [row] = database.rows("SELECT * FROM articles WHERE article = ?", number)
     query = "SELECT fingerprint FROM versions WHERE article = ?"
-    for mark in marks_of(row, [mark for (mark,) in database.execute(query, [number])]):
-        put(database, "removed", {"fingerprint": mark})
+    for mark in marks_of(row, database.column(query, number)):
+        database.put("removed", fingerprint=mark)
     for table in "articles", "texts", "versions":
-        database.execute(f"DELETE FROM {table} WHERE article = ?", [number])
+        database.rows(f"DELETE FROM {table} WHERE article = ?", number)
     return row["title"] or ""
 
 
@@ -61,7 +58,7 @@ def _with_heirs(
         copies = np.flatnonzero(originals == original)
         heir = copies[0]
         originals[copies], originals[heir] = heir, NO_COPY
-        [[title, lang]] = database.execute(query, [int(numbers[heir])])
+        [[title, lang]] = database.rows(query, int(numbers[heir]))
         for place in np.flatnonzero(rows == original) if title else ():
             own = {"title": title, "text": "", "lang": lang, "entities": None}
             rows[place], records[place] = heir, records[place] | own
@@ -77,7 +74,7 @@ def _keep_attested(database: Database, desk: Desk, story: int) -> None:
     One that has left the window cannot be described again.
     """
     query = "SELECT coalesce(title, '') FROM articles WHERE story = ?"
-    titles = "\n".join(title for (title,) in database.execute(query, [story]))
+    titles = "\n".join(database.column(query, story))
     names, headlines = desk.table["names"], desk.table["headline"]
     names[story] = [name for name in names[story] if name in titles]
     if headlines[story] not in titles:

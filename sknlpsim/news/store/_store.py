@@ -6,10 +6,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from copy import copy
-from functools import partial
 from numbers import Integral
 from pathlib import Path
-from sqlite3 import Connection as Database
 from typing import Any, Self
 
 import numpy as np
@@ -17,36 +15,26 @@ import numpy as np
 from sknlpsim._core.arrays import IntArray
 from sknlpsim._core.checks import check_option, is_collection, unexpected
 from sknlpsim._core.messages import for_caller, option
-from sknlpsim.news.store._adding import add_documents, check_encoder, dated
+from sknlpsim.news.store._adding import add_documents, check_encoder, dated, relabel
 from sknlpsim.news.store._file import opened
 from sknlpsim.news.store._identity import (
     OUTLET_COLUMNS,
-    REMOVED,
     URL_COLUMNS,
-    Arrivals,
     address_of,
     register,
 )
 from sknlpsim.news.store._removing import remove_articles
-from sknlpsim.news.store._saving import save
-from sknlpsim.news.store._schema import (
-    LISTS,
-    Record,
-    put_settings,
-    read_parameters,
-    read_settings,
-    storable,
-)
+from sknlpsim.news.store._schema import Database, Record
 from sknlpsim.news.store._tables import (
     PARAMETERS,
-    article_numbers,
     damage_reported,
     load,
     new_model,
     parameters_of,
+    save,
 )
 from sknlpsim.news.stories._clusterer import StoryClusterer
-from sknlpsim.news.stories._corrections import Labels, read_labels, with_labels
+from sknlpsim.news.stories._corrections import read_labels
 from sknlpsim.text._dates import read_dates
 from sknlpsim.text._documents import Document
 from sknlpsim.text._reading import as_titled_documents
@@ -141,29 +129,25 @@ class StoryStore:
             The number of each, or -1 for one that was removed, and stays out.
         """
         with self._changing() as (database, model):
-            documents = self._documents(X, parameters_of(model)["embedding_column"])
+            documents = _as_documents(X, parameters_of(model)["embedding_column"])
             given = read_labels(labels, len(documents))
-            numbers = article_numbers(database)
-            stubs = [dated(documents[place]) for place in range(len(documents))]
-            dates, day_first = read_dates(stubs, day_first=model._feed["day_first"])
-            del stubs
-            first_article = read_settings(database).get("n_numbered", 0)
-            arrivals = register(database, documents, dates, bool(self.path))
-            if arrivals.new or not documents:
+            numbers = database.article_numbers()
+            first_article = database.setting("n_numbered", 0)
+            dates, day_first = read_dates(
+                [*map(dated, documents)], day_first=database.setting("day_first")
+            )
+            arrivals = register(database, documents, dates)
+            if is_run := bool(arrivals.new or not documents):
                 run = {"first_article": first_article, "first_story": model.n_clusters_}
-                put_settings(database, run=run)
-                database.execute(
-                    "UPDATE stories SET merged = '[]' WHERE merged != '[]'"
-                )
+                database.put_settings(run=run, day_first=day_first)
+                database.rows("UPDATE stories SET merged = '[]' WHERE merged != '[]'")
             if arrivals.new:
                 self._check_encoder(database, model)
                 add_documents(
                     database, model, numbers, arrivals, documents, dates, given
                 )
-                model._feed["day_first"] = day_first
-            has_moved = self._relabel(database, model, arrivals, given)
-            if arrivals.new or has_moved or not documents:
-                self._save(database, model)
+            if relabel(database, model, arrivals, given) or is_run:
+                save(database, model)
             return np.array(arrivals.numbers, int)
 
     def merge(self, story: int, other: int) -> None:
@@ -174,8 +158,8 @@ class StoryStore:
         story, other : int
             Their numbers.
         """
-        with self._changing(corrects=True) as (database, model):
-            self._save(database, model.merge(story, other))
+        with self._changing() as (database, model):
+            save(database, model.merge(story, other))
 
     def move(self, article: Any, story: int | None = None) -> None:
         """Put an article into another story, as :meth:`StoryClusterer.move` does.
@@ -187,8 +171,8 @@ class StoryStore:
         story : int, default=None
             The story's number. None begins a new one.
         """
-        with self._changing(corrects=True) as (database, model):
-            self._save(database, model.move(self._indices(database, article), story))
+        with self._changing() as (database, model):
+            save(database, model.move(self._indices(database, article), story))
 
     def remove(self, article: Any) -> None:
         """Erase an article with its text, and keep it out if it comes again.
@@ -205,7 +189,7 @@ class StoryStore:
             indices = self._indices(database, article)
             self._check_encoder(database, model)
             remove_articles(database, model, indices)
-            self._save(database, model)
+            save(database, model)
 
     def explain(self, article: int | str, other: int | str) -> dict[str, float]:
         """Tell what two articles share, as :meth:`StoryClusterer.explain` does.
@@ -222,7 +206,7 @@ class StoryStore:
         """
         with self._reading() as database:
             indices = self._indices(database, [article, other])
-            return self._loaded(database, needs_graph=True).explain(*indices)
+            return self._loaded(database).explain(*indices)
 
     def stories(self) -> list[Record]:
         """List the stories, open or closed, that are not part of another.
@@ -236,12 +220,13 @@ class StoryStore:
             article, and ``lang`` the language of that one and of the headline.
         """
         with self._reading() as database:
-            rows = database.execute(
+            rows = database.rows(
                 "SELECT stories.*, source, lang FROM stories LEFT JOIN articles "
                 "ON article = central WHERE size ORDER BY size DESC, stories.story"
             )
-            stories = [dict(r) | {n: json.loads(r[n]) for n in LISTS} for r in rows]
+        stories = [*map(dict, rows)]
         for story in stories:
+            story |= {n: json.loads(story[n]) for n in ("merged", "names", "languages")}
             story["central"] = story.pop("source")
         return stories
 
@@ -270,15 +255,12 @@ class StoryStore:
             today = []
             if story is not None:
                 look_up = "SELECT merged_into FROM stories WHERE story = ?"
-                is_number = isinstance(story, Integral)
-                today = database.execute(
-                    look_up, [int(story) if is_number else -1]
-                ).fetchone()
-                if not today:
+                number = int(story) if isinstance(story, Integral) else None
+                if not (today := database.column(look_up, number)):
                     raise ValueError(f"story is {story!r}, but there is no such story.")
                 query += "WHERE own.story = ? "
             return [
-                *map(dict, database.execute(f"{query} ORDER BY own.article", [*today]))
+                *map(dict, database.execute(f"{query} ORDER BY own.article", today))
             ]
 
     @contextmanager
@@ -310,18 +292,16 @@ class StoryStore:
     @contextmanager
     def _reading(self) -> Iterator[Database]:
         with self._connected(to_change=False) as database:
-            if not self._changes(read_parameters(database)):
+            if not self._changes(database.setting("parameters", {})):
                 yield database
                 return
         with self._changing() as (database, _):
             yield database
 
     @contextmanager
-    def _changing(
-        self, corrects: bool = False
-    ) -> Iterator[tuple[Database, StoryClusterer]]:
+    def _changing(self) -> Iterator[tuple[Database, StoryClusterer]]:
         with self._connected(to_change=True) as database:
-            model = self._loaded(database, needs_graph=corrects)
+            model = self._loaded(database)
             stored = parameters_of(model)
             if changes := self._changes(stored):
                 began, wanted = (_meaning(own) for own in (stored, changes))
@@ -337,7 +317,7 @@ class StoryStore:
                         f"{wanted}. Leave the option out, or begin a new state."
                     )
                 model._read_new([])
-                self._save(database, model._keep(model._ready()))
+                save(database, model._keep(model._ready()))
             settings = {n: v for n, v in self.parameters.items() if n in _FOR_NOW}
             yield database, model.set_params(**settings)
 
@@ -349,60 +329,23 @@ class StoryStore:
 
         return {name: v for name, v in self.parameters.items() if differs(name, v)}
 
-    def _loaded(self, database: Database, needs_graph: bool) -> StoryClusterer:
+    def _loaded(self, database: Database) -> StoryClusterer:
         if self._model is None:
             with damage_reported(str(self.path)):
-                self._model = load(database)
-        if needs_graph and not self._model._feed["analysis"]:
-            self._check_encoder(database, self._model)
+                model = load(database)
+            # Any call may have to encode a window of which only the texts are known.
+            if model._feed["records"] and not model._feed["analysis"]:
+                self._check_encoder(database, model)
+            self._model = model
         return self._model
 
-    def _save(self, database: Database, model: StoryClusterer) -> None:
-        save(database, model, lasts=bool(self.path))
-
     def _check_encoder(self, database: Database, model: StoryClusterer) -> None:
-        if model.encoder:
-            check_encoder(
-                database, model.encoder, was_named="encoder" in self.parameters
-            )
-
-    def _documents(self, X: Any, column: str | None) -> Sequence[Document]:
-        """Leave a sequence of Documents as it is, since it may lie in a file."""
-        if isinstance(X, Sequence) and X and isinstance(X[0], Document):
-            return X
-        names = [*URL_COLUMNS, *OUTLET_COLUMNS]
-        kept = [spell(name) for name in names for spell in (str, str.upper, str.title)]
-        return as_titled_documents(X, [column] if column else [], "X", kept)
-
-    def _relabel(
-        self,
-        database: Database,
-        model: StoryClusterer,
-        arrivals: Arrivals,
-        labels: Labels,
-    ) -> bool:
-        """Apply the labels of articles that came before, if they say anything new."""
-        entered = {*arrivals.new.values()}
-        own = {arrivals.numbers[p]: x for p, x in labels.items() if p not in entered}
-        if not own.keys() - {REMOVED}:
-            return False
-        numbers = enumerate(article_numbers(database).tolist())
-        by_index = {index: own[number] for index, number in numbers if number in own}
-        old = model._table
-        new = with_labels(old, by_index)
-        if (
-            new["named"].keys() == old["named"].keys()
-            and np.array_equal(new["labels"], old["labels"])
-            and np.array_equal(new["taught"], old["taught"])
-        ):
-            return False
-        model = self._loaded(database, needs_graph=True)
-        model._correct(partial(with_labels, labels=by_index))
-        return True
+        if name := model.encoder:
+            check_encoder(database, name, was_named="encoder" in self.parameters)
 
     def _indices(self, database: Database, articles: Any) -> IntArray:
         """Find articles among the model's."""
-        index_of = {n: i for i, n in enumerate(article_numbers(database).tolist())}
+        index_of = {n: i for i, n in enumerate(database.article_numbers().tolist())}
         indices = []
         for given in articles if is_collection(articles) else [articles]:
             numbers = (
@@ -410,8 +353,7 @@ class StoryStore:
             )
             if isinstance(given, str):
                 query = "SELECT article FROM articles WHERE source = ? OR address = ?"
-                names = [storable(given), storable(address_of(given))]
-                numbers = [number for (number,) in database.execute(query, names)]
+                numbers = database.column(query, given, address_of(given))
             if not numbers or isinstance(given, bool):
                 raise ValueError(f"There is no article {given!r} in {self.path}.")
             if numbers[1:]:
@@ -422,6 +364,15 @@ class StoryStore:
                 )
             indices.append(index_of[numbers[0]])
         return np.array(indices, int)
+
+
+def _as_documents(X: Any, column: str | None) -> Sequence[Document]:
+    """Leave a sequence of Documents as it is, since it may lie in a file."""
+    if isinstance(X, Sequence) and X and isinstance(X[0], Document):
+        return X
+    names = [*URL_COLUMNS, *OUTLET_COLUMNS]
+    kept = [spell(name) for name in names for spell in (str, str.upper, str.title)]
+    return as_titled_documents(X, [column] if column else [], "X", kept)
 
 
 def _meaning(parameters: Record) -> str:
