@@ -3,17 +3,12 @@
 python -m benchmarks.matching [PART ...]
 """
 
-import os
-import subprocess
-import sys
 import time
 from collections import Counter, defaultdict
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from timeit import repeat
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from anyascii import anyascii
@@ -23,10 +18,9 @@ from sklearn.utils import gen_batches
 from benchmarks.corpora import read
 from benchmarks.measure import in_fresh_process, measure, print_table, run_parts
 from sknlpsim import match_names
-from sknlpsim.news.matching._match import best_matches
+from sknlpsim.news.matching import _match, _table
 
 N_PAIRS, THRESHOLD = 2000, 0.8
-COMMAND = [sys.executable, "-c", "from sknlpsim.cli import main; exit(main())", "match"]
 BANDS = (0.7, 0.8, 0.85, 0.9, 0.95, 1.0)
 
 
@@ -42,7 +36,11 @@ def ours(left, right):
 
 
 def without_places(left, right):
-    return best_matches(left, right, 1, places=False)[1:]
+    with (
+        patch.object(_table, "place_of", lambda name: None),
+        patch.object(_match, "_indexed", _match._indexed.__wrapped__),
+    ):
+        return ours(left, right)
 
 
 def peer(left, right, scorer=fuzz.ratio):
@@ -239,41 +237,6 @@ def speed():
     print_table(header, rows(), 2)
 
 
-def one_name():
-    """Milliseconds of CPU for one name, after a first call. No call keeps an index."""
-
-    def milliseconds(method, left, right):
-        call = partial(method, left, right)
-        return 1000 * min(repeat(call, timer=time.process_time, number=1, repeat=5))
-
-    task = large_task(15_000)
-    rows = [
-        (
-            f"{n:,}",
-            *(milliseconds(f, task.left[:1], task.right[:n]) for f in (ours, peer)),
-        )
-        for n in (1, 15_000)
-    ]
-    print_table(["Right names", "match_names", "anyascii, ratio"], rows, 2)
-
-
-def command():
-    """Seconds of CPU for `sknlpsim match --csv` on two text files, with its start."""
-
-    def row(size, folder):
-        paths = [Path(folder, side) for side in ("left", "right")]
-        for path, names in zip(paths, large_task(size), strict=False):
-            path.write_text("\n".join(names), "utf-8")
-        before = os.times()
-        subprocess.run([*COMMAND, "--csv", *paths], check=True, capture_output=True)
-        return f"{size:,}", sum(os.times()[2:4]) - sum(before[2:4])
-
-    with TemporaryDirectory() as folder:
-        print_table(
-            ["Names a side", "Seconds"], [row(n, folder) for n in (1, 15_000)], 1
-        )
-
-
 if __name__ == "__main__":
     quality = [persons, slavic, countries, threshold, calibration]
-    run_parts(__doc__, [*quality, speed, one_name, command])
+    run_parts(__doc__, [*quality, speed])

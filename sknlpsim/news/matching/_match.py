@@ -2,12 +2,12 @@
 
 import reprlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, membership
 from sknlpsim._core.checks import (
     check_count,
     check_number,
@@ -16,7 +16,7 @@ from sknlpsim._core.checks import (
     unexpected,
 )
 from sknlpsim._core.messages import option
-from sknlpsim._core.numbering import numbered, ranges
+from sknlpsim._core.numbering import numbered, ranges, run_starts
 from sknlpsim._core.parallel import count_workers, map_batches
 from sknlpsim.news.features._cognates import MAX_PAIRS
 from sknlpsim.news.matching._scores import score_pairs
@@ -44,7 +44,8 @@ def match_names(
     with initials, bare surnames, nicknames, acronyms, case endings and the legal forms
     of companies. The score of a pair depends on those two names alone, and no left name
     bears on another's matches. The search is approximate: a left name is scored against
-    the 30 or so right ones that share most sounds with it.
+    the 30 or so right ones that share most sounds with it. The index of the latest
+    right list stays in memory, so that more names are looked up in it quickly.
 
     Parameters
     ----------
@@ -92,10 +93,25 @@ def match_names(
         )
     if not (left_names and right_names):
         return {"left": left_rows[:0], "right": right_rows[:0], "score": np.empty(0)}
-    rows, columns, scores = best_matches(left_names, right_names, n_matches, n_jobs)
+    queries, query = numbered(left_names)
+    own, (choices, shortlist, copies) = (
+        read_names(queries),
+        _indexed(tuple(right_names)),
+    )
+    shared = own.followed_by(choices), shortlist, shortlist.describe(own), copies
+    batches = map_batches(
+        _match_batch,
+        np.arange(len(queries)),
+        *shared,
+        n_matches,
+        batch_size=_BATCH_NAMES,
+        n_jobs=n_jobs,
+        threads=True,
+    )
+    columns, scores = (np.vstack(part)[query] for part in zip(*batches, strict=True))
     kept = scores >= threshold
     return {
-        "left": left_rows[rows[kept]],
+        "left": left_rows[kept.nonzero()[0]],
         "right": right_rows[columns[kept]],
         "score": scores[kept],
     }
@@ -108,47 +124,26 @@ def _present(names: Any, side: str) -> tuple[IntArray, list[str]]:
         raise ValueError(f"{side} is {what}; expected a list or one column of names.")
     rows, present = [], []
     for row, name in enumerate(names):
-        if is_missing(name):
-            continue
         if not isinstance(name, str):
-            raise unexpected(f"{side}[{row}]", name, "a string or None")
-        if len(name := name.strip()) > MAX_NAME_CHARACTERS:
+            if not is_missing(name):
+                raise unexpected(f"{side}[{row}]", name, "a string or None")
+        elif len(name := name.strip()) > MAX_NAME_CHARACTERS:
             raise ValueError(
                 f"{side}[{row}], {reprlib.repr(name)}, has {len(name):,} characters; "
                 f"the limit for a name is {MAX_NAME_CHARACTERS}. Shorten or blank it."
             )
-        rows.append(row)
-        present.append(name)
+        elif name:
+            rows.append(row)
+            present.append(name)
     return np.array(rows, np.intp), present
 
 
-def best_matches(
-    left: list[str],
-    right: list[str],
-    n_matches: int,
-    n_jobs: int | None = None,
-    *,
-    places: bool = True,
-) -> tuple[IntArray, IntArray, Array]:
-    """Give the row, column and score of each left name's `n_matches` best matches."""
-    (queries, query), (choices, choice) = numbered(left), numbered(right)
-    names = read_names(queries + choices, places=places)
-    copies = sparse.csr_matrix(
-        (np.ones(len(right), bool), (choice, np.arange(len(right))))
-    )
-    shared = names, Shortlist(names, len(queries)), copies, n_matches
-    batches = map_batches(
-        _match_batch,
-        np.arange(len(queries)),
-        *shared,
-        batch_size=_BATCH_NAMES,
-        n_jobs=n_jobs,
-        threads=True,
-    )
-    columns, scores = (
-        np.concatenate(part)[query] for part in zip(*batches, strict=True)
-    )
-    return np.arange(len(left)).repeat(n_matches), columns.ravel(), scores.ravel()
+@lru_cache(maxsize=1)
+def _indexed(right: tuple[str, ...]) -> tuple[Names, Shortlist, Sparse]:
+    """Read the distinct names, index them, and list where each stands in `right`."""
+    choices, choice = numbered(right)
+    names = read_names(choices)
+    return names, Shortlist(names), membership(choice).T.tocsr()
 
 
 def _match_batch(
@@ -156,19 +151,20 @@ def _match_batch(
     first: int,
     names: Names,
     shortlist: Shortlist,
+    described: tuple[Sparse, IntArray],
     copies: Sparse,
     n_matches: int,
 ) -> tuple[IntArray, Array]:
     """Give the best columns and their scores, of shape (n_queries, n_matches)."""
-    rows = shortlist.pairs(queries, n_matches + _SPARE_CANDIDATES)
+    (profiles, kin), size = described, n_matches + _SPARE_CANDIDATES
+    query, choice = shortlist.pairs(profiles[queries], kin[queries], size)
+    rows = np.array([first + query, len(kin) + choice])
     scores, is_respelled = score_pairs(names, rows), np.not_equal(*names.spelling[rows])
     # A name that the right list repeats was scored once, and now stands for each copy.
-    choice, starts = rows[1] - shortlist.n_queries, copies.indptr
-    sizes = np.minimum(starts[choice + 1] - starts[choice], n_matches)
-    columns = copies.indices[ranges(starts[choice], sizes)]
-    query, scores, is_respelled = (
-        x.repeat(sizes) for x in (rows[0], scores, is_respelled)
-    )
-    ranked = np.lexsort((columns, is_respelled, -scores, query))
-    best = ranked[np.searchsorted(query, queries)[:, None] + np.arange(n_matches)]
-    return columns[best], scores[best]
+    starts = copies.indptr[choice]
+    sizes = np.minimum(copies.indptr[choice + 1] - starts, n_matches)
+    columns = copies.indices[ranges(starts, sizes)]
+    pair = np.arange(len(query)).repeat(sizes)
+    ranked = np.lexsort((columns, is_respelled[pair], -scores[pair], query[pair]))
+    best = ranked[run_starts(query[pair])[:, None] + np.arange(n_matches)]
+    return columns[best], scores[pair[best]]

@@ -7,12 +7,11 @@ of words, through an inverted index.
 from collections.abc import Iterator
 
 import numpy as np
-from sklearn.preprocessing import normalize
+from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, column_frequencies, unit_rows
 from sknlpsim._core.compile import kernel
-from sknlpsim._core.numbering import count_codes, distinct, find, numbered
-from sknlpsim.news.features._cognates import nearest_cognates
+from sknlpsim._core.numbering import count_codes, distinct, find
 from sknlpsim.news.matching._sounds import as_codes
 from sknlpsim.news.matching._table import Names
 from sknlpsim.news.matching._words import Role
@@ -30,66 +29,52 @@ _PLACE_WEIGHT = 4
 
 
 class Shortlist:
-    """The first `n_queries` names are looked up among the others, the choices."""
+    """An index of the names to choose from. Features that few have weigh most."""
 
-    def __init__(self, names: Names, n_queries: int) -> None:
-        self.n_queries = n_queries
-        self._queries, choices = sound_profiles(names, n_queries)
-        self._index = choices.T.tocsr()
-        queries, others = slice(n_queries), slice(n_queries, None)
-        self._kin = np.column_stack(
-            [
-                _twins(names.key[queries], names.key[others]),
-                _first_equal(names.acronym[queries], names.initials[others]),
-                _first_equal(names.initials[queries], names.acronym[others]),
-            ]
-        )
+    def __init__(self, choices: Names) -> None:
+        profiles, self._features = count_codes(*_features(choices), len(choices.key))
+        self._weights = np.log((len(choices.key) + 1) / column_frequencies(profiles))
+        # Two names of a place may share nothing else.
+        self._weights[self._features >> _CODE_BITS == 0] *= _PLACE_WEIGHT
+        profiles.data = self._weights[profiles.indices]
+        self._index = unit_rows(profiles).astype(np.float32).T.tocsr()
+        kin = choices.key, choices.initials, choices.acronym
+        self._kin = [np.unique(hashes, return_index=True) for hashes in kin]
 
-    def pairs(self, queries: IntArray, size: int) -> IntArray:
-        """Pair each query with its `size` nearest choices, its twin and its acronym."""
+    def describe(self, queries: Names) -> tuple[Sparse, IntArray]:
+        """Give each query's weighted features, and its kin among the choices, or -1.
+
+        A crowd could hide the first of its skeleton, and an acronym shares no sounds.
+        """
+        profiles, features = count_codes(*_features(queries), len(queries.key))
+        known = np.flatnonzero((column := find(self._features, features)) >= 0)
+        cells = self._weights[column[known]], (known, column[known])
+        shape = len(features), len(self._features)
+        weights = sparse.csr_matrix(cells, shape, np.float32)
+        wanted = queries.key, queries.acronym, queries.initials
+        kin = [
+            np.where(own, np.append(first, -1)[find(hashes, own)], -1)
+            for own, (hashes, first) in zip(wanted, self._kin, strict=True)
+        ]
+        return profiles.sign() @ weights, np.column_stack(kin)
+
+    def pairs(self, profiles: Sparse, kin: IntArray, size: int) -> IntArray:
+        """Pair each of some queries with its `size` nearest choices and its kin."""
+        choices = np.column_stack([nearest_columns(profiles, self._index, size), kin])
         n_choices = self._index.shape[1]
-        nearest = nearest_columns(self._queries[queries], self._index, size)
-        choices = np.column_stack([nearest, self._kin[queries]])
-        codes = distinct((queries[:, None] * n_choices + choices)[choices >= 0])
-        query, choice = np.divmod(codes, n_choices)
-        return np.array([query, self.n_queries + choice])
+        codes = np.arange(len(kin))[:, None] * n_choices + choices
+        return np.array(np.divmod(distinct(codes[choices >= 0]), n_choices))
 
 
-def _twins(query_keys: Array, choice_keys: Array) -> IntArray:
-    """Index the first choice of the same skeleton, which a crowd could hide, or -1."""
-    (keys, key), (choices, choice) = numbered([*query_keys]), numbered([*choice_keys])
-    first = np.append(np.unique(choice, return_index=True)[1], -1)
-    return first[nearest_cognates(keys, choices, threshold=1)][key]
-
-
-def _first_equal(wanted: IntArray, numbers: IntArray) -> IntArray:
-    """Index the first of `numbers` that equals each wanted one but 0, or give -1."""
-    values, first = np.unique(numbers, return_index=True)
-    return np.where(wanted, np.append(first, -1)[find(values, wanted)], -1)
-
-
-def sound_profiles(names: Names, n_queries: int) -> tuple[Sparse, Sparse]:
-    """Give the rows of the queries, and those of the choices, which have unit length.
-
-    Features that few choices have weigh most. No query bears on another's row.
-    """
-    everyone, places = np.arange(len(names.key)), np.flatnonzero(names.place)
-    parts = [(everyone, names.spelling), (places, names.place[places])]
-    # An initial alone says too little to find J. Smith among hundreds of Smiths.
-    parts += [(everyone, names.cited)]
+def _features(names: Names) -> tuple[IntArray, IntArray]:
+    """Give the name and the code of each feature; a code's upper bits tell its kind."""
+    # An initial alone says too little to find J. Smith among hundreds of Smiths, and
     # I.B.M. has no run of sounds in common with IBM.
-    parts += [(np.flatnonzero(names.acronym), names.acronym[names.acronym > 0])]
+    wholes = names.place, names.spelling, names.cited, names.acronym
+    parts = [(np.flatnonzero(own), own[own > 0] % 2**_CODE_BITS) for own in wholes]
     parts += [runs for view in _VIEWS.items() for runs in _runs(names, *view)]
-    rows = np.concatenate([rows for rows, _ in parts])
-    codes = np.concatenate([i << _CODE_BITS | c for i, (_, c) in enumerate(parts)])
-    profiles, features = count_codes(rows, codes, len(everyone))
-    held = profiles.indices[profiles.indptr[n_queries] :]
-    n_holders = np.bincount(held, minlength=len(features)).clip(1)
-    weights = np.log((len(everyone) - n_queries + 1) / n_holders)
-    # Two names of a place may share nothing else.
-    weights[features >> _CODE_BITS == 1] *= _PLACE_WEIGHT
-    profiles.data = weights.astype(np.float32)[profiles.indices]
-    return profiles[:n_queries], normalize(profiles[n_queries:], copy=False)
+    codes = [kind << _CODE_BITS | own for kind, (_, own) in enumerate(parts)]
+    return np.concatenate([rows for rows, _ in parts]), np.concatenate(codes)
 
 
 def _runs(

@@ -1,12 +1,13 @@
 """A list of names as arrays of their words and sounds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import regex
+from xxhash import xxh3_64_intdigest
 
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.numbering import numbered, pick, where_true
@@ -32,13 +33,13 @@ _CASE_OF_ACRONYM, _MAX_ACRONYM = regex.compile(r"\p{Lu}\W*\p{Lu}|\p{Ll}"), 6
 class Names(NamedTuple):
     """The words of name i are ``first_word[i]:first_word[i + 1]``; so with sounds."""
 
-    # For each name.
-    spelling: IntArray  # Numbers its letters, without case, spaces and punctuation.
-    key: Array  # Its words' skeletons, sorted.
-    cited: IntArray  # Numbers its first letter with its last word's skeleton.
-    place: IntArray  # The number of the place that it names, or 0.
-    acronym: IntArray  # Numbers its letters, if it may be an acronym, or is 0.
-    initials: IntArray  # The number of the acronym that would stand for it, or 0.
+    # For each name. Texts are kept as hashes, and none as 0.
+    spelling: IntArray  # Its letters, without case, spaces and punctuation.
+    key: IntArray  # Its words' skeletons, sorted.
+    cited: IntArray  # Its first letter with its last word's skeleton.
+    place: IntArray  # The place that it names.
+    acronym: IntArray  # Its letters, if it may be an acronym.
+    initials: IntArray  # The acronym that would stand for it.
     n_initials: IntArray
     has_legal_form: Array
     first_word: IntArray
@@ -61,8 +62,17 @@ class Names(NamedTuple):
         """Count the words of some names."""
         return self.first_word[rows + 1] - self.first_word[rows]
 
+    def followed_by(self, other: "Names") -> "Names":
+        """Join two tables."""
+        columns = {}
+        for name, own, more in zip(self._fields, self, other, strict=True):
+            if name in ("first_word", "first_sound", "weight_before"):  # Running sums.
+                own, more = own[:-1], own[-1] + more
+            columns[name] = np.concatenate([own, more])
+        return Names(**columns)
 
-def read_names(names: Sequence[str], *, places: bool = True) -> Names:
+
+def read_names(names: Sequence[str]) -> Names:
     """Read each name once, and each distinct word."""
     every_word, ends = list[Word](), [0]
     for name in names:
@@ -81,16 +91,15 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
     written, skeletons = pick(texts, word), pick(as_strings(skeleton(lines)), word)
     latin, alias = as_strings(lines), aliases()[0]
     acronym, initials = _acronyms(pick(latin, word), role, bounds)
-    cited = ["".join(skeletons[b])[:1] + "".join(skeletons[b][-1:]) for b in bounds]
-    place = _place_numbers([*names, *texts]) * places
+    cited = ("".join(skeletons[b])[:1] + "".join(skeletons[b][-1:]) for b in bounds)
 
     n_proper = _offsets(role <= Role.COMMON)
     name_end = first_word[1:].repeat(np.diff(first_word))
     return Names(
-        spelling=numbered(["".join(written[b]) for b in bounds])[1],
-        key=np.array([" ".join(sorted(skeletons[b])) for b in bounds], object),
-        cited=numbered(cited)[1],
-        place=place[: len(names)],
+        spelling=_hashes("".join(written[b]) for b in bounds),
+        key=_hashes(" ".join(sorted(skeletons[b])) for b in bounds),
+        cited=_hashes(cited),
+        place=_hashes(map(place_of, names)),
         acronym=acronym * where_true(_CASE_OF_ACRONYM.match, names),
         initials=initials,
         n_initials=np.diff(_offsets(role < Role.MARK)[first_word]),
@@ -100,7 +109,7 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
         role=role,
         script=script[word],
         letter=as_codes("".join(w[:1] or " " for w in latin))[word],
-        word_place=place[len(names) :][word] * (role == Role.PROPER),
+        word_place=_hashes(map(place_of, texts))[word] * (role == Role.PROPER),
         alias=np.array([alias.get(text, 0) for text in texts], np.intp)[word],
         is_last=n_proper[1:] == n_proper[name_end],
         ending=np.array(endings, np.intp)[word] * (role <= Role.COMMON),
@@ -111,14 +120,13 @@ def read_names(names: Sequence[str], *, places: bool = True) -> Names:
     )
 
 
-def _place_numbers(names: list[str]) -> IntArray:
-    """Number the place that each name stands for, from 1."""
-    names, name = numbered(names)
-    return numbered([None, *map(place_of, names)])[1][1:][name]
+def _hashes(texts: Iterable[str | None]) -> IntArray:
+    hashes = (xxh3_64_intdigest(text.encode()) >> 1 if text else 0 for text in texts)
+    return np.fromiter(hashes, np.int64)
 
 
 def _acronyms(latin: list[str], role: IntArray, bounds: list[slice]) -> IntArray:
-    """Number each name's letters and its initials alike, or give 0 for none."""
+    """Hash each name's letters if it is short, and else its initials."""
     is_counted = (role < Role.MARK).tolist()
     letters, initials = [], []
     for name in bounds:
@@ -127,7 +135,7 @@ def _acronyms(latin: list[str], role: IntArray, bounds: list[slice]) -> IntArray
         is_short = len(words) in (1, len(joined)) and len(joined) <= _MAX_ACRONYM
         letters.append(joined if is_short else "")
         initials.append("" if is_short or len(firsts) < 2 else firsts)
-    return numbered(["", *letters, *initials])[1][1:].reshape(2, -1)
+    return _hashes(letters + initials).reshape(2, -1)
 
 
 def _offsets(sizes: Array) -> IntArray:

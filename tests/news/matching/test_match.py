@@ -130,6 +130,15 @@ def test_any_text_gets_a_score(left, right):
     assert ((found["score"] >= 0) & (found["score"] <= 1)).all()
 
 
+def test_a_right_list_that_has_changed_is_read_again():
+    right = ["Angela Merkel", None, "Olaf Scholz"]
+    assert match_names(["Scholz"], right)["right"].tolist() == [2]
+    right.insert(0, " ")
+    assert match_names(["Scholz"], right)["right"].tolist() == [3]
+    right[1] = "Scholz"
+    assert match_names(["Scholz"], right)["right"].tolist() == [1]
+
+
 def test_no_left_name_bears_on_another():
     # Many more choices than are shortlisted, and poor matches, which change first.
     left, right = invented(600, seed=0), invented(1500, seed=1)

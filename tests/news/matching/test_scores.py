@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from sknlpsim import match_names
-from sknlpsim.news.matching._distance import edit_distances
+from sknlpsim.news.matching._alignment import edit_distances
 from sknlpsim.news.matching._sounds import edit_costs
 from sknlpsim.news.matching._table import read_names
 from tests.manual import ROOT
