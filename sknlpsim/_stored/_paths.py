@@ -5,32 +5,15 @@ import sys
 from inspect import isclass
 from typing import Any
 
-# Format 1 named each object by its private module. These now stand for those.
+# Format 1 named each object by a private module of its package, which these stand for.
 _OLD_MODULES = {
-    "news": (
-        "news._cognates news._cross_lingual news._nesm news._stories "
-        "news._text_vectorizers news._union news._vectorizer"
-    ),
-    "segmentation": (
-        "segmentation._c99 segmentation._c99_hdp segmentation._hdp "
-        "segmentation._passages segmentation._topic"
-    ),
-    "summarization": (
-        "summarization._classy summarization._coverage summarization._dataset "
-        "summarization._extraction summarization._features summarization._polyu "
-        "summarization._learned_coverage summarization._regressor summarization._topics"
-    ),
-    "summarization.topics._analysis": "summarization._analysis",
-    "summarization.topics._parsing": "summarization._parsing",
+    "news": "cognates cross_lingual nesm stories text_vectorizers union vectorizer",
+    "segmentation": "c99 c99_hdp hdp passages topic",
+    "summarization": "classy coverage dataset extraction features polyu "
+    "learned_coverage regressor topics",
+    "summarization.topics._analysis": "analysis",
+    "summarization.topics._parsing": "parsing",
 }
-
-
-def _alias_old_modules(package: str) -> None:
-    """Let pickle find what format 1 names; it imports a module's package first."""
-    for new, old_names in _OLD_MODULES.items():
-        if f"sknlpsim.{new}".startswith(package):
-            for old in old_names.split():
-                sys.modules[f"sknlpsim.{old}"] = sys.modules[f"sknlpsim.{new}"]
 
 
 def use_public_paths(package: str) -> None:
@@ -39,7 +22,10 @@ def use_public_paths(package: str) -> None:
     A class keeps its own ``__module__``, since `inspect` seeks its source there. Its
     instances are pickled as calls of the package's ``__restore__`` with its name.
     """
-    _alias_old_modules(package)
+    # Pickle imports a module's package first, and then finds the module here.
+    for new, old_names in _OLD_MODULES.items():
+        for old in old_names.split() if f"sknlpsim.{new}".startswith(package) else ():
+            sys.modules[f"{package}._{old}"] = sys.modules[f"sknlpsim.{new}"]
     module = sys.modules[package]
     exported = {name: getattr(module, name) for name in module.__all__}
 

@@ -9,6 +9,7 @@ from argparse import (
     ArgumentParser,
     ArgumentTypeError,
     BooleanOptionalAction,
+    Namespace,
     _ActionsContainer,
 )
 from collections.abc import Callable
@@ -20,6 +21,8 @@ from sknlpsim import __version__
 from sknlpsim.cli._terminal import report
 
 _FORMATS = "text markdown html csv tsv json jsonl parquet xlsx srt vtt rss"
+_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_MODEL_FILES = ("modules.json", "config.json")
 
 
 class _Parser(ArgumentParser):
@@ -37,6 +40,21 @@ def parser() -> ArgumentParser:
         name, purpose = describe.__name__.lstrip("_"), describe.__doc__
         describe(commands.add_parser(name, help=purpose, description=purpose))
     return top
+
+
+def settle(arguments: Namespace) -> None:
+    """Tell a model's name from input, as in ``--encoder a.csv``, and require input."""
+    if "sample" not in arguments:
+        return
+    name = arguments.encoder
+    if name and any(Path(name, f).is_file() for f in _MODEL_FILES):
+        # A state's next run may be elsewhere.
+        arguments.encoder = str(Path(name).resolve())
+    elif name == "-" or (name and Path(name).exists()):
+        arguments.encoder, arguments.files = _ENCODER, [name, *arguments.files]
+    only_lists = getattr(arguments, "state", None) and not arguments.files
+    if arguments.sample == bool(arguments.files) and not only_lists:
+        raise ValueError("name some files, or pass --sample, but not both.")
 
 
 def _cluster(command: ArgumentParser) -> None:
@@ -211,7 +229,7 @@ def _encoder(command: ArgumentParser) -> None:
         "without a name, this downloads a multilingual MiniLM",
         str,
         nargs="?",
-        const=True,
+        const=_ENCODER,
     )
 
 

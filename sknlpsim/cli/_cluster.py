@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from sknlpsim.cli._corrections import (
@@ -13,7 +14,7 @@ from sknlpsim.cli._corrections import (
 )
 from sknlpsim.cli._digest import show_digest
 from sknlpsim.cli._input import read_input
-from sknlpsim.cli._spool import Spool, spool
+from sknlpsim.cli._spool import Spool
 from sknlpsim.cli._stories import Story, show_as_csv, show_as_json, show_as_text
 from sknlpsim.datasets import load_news
 from sknlpsim.news import StoryStore
@@ -29,12 +30,12 @@ _PARAMETERS = (
 
 def run(arguments: argparse.Namespace) -> None:
     """Cluster the articles and print their stories, the largest first."""
-    has_input = arguments.files or arguments.sample or not arguments.state
+    has_input = arguments.files or arguments.sample
     if not has_input and not arguments.state.exists():
         raise ValueError(f"{arguments.state}: no such state; name files to begin one.")
     if arguments.labels_column and not has_input:
         raise ValueError("--labels-column needs a file that has that column.")
-    with spool() as documents:
+    with closing(Spool()) as documents:
         is_long = has_input and _read(arguments, documents) and sys.stderr.isatty()
         given = {k: v for k, v in vars(arguments).items() if k in _PARAMETERS.split()}
         verbose = arguments.verbose or is_long
@@ -56,9 +57,7 @@ def _read(arguments: argparse.Namespace, documents: Spool) -> bool:
         raise ValueError(f"{arguments.state} is the state, and cannot be input too.")
     own = [f"{state}{end}" for end in ("", "-journal", ".migrating") if state]
     n_characters = 0
-    for document in read_input(
-        arguments, _sample, True, may_be_empty=bool(state), exclude=own
-    ):
+    for document in read_input(arguments, _sample, True, exclude=own):
         documents.append(document)
         n_characters += len(document.text) + _CHARACTERS_PER_ARTICLE
     return n_characters > _QUIET_CHARACTERS
@@ -90,23 +89,19 @@ def _show(
     is_whole = arguments.html or (places is None and not touched)
 
     def with_articles(story: Story) -> Story:
-        articles = store.articles(story["story"])
+        is_open, is_touched = story["status"] != "closed", story["story"] in touched
+        is_wanted = places or is_touched or (is_whole and is_open)
+        articles = store.articles(story["story"]) if is_wanted else []
         own = [article for article in articles if article["article"] in (places or ())]
         if arguments.csv and places:
             for article in own:
                 document = documents[places[article["article"]]]
                 article |= {"text": document.main_text, "columns": document.columns}
                 article["title"] *= bool(document.title)
-        is_open = story["status"] != "closed"
-        has_all = story["story"] in touched or (is_whole and (own or is_open))
+        has_all = is_touched or (is_whole and (own or is_open))
         return story | {"documents": articles if has_all else own}
 
-    found = (
-        story
-        for story in store.stories()
-        if places or story["status"] != "closed" or story["story"] in touched
-    )
-    stories = (story for story in map(with_articles, found) if story["documents"])
+    stories = (s for s in map(with_articles, store.stories()) if s["documents"])
     if arguments.html:
         show_digest(stories)
     elif arguments.json:

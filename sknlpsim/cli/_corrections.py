@@ -23,15 +23,15 @@ def correct(store: StoryStore, arguments: argparse.Namespace) -> set[int]:
     """Apply the options, and give the stories that they have changed."""
     if not (arguments.merge or arguments.move or arguments.remove):
         return set()
-    before = _stories_by_article(store) if not arguments.files else None
+    before = {} if arguments.files else _stories_by_article(store)
     for pair in arguments.merge:
         store.merge(*map(_story, pair))
     for source, story in arguments.move:
         store.move(_article(source), None if story.lower() == _NEW else _story(story))
     if arguments.remove:
         store.remove([_article(source) for source in arguments.remove])
-    changes = (before or {}).items() ^ _stories_by_article(store).items()
-    return {story for _, story in changes} if before else set()
+    after = before and _stories_by_article(store)
+    return {story for _, story in before.items() ^ after.items()}
 
 
 def show_explanation(store: StoryStore, arguments: argparse.Namespace) -> None:

@@ -99,11 +99,8 @@ def _documents(path: Path, side: str, arguments: argparse.Namespace) -> list[Doc
         path,
         format=arguments.format,
         encoding=arguments.encoding,
-        lang_column=False,
-        title_column=False,
-        date_column=False,
-        entities_column=False,
         columns=True,
+        **{f"{field}_column": False for field in ("lang", "title", "date", "entities")},
     )
     chosen, errors = getattr(arguments, f"{side}_column"), []
     # A pipe can be read only once.

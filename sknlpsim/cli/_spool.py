@@ -2,10 +2,9 @@
 
 import pickle
 from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import Any
 
 _BYTES_IN_MEMORY = 2**26
 
@@ -13,8 +12,10 @@ _BYTES_IN_MEMORY = 2**26
 class Spool(Sequence[Any]):
     """Items that are added in order, and read in any."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._ends = file, array("q", [0])
+    def __init__(self) -> None:
+        # It has no name, and goes with the process.
+        self._file = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._ends, self.close = array("q", [0]), self._file.close
 
     def __len__(self) -> int:
         return len(self._ends) - 1
@@ -27,10 +28,3 @@ class Spool(Sequence[Any]):
         """Add an item at the end."""
         self._file.seek(self._ends[-1])
         self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(item)))
-
-
-@contextmanager
-def spool() -> Iterator[Spool]:
-    """Open a spool; its file has no name, and goes with the process."""
-    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as file:
-        yield Spool(file)
