@@ -1,9 +1,5 @@
 """Single measurements that are no growth curve."""
 
-import subprocess
-import sys
-import time
-
 import numpy as np
 
 from benchmarks.corpora import read
@@ -104,18 +100,3 @@ def speed_up(estimator, X, n_rounds):
     ]
     one, two = np.median(rounds, axis=0)
     return len(X), one, two, one / two
-
-
-def imports():
-    """The best of five imports, each in a new process."""
-
-    def seconds(module):
-        start = time.perf_counter()
-        subprocess.run([sys.executable, "-c", f"import {module}"], check=True)
-        return time.perf_counter() - start
-
-    runs = [(seconds("sknlpsim"), seconds("sklearn.cluster")) for _ in range(5)]
-    ours, peer = np.min(runs, axis=0)
-    print_table(
-        ["sknlpsim", "sklearn.cluster", "Ratio"], [(ours, peer, ours / peer)], 2
-    )

@@ -1,9 +1,8 @@
-"""StoryClusterer beside bare TF-IDF, on a year's feed, and on an archive."""
+"""StoryClusterer on a large corpus, on a year's feed, and on an archive."""
 
 import os
 import pickle
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,32 +11,10 @@ import numpy as np
 
 from benchmarks.dated_feed import dated_feed
 from benchmarks.measure import in_fresh_process, measure, print_table
-from benchmarks.scale.checks import real_articles
-from benchmarks.scale.news import articles, tfidf
+from benchmarks.scale.news import articles
 from sknlpsim import StoryClusterer
 from sknlpsim.metrics import bcubed
 from sknlpsim.news import cluster_archive
-from sknlpsim.text.names import _places
-
-
-def cost():
-    """CPU time of fit on the real articles over TfidfVectorizer's; median of five."""
-    given = real_articles()
-    texts = [document["text"] for document in given]
-    StoryClusterer().fit(texts[::10])
-
-    def seconds(function, X):
-        _places._look_up.cache_clear()  # One round must not help the next.
-        start = time.process_time()
-        function(X)
-        return time.process_time() - start
-
-    def ratios():
-        peer = seconds(tfidf, given)
-        return [seconds(StoryClusterer().fit, X) / peer for X in (given, texts)]
-
-    medians = np.median([ratios() for _ in range(5)], axis=0)
-    print_table(["Languages given", "Detected"], [medians], 1)
 
 
 def large():

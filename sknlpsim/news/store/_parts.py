@@ -7,7 +7,6 @@ import io
 import json
 from collections.abc import Callable
 from functools import cache
-from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -34,7 +33,6 @@ _PLAIN = {type(None), bool, int, float, str}
 _MAKERS: dict[str, Callable[[Any], Any]] = {
     "dict": lambda items: dict(zip(*items, strict=True)),
     "objects": lambda items: np.fromiter(items, object),
-    "ragged": lambda both: [both[0][start:end] for start, end in pairwise(both[1])],
     "scalar": lambda array: array[()],
     "slice": lambda ends: slice(*ends),
     "tuple": tuple,
@@ -52,7 +50,7 @@ def as_parts(model: Any) -> tuple[str, dict[str, Any]]:
     def encoded(value: Any) -> Any:
         if type(value) in _PLAIN:
             return value
-        if isinstance(value, list) and not _is_ragged(value):
+        if isinstance(value, list):
             return value if {*map(type, value)} <= _PLAIN else [*map(encoded, value)]
         if isinstance(value, np.ndarray) and value.dtype != object:
             return {"array": [*map(named, _as_npy(value))]}
@@ -105,12 +103,6 @@ def put_together(kind: str, content: Any) -> Any:
     return _MAKERS[kind](content)
 
 
-def _is_ragged(items: list[Any]) -> bool:
-    """Whether these are rows of one type, which are quicker as one array."""
-    are_rows = all(isinstance(row, np.ndarray) and row.ndim == 1 for row in items)
-    return are_rows and len({row.dtype for row in items}) == 1
-
-
 def _as_npy(array: Array) -> list[Any]:
     """Cut what ``np.save`` would write into parts, without a copy of the array."""
     array, header = np.asarray(array, order="C"), io.BytesIO()
@@ -131,8 +123,6 @@ def _taken_apart(value: Any) -> tuple[str, Any]:
         return "scalar", np.asarray(value)
     if isinstance(value, np.ndarray):
         return "objects", value.tolist()
-    if isinstance(value, list):
-        return "ragged", [np.concatenate(value), [0, *accumulate(map(len, value))]]
     if isinstance(value, sparse.csr_matrix):
         return "matrix", [value.data, value.indices, value.indptr, value.shape]
     if type(value).__name__ in ESTIMATORS:
