@@ -180,7 +180,7 @@ def names():
 def opinions():
     """Real English reviews and their sentences; languages are detected."""
     X, y = inputs.opinions()
-    ours, peer, sizes = sk.PolarityClassifier(), regression(), [1, 1000]
+    ours, peer, sizes = sk.PolarityClassifier(), regression(), [1, 300]
     job = "PolarityClassifier.predict"
     yield from by_size(job, ours.predict, "VADER", Vader().predict, sizes, X)
     job, known = "fit with labels", (X[:2000], y[:2000])
