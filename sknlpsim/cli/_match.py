@@ -3,10 +3,11 @@
 import argparse
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sknlpsim.cli._input import (
     name_of,
@@ -16,51 +17,45 @@ from sknlpsim.io import iter_documents
 from sknlpsim.news import match_names
 from sknlpsim.text import Document
 
-_SIDES = ("left", "right")
 _COLUMNS = ("left", "right", "score", "left_source", "right_source")
 
-
-class _Name(NamedTuple):
-    text: str | None = None
-    source: str | None = None
-    columns: Mapping[str, Any] = {}
-
-
-_Row = tuple[_Name, _Name, float | None]
+Name = dict[str, Any]  # The cells that a name gives to a row of the output.
 
 
 def run(arguments: argparse.Namespace) -> None:
     """Print the matches of each name of the first file in the second."""
     if arguments.left == arguments.right == "-":
         raise ValueError("only one of the two lists can come from a pipe.")
-    left, right = ([*_read(side, arguments)] for side in _SIDES)
+    left, right = ([*_read(side, arguments)] for side in ("left", "right"))
     found = _matches(left, right, arguments)
-    no_match = [(_Name(), None)] * arguments.unmatched
-    rows = [
-        (name, *match)
+    # With the other columns of both files, a table joins them.
+    blank = dict.fromkeys(chain(_COLUMNS, *left, *right))
+    rows = (
+        blank | name | match
         for index, name in enumerate(left)
-        for match in found.get(index, no_match)
-    ]
+        for match in found.get(index, [{}] * arguments.unmatched)
+    )
     if arguments.json:
-        show_json(map(_record, rows))
+        show_json({column: row[column] for column in _COLUMNS} for row in rows)
     elif arguments.csv:
-        _show_table(rows, left, right)
+        show_csv([*blank], rows)
     else:
-        for name, other, score in rows:
-            pair = one_line(" = ".join(filter(None, [name.text, other.text])))
-            show(f"   -  {pair}" if score is None else f"{score:.2f}  {pair}")
+        for row in rows:
+            pair = one_line(" = ".join(filter(None, [row["left"], row["right"]])))
+            show(f"{row['score']:.2f}  {pair}" if row["right"] else f"   -  {pair}")
     if len(found) < len(left) and not arguments.unmatched:
         share = f"{len(left) - len(found):,} of {len(left):,} names"
         report("warning", f"found no match for {share}; --unmatched prints them too.")
 
 
 def _matches(
-    left: list[_Name], right: list[_Name], arguments: argparse.Namespace
-) -> dict[int, list[tuple[_Name, float | None]]]:
+    left: list[Name], right: list[Name], arguments: argparse.Namespace
+) -> dict[int, list[Name]]:
     """Give the matches of each left name that has some, by its position."""
     try:
         table = match_names(
-            *([name.text for name in names] for names in (left, right)),
+            [name["left"] for name in left],
+            [name["right"] for name in right],
             threshold=arguments.threshold,
             n_matches=arguments.n_matches,
             n_jobs=arguments.n_jobs,
@@ -69,14 +64,14 @@ def _matches(
         if not (at := re.match(r"(left|right)\[(\d+)\](.*)", str(error))):
             raise
         name = (left if at[1] == "left" else right)[int(at[2])]
-        raise ValueError(f"{name.source}{at[3]}") from None
+        raise ValueError(f"{name[f'{at[1]}_source']}{at[3]}") from None
     found = defaultdict(list)
     for row, column, score in zip(*(c.tolist() for c in table.values()), strict=True):
-        found[row].append((right[column], score))
+        found[row].append(right[column] | {"score": score})
     return found
 
 
-def _read(side: str, arguments: argparse.Namespace) -> Iterator[_Name]:
+def _read(side: str, arguments: argparse.Namespace) -> Iterator[Name]:
     """Read the rows of a table, or the lines of a text."""
     if (path := Path(getattr(arguments, side))).is_dir():
         raise ValueError(f"{path} is a folder; name one file of names.")
@@ -85,11 +80,14 @@ def _read(side: str, arguments: argparse.Namespace) -> Iterator[_Name]:
         if document.sentences or (not is_row and document.format == "html"):
             raise ValueError(f"{document.source} is no list of names, one a line.")
         if is_row:
-            yield _Name(document.text.strip(), name_of(document), document.columns)
+            yield {side: document.text.strip(), f"{side}_source": name_of(document)} | {
+                f"{side}_{'input_' * (column.casefold() == 'source')}{column}": cell
+                for column, cell in document.columns.items()
+            }
             continue
         for number, line in enumerate(document.text.split("\n"), start=1):
             if line.strip():
-                yield _Name(line.strip(), f"{path}:{number}")
+                yield {side: line.strip(), f"{side}_source": f"{path}:{number}"}
 
 
 def _documents(path: Path, side: str, arguments: argparse.Namespace) -> list[Document]:
@@ -113,25 +111,3 @@ def _documents(path: Path, side: str, arguments: argparse.Namespace) -> list[Doc
                 raise
             errors.append(error)
     raise ValueError(f"{errors[0]} Choose the column of names with --{side}-column.")
-
-
-def _record(row: _Row) -> dict[str, Any]:
-    name, other, score = row
-    cells = name.text, other.text, score, name.source, other.source
-    return dict(zip(_COLUMNS, cells, strict=True))
-
-
-def _show_table(rows: list[_Row], *lists: list[_Name]) -> None:
-    """Print CSV with the other columns of both files, so that it joins them."""
-    kept = {
-        f"{side}_{'input_' * (column.casefold() == 'source')}{column}": (index, column)
-        for index, (side, names) in enumerate(zip(_SIDES, lists, strict=True))
-        for name in names
-        for column in name.columns
-    }
-    records = (
-        _record(row)
-        | {title: row[:2][i].columns.get(c) for title, (i, c) in kept.items()}
-        for row in rows
-    )
-    show_csv([*_COLUMNS, *kept], records)

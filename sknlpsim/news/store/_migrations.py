@@ -1,7 +1,6 @@
 """Fill today's tables from a state of an earlier release, which held a whole model."""
 
 import re
-import sqlite3
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,7 @@ _PLACE = re.compile(r"(?!\w+://).*\.\w+\W.*\d\]?|-:\d+|article \d+")
 
 def upgrade(database: Database) -> None:
     """Turn format 3 into today's."""
-    with damage_reported("This state"):
+    with damage_reported("This state is damaged"):
         settings = database.mapping("SELECT name, value FROM settings")
         model = from_parts(database, settings["model"], digest_of)
         rows = database.rows("SELECT * FROM articles ORDER BY article")
@@ -37,16 +36,12 @@ def upgrade(database: Database) -> None:
 
 def adopt_pickle(database: Database, path: Path, name: str) -> None:
     """Take over the pickle of release 0.2, which knew only some articles' names."""
-    try:
+    with damage_reported(f"{name} is no state that can be read"):
         old = read_pickled(path)
         n_articles, sources = len(old["model"].labels_), old["sources"]
         rows = [{"source": sources.get(n, f"article {n}")} for n in range(n_articles)]
         run = {"first_article": n_articles, "first_story": old["model"].n_clusters_}
         _adopt(database, old["model"], rows, old["day_first"], run)
-    except (sqlite3.Error, OSError):
-        raise
-    except Exception as error:  # Other bytes can make pickle raise anything.
-        raise ValueError(f"{name} is no state that can be read: {error}") from None
 
 
 def _adopt(

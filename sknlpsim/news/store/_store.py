@@ -331,7 +331,7 @@ class StoryStore:
 
     def _loaded(self, database: Database) -> StoryClusterer:
         if self._model is None:
-            with damage_reported(str(self.path)):
+            with damage_reported(f"{self.path} is damaged"):
                 model = load(database)
             # Any call may have to encode a window of which only the texts are known.
             if model._feed["records"] and not model._feed["analysis"]:

@@ -5,6 +5,7 @@ fitted steps, which can be made again from the window's texts.
 """
 
 import json
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -35,17 +36,18 @@ from sknlpsim.text._encoder import encoder_name
 PARAMETERS = "threshold", "time_scale", "window", "headline_lang", "encoder", "link"
 # What the tables hold of a feed. All else in it goes with the fitted steps.
 _IN_SETTINGS, _IN_TEXTS = ("boilerplate", "languages"), ("records", "rows", "days")
-_DAMAGE = ValueError, LookupError, TypeError, AttributeError, RecursionError
 _STRENGTH_DIGITS = 3
 
 
 @contextmanager
-def damage_reported(name: str) -> Iterator[None]:
+def damage_reported(verdict: str) -> Iterator[None]:
     """Take whatever goes wrong while a state is read for damage."""
     try:
         yield
-    except _DAMAGE as error:
-        raise ValueError(f"{name} is damaged: {error}") from None
+    except (sqlite3.Error, OSError, MemoryError):
+        raise
+    except Exception as error:  # Other bytes can make a reader raise anything.
+        raise ValueError(f"{verdict}: {error}") from None
 
 
 def new_model(parameters: Record) -> StoryClusterer:
