@@ -18,15 +18,16 @@ def test_a_shuffled_feed_is_read_by_date_a_batch_at_a_time(
     expected = StoryClusterer(window=7)
     for start in range(0, 240, 60):
         expected.partial_fit(feed[start : start + 60])
-    path, held, add = tmp_path / "feed.jsonl", [], StoryClusterer._add
+    path, held, read = tmp_path / "feed.jsonl", [], StoryClusterer._read_new
     rows = np.random.default_rng(0).permutation(240).tolist()
     path.write_text("\n".join(json.dumps({"id": str(r), **feed[r]}) for r in rows))
 
-    def counting(model, new, *rest):
-        held.append(len(new) + len(model._feed["rows"]))
-        return add(model, new, *rest)
+    def counting(model, new):
+        if new:
+            held.append(len(new) + len(model._feed["rows"]))
+        return read(model, new)
 
-    monkeypatch.setattr(StoryClusterer, "_add", counting)
+    monkeypatch.setattr(StoryClusterer, "_read_new", counting)
     monkeypatch.setattr(_adding, "_BATCH_ARTICLES", 60)
     monkeypatch.setattr(_spool, "_BYTES_IN_MEMORY", 1000)
     assert main(["cluster", "--window", "7", "--csv", str(path)]) == 0

@@ -37,7 +37,7 @@ class Shortlist:
         # Two names of a place may share nothing else.
         self._weights[self._features >> _CODE_BITS == 0] *= _PLACE_WEIGHT
         profiles.data = self._weights[profiles.indices]
-        self._index = unit_rows(profiles).astype(np.float32).T.tocsr()
+        self._index = sparse.csr_matrix(unit_rows(profiles).T, dtype=np.float32)
         kin = choices.key, choices.initials, choices.acronym
         self._kin = [np.unique(hashes, return_index=True) for hashes in kin]
 

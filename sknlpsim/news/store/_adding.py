@@ -82,10 +82,8 @@ def add_documents(
     if len(outdated):
         model._keep(without(model._desk, outdated))
     new, places = np.array([*arrivals.new.items()]).T
-    arrival = count(
-        *database.column("SELECT ifnull(max(arrival) + 1, 0) FROM articles")
-    )
-    column = parameters_of(model)["embedding_column"]
+    [arrival] = database.column("SELECT coalesce(max(arrival) + 1, 0) FROM articles")
+    column, order = parameters_of(model)["embedding_column"], count(arrival)
     for rows in _batches(dates[places], model.window):
         own, batch = new[rows].tolist(), places[rows].tolist()
         articles = [_for_model(documents[p], dates[p], column) for p in batch]
@@ -97,7 +95,7 @@ def add_documents(
             model._add(model._read_new(articles), None, known, stories, model.threshold)
         del articles
         model.taught_[-len(own) :] |= [number in vouched for number in own]
-        database.update("articles", article=own, arrival=islice(arrival, len(own)))
+        database.update("articles", article=own, arrival=islice(order, len(own)))
     if len(outdated):
         model._keep(refreshed(model._desk, model.merged_into_[left]))
 
