@@ -1,7 +1,7 @@
 """The blocks of a Markdown document, with their offsets."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from html import unescape
 from typing import Any
 
@@ -39,8 +39,13 @@ _PARSER = pyromark.Markdown(
     | pyromark.Options.ENABLE_FOOTNOTES
     | pyromark.Options.ENABLE_GFM
 )
-_INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
-_KINDS = {"Item": "item", "Table": "table", "TableHead": "row", "TableRow": "row"}
+_INLINE = {
+    *("Emphasis", "Strong", "Strikethrough", "Link", "Image"),
+    *("SoftBreak", "HardBreak", None),  # Text and code have no tag.
+}
+_KINDS = {"Item": "item", "Table": "table", "Rule": "rule"}
+_KINDS |= {"TableHead": "row", "TableRow": "row"}
+_LEVELS = {f"H{level}": level for level in range(1, 7)}
 _UNSHOWN = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)")
 _HTML_HEADING = re.compile(r"(?is)\s*<h([1-6])\b[^<>]*>(.*)</h\1>\s*")
 _HTML_CODE = re.compile(r"(?is)\s*<pre\b")
@@ -51,10 +56,11 @@ _CONTENTS = re.compile(
     r"(?i)(?:\s*+(?:[-*+]|\d++[.)])[ \t\d.]++\[.*\]\(#[^()\n]*\)){2,}+\s*+"
     r"|\[\[?_?toc_?\]\]?"
 )
-_SENTENCE_END = re.compile(r"[.!?。！？]\s{0,9}$")
+# One word that clings to a link, such as "[a](b)<!-- ignore -->", is meant for a tool.
+_DIRECTIVE = re.compile(r"(?<=[\])])<!--\s*[a-z-]+\s*-->")
 
-# The parser's event, and where it stands in bytes.
-Event = tuple[Any, dict[str, int]]
+Place = dict[str, int]  # Where an event starts and ends, in bytes.
+Event = tuple[Any, Place]
 Offset = Callable[[int], int]
 
 
@@ -79,41 +85,42 @@ def markdown_blocks(text: str, *, inline: bool = False) -> list[Block]:
     body = front.end() if front else int(text.startswith("\ufeff"))
     blocks = [Block("unread", 0, body)] if front else []
     events, offset = _parse("\n" * body + text[body:])
-    depth, n_quotes, unread_to = 0, 0, 0
-    for tag, detail, place, run in _structure(events):
-        if tag in ("BlockQuote", "Item", "FootnoteDefinition"):
-            depth += 1 if place else -1
-            n_quotes += (tag == "BlockQuote") * (1 if place else -1)
-        if not place or (start := offset(place["start"])) < unread_to:
+    nested_to = quoted_to = unread_to = 0
+    for tag, place, run in _structure(events):
+        start, end = offset(place["start"]), offset(place["end"])
+        if start < unread_to:
             continue
-        end = offset(place["end"])
-        may_list = not depth and tag in ("List", "Paragraph")
+        is_free = start >= nested_to
+        if tag in ("BlockQuote", "Item", "FootnoteDefinition"):
+            nested_to = max(nested_to, end)
+            quoted_to = max(quoted_to, end) if tag == "BlockQuote" else quoted_to
+        may_list = is_free and tag in ("List", "Paragraph")
         if may_list and _CONTENTS.fullmatch(text, start, end):
             if blocks and CONTENTS_TITLE.fullmatch(blocks[-1].words):
                 start = blocks.pop().start
             blocks.append(Block("unread", start, unread_to := end))
-        elif tag in _KINDS or tag == "Rule":
-            blocks.append(Block(_KINDS.get(tag, "rule"), start, end))
+        elif tag == "Paragraph":
+            title = _bold_title(run) if is_free and text[start] in "*_" else ""
+            kind, level = ("heading", BOLD_LEVEL) if title else ("paragraph", 0)
+            blocks.append(Block(kind, start, end, level, title))
+        elif tag in _KINDS:
+            blocks.append(Block(_KINDS[tag], start, end))
         elif tag == "CodeBlock":
-            code = "".join(event["Text"] for event, _ in run)
+            code = "".join([event["Text"] for event, _ in run])
             blocks.append(Block("code", start, end, words=code.strip("\n")))
         elif tag == "HtmlBlock":
             blocks += _html_blocks(text, start, end, inline)
-        elif tag == "Heading":
-            level, title = int(detail["level"][1]) * (not n_quotes), _words(run)
+        elif tag in _LEVELS:
+            level, title = _LEVELS[tag] * (start >= quoted_to), _words(run)
             blocks.append(Block("heading", start, end, level, heading_words(title)))
-        elif tag == "Paragraph":
-            title = "" if depth else _bold_title(run)
-            kind, level = ("heading", BOLD_LEVEL) if title else ("paragraph", 0)
-            blocks.append(Block(kind, start, end, level, title))
-            if text.find("<!--", start, end) >= 0:
-                blocks += _comments(text, run, offset, end)
+        if (tag == "Paragraph" or tag in _LEVELS) and "<!--" in text[start:end]:
+            blocks += _comments(text, run, offset, end)
         if inline and run and tag in ("Paragraph", "TableCell"):
             blocks += _insides(text, run, offset)
     return blocks
 
 
-def _parse(text: str) -> tuple[Iterable[Any], Offset]:
+def _parse(text: str) -> tuple[Iterator[Any], Offset]:
     """Give the events, and the way from their bytes to characters."""
     if "\r" in text:
         text = re.sub(r"\r(?!\n)", "\n", text)
@@ -125,38 +132,33 @@ def _parse(text: str) -> tuple[Iterable[Any], Offset]:
     return _PARSER.events_with_range(data.decode()), offsets.item
 
 
-def _structure(
-    events: Iterable[Event],
-) -> Iterator[tuple[str, Any, dict[str, int] | None, list[Event]]]:
-    """Yield each block's tag, details, place and inline events; an end has no place."""
-    opened: tuple[str, Any, dict[str, int]] | None = None
-    seen: list[Event] = []
-    for pair in events:
-        seen.append(pair)
-        event, place = pair
-        if "Text" in event or "Code" in event or event == "SoftBreak":
-            continue
+def _structure(events: Iterator[Event]) -> Iterator[tuple[str, Place, list[Event]]]:
+    """Yield each block's tag and place, and the events of the text that it holds."""
+    loose: list[Event] = []  # The items of a tight list have no paragraphs.
+    for event, place in events:
         tag = event if isinstance(event, str) else event.get("Start", event.get("End"))
         tag, detail = next(iter(tag.items())) if isinstance(tag, dict) else (tag, None)
-        if tag in _INLINE or tag in (None, "HardBreak"):
+        if tag in _INLINE:
+            loose.append((event, place))
             continue
-        run, seen = seen[:-1], []
-        if opened and opened[0] != "Item":
-            yield *opened, run
-        else:
-            if opened:
-                yield *opened, []
-            if run:  # The items of a tight list have no paragraphs of their own.
-                span = {"start": run[0][1]["start"], "end": run[-1][1]["end"]}
-                yield "Paragraph", None, span, run
-        opened = None if "End" in event else (tag, detail, place)
-        if not opened:
-            yield tag, None, None, []
-    if opened:
-        yield *opened, []
+        if loose:
+            span = {"start": loose[0][1]["start"], "end": loose[-1][1]["end"]}
+            yield "Paragraph", span, loose
+            loose = []
+        if tag == "Heading":
+            level = detail["level"]
+            yield level, place, _until({"End": {tag: level}}, place, events)
+        elif tag in ("Paragraph", "CodeBlock", "HtmlBlock", "TableCell"):
+            yield tag, place, _until({"End": tag}, place, events)
+        elif "End" not in event:
+            yield tag, place, []
 
 
-def _shown(run: list[Event]) -> Iterator[tuple[str, str, dict[str, int]]]:
+def _until(last: Any, place: Place, events: Iterator[Event]) -> list[Event]:
+    return [*iter(events.__next__, (last, place))]
+
+
+def _shown(run: list[Event]) -> Iterator[tuple[str, str, Place]]:
     """Yield the kind, content and place of all but images and what is struck out."""
     hidden_to, is_struck = 0, False
     for event, place in run:
@@ -182,18 +184,18 @@ def _words(run: list[Event]) -> str:
 
 
 def _bold_title(run: list[Event]) -> str:
-    if not run or run[0][0] != {"Start": "Strong"}:
+    if run[0][0] != {"Start": "Strong"}:
         return ""
     after = (event for event, place in run if place["start"] >= run[0][1]["end"])
     return bold_heading(_words(run)) if all(e == {"Text": ":"} for e in after) else ""
 
 
 def _comments(text: str, run: list[Event], offset: Offset, end: int) -> Iterator[Block]:
-    """Find a paragraph's comments that can go without cutting a sentence."""
+    """Find a paragraph's comments, but for those that only mark a link in it."""
     for event, place in run:
         if "InlineHtml" in event and event["InlineHtml"].startswith("<!--"):
             a, b = offset(place["start"]), offset(place["end"])
-            if b + 1 >= end or _SENTENCE_END.search(text, max(a - 10, 0), a):
+            if b + 1 >= end or not _DIRECTIVE.match(text, a):
                 yield Block("unread", a, b + (b + 1 == end and text[b].isspace()))
 
 

@@ -14,6 +14,7 @@ from sknlpsim.segmentation._vectors import term_cosines
 from sknlpsim.text._characters import Words, chunks_of
 
 # The cost of a cut before each kind of place. Only a heading earns a cut by itself.
+FORCED = -np.inf  # After what belongs in no passage.
 HEADING = -3.0
 TITLE = 0.1  # Before a line of plain text that looks like one.
 PARAGRAPH = 0.3

@@ -1,9 +1,8 @@
 """Join pieces into passages, and check each passage's length as a whole."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +10,9 @@ from sknlpsim._core.arrays import Array, Span, safe_divide
 from sknlpsim.segmentation.passages import _costs as costs
 from sknlpsim.segmentation.passages._outline import block_around
 from sknlpsim.segmentation.passages._pieces import (
-    Measure,
-    Pieces,
+    Limits,
+    Piece,
     between_characters,
-    measure_pieces,
     word_starts,
 )
 from sknlpsim.segmentation.passages._search import cheapest_cuts
@@ -25,88 +23,64 @@ from sknlpsim.text._blocks import Block
 _MAX_SEARCHES = 4
 
 
-class Limits(NamedTuple):
-    """In the units of `measure`."""
-
-    measure: Measure
-    longest: float
-    shortest: float = 0
-    overlap: float = 0
-
-
 def fit_passages(
-    text: str,
-    spans: list[Span],
-    cut_costs: Array,
-    limits: Limits,
-    sealed: Sequence[Block] = (),
-    intact: Container[int] = (),
+    text: str, pieces: list[Piece], limits: Limits, sealed: Sequence[Block] = ()
 ) -> list[tuple[int, int, int]]:
     """Find each passage's start, its end, and its start without the overlap.
 
-    No overlap starts inside one of the `sealed` blocks. The spans whose starts are
-    `intact` are never cut.
+    No overlap starts inside one of the `sealed` blocks.
     """
-    overhead = limits.measure("")
-    # What the overhead leaves of the limits, for the pieces themselves.
-    longest, shortest = limits.longest - overhead, limits.shortest - overhead
-    room = limits._replace(longest=longest, shortest=shortest)
-    # Smaller pieces leave a way to meet all limits, also under a heading.
-    slack = longest - max(shortest, limits.overlap)
-    pieces = measure_pieces(
-        text, spans, cut_costs, limits.measure, intact, whole=slack / 2, longest=longest
-    )
-    is_sealed = np.zeros(len(pieces.starts), dtype=bool)
-    for block in sealed:
-        is_sealed[
-            slice(*np.searchsorted(pieces.starts, [block.start + 1, block.end]))
-        ] = True
+    if not pieces:
+        return []
+    room = limits.for_pieces()
+    starts, ends, prices, lengths = map(np.array, zip(*pieces, strict=True))
+    gaps = (starts - np.append(starts[0], ends[:-1])) * (limits.measure is len)
+    is_sealed = [bool(block_around(p[0], sealed)) for p in pieces if limits.overlap]
 
     @cache
     def length(start: int, end: int) -> float:
         return limits.measure(text[start:end])
 
     for _ in range(_MAX_SEARCHES):
-        firsts = _search(pieces, is_sealed, room)
-        lasts = np.append(firsts[1:], len(pieces.starts)) - 1
-        found = np.column_stack([pieces.starts[firsts], pieces.ends[lasts]]).tolist()
-        measured = np.array([length(*span) for span in found])
-        estimated = np.add.reduceat(pieces.lengths, firsts)
-        spaces = np.add.reduceat(pieces.gaps, firsts) - pieces.gaps[firsts]
-        factors = safe_divide(np.maximum(measured - overhead - spaces, 0), estimated)
-        is_short = limits.shortest > measured.min() and not np.allclose(factors, 1)
-        if measured.max() <= limits.longest and not is_short:
+        firsts = _search(lengths, gaps, prices, np.array(is_sealed, bool), room)
+        lasts = np.append(firsts[1:], len(pieces)) - 1
+        found = [*zip(starts[firsts].tolist(), ends[lasts].tolist(), strict=True)]
+        measured = [length(*span) for span in found]
+        if limits.shortest <= min(measured) and max(measured) <= limits.longest:
             break
-        pieces = pieces._replace(
-            lengths=pieces.lengths * factors.repeat(lasts - firsts + 1)
-        )
-    found = [
-        part for a, b in found for part in _halved(text, a, b, length, limits.longest)
-    ]
-    sentences = pieces.starts[pieces.costs < costs.CLAUSE].tolist()
-    headings = set(pieces.starts[pieces.costs < 0].tolist())
-    passages = [(*found[0], found[0][0])]
-    for start, end in found[1:]:
-        first = start
-        if limits.overlap and start not in headings:
-            first = _overlap(text, passages[-1][:2], (start, end), sentences, limits)
-            if around := block_around(first, sealed):
-                first = start - len(text[around.end : start].lstrip())
-        passages.append((first, end, start))
+        spaces = np.add.reduceat(gaps, firsts) - gaps[firsts]
+        own = np.maximum(measured - spaces - limits.measure(""), 0)
+        factors = safe_divide(own, np.add.reduceat(lengths, firsts))
+        if np.allclose(factors, 1):
+            break
+        lengths = lengths * factors.repeat(lasts - firsts + 1)
+    sentences = starts[prices < costs.CLAUSE].tolist()
+    openings, passages = set(starts[prices < 0].tolist()), list[tuple[int, int, int]]()
+    for span in found:
+        for start, end in _halved(text, *span, length, limits.longest):
+            first = start
+            if limits.overlap and passages and start not in openings:
+                before = passages[-1][:2]
+                first = _overlap(text, before, (start, end), sentences, limits)
+                if around := block_around(first, sealed):
+                    first = start - len(text[around.end : start].lstrip())
+            passages.append((first, end, start))
     return passages
 
 
-def _search(pieces: Pieces, is_sealed: Array, room: Limits) -> Array:
-    _, longest, shortest, overlap = room
-    ends = np.cumsum(pieces.gaps + pieces.lengths)
-    starts = ends - pieces.lengths
+def _search(
+    lengths: Array, gaps: Array, prices: Array, is_sealed: Array, room: Limits
+) -> Array:
+    """`gaps` are the lengths of the spaces before the pieces."""
+    ends = np.cumsum(gaps + lengths)
+    starts = ends - lengths
     # A document or a section that fits is never cut just to be even.
-    sections = np.cumsum(pieces.costs < 0)
-    fits = np.bincount(sections, pieces.gaps + pieces.lengths)[sections] <= longest
-    cut_costs = pieces.costs + costs.MOST_SAVED * fits
-    if overlap:
-        starts = _with_room_for_overlap(starts, ends, pieces.costs, is_sealed, room)
-    return cheapest_cuts(starts, ends, cut_costs, longest, shortest)
+    sections = np.cumsum(prices < 0)
+    fits = np.bincount(sections, lengths + gaps * (prices >= 0)) <= room.longest
+    if room.overlap:
+        starts = _with_room_for_overlap(starts, ends, prices, is_sealed, room)
+    prices = prices + costs.MOST_SAVED * fits[sections]
+    return cheapest_cuts(starts, ends, prices, room.longest, room.shortest)
 
 
 def _with_room_for_overlap(

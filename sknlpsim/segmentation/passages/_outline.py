@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,29 +26,49 @@ _WRAP = re.compile(
 _CLOSED = re.compile(r"[.!?…。！？:,;][\W\d]{0,12}$")
 _LINE = re.compile(r"[^\r\n]+")
 _MAX_TITLE_CHARACTERS = 80
+# Tags, such as the anchors for links, and the marks that a comment parted from a word.
+NO_WORDS = re.compile(rf"(?i)(?:[\s.,;:!?]|{ANY_TAG.pattern})*+")
 
 
 class Outline(NamedTuple):
     """Offsets are those of the first character after a cut, which is never a space."""
 
-    cuts: dict[int, float]
+    cuts: dict[int, float]  # Between blocks; in plain text, between sentences.
     paths: dict[int, tuple[str, ...]]  # The headings in force from an offset on.
+    blocks: dict[int, Block]  # The innermost one that opens at a cut.
     sealed: list[Block]  # Code and tables, which make no sense from the middle on.
-    whole: list[Span]  # Code and rows, which are not cut if they fit.
     unread: list[Span]  # What belongs in no passage.
 
 
 def outline_of(document: Document) -> Outline:
     """Outline a document's main text."""
-    text, lang = document.main_text, document.lang
+    text = document.main_text
     if document.format == "text":
-        outline = Outline(_plain_cuts(text, lang), {}, [], [], [])
+        outline = Outline(_plain_cuts(text, document.lang), {}, {}, [], [])
     else:
-        outline = _block_outline(text, lang, blocks_of(document))
+        outline = _block_outline(text, blocks_of(document))
     for (start, end), is_sure in typed_contents(text):
         if is_sure and not block_around(end - 1, outline.sealed):
             outline.unread.append((start, end))
     return outline
+
+
+def cuts_inside(
+    document: Document, kind: str, start: int, end: int
+) -> dict[int, float]:
+    """Price the cuts between a paragraph's sentences, or between lines of code."""
+    text = document.main_text
+    if kind == "paragraph":
+        _, *spans = sentence_spans(text[start:end], document.lang) or [(0, 0)]
+        return {start + at: costs.INSIDE_PARAGRAPH for at, _ in spans}
+    if kind not in ("code", "html"):
+        return {}
+    cuts, gaps = {}, [*_NEXT_LINE.finditer(text, start, end)]
+    for gap in gaps:
+        cost = costs.CODE_BLANK_LINE if gap[0].count("\n") > 1 else costs.CODE_LINE
+        # Avoid a cut that parts the opening or closing ``` from its code.
+        cuts[gap.end()] = cost + (gap in (gaps[0], gaps[-1]))
+    return cuts
 
 
 def block_around(offset: int, blocks: Sequence[Block]) -> Block | None:
@@ -57,18 +77,12 @@ def block_around(offset: int, blocks: Sequence[Block]) -> Block | None:
     return blocks[index - 1] if index and offset < blocks[index - 1].end else None
 
 
-def blocks_within(start: int, end: int, blocks: list[Block]) -> list[Block]:
-    """Take the blocks that reach into a stretch."""
-    first = bisect_left(blocks, start, key=lambda block: block.end)
-    return blocks[first : bisect_left(blocks, end, key=lambda block: block.start)]
-
-
 def table_header(text: str, offset: int, outline: Outline) -> tuple[str, ...]:
     """The first row of the table that goes on at an offset, if one does."""
     block = block_around(offset, outline.sealed)
     if block is None or block.kind != "table":
         return ()
-    [row] = islice(_LINE.finditer(text, block.start), 1)
+    row = next(_LINE.finditer(text, block.start))
     return (row[0].strip(),) * (offset > row.end())
 
 
@@ -86,7 +100,9 @@ def sentence_prices(sentences: Sentences) -> Array:
     """The price of a cut before each sentence of a document."""
     if sentences.spans is None:
         return np.full(len(sentences), costs.SENTENCE)
-    cuts = outline_of(sentences.document).cuts
+    cuts, _, blocks, *_ = outline_of(sentences.document)
+    for start, block in blocks.items():
+        cuts |= cuts_inside(sentences.document, block.kind, start, block.end)
     return np.array([cuts.get(start, costs.CLAUSE) for start, _ in sentences.spans])
 
 
@@ -117,72 +133,45 @@ def _plain_cuts(text: str, lang: str) -> dict[int, float]:
     return cuts
 
 
-def _block_outline(text: str, lang: str, blocks: list[Block]) -> Outline:
-    sentences = [start for start, _ in sentence_spans(text, lang)]
-    outline = cuts, paths, sealed, whole, unread = Outline({}, {}, [], [], [])
+def _block_outline(text: str, blocks: list[Block]) -> Outline:
+    outline = cuts, paths, opened, sealed, unread = Outline({}, {}, {}, [], [])
     headings: list[Block] = []
     item_end, previous, opening, line, seen = 0, "", 0, 0, 0
-    stranded = None
+    is_stranded = False
     for block in blocks:
-        if block.kind == "unread":
-            unread.append((block.start, block.end))
-            stranded = block.end if previous == "heading" else None
+        kind, first, end, level, _ = block
+        if kind == "unread":
+            unread.append((first, end))
+            is_stranded, line = previous == "heading", end
             continue
         # A cut comes before the marks of a list or a quotation.
-        line = max(line, *(text.rfind(end, seen, block.start) + 1 for end in "\r\n"))
-        line, seen = max(line, unread[-1][1] if unread else 0), block.start
-        visible = VISIBLE.search(text, line, block.end)
-        if visible is None or (stranded and _is_only_tags(text, block)):
+        line_end = max(text.rfind("\n", seen, first), text.rfind("\r", seen, first))
+        line, seen = max(line, line_end + 1), first
+        visible = VISIBLE.search(text, line, end)
+        if visible is None or (is_stranded and NO_WORDS.fullmatch(text, first, end)):
             continue
-        if stranded:
+        if is_stranded:
             # The headings would be a passage of their own, and the next one has them.
             unread.append((opening, line))
-        start, stranded = visible.start(), None
-        cost = costs.LINE if block.kind in ("item", "row") else costs.PARAGRAPH
+        start, is_stranded = visible.start(), False
+        cost = costs.LINE if kind in ("item", "row") else costs.PARAGRAPH
         if previous == "heading":
             cost = costs.AFTER_HEADING
-        elif block.kind == "heading":
+        elif kind == "heading":
             cost, opening = costs.HEADING, start
         elif start < item_end:
             cost = costs.INSIDE_ITEM
         elif previous == "header":
             cost = costs.AFTER_TITLE
         cuts.setdefault(start, cost)
-        if block.kind == "item":
-            item_end = max(item_end, block.end)
-        elif block.kind == "paragraph":
-            inside = slice(
-                *(bisect_left(sentences, at) for at in (block.start + 1, block.end))
-            )
-            cuts.update(dict.fromkeys(sentences[inside], costs.INSIDE_PARAGRAPH))
-        elif block.kind in ("code", "html", "table", "row"):
-            end = start + len(text[start : block.end].rstrip())
-            if block.kind in ("code", "html"):
-                cuts.update(_code_lines(text, start, end))
-            if block.kind != "row":
-                sealed.append(Block(block.kind, line, end))
-            if block.kind in ("code", "row"):
-                whole.append((start, end))
-        if block.level:
-            headings = [*(h for h in headings if h.level < block.level), block]
+        opened[start] = block
+        if kind == "item":
+            item_end = max(item_end, end)
+        elif kind in ("code", "html", "table"):
+            sealed.append(Block(kind, line, start + len(text[start:end].rstrip())))
+        elif level:
+            headings = [*(h for h in headings if h.level < level), block]
             # A run of headings opens one passage, which lies under the last of them.
             paths[opening] = tuple(heading.words for heading in headings)
-        previous = "header" if previous == "table" else block.kind
+        previous = "header" if previous == "table" else kind
     return outline
-
-
-def _is_only_tags(text: str, block: Block) -> bool:
-    return block.kind == "paragraph" and not has_words(text[block.start : block.end])
-
-
-def has_words(markdown: str) -> bool:
-    """Whether a stretch holds more than tags, such as the anchors for links."""
-    return bool(ANY_TAG.sub("", markdown).strip())
-
-
-def _code_lines(text: str, start: int, end: int) -> Iterator[tuple[int, float]]:
-    gaps = list(_NEXT_LINE.finditer(text, start, end))
-    for index, gap in enumerate(gaps):
-        cost = costs.CODE_BLANK_LINE if gap[0].count("\n") > 1 else costs.CODE_LINE
-        # Avoid a cut that parts the opening or closing ``` from its code.
-        yield gap.end(), cost + (index in (0, len(gaps) - 1))

@@ -1,118 +1,182 @@
-"""The pieces between the places where a text may be cut, with their lengths."""
+"""The pieces that passages are made of: blocks, parted only as far as they need be."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container, Iterator
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
-import numpy as np
 import regex
 
-from sknlpsim._core.arrays import Array, IntArray, Span
+from sknlpsim._core.arrays import Span
 from sknlpsim.segmentation.passages import _costs as costs
+from sknlpsim.segmentation.passages._outline import (
+    NO_WORDS,
+    VISIBLE,
+    Outline,
+    block_around,
+    cuts_inside,
+)
+from sknlpsim.text._documents import Document
 from sknlpsim.text._tokens import count_words, word_spans
 
 Measure = Callable[[str], float]
+# Its start and its end, the cost of a cut before it, and its length.
+Piece = tuple[int, int, float, float]
 
 _CLAUSE_ENDS = (*",;:，；、،.!?。！？—)",)
-# A very long string without spaces, such as base64, counts as one word for every 100
-# characters.
-_ENDLESS_WORD, _CHARACTERS_PER_WORD = 1000, 100
+_MAX_WORD_CHARACTERS = 100
 _JOINS_PREVIOUS = regex.compile(r"[\p{M}\u200d\U0001f3fb-\U0001f3ff]{0,8}")
+# A piece that fills more of a passage may not fit, since lengths add up only roughly.
+_SURE_SHARE = 0.9
 
 
-class Pieces(NamedTuple):
-    """A text's pieces. With a tokenizer, their lengths add up only roughly."""
+class Limits(NamedTuple):
+    """In the units of `measure`."""
 
-    starts: IntArray
-    ends: IntArray
-    costs: Array  # Of a cut before each.
-    lengths: Array
-    gaps: Array  # The length of the space before each.
+    measure: Measure
+    longest: float
+    shortest: float = 0
+    overlap: float = 0
 
-
-def measure_pieces(
-    text: str,
-    spans: list[Span],
-    cut_costs: Array,
-    measure: Measure,
-    intact: Container[int],
-    *,
-    whole: float,
-    longest: float,
-) -> Pieces:
-    """Measure each span; one over `whole` may also be cut between its words."""
-    overhead = measure("")  # Such as a tokenizer's special tokens.
-    rows: list[tuple[int, int, float, float]] = []
-    for (start, end), cost in zip(spans, cut_costs.tolist(), strict=True):
-        length = max(measure(text[start:end]) - overhead, 0)
-        if start in intact or (length <= whole and end - start < _ENDLESS_WORD):
-            rows.append((start, end, cost, length))
-            continue
-        density = length / (end - start)
-        for word in _words(text, start, end, cost):
-            rows += _parts(text, *word, None if measure is words else density, longest)
-    starts, ends, prices, lengths = map(np.array, zip(*rows, strict=True))
-    spaces = starts - np.append(starts[0], ends[:-1])
-    return Pieces(starts, ends, prices, lengths * 1.0, spaces * float(measure is len))
-
-
-def fits(text: str, measure: Measure, longest: float) -> bool:
-    """Whether a text can be one passage."""
-    is_endless = measure is words and max(map(len, text.split())) >= _ENDLESS_WORD
-    return measure(text) <= longest and not is_endless
+    def for_pieces(self) -> "Limits":
+        """Take away what even an empty text has, such as special tokens."""
+        measure, longest, shortest, overlap = self
+        if not (overhead := measure("")):
+            return self
+        return Limits(
+            lambda text: max(measure(text) - overhead, 0),
+            longest - overhead,
+            shortest - overhead,
+            overlap,
+        )
 
 
 def words(text: str) -> int:
-    """Count words as every limit does, with a stray byte-order mark as a letter."""
-    return count_words(text.replace("\ufeff", "_"))
+    """Count words as every limit does; base64 and the like count by their length."""
+    n_words = count_words(text.replace("\ufeff", "_"))
+    return max(n_words, len(text) // _MAX_WORD_CHARACTERS)
+
+
+def pieces_of(document: Document, outline: Outline, limits: Limits) -> list[Piece]:
+    """Part a document into blocks, long ones into sentences, and those into words."""
+    text, room = document.main_text, limits.for_pieces()
+    # A minimum or an overlap may need a cut anywhere, and smaller pieces to meet it.
+    margin = max(room.shortest, room.overlap)
+    sure = (room.longest - margin) / 2 if margin else room.longest * _SURE_SHARE
+    intact = set()
+
+    def measured(cuts: dict[int, float], end: int) -> Iterator[Piece]:
+        starts = [_with_indent(text, at, outline) for at in cuts]
+        for (a, b), cost in zip(pairwise([*starts, end]), cuts.values(), strict=True):
+            piece = text[a:b].rstrip()
+            yield a, a + len(piece), cost, room.measure(piece)
+
+    def sentences(start: int, end: int, cost: float) -> Iterator[Piece]:
+        first = end - len(text[start:end].lstrip())
+        kind, _, stop, *_ = outline.blocks.get(first, ("paragraph", first, end))
+        stop = min(stop, end)
+        fits = kind in ("code", "row") and (
+            room.measure(text[start:stop].rstrip()) <= room.longest
+        )
+        if fits:
+            intact.add(start)
+        inside = {} if fits else cuts_inside(document, kind, first, stop)
+        if after := VISIBLE.search(text, stop, end):  # Such as definitions of links.
+            inside[after.start()] = costs.INSIDE_PARAGRAPH
+        return measured({first: cost, **inside}, end)
+
+    places, pieces = [*outline.cuts], list[Piece]()
+    for start, end in _stretches(text, outline.unread):
+        inside = places[bisect_right(places, start) : bisect_left(places, end)]
+        cuts = {start: costs.FORCED} | {at: outline.cuts[at] for at in inside}
+        pieces += measured(cuts, end)
+    if not pieces:
+        return []
+    if outline.blocks:
+        pieces = _parted(pieces, 0 if margin else sure, sentences)
+    return _parted(
+        _with_cohesion(text, pieces),
+        sure,
+        lambda *piece: word_pieces(text, *piece, room),
+        intact,
+    )
+
+
+def _parted(
+    pieces: list[Piece],
+    longest: float,
+    parts_of: Callable[[int, int, float], Iterator[Piece]],
+    intact: Container[int] = (),
+) -> list[Piece]:
+    """Part each piece that is too long, together with the headings that it follows."""
+    parts, taken = list[Piece](), 0.0
+    for piece in pieces:
+        start, end, cost, length = piece
+        taken = length + (taken if cost >= costs.AFTER_HEADING else 0)
+        if taken <= longest or start in intact:
+            parts.append(piece)
+        else:
+            parts += parts_of(start, end, cost)
+    return parts
+
+
+def _with_cohesion(text: str, pieces: list[Piece]) -> list[Piece]:
+    texts = [text[start:end] for start, end, _, _ in pieces]
+    added = costs.cohesion_costs(texts, costs.word_agreement(texts)).tolist()
+    return [
+        (start, end, cost + more, length)
+        for (start, end, cost, length), more in zip(pieces, added, strict=True)
+    ]
+
+
+def word_pieces(
+    text: str, start: int, end: int, cost: float, room: Limits
+) -> Iterator[Piece]:
+    """Part a stretch into words, and one that fits no passage into characters."""
+    for first, stop in pairwise([*word_starts(text, start, end), end]):
+        word = text[first:stop].rstrip()
+        last, length = first + len(word), room.measure(word)
+        if length <= room.longest:
+            yield first, last, cost, length
+        else:
+            step = ceil(len(word) * room.longest / length / 8)
+            cuts = {
+                between_characters(text, at, last) for at in range(first, last, step)
+            }
+            for a, b in pairwise(sorted({first, *cuts, last})):
+                yield a, b, cost, length * (b - a) / len(word)
+                cost = costs.CHARACTER
+        ends_clause = word.endswith(_CLAUSE_ENDS) or "\n" in text[last:stop]
+        cost = costs.CLAUSE if ends_clause else costs.WORD
 
 
 def word_starts(text: str, start: int, end: int) -> list[int]:
-    """List where the words of a span begin."""
+    """List where the words of a span begin; a stray byte-order mark is a letter."""
     visible = text[start:end].replace("\ufeff", "_")
     return [start + at for at, _ in word_spans(visible)]
-
-
-def trimmed_spans(text: str, starts: list[int], end: int) -> list[Span]:
-    """Cut before each start, and leave out the space before the next."""
-    return [(a, a + len(text[a:b].rstrip())) for a, b in pairwise([*starts, end])]
-
-
-def _words(
-    text: str, start: int, end: int, cost: float
-) -> Iterator[tuple[int, int, float]]:
-    previous = None
-    for first, last in trimmed_spans(text, word_starts(text, start, end), end):
-        if previous is not None:
-            ends_clause = text.endswith(_CLAUSE_ENDS, 0, previous)
-            ends_clause |= "\n" in text[previous:first]
-            cost = costs.CLAUSE if ends_clause else costs.WORD
-        yield first, last, cost
-        previous = last
-
-
-def _parts(
-    text: str, start: int, end: int, cost: float, density: float | None, longest: float
-) -> list[tuple[int, int, float, float]]:
-    """Keep a word whole if it fits; `density` is the length of one character."""
-
-    def length(a: int, b: int) -> float:
-        return 1 if density is None else density * (b - a)
-
-    if density is None:
-        step = _CHARACTERS_PER_WORD if end - start >= _ENDLESS_WORD else end - start
-    elif density * (end - start) <= longest:
-        step = end - start
-    else:
-        step = ceil(longest / density / 8)
-    cuts = {between_characters(text, at, end) for at in range(start + step, end, step)}
-    return [
-        (a, b, costs.CHARACTER if a > start else cost, length(a, b))
-        for a, b in pairwise(sorted({start, *cuts, end}))
-    ]
 
 
 def between_characters(text: str, at: int, end: int) -> int:
     """Move a cut past the accents and modifiers of the character before it."""
     return _JOINS_PREVIOUS.match(text, at, end).end()
+
+
+def _stretches(text: str, unread: list[Span]) -> Iterator[Span]:
+    """Find what is left between the unread parts. No passage spans two stretches."""
+    start = int(text.startswith("\ufeff"))
+    for end, after in [*sorted(unread), (len(text), len(text))]:
+        visible = VISIBLE.search(text, start, end)
+        if visible and not (unread and NO_WORDS.fullmatch(text, start, end)):
+            yield visible.start(), end
+        start = max(start, after)
+
+
+def _with_indent(text: str, start: int, outline: Outline) -> int:
+    """Move the start of a line of code back over its indentation."""
+    if text[start - 1 : start] not in (" ", "\t"):
+        return start
+    block = block_around(start, outline.sealed)
+    while block and start > block.start and text[start - 1] in " \t":
+        start -= 1
+    return start

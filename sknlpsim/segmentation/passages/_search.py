@@ -16,8 +16,15 @@ def cheapest_cuts(
 
     A passage from piece i to piece j has the length ``ends[j] - starts[i]``, and costs
     ``costs[i] + (length / longest) ** 2``. Both arrays rise, and each piece fits alone.
+    A cost of minus infinity forces a cut.
     """
-    starts, ends, costs = (np.array(a, np.float64) for a in (starts, ends, costs))
+    is_forced = costs == -np.inf
+    shifts = np.cumsum(is_forced) * (longest + 1.0)
+    starts, ends, costs = (
+        starts + shifts,
+        ends + shifts,
+        np.where(is_forced, 0.0, costs),
+    )
     best_first = _best_firsts(starts, ends, costs, float(longest), float(shortest))
     firsts = [len(costs)]
     while firsts[-1]:

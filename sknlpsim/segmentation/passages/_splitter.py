@@ -1,8 +1,8 @@
 """Cut documents into passages of bounded length."""
 
 import reprlib
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from functools import partial
 from numbers import Real
@@ -10,24 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, Span
+from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_count, check_option, is_collection, unexpected
-from sknlpsim.segmentation.passages._costs import (
-    INSIDE_PARAGRAPH,
-    cohesion_costs,
-    word_agreement,
-)
-from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
-from sknlpsim.segmentation.passages._outline import (
-    VISIBLE,
-    Outline,
-    block_around,
-    blocks_within,
-    has_words,
-    outline_of,
-    table_header,
-)
-from sknlpsim.segmentation.passages._pieces import Measure, fits, trimmed_spans, words
+from sknlpsim.segmentation.passages._fitting import fit_passages
+from sknlpsim.segmentation.passages._outline import outline_of, table_header
+from sknlpsim.segmentation.passages._pieces import Limits, Measure, pieces_of, words
 from sknlpsim.text._documents import FORMATS, Document, name_of
 from sknlpsim.text._reading import TextsToTextsMixin, TextTransformer, as_documents
 
@@ -175,9 +162,8 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
         for index, document in enumerate(documents):
             if self.format != "auto":
                 document = document.replace(format=self.format)
-            text, outline = document.main_text, outline_of(document)
             try:
-                passages += _passages(text, index, outline, limits)
+                passages += _passages(document, index, limits)
             except ValueError as error:
                 raise ValueError(f"{name_of(document)}: {error}") from error
         return passages
@@ -239,66 +225,11 @@ def _checked(function: Callable[[str], Any], text: str) -> float:
     return float(length)
 
 
-def _passages(text: str, index: int, outline: Outline, limits: Limits) -> list[Passage]:
-    stretches = _stretches(text, outline.unread)
-    if not stretches:
-        return []
-    cuts, intact = _choices(text, outline, limits)
-    places = sorted(cuts)
-    groups = []
-    for first, last in stretches:
-        # The first cut is no choice.
-        inside = places[bisect_right(places, first) : bisect_left(places, last)]
-        starts = [_with_indent(text, at, outline) for at in (first, *inside)]
-        groups.append((trimmed_spans(text, starts, last), [first, *inside]))
-    texts = [text[start:end] for spans, _ in groups for start, end in spans]
-    cohesion = iter(cohesion_costs(texts, word_agreement(texts)).tolist())
-    offsets, paths = [-1, *outline.paths], [(), *outline.paths.values()]
-    passages = []
-    for spans, firsts in groups:
-        prices = np.array([cuts.get(at, 0) + next(cohesion) for at in firsts])
-        sealed = blocks_within(spans[0][0], spans[-1][1], outline.sealed)
-        for start, end, own in fit_passages(
-            text, spans, prices, limits, sealed, intact
-        ):
-            headings = paths[bisect_right(offsets, own) - 1]
-            headings += table_header(text, start, outline)
-            passages.append(Passage(text[start:end], index, start, end, headings))
-    return passages
-
-
-def _stretches(text: str, unread: list[Span]) -> list[Span]:
-    """Find what is left between the unread parts. No passage spans two stretches."""
-    stretches, start = [], int(text.startswith("\ufeff"))
-    for end, after in [*sorted(unread), (len(text), len(text))]:
-        stretch = text[start:end].lstrip()
-        if stretch and (not unread or has_words(stretch)):
-            stretches.append((end - len(stretch), end))
-        start = max(start, after)
-    return stretches
-
-
-def _choices(
-    text: str, outline: Outline, limits: Limits
-) -> tuple[dict[int, float], set[int]]:
-    """Take away the cuts inside the code and rows that fit, and give their starts."""
-    cuts, places, intact = dict(outline.cuts), sorted(outline.cuts), set()
-    for first, end in outline.whole:
-        start = _with_indent(text, first, outline)
-        if fits(text[start:end], limits.measure, limits.longest):
-            for at in places[bisect_right(places, first) : bisect_left(places, end)]:
-                del cuts[at]
-            intact.add(start)
-            if after := VISIBLE.search(text, end):
-                cuts.setdefault(after.start(), INSIDE_PARAGRAPH)
-    return cuts, intact
-
-
-def _with_indent(text: str, start: int, outline: Outline) -> int:
-    """Move the start of a line of code back over its indentation."""
-    if text[start - 1 : start] not in (" ", "\t"):
-        return start
-    block = block_around(start, outline.sealed)
-    while block and start > block.start and text[start - 1] in " \t":
-        start -= 1
-    return start
+def _passages(document: Document, index: int, limits: Limits) -> Iterator[Passage]:
+    text, outline = document.main_text, outline_of(document)
+    offsets, paths = [*outline.paths], [(), *outline.paths.values()]
+    pieces = pieces_of(document, outline, limits)
+    for start, end, own in fit_passages(text, pieces, limits, outline.sealed):
+        headings = paths[bisect_right(offsets, own)]
+        headings += table_header(text, start, outline)
+        yield Passage(text[start:end], index, start, end, headings)

@@ -12,9 +12,9 @@ from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.segmentation.passages import _costs as costs
 from sknlpsim.segmentation.passages._costs import BLOCK_PIECES, cohesion_costs
-from sknlpsim.segmentation.passages._fitting import Limits, fit_passages
+from sknlpsim.segmentation.passages._fitting import fit_passages
 from sknlpsim.segmentation.passages._outline import sentence_prices
-from sknlpsim.segmentation.passages._pieces import words
+from sknlpsim.segmentation.passages._pieces import Limits, word_pieces, words
 from sknlpsim.segmentation.passages._search import cheapest_cuts
 from sknlpsim.text._tokens import count_words
 
@@ -101,8 +101,9 @@ def cut_passages(
 
 def _parts(text: str, span: Span, max_words: Any) -> list[Span]:
     """Cut a sentence that is too long, at its clauses or words."""
-    passages = fit_passages(text, [span], np.zeros(1), Limits(words, max_words))
-    return [(start, end) for start, end, _ in passages]
+    limits = Limits(words, max_words)
+    pieces = [*word_pieces(text, *span, 0, limits)]
+    return [(start, end) for start, end, _ in fit_passages(text, pieces, limits)]
 
 
 def _check_sentences_fit(sentences: Sentences, max_words: int | None) -> None:
