@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from html import unescape
 from typing import Any
 
@@ -135,9 +136,11 @@ def _parse(text: str) -> tuple[Iterator[Any], Offset]:
 def _structure(events: Iterator[Event]) -> Iterator[tuple[str, Place, list[Event]]]:
     """Yield each block's tag and place, and the events of the text that it holds."""
     loose: list[Event] = []  # The items of a tight list have no paragraphs.
+    read = partial(next, events)
     for event, place in events:
-        tag = event if isinstance(event, str) else event.get("Start", event.get("End"))
-        tag, detail = next(iter(tag.items())) if isinstance(tag, dict) else (tag, None)
+        tag = event if type(event) is str else event.get("Start") or event.get("End")
+        if type(tag) is dict:
+            [(tag, detail)] = tag.items()
         if tag in _INLINE:
             loose.append((event, place))
             continue
@@ -145,17 +148,13 @@ def _structure(events: Iterator[Event]) -> Iterator[tuple[str, Place, list[Event
             span = {"start": loose[0][1]["start"], "end": loose[-1][1]["end"]}
             yield "Paragraph", span, loose
             loose = []
-        if tag == "Heading":
+        if tag in ("Paragraph", "CodeBlock", "HtmlBlock", "TableCell"):
+            yield tag, place, [*iter(read, ({"End": tag}, place))]
+        elif tag == "Heading":
             level = detail["level"]
-            yield level, place, _until({"End": {tag: level}}, place, events)
-        elif tag in ("Paragraph", "CodeBlock", "HtmlBlock", "TableCell"):
-            yield tag, place, _until({"End": tag}, place, events)
+            yield level, place, [*iter(read, ({"End": {tag: level}}, place))]
         elif "End" not in event:
             yield tag, place, []
-
-
-def _until(last: Any, place: Place, events: Iterator[Event]) -> list[Event]:
-    return [*iter(events.__next__, (last, place))]
 
 
 def _shown(run: list[Event]) -> Iterator[tuple[str, str, Place]]:

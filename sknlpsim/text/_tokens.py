@@ -25,7 +25,7 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'t\b)?")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'t\b)?")
 _LETTER_RUN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _UNSPACED_RUN = regex.compile(rf"(?V1)([[{UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}]]+)")
-_UNSPACED_BLOCKS = re.compile("[\u0e00-\u11ff\u1780-\u19ff\u2e80-\U0010ffff]")
+_SPACED_BLOCKS = re.compile("[\0-\u0dff\u1200-\u177f\u1a00-\u2e7f]*+")
 # What a cut can change at the end of a text, such as a broken word, lies this near.
 _MARGIN = 20
 # Soft hyphens and joiners sit inside words without showing. With the last two replaced,
@@ -117,7 +117,7 @@ def _folded(text: str, max_words: int) -> str:
 
 def may_be_unspaced(text: str) -> bool:
     """Rule out quickly most texts without Chinese, Thai, Korean and the like."""
-    return not text.isascii() and _UNSPACED_BLOCKS.search(text) is not None
+    return not (text.isascii() or _SPACED_BLOCKS.fullmatch(text))
 
 
 def letter_runs(text: str) -> list[str]:

@@ -5,13 +5,16 @@ cut saves at most 0.5, and one that is not needed is made only at a clear break.
 """
 
 import re
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
+import regex
 
 from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.compile import kernel
 from sknlpsim.segmentation._vectors import term_cosines
-from sknlpsim.text._characters import Words, chunks_of
+from sknlpsim.text._characters import code_points, lengths_of
 
 # The cost of a cut before each kind of place. Only a heading earns a cut by itself.
 FORCED = -np.inf  # After what belongs in no passage.
@@ -37,9 +40,10 @@ INSIDE_BLOCK = (AFTER_TITLE, INSIDE_ITEM, CODE_BLANK_LINE, CODE_LINE, AFTER_HEAD
 # The words of this many pieces on either side of a cut are compared.
 BLOCK_PIECES = 3
 # A word is known by its first letters, which serves for stemming; shorter ones are
-# mostly function words, unless they are ideographs.
+# mostly function words. Ideographs count in pairs.
 _MIN_LETTERS, _STEM_LETTERS = 4, 5
 _FIRST_IDEOGRAPH = 0x2E80
+_BASE = 1_000_003  # Of the hash.
 # The extra cost of a cut after a colon, or before a word that points back.
 _DEPENDENCE = 0.3
 # English words that point back to the sentence before.
@@ -60,16 +64,38 @@ def cohesion_costs(texts: list[str], agreement: Array) -> Array:
 
 def word_agreement(pieces: list[str]) -> Array:
     """Before each piece but the first, the TF-IDF cosine of those on either side."""
-    found = [_stems(pieces[chunk]) for chunk in chunks_of(pieces)]
-    hashes, sizes = map(np.concatenate, zip(*found, strict=True))
-    _, terms, uses = np.unique(hashes, return_inverse=True, return_counts=True)
-    weights, offsets = np.log1p(len(pieces) / uses) ** 2, np.append(0, np.cumsum(sizes))
+    letters = _letters().take(code_points("\n".join([*pieces, ""])), mode="clip")
+    stems, offsets = _hash_stems(letters, lengths_of(pieces) + 1)
+    _, terms, uses = np.unique(stems, return_inverse=True, return_counts=True)
+    weights = np.log1p(len(pieces) / uses) ** 2
     return term_cosines(terms, offsets, weights, np.full(len(pieces) - 1, BLOCK_PIECES))
 
 
-def _stems(pieces: list[str]) -> tuple[Array, IntArray]:
-    """Hash the long words of some pieces, and count those of each."""
-    words = Words(pieces, max_letters=_STEM_LETTERS)
-    kept = words.end - words.start >= _MIN_LETTERS
-    kept |= words.codes[words.start] >= _FIRST_IDEOGRAPH
-    return words.hash[kept], np.bincount(words.row[kept], minlength=len(pieces))
+@kernel
+def _hash_stems(letters: IntArray, lengths: IntArray) -> tuple[IntArray, IntArray]:
+    """Give the stems of pieces that end in a space, and where each piece's begin."""
+    stems, offsets = (
+        np.empty(len(letters), np.int32),
+        np.zeros(len(lengths) + 1, np.intp),
+    )
+    n_stems = start = stem = size = 0
+    for piece, length in enumerate(lengths):
+        for at in range(start, start + length):
+            letter = letters[at]
+            if letter >= _FIRST_IDEOGRAPH:
+                stems[n_stems], n_stems = letter * _BASE + letters[at + 1], n_stems + 1
+            # Written at every step and kept at a word's end: a branch is far slower.
+            goes_on = 0 < letter < _FIRST_IDEOGRAPH
+            stems[n_stems] = stem
+            n_stems += (not goes_on) & (size >= _MIN_LETTERS)
+            stem = (stem * _BASE + letter if size < _STEM_LETTERS else stem) * goes_on
+            size = (size + 1) * goes_on
+        offsets[piece + 1], start = n_stems, start + length
+    return stems[:n_stems], offsets
+
+
+@cache
+def _letters() -> IntArray:
+    """By code point, the letter or digit in lower case, or else 0."""
+    characters = "".join(map(chr, range(2**16))).replace("İ", "i").lower()
+    return code_points(regex.sub(r"[^\p{L}\p{M}\p{N}]", "\0", characters))

@@ -1,8 +1,7 @@
 """Join pieces into passages, and check each passage's length as a whole."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from sknlpsim.segmentation.passages._pieces import (
     Piece,
     between_characters,
     word_starts,
+    words,
 )
 from sknlpsim.segmentation.passages._search import cheapest_cuts
 from sknlpsim.text._blocks import Block
@@ -36,35 +36,33 @@ def fit_passages(
     starts, ends, prices, lengths = map(np.array, zip(*pieces, strict=True))
     gaps = (starts - np.append(starts[0], ends[:-1])) * (limits.measure is len)
     is_sealed = [bool(block_around(p[0], sealed)) for p in pieces if limits.overlap]
-
-    @cache
-    def length(start: int, end: int) -> float:
-        return limits.measure(text[start:end])
-
     for _ in range(_MAX_SEARCHES):
         firsts = _search(lengths, gaps, prices, np.array(is_sealed, bool), room)
         lasts = np.append(firsts[1:], len(pieces)) - 1
         found = [*zip(starts[firsts].tolist(), ends[lasts].tolist(), strict=True)]
-        measured = [length(*span) for span in found]
-        if limits.shortest <= min(measured) and max(measured) <= limits.longest:
-            break
+        if limits.measure in (words, len) and not limits.shortest:
+            break  # No passage has more of these than its pieces have.
+        measured = np.array([limits.measure(text[a:b]) for a, b in found])
         spaces = np.add.reduceat(gaps, firsts) - gaps[firsts]
         own = np.maximum(measured - spaces - limits.measure(""), 0)
         factors = safe_divide(own, np.add.reduceat(lengths, firsts))
-        if np.allclose(factors, 1):
+        is_short = measured.min() < limits.shortest and not np.allclose(factors, 1)
+        if measured.max() <= limits.longest and not is_short:
             break
         lengths = lengths * factors.repeat(lasts - firsts + 1)
-    sentences = starts[prices < costs.CLAUSE].tolist()
-    openings, passages = set(starts[prices < 0].tolist()), list[tuple[int, int, int]]()
-    for span in found:
-        for start, end in _halved(text, *span, length, limits.longest):
-            first = start
-            if limits.overlap and passages and start not in openings:
-                before = passages[-1][:2]
+    else:
+        found = [part for span in found for part in _halved(text, *span, limits)]
+    passages = [(start, end, start) for start, end in found]
+    if limits.overlap:
+        sentences = starts[prices < costs.CLAUSE].tolist()
+        openings = set(starts[prices < 0].tolist())
+        for index, (start, end) in enumerate(found):
+            if index and start not in openings:
+                before = passages[index - 1][:2]
                 first = _overlap(text, before, (start, end), sentences, limits)
                 if around := block_around(first, sealed):
                     first = start - len(text[around.end : start].lstrip())
-            passages.append((first, end, start))
+                passages[index] = first, end, start
     return passages
 
 
@@ -104,21 +102,18 @@ def _with_room_for_overlap(
     return np.minimum(np.maximum.accumulate(np.maximum(moved, ends - longest)), starts)
 
 
-def _halved(
-    text: str, start: int, end: int, length: Callable[[int, int], float], longest: float
-) -> Iterator[Span]:
+def _halved(text: str, start: int, end: int, limits: Limits) -> Iterator[Span]:
     """Cut what is still too long in the middle, between words if it has several."""
-    if length(start, end) <= longest:
+    if (length := limits.measure(text[start:end])) <= limits.longest:
         yield start, end
         return
     if text[start].isspace():  # The indentation of code.
-        start = end - len(text[start:end].lstrip())
-        yield from _halved(text, start, end, length, longest)
+        yield from _halved(text, end - len(text[start:end].lstrip()), end, limits)
         return
     if end - start == 1:
         raise ValueError(
-            f"{text[start]!r} alone has the length {length(start, end):g}, more than "
-            f"max_length={longest:g}."
+            f"{text[start]!r} alone has the length {length:g}, more than "
+            f"max_length={limits.longest:g}."
         )
     starts, middle = word_starts(text, start, end), (start + end) // 2
     if len(starts) > 1:
@@ -126,8 +121,8 @@ def _halved(
     elif (moved := between_characters(text, middle, end)) < end:
         middle = moved
     before = start + len(text[start:middle].rstrip())
-    yield from _halved(text, start, before, length, longest)
-    yield from _halved(text, middle, end, length, longest)
+    yield from _halved(text, start, before, limits)
+    yield from _halved(text, middle, end, limits)
 
 
 def _overlap(

@@ -53,16 +53,14 @@ def outline_of(document: Document) -> Outline:
     return outline
 
 
-def cuts_inside(
-    document: Document, kind: str, start: int, end: int
-) -> dict[int, float]:
-    """Price the cuts between a paragraph's sentences, or between lines of code."""
-    text = document.main_text
-    if kind == "paragraph":
-        _, *spans = sentence_spans(text[start:end], document.lang) or [(0, 0)]
-        return {start + at: costs.INSIDE_PARAGRAPH for at, _ in spans}
-    if kind not in ("code", "html"):
-        return {}
+def sentence_cuts(text: str, start: int, end: int, lang: str) -> dict[int, float]:
+    """Price the cuts inside a paragraph."""
+    spans = sentence_spans(text[start:end], lang)
+    return {start + at: costs.INSIDE_PARAGRAPH for at, _ in spans[1:]}
+
+
+def line_cuts(text: str, start: int, end: int) -> dict[int, float]:
+    """Price the cuts inside code."""
     cuts, gaps = {}, [*_NEXT_LINE.finditer(text, start, end)]
     for gap in gaps:
         cost = costs.CODE_BLANK_LINE if gap[0].count("\n") > 1 else costs.CODE_LINE
@@ -100,9 +98,13 @@ def sentence_prices(sentences: Sentences) -> Array:
     """The price of a cut before each sentence of a document."""
     if sentences.spans is None:
         return np.full(len(sentences), costs.SENTENCE)
-    cuts, _, blocks, *_ = outline_of(sentences.document)
+    document, text = sentences.document, sentences.document.main_text
+    cuts, _, blocks, *_ = outline_of(document)
     for start, block in blocks.items():
-        cuts |= cuts_inside(sentences.document, block.kind, start, block.end)
+        if block.kind == "paragraph":
+            cuts |= sentence_cuts(text, start, block.end, document.lang)
+        elif block.kind in ("code", "html"):
+            cuts |= line_cuts(text, start, block.end)
     return np.array([cuts.get(start, costs.CLAUSE) for start, _ in sentences.spans])
 
 

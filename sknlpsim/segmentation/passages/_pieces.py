@@ -1,9 +1,11 @@
 """The pieces that passages are made of: blocks, parted only as far as they need be."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from math import ceil
+from operator import add
 from typing import NamedTuple
 
 import regex
@@ -15,9 +17,11 @@ from sknlpsim.segmentation.passages._outline import (
     VISIBLE,
     Outline,
     block_around,
-    cuts_inside,
+    line_cuts,
+    sentence_cuts,
 )
 from sknlpsim.text._documents import Document
+from sknlpsim.text._language import detect_language
 from sknlpsim.text._tokens import count_words, word_spans
 
 Measure = Callable[[str], float]
@@ -61,52 +65,66 @@ def words(text: str) -> int:
 def pieces_of(document: Document, outline: Outline, limits: Limits) -> list[Piece]:
     """Part a document into blocks, long ones into sentences, and those into words."""
     text, room = document.main_text, limits.for_pieces()
-    # A minimum or an overlap may need a cut anywhere, and smaller pieces to meet it.
-    margin = max(room.shortest, room.overlap)
-    sure = (room.longest - margin) / 2 if margin else room.longest * _SURE_SHARE
-    intact = set()
-
-    def measured(cuts: dict[int, float], end: int) -> Iterator[Piece]:
-        starts = [_with_indent(text, at, outline) for at in cuts]
-        for (a, b), cost in zip(pairwise([*starts, end]), cuts.values(), strict=True):
-            piece = text[a:b].rstrip()
-            yield a, a + len(piece), cost, room.measure(piece)
-
-    def sentences(start: int, end: int, cost: float) -> Iterator[Piece]:
-        first = end - len(text[start:end].lstrip())
-        kind, _, stop, *_ = outline.blocks.get(first, ("paragraph", first, end))
-        stop = min(stop, end)
-        fits = kind in ("code", "row") and (
-            room.measure(text[start:stop].rstrip()) <= room.longest
-        )
-        if fits:
-            intact.add(start)
-        inside = {} if fits else cuts_inside(document, kind, first, stop)
-        if after := VISIBLE.search(text, stop, end):  # Such as definitions of links.
-            inside[after.start()] = costs.INSIDE_PARAGRAPH
-        return measured({first: cost, **inside}, end)
-
     places, pieces = [*outline.cuts], list[Piece]()
     for start, end in _stretches(text, outline.unread):
         inside = places[bisect_right(places, start) : bisect_left(places, end)]
         cuts = {start: costs.FORCED} | {at: outline.cuts[at] for at in inside}
-        pieces += measured(cuts, end)
+        pieces += _measured(text, cuts, end, outline, room)
     if not pieces:
         return []
+    # A minimum or an overlap may need a cut anywhere, and smaller pieces to meet it.
+    margin = max(room.shortest, room.overlap)
+    sure = (room.longest - margin) / 2 if margin else room.longest * _SURE_SHARE
+    intact, lang = set[int](), document.given_lang
+
+    def fits(start: int, end: int) -> bool:
+        return room.measure(text[start:end].rstrip()) <= room.longest
+
+    def sentences(start: int, end: int, cost: float) -> list[Piece]:
+        nonlocal lang
+        first = end - len(text[start:end].lstrip())
+        kind, _, stop, *_ = outline.blocks.get(first, ("paragraph", first, end))
+        cuts, stop = {first: cost}, min(stop, end)
+        if kind == "paragraph":
+            lang = lang or _prose_language(text, outline)
+            cuts |= sentence_cuts(text, first, stop, lang)
+        elif kind in ("code", "row") and fits(start, stop):
+            intact.add(start)
+        elif kind in ("code", "html"):
+            cuts |= line_cuts(text, first, stop)
+        if after := VISIBLE.search(text, stop, end):  # Such as definitions of links.
+            cuts[after.start()] = costs.INSIDE_PARAGRAPH
+        return _measured(text, cuts, end, outline, room)
+
     if outline.blocks:
         pieces = _parted(pieces, 0 if margin else sure, sentences)
-    return _parted(
-        _with_cohesion(text, pieces),
-        sure,
-        lambda *piece: word_pieces(text, *piece, room),
-        intact,
+    pieces = _with_cohesion(text, pieces)
+    return _parted(pieces, sure, partial(word_pieces, text, room), intact)
+
+
+def _measured(
+    text: str, cuts: dict[int, float], end: int, outline: Outline, room: Limits
+) -> list[Piece]:
+    starts = [
+        _with_indent(text, at, outline) if text[at - 1] in " \t" else at for at in cuts
+    ]
+    texts = [text[a:b].rstrip() for a, b in pairwise([*starts, end])]
+    ends, lengths = map(add, starts, map(len, texts)), map(room.measure, texts)
+    return [*zip(starts, ends, cuts.values(), lengths, strict=True)]
+
+
+def _prose_language(text: str, outline: Outline) -> str:
+    """Go by the longest paragraph, since a page may well open with code or badges."""
+    blocks = (block for block in outline.blocks.values() if block.kind == "paragraph")
+    return detect_language(
+        max((text[b.start : b.end] for b in blocks), key=len, default="")
     )
 
 
 def _parted(
     pieces: list[Piece],
     longest: float,
-    parts_of: Callable[[int, int, float], Iterator[Piece]],
+    parts_of: Callable[[int, int, float], Iterable[Piece]],
     intact: Container[int] = (),
 ) -> list[Piece]:
     """Part each piece that is too long, together with the headings that it follows."""
@@ -131,7 +149,7 @@ def _with_cohesion(text: str, pieces: list[Piece]) -> list[Piece]:
 
 
 def word_pieces(
-    text: str, start: int, end: int, cost: float, room: Limits
+    text: str, room: Limits, start: int, end: int, cost: float
 ) -> Iterator[Piece]:
     """Part a stretch into words, and one that fits no passage into characters."""
     for first, stop in pairwise([*word_starts(text, start, end), end]):
@@ -174,8 +192,6 @@ def _stretches(text: str, unread: list[Span]) -> Iterator[Span]:
 
 def _with_indent(text: str, start: int, outline: Outline) -> int:
     """Move the start of a line of code back over its indentation."""
-    if text[start - 1 : start] not in (" ", "\t"):
-        return start
     block = block_around(start, outline.sealed)
     while block and start > block.start and text[start - 1] in " \t":
         start -= 1

@@ -102,7 +102,7 @@ def cut_passages(
 def _parts(text: str, span: Span, max_words: Any) -> list[Span]:
     """Cut a sentence that is too long, at its clauses or words."""
     limits = Limits(words, max_words)
-    pieces = [*word_pieces(text, *span, 0, limits)]
+    pieces = [*word_pieces(text, limits, *span, 0)]
     return [(start, end) for start, end, _ in fit_passages(text, pieces, limits)]
 
 
