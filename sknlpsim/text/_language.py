@@ -1,13 +1,17 @@
 """The one rule that tells a text's language, alone or in a corpus."""
 
-from collections.abc import Sequence
-from functools import cache
-from itertools import takewhile
+import lzma
+import shutil
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
+from io import BytesIO
 from math import log
+from typing import Any
+from unicodedata import normalize
 
-import py3langid
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+import numpy as np
 
+from sknlpsim._core.arrays import Array
 from sknlpsim.text._codes import UNDETERMINED, base_language
 from sknlpsim.text._frequencies import word_frequencies
 from sknlpsim.text._tokens import leading_text, letter_runs, stop_words, tokenize
@@ -78,6 +82,8 @@ def likeliest_language(text: str, usual: str) -> str:
     code, _ = _weigh(sample, usual)
     if code in ("en", usual):
         return code
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # Slow to import.
+
     tokens = tokenize(sample)
     n_english = sum(map(ENGLISH_STOP_WORDS.__contains__, tokens))
     # The detector takes "A fan is on." for Frisian.
@@ -119,17 +125,42 @@ def _weigh(sample: str, usual: str) -> tuple[str, float]:
     """Give the detector's choice, and its lead over the next in nats."""
     if sum(map(str.isupper, sample)) > sum(map(str.islower, sample)):
         sample = sample.replace("İ", "i").lower()  # The detector has seen few capitals.
-    ranked = py3langid.rank(sample)
-    if ranked[0][1] == ranked[-1][1]:  # It knows no feature of "OK".
+    count_features, weights, _, codes = _detector()
+    counts = count_features(normalize("NFC", sample).encode(errors="surrogatepass"))
+    if not counts:  # It knows no feature of "OK".
         return "en" if usual == UNDETERMINED else usual, 0
-    # No handicap can lift a language that is further behind.
-    floor = ranked[0][1] - _handicap(ranked[0][0], usual) - _DECISIVE_LEAD
-    near = [*takewhile(lambda pair: pair[1] >= floor, ranked), ("", floor - 1)]
-    scores = sorted((score - _handicap(code, usual), code) for code, score in near)
-    return base_language(scores[-1][1]), scores[-1][0] - scores[-2][0]
+    evidence = np.log1p(np.array([*counts.values()], np.float32))
+    scores = evidence @ weights.take([*counts], axis=0) + _priors(usual)
+    # A language with two scripts has a column for each.
+    best, *others = (-scores).argsort()[:3].tolist()
+    second = next(column for column in others if codes[column] != codes[best])
+    return base_language(codes[best]), scores[best] - scores[second]
 
 
 @cache
+def _detector() -> tuple[Callable[[bytes], Any], Array, Array, list[str]]:
+    """Load py3langid's model: its features and their weights, its priors and codes.
+
+    Its own loader needs 65 MB of room on disk, and its ranking doubles the time.
+    """
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, visit_counts
+
+    with lzma.open(MODEL_DIR / MODEL_FILE) as packed:
+        shutil.copyfileobj(packed, unpacked := BytesIO())
+    unpacked.seek(0)
+    with np.load(unpacked) as model:
+        rows = (model["nextmove_row"].astype(int) * 256).tolist()
+        automaton = model["nextmove"].data, rows, model["out_feat"].tolist()
+        codes = model["classes"].tolist()
+        return partial(visit_counts, *automaton), model["ptc"], model["pc"], codes
+
+
+@lru_cache(maxsize=256)
+def _priors(usual: str) -> Array:
+    *_, priors, codes = _detector()
+    return priors - np.array([_handicap(code, usual) for code in codes])
+
+
 def _handicap(code: str, usual: str) -> float:
     """The evidence, in nats, that a language needs to be preferred."""
     if base_language(code) == usual:
