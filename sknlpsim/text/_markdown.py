@@ -59,6 +59,7 @@ _CONTENTS = re.compile(
 )
 # One word that clings to a link, such as "[a](b)<!-- ignore -->", is meant for a tool.
 _DIRECTIVE = re.compile(r"(?<=[\])])<!--\s*[a-z-]+\s*-->")
+_MARKS = re.compile(r"[.,;:!?]+(?!\S)")
 
 Place = dict[str, int]  # Where an event starts and ends, in bytes.
 Event = tuple[Any, Place]
@@ -193,9 +194,10 @@ def _comments(text: str, run: list[Event], offset: Offset, end: int) -> Iterator
     """Find a paragraph's comments, but for those that only mark a link in it."""
     for event, place in run:
         if "InlineHtml" in event and event["InlineHtml"].startswith("<!--"):
-            a, b = offset(place["start"]), offset(place["end"])
-            if b + 1 >= end or not _DIRECTIVE.match(text, a):
-                yield Block("unread", a, b + (b + 1 == end and text[b].isspace()))
+            first, last = offset(place["start"]), offset(place["end"])
+            if last + 1 >= end or not _DIRECTIVE.match(text, first):
+                marks = _MARKS.match(text, last, end)  # No passage should open so.
+                yield Block("unread", first, marks.end() if marks else last)
 
 
 def _insides(text: str, run: list[Event], offset: Offset) -> Iterator[Block]:

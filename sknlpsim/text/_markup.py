@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from functools import partial
 
 from sknlpsim._core.arrays import Span
 
@@ -18,6 +19,7 @@ _PAGE_PARTS = (
 TAG = re.compile(rf"<(?i:/?(?:{_INLINE}|{BLOCKS})(?:\s+[\w-]+=[^<>]*)?\s*/?>)")
 BLOCK_TAG = re.compile(rf"</?(?:{BLOCKS})\b[^<>]*>", re.IGNORECASE)
 _UNCLOSED_TAG = re.compile(rf"{TAG.pattern}<?\w")  # As in a title that was cut short.
+_CLOSING = re.compile(r"/(?<=[<;]/)([\w:-]+)")
 ANY_TAG = re.compile(
     r'</?[a-z][\w:-]*(?:\s+[\w:-]+\s*=(?:(?<==)"[^"]{0,500}"|[^<>])*+)?\s*/?>',
     re.IGNORECASE,
@@ -59,7 +61,7 @@ def with_superscripts(text: str) -> str:
 
 def strip_markup(text: str) -> str:
     """Drop tags, images and web addresses, and spell out character references."""
-    return _outside_code(_stripped, text)
+    return _outside_code(partial(_stripped, _closed_in(text)), text)
 
 
 def as_written(text: str) -> str:
@@ -77,12 +79,10 @@ def _outside_code(change: Callable[[str], str], text: str) -> str:
     return "".join([*parts, change(text[end:])])
 
 
-def _stripped(text: str) -> str:
+def _stripped(closed: set[str], text: str) -> str:
     text = _unescape(text)
     if "<" in text:
-        text = ANY_TAG.sub(
-            "", BLOCK_TAG.sub("\n", _HIDDEN.sub(" ", with_superscripts(text)))
-        )
+        text = _without_tags(BLOCK_TAG.sub("\n", text), closed)
     if "[" in text:
         text = _LINK.sub(r"\1", _IMAGE_OR_SHORTCODE.sub(" ", text))
     return _ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
@@ -96,21 +96,28 @@ def _untagged(text: str) -> str:
 
 
 def as_headline(title: str) -> str:
-    """Put a title on one line without markup; a lone tag, as in "Vec<T>", is a word."""
+    """Put a title on one line without markup."""
     title = _LINK.sub(r"\1", _unescape(title))
     if "<" in title:
-        title = _HIDDEN.sub(" ", with_superscripts(title))
-        closed = {name.lower() for name in re.findall(r"</([\w:-]+)", title)} | {"br"}
-
-        def cleaned(tag: re.Match[str]) -> str:
-            name = tag[0][1:-1].lower()
-            is_lone = name not in closed and not re.search("[/=]", name)
-            if is_lone and not _UNCLOSED_TAG.match(tag.string, tag.start()):
-                return tag[0]
-            return " " if BLOCK_TAG.match(tag[0]) else ""
-
-        title = ANY_TAG.sub(cleaned, title)
+        title = _without_tags(title, {"br", *_closed_in(title)})
     return " ".join(title.split())
+
+
+def _closed_in(text: str) -> set[str]:
+    return {name.lower() for name in _CLOSING.findall(text)}
+
+
+def _without_tags(text: str, closed: set[str]) -> str:
+    """A lone tag, as in "Vec<T>", is a word, unless its name is among the `closed`."""
+
+    def cleaned(tag: re.Match[str]) -> str:
+        name = tag[0][1:-1].lower()
+        is_lone = name not in closed and not re.search("[/=]", name)
+        if is_lone and not _UNCLOSED_TAG.match(tag.string, tag.start()):
+            return tag[0]
+        return " " if BLOCK_TAG.match(tag[0]) else ""
+
+    return ANY_TAG.sub(cleaned, _HIDDEN.sub(" ", with_superscripts(text)))
 
 
 def without_edge_tags(text: str, start: int, end: int) -> Span:

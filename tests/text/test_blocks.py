@@ -74,6 +74,22 @@ def test_what_is_no_prose_is_in_no_passage(text):
     assert passage.headings == ("Café",)
 
 
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("Boil the <!-- ask Ann --> vinegar.", ["Boil the", "vinegar."]),
+        ("Boil <!-- todo --> it.\n\nRinse.", ["Boil", "it.\n\nRinse."]),
+        ("- Boil it<!-- is this\n  safe? -->.\n- Rinse.", ["- Boil it", "- Rinse."]),
+        ("> See [this](a)<!-- dead link --> too.", ["> See [this](a)", "too."]),
+        ("## Lid <!-- omit in toc -->\n\nRinse it.", ["Rinse it."]),
+        ("Write `<!-- a note -->` in it.", None),
+        ("See [this](a)<!-- ignore --> too.", None),
+    ],
+)
+def test_a_passage_ends_at_a_comment_even_inside_a_sentence(text, parts):
+    assert [p.text for p in split(text, format="markdown")] == (parts or [text])
+
+
 def test_a_list_of_prices_is_no_table_of_contents():
     menu = "Espresso ..... 2\nLatte ..... 3"
     assert split(menu)[0].text == menu

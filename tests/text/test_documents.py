@@ -1,6 +1,10 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import polars as pl
+import py3langid
 import pytest
 from scipy import sparse
 from sklearn.pipeline import make_pipeline
@@ -196,3 +200,41 @@ def test_a_title_stays_as_written(title):
 )
 def test_a_title_loses_its_markup(title):
     assert Document("It is so.", title=title).headline == "Storm & flood"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Why Vec<Option> is slow", "Press <Enter> twice", "Box<B> and Map<K, V>", "<T>"],
+)
+def test_an_untitled_text_keeps_a_lone_tag_in_its_headline(text):
+    assert Document(f"{text}\nIt is so.").headline == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A <kbd>`storm`</kbd>", "A &lt;q&gt;`storm`&lt;/q&gt;", "<x y=1>A `storm`<p>"],
+)
+def test_an_untitled_text_loses_its_markup(text):
+    assert Document(text).headline == "A `storm`"
+
+
+@pytest.mark.slow
+def test_a_language_is_detected_without_room_for_a_temporary_file():
+    pytest.importorskip("resource")
+    script = (
+        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); "
+        "from sknlpsim.text import detect_language; "
+        "print(detect_language('Der Hafen bleibt wegen des Sturms geschlossen.'))"
+    )
+    assert subprocess.check_output([sys.executable, "-Bc", script]).split() == [b"de"]
+
+
+@pytest.mark.slow
+def test_a_clear_text_has_the_language_that_py3langid_gives():
+    texts = [
+        "Luka ostaje zatvorena do ponedjeljka zbog oluje, a trajekti čekaju u zaljevu.",
+        "Лука остаје затворена до понедељка због олује, а трајекти чекају у заливу.",
+        "Satama pysyy suljettuna maanantaihin asti myrskyn vuoksi.",
+        "يبقى الميناء مغلقا حتى يوم الاثنين بسبب العاصفة.",
+    ]
+    assert [*map(detect_language, texts)] == [py3langid.classify(t)[0] for t in texts]

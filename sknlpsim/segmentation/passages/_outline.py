@@ -26,8 +26,7 @@ _WRAP = re.compile(
 _CLOSED = re.compile(r"[.!?…。！？:,;][\W\d]{0,12}$")
 _LINE = re.compile(r"[^\r\n]+")
 _MAX_TITLE_CHARACTERS = 80
-# Tags, such as the anchors for links, and the marks that a comment parted from a word.
-NO_WORDS = re.compile(rf"(?i)(?:[\s.,;:!?]|{ANY_TAG.pattern})*+")
+ONLY_TAGS = re.compile(rf"(?i)(?:\s|{ANY_TAG.pattern})*+")  # Such as anchors for links.
 
 
 class Outline(NamedTuple):
@@ -150,7 +149,7 @@ def _block_outline(text: str, blocks: list[Block]) -> Outline:
         line_end = max(text.rfind("\n", seen, first), text.rfind("\r", seen, first))
         line, seen = max(line, line_end + 1), first
         visible = VISIBLE.search(text, line, end)
-        if visible is None or (is_stranded and NO_WORDS.fullmatch(text, first, end)):
+        if visible is None or (is_stranded and ONLY_TAGS.fullmatch(text, first, end)):
             continue
         if is_stranded:
             # The headings would be a passage of their own, and the next one has them.

@@ -13,7 +13,7 @@ import regex
 from sknlpsim._core.arrays import Span
 from sknlpsim.segmentation.passages import _costs as costs
 from sknlpsim.segmentation.passages._outline import (
-    NO_WORDS,
+    ONLY_TAGS,
     VISIBLE,
     Outline,
     block_around,
@@ -185,7 +185,7 @@ def _stretches(text: str, unread: list[Span]) -> Iterator[Span]:
     start = int(text.startswith("\ufeff"))
     for end, after in [*sorted(unread), (len(text), len(text))]:
         visible = VISIBLE.search(text, start, end)
-        if visible and not (unread and NO_WORDS.fullmatch(text, start, end)):
+        if visible and not (unread and ONLY_TAGS.fullmatch(text, start, end)):
             yield visible.start(), end
         start = max(start, after)
 

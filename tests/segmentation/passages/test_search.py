@@ -26,6 +26,11 @@ def test_the_search_finds_the_cheapest_of_all_cuts(seed):
     assert total(found) == pytest.approx(min(map(total, every)))
 
 
+def test_a_cost_of_minus_infinity_forces_a_cut():
+    costs = np.array([-np.inf, 5, -np.inf, 5])
+    assert cheapest_cuts(np.arange(4), np.arange(1, 5), costs, 9, 4).tolist() == [0, 2]
+
+
 def test_agreement_is_the_weighted_cosine_of_word_beginnings():
     # "storm" comes three times, "ship" and 港 once each; "the" is too short.
     first, second = "Storms, the storm; ship ", "STORMY 港"

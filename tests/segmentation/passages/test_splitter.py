@@ -56,6 +56,14 @@ def test_a_heading_stays_with_the_start_of_a_block_that_fits_only_without_it():
     assert texts(f"# All about bees\n\n{BEES}", max_length=17)[0].endswith(".")
 
 
+@pytest.mark.parametrize("length", ["words", "characters"])
+def test_a_long_paragraph_is_cut_at_the_sentences_of_its_own_language(length):
+    sentence = "Der Topf kostet ca. 40 Euro und hält lange."
+    text = f"```\npip install the package for your kettle\n```\n\n{f'{sentence} ' * 9}"
+    limit = {"words": 12, "characters": 60}[length]
+    assert texts(text, max_length=limit, length=length)[1:] == [sentence] * 9
+
+
 def test_each_passage_has_the_path_of_its_headings():
     text = (
         "---\ntitle: Farm\n---\nHello.\n\n# Farm\n## Bees\n"
