@@ -64,32 +64,31 @@ def cohesion_costs(texts: list[str], agreement: Array) -> Array:
 
 def word_agreement(pieces: list[str]) -> Array:
     """Before each piece but the first, the TF-IDF cosine of those on either side."""
-    letters = _letters().take(code_points("\n".join([*pieces, ""])), mode="clip")
-    stems, offsets = _hash_stems(letters, lengths_of(pieces) + 1)
+    text, lengths = "\n".join([*pieces, ""]), lengths_of(pieces) + 1
+    stems, offsets = _hash_stems(code_points(text), _letters(), lengths)
     _, terms, uses = np.unique(stems, return_inverse=True, return_counts=True)
     weights = np.log1p(len(pieces) / uses) ** 2
     return term_cosines(terms, offsets, weights, np.full(len(pieces) - 1, BLOCK_PIECES))
 
 
 @kernel
-def _hash_stems(letters: IntArray, lengths: IntArray) -> tuple[IntArray, IntArray]:
+def _hash_stems(
+    codes: IntArray, letters: IntArray, lengths: IntArray
+) -> tuple[IntArray, IntArray]:
     """Give the stems of pieces that end in a space, and where each piece's begin."""
-    stems, offsets = (
-        np.empty(len(letters), np.int32),
-        np.zeros(len(lengths) + 1, np.intp),
-    )
-    n_stems = start = stem = size = 0
+    stems, offsets = np.empty(len(codes), np.int32), np.zeros(len(lengths) + 1, np.intp)
+    n_stems = start = stem = size = previous = 0
     for piece, length in enumerate(lengths):
-        for at in range(start, start + length):
-            letter = letters[at]
-            if letter >= _FIRST_IDEOGRAPH:
-                stems[n_stems], n_stems = letter * _BASE + letters[at + 1], n_stems + 1
-            # Written at every step and kept at a word's end: a branch is far slower.
+        for code in codes[start : start + length]:
+            letter = letters[min(code, len(letters) - 1)]
+            if previous >= _FIRST_IDEOGRAPH:
+                stems[n_stems], n_stems = previous * _BASE + letter, n_stems + 1
+            # Written at every step and kept at a word's end, which saves a branch.
             goes_on = 0 < letter < _FIRST_IDEOGRAPH
             stems[n_stems] = stem
             n_stems += (not goes_on) & (size >= _MIN_LETTERS)
             stem = (stem * _BASE + letter if size < _STEM_LETTERS else stem) * goes_on
-            size = (size + 1) * goes_on
+            size, previous = (size + 1) * goes_on, letter
         offsets[piece + 1], start = n_stems, start + length
     return stems[:n_stems], offsets
 

@@ -36,12 +36,15 @@ def fit_passages(
     starts, ends, prices, lengths = map(np.array, zip(*pieces, strict=True))
     gaps = (starts - np.append(starts[0], ends[:-1])) * (limits.measure is len)
     is_sealed = [bool(block_around(p[0], sealed)) for p in pieces if limits.overlap]
+    # A passage has no more words or characters than its pieces, if no word is parted.
+    are_whole = prices.max() < costs.CHARACTER and lengths.max() <= limits.longest
+    is_certain = limits.measure in (words, len) and are_whole and not limits.shortest
     for _ in range(_MAX_SEARCHES):
         firsts = _search(lengths, gaps, prices, np.array(is_sealed, bool), room)
         lasts = np.append(firsts[1:], len(pieces)) - 1
         found = [*zip(starts[firsts].tolist(), ends[lasts].tolist(), strict=True)]
-        if limits.measure in (words, len) and not limits.shortest:
-            break  # No passage has more of these than its pieces have.
+        if is_certain:
+            break
         measured = np.array([limits.measure(text[a:b]) for a, b in found])
         spaces = np.add.reduceat(gaps, firsts) - gaps[firsts]
         own = np.maximum(measured - spaces - limits.measure(""), 0)

@@ -152,9 +152,12 @@ def word_pieces(
     text: str, room: Limits, start: int, end: int, cost: float
 ) -> Iterator[Piece]:
     """Part a stretch into words, and one that fits no passage into characters."""
+    # A tokenizer's counts of single words are slow to get, and add up badly.
+    density = room.measure(text[start:end]) / (end - start)
     for first, stop in pairwise([*word_starts(text, start, end), end]):
         word = text[first:stop].rstrip()
-        last, length = first + len(word), room.measure(word)
+        last = first + len(word)
+        length = words(word) if room.measure is words else density * len(word)
         if length <= room.longest:
             yield first, last, cost, length
         else:

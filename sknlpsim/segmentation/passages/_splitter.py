@@ -158,7 +158,7 @@ class PassageSplitter(TextsToTextsMixin, TextTransformer):
         return np.array([passage.text for passage in self.split(X)], dtype=object)
 
     def _split(self, documents: list[Document]) -> list[Passage]:
-        limits, passages = self._check_parameters(), []
+        limits, passages = self._check_parameters(), list[Passage]()
         for index, document in enumerate(documents):
             if self.format != "auto":
                 document = document.replace(format=self.format)
