@@ -1,13 +1,20 @@
-"""Tell which column of a table holds each field of a document."""
+"""Find a table's header, and the column of each field of a document."""
 
 import reprlib
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from sknlpsim._core.checks import is_missing
-from sknlpsim._core.messages import option
-from sknlpsim.text._fields import column_key, names_for, one_each
+from sknlpsim.text._fields import column_key, names_for
 
+# Where a row stands, and its cells by their columns' names in lower case.
+Row = tuple[str, dict[Any, Any]]
+Cells = Sequence[Any]
+
+HEADER_ROWS = 100
+_TITLE_ROWS = 2
 _MAX_LISTED = 100
 
 
@@ -26,9 +33,8 @@ class Columns:
             return names_for(field, keys)
         return [column_key(name)] * (column_key(name) in keys)
 
-    def used(self, names: Iterable[Any]) -> set[str]:
+    def used(self, keys: Collection[str]) -> set[str]:
         """The columns among these that are read as a field, or were asked for."""
-        keys = [*map(column_key, names)]
         fields = (key for field in self.named for key in self.find(field, keys))
         return {*fields, *map(column_key, self.others)}
 
@@ -37,30 +43,66 @@ class Columns:
         has_title = not self.named["text"] and self.find("title", keys)
         return bool(self.find("text", keys) or has_title)
 
-    def is_guess(self, keys: Collection[str]) -> bool:
+    def is_guess(self, header: Cells) -> bool:
         """Whether the text is missing under its own name."""
-        return column_key(self.text) not in keys
-
-    def choose(self, keys: Collection[str], where: str) -> dict[str, str]:
-        """Give each field its column, if it has one."""
-        found = {field: self.find(field, keys) for field in self.named}
-        return one_each(found, where, name_the_column)
+        return column_key(self.text) not in map(column_key, header)
 
     def check(self, keys: Collection[str], where: str) -> None:
         """Refuse a table that lacks the text, or a column that was named."""
         required = [*filter(None, self.named.values()), *self.others]
         absent = [name for name in required if column_key(name) not in keys]
         if absent := [self.text] * (not self.is_header(keys)) + absent:
-            raise no_such_column(where, absent[0], sorted(keys))
+            raise _no_such_column(where, absent[0], sorted(keys))
+
+    def header_index(self, top: Sequence[Cells]) -> int | None:
+        """Find the first row that names the text, and is no row of a table above it.
+
+        So it follows a blank row or narrower ones, or in one column at most a title.
+        """
+        widths, guesses = [*map(width, top)], []
+        for index, cells in enumerate(top):
+            if not self.is_header([*map(column_key, cells)]):
+                continue
+            is_apart = not index or not widths[index - 1]
+            is_titled = index <= _TITLE_ROWS and [*filter(None, cells)] == [self.text]
+            if is_apart or is_titled or max(widths[:index]) < widths[index]:
+                if not self.is_guess(cells):
+                    return index
+                # "Review", alone above a wider row, is a title.
+                if widths[index] > 1 or max(widths[index : index + 3]) == 1:
+                    guesses.append(index)
+        return guesses[0] if guesses else None
+
+    def no_header(self, top: Sequence[Cells], name: str) -> ValueError:
+        """The error for a table without the text; its widest row may be its header."""
+        return _no_such_column(name, self.text, max(top[:10], key=width))
+
+    def name_cells(
+        self, header: Cells, rows: Iterable[tuple[str, Cells]], name: str
+    ) -> Iterator[Row]:
+        """Name the cells of the rows that are not blank."""
+        keys, seen = [*map(column_key, header)], Counter[str]()
+        used = self.used(keys)
+        for index, key in enumerate(keys):
+            seen[key] += 1
+            if key in used and seen[key] > 1:
+                raise ValueError(
+                    f"{name}: the columns {keys.index(key) + 1} and {index + 1} are "
+                    f"both called {key.written!r}. Rename the one that is not meant."
+                )
+            if key and seen[key] > 1:
+                keys[index] = column_key(f"{key.written} ({seen[key]})")
+        for where, cells in rows:
+            if not all(map(is_missing, cells)) or len(cells) == len(keys) == 1:
+                yield where, dict(zip(keys, chain(cells, repeat("")), strict=False))
 
 
-def name_the_column(field: str) -> str:
-    """Tell a reader of files how to choose a field's column."""
-    return f"Name the column to read with {option(f'{field}_column')}."
+def width(cells: Cells) -> int:
+    """Count the cells that hold something."""
+    return len(cells) - sum(map(is_missing, cells))
 
 
-def no_such_column(where: str, column: str, present: Iterable[Any]) -> ValueError:
-    """The error for a missing column, which lists those that are there."""
+def _no_such_column(where: str, column: str, present: Iterable[Any]) -> ValueError:
     names = [str(name) for name in present if not is_missing(name)]
     listed = ", ".join(map(reprlib.repr, names[:_MAX_LISTED])) or "none"
     return ValueError(f'{where} has no "{column}"; its columns are {listed}.')

@@ -6,16 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from sknlpsim.io._columns import Columns
-from sknlpsim.io._header import (
-    HEADER_ROWS,
-    Row,
-    header_index,
-    named_rows,
-    no_header,
-    width,
-)
-from sknlpsim.text._fields import column_key
+from sknlpsim.io._columns import HEADER_ROWS, Columns, Row, width
 
 _SEPARATORS, _NO_SEPARATOR = "\t;,|", "\0"
 _CELL = r'(?:"(?:[^"]|"")*+"|[^"\t\n]*+)'
@@ -34,19 +25,13 @@ def delimited(
     # Texts are full of commas, so only the header shows the separator beyond doubt.
     tables = {s: [_cells(line, s) for line in top] for s in _SEPARATORS}
     found = [
-        (
-            columns.is_guess([*map(column_key, rows[index])]),
-            index,
-            -len(rows[index]),
-            order,
-            separator,
-        )
+        (columns.is_guess(rows[index]), index, -len(rows[index]), order, separator)
         for order, (separator, rows) in enumerate(tables.items())
-        if (index := header_index(rows, columns)) is not None
+        if (index := columns.header_index(rows)) is not None
     ]
     if not found:
         widest = max(tables.values(), key=lambda rows: max(map(width, rows[:2])))
-        raise no_header(name, widest, columns)
+        raise columns.no_header(widest, name)
     _, index, *_, separator = min(found)
     header = tables[separator][index]
     is_fenced = any(map(_FENCE.fullmatch, top[:index]))
@@ -61,7 +46,7 @@ def delimited(
         options["quoting"] = csv.QUOTE_NONE
     reader = csv.reader(islice(read(), index + 1, end), **options)
     rows = _checked(reader, name, index + 2, len(header))
-    yield from named_rows(header, rows, columns, name)
+    yield from columns.name_cells(header, rows, name)
 
 
 def _closing_fence(lines: Iterable[str], header: int, name: str) -> int | None:
@@ -86,7 +71,7 @@ def _checked(
     line = first_line
     try:
         for cells in reader:
-            if width(cells[n_columns:]):
+            if len(cells) > n_columns and width(cells[n_columns:]):
                 raise ValueError(
                     f"{name}:{line}: broken row, with {len(cells)} cells under "
                     f"{n_columns} columns. Put quotes around a text that holds the "

@@ -5,14 +5,15 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from inspect import signature
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from types import SimpleNamespace
+from typing import Any, Literal
 
 from sknlpsim._core.checks import check_option, is_missing
 from sknlpsim._core.messages import option, warn
-from sknlpsim.io._columns import Columns, name_the_column
-from sknlpsim.io._envelopes import unwrapped_rows
+from sknlpsim.io._columns import Columns, Row
 from sknlpsim.io._feeds import PAGE_START, feed_rows, looks_like_feed
 from sknlpsim.io._files import (
     FILE_FORMATS,
@@ -23,38 +24,24 @@ from sknlpsim.io._files import (
     read_rows,
     read_text,
 )
-from sknlpsim.io._header import Row
+from sknlpsim.io._records import unwrapped_rows
 from sknlpsim.io._subtitles import looks_like_subtitles, subtitle_cues
 from sknlpsim.io._transcripts import transcript
 from sknlpsim.io._whisper import whisper_cues
 from sknlpsim.text._documents import FORMATS, Document
-from sknlpsim.text._fields import check_no_body, column_key, record_of
-from sknlpsim.text._reading import as_document
+from sknlpsim.text._fields import FIELDS, check_no_body, column_key, one_each, record_of
+from sknlpsim.text._reading import fields_of
 
+Options = SimpleNamespace  # The parameters of `read_documents`.
 Column = str | Literal[False] | None
 
-_FIELDS = ("text", "id", "lang", "title", "date", "entities")
 _SUBTITLES = ("srt", "vtt")
+_NO_LITERAL = ValueError, SyntaxError, TypeError, RecursionError, MemoryError
 _LOOKS_LIKE = {
     "jsonl": re.compile(r'\s*\{\s*"'),
     "json": re.compile(r'\s*\[\s*[{"]'),
     "csv": re.compile(r'(?i)(?=.*[,;\t])(?:.*[,;\t])?"?text"?(?:[,;\t]|\n)'),
 }
-
-
-class _Options(NamedTuple):
-    format: str | None = None
-    encoding: str = "utf-8"
-    lang: str | None = None
-    text_column: str | None = None
-    id_column: Column = None
-    lang_column: Column = None
-    title_column: Column = None
-    date_column: Column = None
-    entities_column: Column = None
-    columns: Sequence[str] | Literal[True] = ()
-    keep_blank: bool = False
-    exclude: Sequence[str | os.PathLike[str]] = ()
 
 
 def read_documents(
@@ -118,8 +105,8 @@ def read_documents(
     >>> review.text, review.columns
     ('The lid leaks.', {'stars': '2'})
     """
-    given = locals()
-    return [*iter_documents(*paths, **{name: given[name] for name in _Options._fields})]
+    options = {name: value for name, value in locals().items() if name != "paths"}
+    return [*iter_documents(*paths, **options)]
 
 
 def iter_documents(
@@ -142,7 +129,8 @@ def iter_documents(
     >>> from sknlpsim.io import iter_documents
     >>> n_articles = sum(1 for _ in iter_documents("archive/"))  # doctest: +SKIP
     """
-    chosen = _Options(**options)
+    (given := signature(read_documents).bind(**options)).apply_defaults()
+    chosen = Options(**given.arguments)
     check_option(chosen.format, "format", (None, *FILE_FORMATS))
     names = [os.fspath(path) for path in paths]
     for name in names:
@@ -160,16 +148,14 @@ def iter_documents(
                 yield from _read_file(path, chosen)
 
 
-def _read_file(path: Path, options: _Options) -> Iterator[Document]:
+def _read_file(path: Path, options: Options) -> Iterator[Document]:
     format = options.format or format_of(path)
     if format not in (*FORMATS, *_SUBTITLES, "rss"):
         yield from _read_table(path, format, options)
         return
     text = read_text(path, options.encoding)
     if format == "rss" or (not options.format and looks_like_feed(text)):
-        for item in _read_table(path, "rss", options, feed_rows(text, str(path))):
-            is_page = item.text.startswith(PAGE_START)
-            yield item.replace(format="html" if is_page else "text")
+        yield from _read_table(path, "rss", options, feed_rows(text, str(path)))
         return
     if options.columns and options.columns is not True:
         raise ValueError(
@@ -189,9 +175,9 @@ def _read_file(path: Path, options: _Options) -> Iterator[Document]:
 
 
 def _read_table(
-    path: Path, format: str, options: _Options, rows: Iterable[Row] = ()
+    path: Path, format: str, options: Options, rows: Iterable[Row] = ()
 ) -> Iterator[Document]:
-    named = {field: getattr(options, f"{field}_column") for field in _FIELDS}
+    named = {field: getattr(options, f"{field}_column") for field in FIELDS}
     named = {field: name for field, name in named.items() if name or name is None}
     wanted = () if options.columns is True else options.columns
     columns = Columns({"text": None} | named, wanted)
@@ -206,20 +192,21 @@ def _read_table(
         rows = unwrapped_rows(rows, columns, str(path))
     blank, n_blank = "", 0
     for where, cells, keys in _with_fields(rows, columns, path, "json" in format):
-        cells = _decoded(
-            cells, [*keys.values(), *columns.others], where, options.encoding
-        )
-        record = {"text": None} | record_of(cells, keys)
-        is_blank = is_missing(record["text"]) and is_missing(record.get("title"))
-        if is_blank and not options.keep_blank:
+        record = record_of(cells, keys)
+        record |= {key: _as_typed(record.get(key)) for key in ("text", "title", "id")}
+        if record["text"] == record["title"] == "" and not options.keep_blank:
             blank, n_blank = blank or where, n_blank + 1
-        else:
-            if options.columns is True:
-                wanted = [
-                    key.written for key in cells if key and key not in keys.values()
-                ]
-            others = {name: cells.get(column_key(name)) for name in wanted}
-            yield _document(record, others, where, options.lang)
+            continue
+        if isinstance(record.get("entities"), str):
+            with suppress(*_NO_LITERAL):
+                record["entities"] = ast.literal_eval(record["entities"])
+        if options.columns is True:
+            wanted = [key.written for key in cells if key and key not in keys.values()]
+        known = {"lang": options.lang} | fields_of(record, f"{where}: record")
+        if format == "rss":
+            known["format"] = "html" if known["text"].startswith(PAGE_START) else "text"
+        others = {name: _as_typed(cells.get(column_key(name))) for name in wanted}
+        yield Document(**known, source=where, columns=others)
     if n_blank:
         rows_skipped = "1 row" if n_blank == 1 else f"{n_blank:,} rows"
         warn(f"skipped {rows_skipped} without text, the first at {blank}.")
@@ -233,59 +220,29 @@ def _with_fields(
     first, stated = "", set[str]()
     for where, cells in rows:
         if (keys := chosen.get(names := tuple(cells))) is None:
-            first, keys = first or where, columns.choose(names, where)
-            chosen[names] = keys
+            found = {field: columns.find(field, names) for field in columns.named}
+            keys = chosen[names] = one_each(found, where, _name_the_column)
+            first = first or where
             if not is_json:
                 columns.check(names, f"{where}: record")
-            if (
-                guessed := {
-                    f"{key!r} as the {field}"
-                    for field, key in keys.items()
-                    if key != field and not columns.named[field]
-                }
-                - stated
-            ):
-                warn(f"{path}: took {' and '.join(sorted(guessed))}.")
-                stated |= guessed
-        check_no_body(cells, keys, where, name_the_column)
+            guessed = (f for f in keys if keys[f] != f and not columns.named[f])
+            if new := {f"{keys[f]!r} as the {f}" for f in guessed} - stated:
+                warn(f"{path}: took {' and '.join(sorted(new))}.")
+                stated |= new
+        check_no_body(cells, keys, where, _name_the_column)
         yield where, cells, keys
     if first:
         columns.check({*chain(*chosen)}, f"{first}: record")
 
 
-def _decoded(
-    cells: dict[str, Any], used: list[str], where: str, encoding: str
-) -> dict[Any, Any]:
-    """Read the bytes in which some programs store Parquet's strings."""
-    for key in map(column_key, used):
-        if isinstance(cells.get(key), bytes):
-            try:
-                cells[key] = cells[key].decode(encoding)
-            except UnicodeError:
-                raise ValueError(
-                    f"{where}: {key!r} is not {encoding} text. Name its encoding, such "
-                    f"as {option('encoding', 'cp1252')}."
-                ) from None
-    return cells
-
-
-def _document(
-    record: dict[str, Any], others: dict[str, Any], where: str, lang: str | None
-) -> Document:
-    if isinstance(record.get("entities"), str):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            record["entities"] = ast.literal_eval(record["entities"])
-    typed = {field: _as_typed(record.get(field)) for field in ("text", "title", "id")}
-    read = as_document(record | typed, f"{where}: record")
-    return read.replace(
-        lang=read.given_lang or lang,
-        source=where,
-        columns={name: _as_typed(cell) for name, cell in others.items()},
-    )
+def _name_the_column(field: str) -> str:
+    return f"Name the column to read with {option(f'{field}_column')}."
 
 
 def _as_typed(cell: Any) -> Any:
     """Write a cell as it was typed, unless it holds several: a workbook's 7 is 7.0."""
-    if is_missing(cell) or isinstance(cell, list | dict):
-        return "" if is_missing(cell) else cell
+    if is_missing(cell):
+        return ""
+    if isinstance(cell, str | list | dict):
+        return cell
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

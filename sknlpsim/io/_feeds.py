@@ -11,7 +11,7 @@ from xml.parsers import expat
 from babel import Locale
 
 from sknlpsim._core.messages import option, warn
-from sknlpsim.io._header import Row
+from sknlpsim.io._columns import Row
 from sknlpsim.text._codes import UNDETERMINED, code_or_name
 from sknlpsim.text._fields import column_key
 from sknlpsim.text._markup import TAG, as_headline, as_written

@@ -18,10 +18,9 @@ from typing import Any
 import webencodings
 
 from sknlpsim._core.messages import option, warn
-from sknlpsim.io._columns import Columns
+from sknlpsim.io._columns import Columns, Row
 from sknlpsim.io._delimited import delimited
 from sknlpsim.io._feeds import looks_like_feed
-from sknlpsim.io._header import Row
 from sknlpsim.io._records import json_array, json_lines, parquet
 from sknlpsim.io._whisper import whisper_cpp_text
 from sknlpsim.io._workbooks import workbook
@@ -103,7 +102,7 @@ def read_rows(
         if format == "xlsx":
             yield from workbook(plain, name, columns)
         elif format == "parquet":
-            yield from parquet(plain, name)
+            yield from parquet(plain, name, columns, encoding)
         elif format == "json":
             yield from json_array(whisper_cpp_text(plain) or "".join(read()), name)
         elif format == "jsonl":

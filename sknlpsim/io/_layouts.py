@@ -25,11 +25,6 @@ class Layout:
     n_cells: int = 0
     days_after_1900: int = 0
 
-    @property
-    def n_empty(self) -> int:
-        """The empty cells from A1 to the last row and column with a value."""
-        return self.n_rows * self.n_columns - self.n_cells
-
     def add(self, n_rows: int, n_columns: int, n_cells: int) -> None:
         """Count some cells with values, which reach so far."""
         self.n_rows, self.n_cells = max(self.n_rows, n_rows), self.n_cells + n_cells

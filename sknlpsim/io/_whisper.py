@@ -8,8 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from sknlpsim.io._columns import Row
 from sknlpsim.io._cues import TURN_ENDS, Cue, without_slips
-from sknlpsim.io._header import Row
 from sknlpsim.text._codes import code_or_name
 from sknlpsim.text._documents import are_times
 

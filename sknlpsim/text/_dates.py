@@ -11,7 +11,6 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from babel.dates import get_month_names
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import is_missing
@@ -212,6 +211,8 @@ def _parse_text(text: str, languages: Iterator[str]) -> datetime:
 @cache
 def _thai_months() -> list[tuple[str, str]]:
     """Pair each abbreviation with its month: dateparser takes March's for January."""
+    from babel.dates import get_month_names
+
     short, wide = (get_month_names(w, locale="th") for w in ("abbreviated", "wide"))
     return [(short[month], wide[month]) for month in wide]
 

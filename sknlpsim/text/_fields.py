@@ -1,7 +1,7 @@
 """Tell which column or key holds each field of a document, by its usual names."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +9,7 @@ from sknlpsim.text._codes import code_or_name
 from sknlpsim.text._sentences import is_punctuated
 from sknlpsim.text._tokens import word_spans
 
+FIELDS = ("text", "id", "lang", "title", "date", "entities")
 # What exports call a field, without the marks between words.
 _USUAL_NAMES = {
     "text": "content body article articlebody articletext bodytext fulltext review "
@@ -37,11 +38,11 @@ def column_key(name: object) -> ColumnKey:
     return key
 
 
-def names_for(field: str, keys: Iterable[Any]) -> list[Any]:
+def names_for(field: str, keys: Collection[Any]) -> list[Any]:
     """Find a field's own name among columns, in any case, or else its usual ones."""
-    if field in (keys := [*dict.fromkeys(keys)]):
+    if field in keys:
         return [field]
-    usual = _USUAL_NAMES.get(field, "").split()
+    keys, usual = [*dict.fromkeys(keys)], _USUAL_NAMES.get(field, "").split()
     return [key for key in keys if column_key(key) == field] or [
         key for key in keys if re.sub("[ _-]", "", column_key(key)) in usual
     ]

@@ -1,7 +1,7 @@
 """Turn whatever container users pass as X into documents."""
 
 import reprlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -10,14 +10,12 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
 from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import check_not_empty, is_collection, is_missing
+from sknlpsim._core.checks import check_not_empty, is_collection, is_missing, unexpected
 from sknlpsim._core.estimator import FitTransformMixin
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import Document, Entities, placed
-from sknlpsim.text._fields import check_no_body, names_for, one_each, record_of
-
-_FIELDS = ("text", "lang", "entities", "title", "date", "id")
+from sknlpsim.text._fields import FIELDS, check_no_body, names_for, one_each, record_of
 
 
 class TextInputMixin:
@@ -120,10 +118,8 @@ def as_documents(
     >>> as_documents([{"text": "The port is shut.", "lang": "en-GB"}])
     [Document('The port is shut.', lang='en')]
     """
-    return [
-        as_document(row, f"{name}[{index}]", allow_sentences=allow_sentences)
-        for index, row in enumerate(_rows(X, name, ["text"], allow_sentences))
-    ]
+    rows = _rows(X, name, ["text"], allow_sentences=allow_sentences)
+    return [as_document(row, at, allow_sentences=allow_sentences) for at, row in rows]
 
 
 def as_titled_documents(
@@ -131,25 +127,21 @@ def as_titled_documents(
 ) -> list[Document]:
     """Read documents with other `columns`; these or a title can stand for the text."""
     documents = []
-    for index, row in enumerate(
-        _rows(X, name, ["text", "title", *columns], False, kept)
-    ):
+    for where, row in _rows(X, name, ["text", "title", *columns], kept):
         if isinstance(row, Mapping) and is_missing(row.get("text")):
             has_more = row and (columns or not is_missing(row.get("title")))
             row = {**row, "text": ""} if has_more else row
-        documents.append(
-            as_document(row, f"{name}[{index}]", columns=[*columns, *kept])
-        )
+        documents.append(as_document(row, where, columns=[*columns, *kept]))
     return documents
 
 
 def as_reviews(X: Any, columns: Collection[str]) -> list[Document]:
     """Read documents with other `columns`; a table's empty cell is a blank text."""
     documents = []
-    for index, row in enumerate(_rows(X, "X", ["text"], False, columns)):
+    for where, row in _rows(X, "X", ["text"], columns):
         if isinstance(row, Mapping) and is_missing(row.get("text", "absent")):
             row = {**row, "text": ""}
-        documents.append(as_document(row, f"X[{index}]", columns=columns))
+        documents.append(as_document(row, where, columns=columns))
     return documents
 
 
@@ -161,48 +153,49 @@ def as_document(
     columns: Collection[str] = (),
 ) -> Document:
     """Read one row, and keep those `columns` that it has; `where` names it."""
-    if isinstance(row, Document):
-        return placed(row, where)
+    if not isinstance(row, Document):
+        is_record = columns and isinstance(row, Mapping)
+        others = {name: row[name] for name in columns if is_record and name in row}
+        row = Document(**fields_of(row, where, allow_sentences), columns=others)
+    return placed(row, where)
+
+
+def fields_of(row: Any, where: str, allow_sentences: bool = False) -> dict[str, Any]:
+    """Check a text or a mapping, and give what it knows as a Document's parameters."""
     known: dict[str, Any] = {}
-    text, field, expected = row, where, 'a string or a mapping with "text"'
+    text, expected = row, 'a string or a mapping with "text"'
     if isinstance(row, Mapping):
         if "text" not in row:
             raise ValueError(
                 f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
             )
         known = {"title": row.get("title"), "date": row.get("date")}
-        known["columns"] = columns and {c: row[c] for c in columns if c in row}
         if not is_missing(row.get("id")):
             known["id"] = str(row["id"])
         if not is_missing(row.get("lang")):
             known["lang"] = normalize_language(row["lang"], f'{where}["lang"]')
         if not is_missing(row.get("entities")):
             known["entities"] = as_entities(row["entities"], f'{where}["entities"]')
-        text, field, expected = row["text"], f'{where}["text"]', "a string"
+        text, where, expected = row["text"], f'{where}["text"]', "a string"
     if allow_sentences and is_collection(text):
         known["sentences"] = [
-            _as_text(sentence, f"{field}[{index}]", "a string")
+            _as_text(sentence, f"{where}[{index}]", "a string")
             for index, sentence in enumerate(text)
         ]
         text = "\n".join(known["sentences"])
-    return placed(Document(_as_text(text, field, expected), **known), where)
+    return known | {"text": _as_text(text, where, expected)}
 
 
 def as_entities(entities: Any, where: str) -> Entities:
     """Read pairs of name and category; `where` names them in errors."""
     if not is_collection(entities):
-        raise ValueError(
-            f"{where} is {reprlib.repr(entities)}; expected a list of "
-            "(name, category) pairs."
-        )
+        raise unexpected(where, entities, "a list of (name, category) pairs")
     pairs = []
     for index, entity in enumerate(entities):
         pair = tuple(entity) if is_collection(entity) else ()
         if len(pair) != 2 or not all(isinstance(part, str) for part in pair):
-            raise ValueError(
-                f"{where}[{index}] is {reprlib.repr(entity)}; expected a pair of "
-                "strings such as ('Angela Merkel', 'PER')."
-            )
+            expected = "a pair of strings such as ('Angela Merkel', 'PER')"
+            raise unexpected(f"{where}[{index}]", entity, expected)
         pairs.append((str(pair[0]), str(pair[1])))
     return pairs
 
@@ -211,12 +204,12 @@ def _rows(
     X: Any,
     name: str,
     needed: list[str],
-    allow_sentences: bool,
     kept: Collection[str] = (),
-) -> Iterable[Any]:
-    """Iterate over any container; a table must have one of the `needed` columns."""
+    allow_sentences: bool = False,
+) -> Iterator[tuple[str, Any]]:
+    """Name the rows of any container; a table must have one of the `needed` columns."""
     # A doubt about titles or dates troubles only those who read them.
-    guessed = _FIELDS if "title" in needed else ("text", "lang")
+    guessed = FIELDS if "title" in needed else ("text", "lang")
     if hasattr(X, "columns") and not isinstance(X, Document):
         keys = _keys_of(X.columns, guessed, name)
         if not any(field in keys or field in X.columns for field in needed):
@@ -224,31 +217,28 @@ def _rows(
                 f'{name} has no "text" column; its columns are {list(X.columns)}.'
             )
         # Without a text, any column may turn out to hold one.
-        read = (
-            {*keys.values(), *_FIELDS, *needed, *kept} if "text" in keys else X.columns
-        )
-        columns = [column for column in X.columns if column in read]
+        read = {*keys.values(), *FIELDS, *needed, *kept}
+        columns = [key for key in X.columns if key in read or "text" not in keys]
         if twice := [key for key in keys.values() if columns.count(key) > 1]:
             raise ValueError(f"{name} has two columns called {twice[0]!r}; rename one.")
         rows = zip(*(X[column].to_list() for column in columns), strict=True)
         X = (dict(zip(columns, row, strict=True)) for row in rows)
     if not is_collection(X) or sparse.issparse(X):
-        raise ValueError(
-            f"{name} is {reprlib.repr(X)}; expected a list of documents. "
-            "Put a single document in a list."
-        )
+        expected = "a list of documents. Put a single document in a list"
+        raise unexpected(name, X, expected)
     if isinstance(X, np.ndarray) and X.shape[1:] == (1,) and not allow_sentences:
         X = X[:, 0]
     keys_by_columns: dict[tuple[Any, ...], dict[str, Any]] = {}
     for index, row in enumerate(X):
+        where = f"{name}[{index}]"
         if isinstance(row, Mapping):
             if (names := tuple(row)) not in keys_by_columns:
-                keys_by_columns[names] = _keys_of(names, guessed, f"{name}[{index}]")
+                keys_by_columns[names] = _keys_of(names, guessed, where)
             keys = keys_by_columns[names]
             if needed == ["text", "title"]:  # Beside vectors, no text is needed.
-                check_no_body(row, keys, f"{name}[{index}]", _rename)
+                check_no_body(row, keys, where, _rename)
             row = {**row, **record_of(row, keys)}
-        yield row
+        yield where, row
 
 
 def _keys_of(columns: Any, fields: Iterable[str], where: str) -> dict[str, Any]:
@@ -262,9 +252,8 @@ def _rename(field: str) -> str:
 def _as_text(value: Any, where: str, expected: str) -> str:
     if isinstance(value, str):
         return str(value)
-    advice = ""
     if is_missing(value):
-        advice = " Drop or fill missing rows."
+        expected += ". Drop or fill missing rows"
     elif isinstance(value, bytes):
-        advice = " Decode it first."
-    raise ValueError(f"{where} is {reprlib.repr(value)}; expected {expected}.{advice}")
+        expected += ". Decode it first"
+    raise unexpected(where, value, expected)

@@ -67,11 +67,13 @@ def sentence_spans(text: str, lang: str, *, split_lines: bool = False) -> list[S
     text = text.replace(_BYTE_ORDER_MARK, " ")
     separator = _LINE_BREAK if split_lines else _PARAGRAPH_BREAK
     lang, cuts = base_language(lang), [0]
-    for offset, block in _blocks(mask(text, lang), separator):
-        ends = [offset + end for end in _sentence_ends(block, lang)]
+    masked = mask(text, lang)
+    gaps = [(0, 0), *(gap.span() for gap in separator.finditer(masked)), (len(text), 0)]
+    for (_, start), (stop, _) in pairwise(gaps):
+        ends = [start + end for end in _sentence_ends(masked[start:stop], lang)]
         cuts += [TRAILER.match(text, end).end() for end in ends]  # type: ignore[union-attr]
         # Marks that stand alone on a line belong to no sentence of another.
-        cuts[-1:] = [*cuts[-1:] * (not ends), max(cuts[-1], offset + len(block))]
+        cuts[-1:] = [*cuts[-1:] * (not ends), max(cuts[-1], stop)]
     spans = []
     for start, end in pairwise([*accumulate(cuts, max), len(text)]):
         if sentence := text[start:end].strip():
@@ -110,14 +112,6 @@ def _sentence_ends(block: str, lang: str) -> Iterator[int]:
                 done = first + length
                 yield start + done
         start += len(window) if is_last else done or limit - _MARGIN_CHARACTERS
-
-
-def _blocks(text: str, separator: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-    start = 0
-    for match in separator.finditer(text):
-        yield start, text[start : match.start()]
-        start = match.end()
-    yield start, text[start:]
 
 
 def _bounded_units(text: str, start: int, end: int) -> list[Span]:
