@@ -4,8 +4,8 @@ from typing import TypedDict
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, row_norms, safe_divide
-from sknlpsim.news.affinity._centring import Centred, Means, by_pair, centred_cosines
+from sknlpsim._core.arrays import Array, IntArray, Sparse, safe_divide
+from sknlpsim.news.affinity._centring import Centred, Means, by_pair
 from sknlpsim.news.affinity._rows import COPY_SCALES, Rows, recency, scaled_gaps
 
 # A cosine across two languages is divided by the cosine of their means, which tells how
@@ -37,30 +37,6 @@ class Calibration(TypedDict):
     days: Array
     time_scale: float | None
     is_relative: bool
-
-
-def cross_lingual_similarity(
-    rows: Rows, fitted: Centred, calibration: Calibration, columns: IntArray | None
-) -> Array:
-    """Compare rows with all fitted documents, or with a shortlist for each."""
-    cosines = centred_cosines(rows, fitted, columns)
-    return as_similarities(cosines, rows, fitted, calibration, columns)
-
-
-def as_similarities(
-    cosines: Array,
-    rows: Rows,
-    fitted: Centred,
-    calibration: Calibration,
-    columns: IntArray | None,
-) -> Array:
-    """Calibrate centred cosines in place, and judge them against the best matches."""
-    calibrate(cosines, rows, fitted, calibration, columns)
-    own = local_scales(best_matches(cosines), rows, fitted["means"], calibration)
-    scales = calibration["scales"]
-    return relative_to_best(
-        cosines, own[:, None], scales if columns is None else scales[columns]
-    )
 
 
 def language_gains(means: Means) -> Array:
@@ -104,34 +80,35 @@ def best_matches(calibrated: Array) -> Array:
     return best
 
 
-def local_scales(
-    best: Array, rows: Rows, means: Means, calibration: Calibration
-) -> Array:
+def local_scales(best: Array, least: Array, calibration: Calibration) -> Array:
     """Estimate the cosine of a good match for each row, and return its square root."""
     if not calibration["is_relative"]:
-        return np.ones(len(rows))
-    scales = np.maximum(
-        best.mean(axis=1) + _MIN_LOCAL_SCALE,
-        _NGRAMS_OF_TWO_WORDS * _worth_of_one_ngram(rows.features, means),
-    )
-    return np.sqrt(np.minimum(scales, 1))
+        return np.ones(len(best))
+    return np.sqrt(np.maximum(best.mean(axis=1) + _MIN_LOCAL_SCALE, least).clip(0, 1))
 
 
-def _worth_of_one_ngram(features: Sparse, means: Means) -> Array:
-    """Find the share of each row's squared length that one ordinary n-gram makes up.
+def worth_of_two_words(features: Sparse, means: Means) -> Array:
+    """Find the share of each row's squared length that two ordinary words make up.
 
     It is large for a headline, small for an article, and 0 for features that come
     without ordinary text, such as names or embeddings.
     """
-    is_ordinary = means["columns"][:, len(means["products"]) // 2 :].getnnz(axis=1) > 0
+    columns = means["columns"]
+    is_ordinary = columns @ (np.arange(columns.shape[1]) >= columns.shape[1] / 2) != 0
     shares = np.zeros(features.shape[0])
     for start in range(0, len(shares) if is_ordinary.any() else 0, _BATCH_ROWS):
-        part = features[start : start + _BATCH_ROWS]
-        ordinary = part[:, is_ordinary]
-        shares[start : start + _BATCH_ROWS] = safe_divide(
-            row_norms(ordinary) ** 2, row_norms(part) ** 2 * ordinary.getnnz(axis=1)
+        ends = features.indptr[start : start + _BATCH_ROWS + 1]
+        cells, filled = slice(ends[0], ends[-1]), np.flatnonzero(np.diff(ends))
+        squares, counted = (
+            features.data[cells] ** 2,
+            is_ordinary[features.indices[cells]],
         )
-    return shares
+        whole, ordinary, n_ordinary = (
+            np.add.reduceat(values, ends[filled] - ends[0], dtype=squares.dtype)
+            for values in (squares, squares * counted, counted)
+        )
+        shares[start + filled] = safe_divide(ordinary, whole * n_ordinary)
+    return _NGRAMS_OF_TWO_WORDS * shares
 
 
 def relative_to_best(

@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn import get_config
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.checks import check_number
+from sknlpsim._core.numbering import MIXER
 
 # A cell of a block passes through several arrays of 8 bytes.
 _BYTES_PER_CELL = 48
 # Larger blocks are no faster.
 _MAX_BLOCK_CELLS = 2**22
 _MAX_KEPT_CELLS = 5_000**2
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 # In days. Most of what is written on an event appears within a week.
 TIME_SCALE = 7.0
@@ -36,6 +37,13 @@ class Rows:
     def __len__(self) -> int:
         return len(self.languages)
 
+    def __add__(self, other: "Rows") -> "Rows":
+        features = sparse.vstack(
+            [self.features, other.features], "csr", self.features.dtype
+        )
+        languages = np.append(self.languages, other.languages)
+        return Rows(features, languages, np.append(self.days, other.days), None)
+
     def __getitem__(self, rows: slice | IntArray | list[int]) -> "Rows":
         known = {name: part for name, part in vars(self).items() if part is not None}
         return replace(self, **{name: part[rows] for name, part in known.items()})
@@ -54,7 +62,7 @@ def identities_of(rows: Rows, fingerprints: IntArray | None) -> IntArray:
     ):
         hashes = (
             hashes ^ hashes >> np.uint64(32) ^ part.astype(float).view(np.uint64)
-        ) * _MIXER
+        ) * MIXER
     return hashes * (np.diff(rows.features.indptr) + (fingerprints is not None) > 0)
 
 
