@@ -4,8 +4,9 @@ The statistics begin as those of some imaginary articles, and real ones add to t
 what three articles share stays rare, and what three thousand share does not.
 """
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 from scipy import sparse
@@ -18,10 +19,12 @@ from sknlpsim._core.arrays import (
     members_of,
     membership,
     row_norms,
-    row_sums,
     safe_divide,
 )
-from sknlpsim.news._matrix import Background, EntityMatrix, widening
+from sknlpsim._core.numbering import ranges
+from sknlpsim.news._articles import Articles
+from sknlpsim.news._matrix import Background, EntityMatrix, stacked, widening
+from sknlpsim.news.features._base import DocumentVectorizer, Window
 from sknlpsim.news.features._weighting import BATCH_CELLS, inverse_frequencies, weigh
 
 # The imagined articles must outweigh a keyword search of a hundred results, or the
@@ -62,13 +65,48 @@ class Ordinary(NamedTuple):
     coverage: float  # The share of more such text that its features would make up.
 
 
-def learn_weights(
+class CountingVectorizer(DocumentVectorizer):
+    """Log-TF-IDF of counted features, whose statistics outlive a feed's window."""
+
+    _idf_power = 1.0
+    # Finds the columns in a language's ordinary text, if any occur there.
+    _ordinary_of: Callable[..., Ordinary] | None = None
+    _background: Background | None
+    _frequencies: Frequencies
+    idf_: Array
+
+    @abstractmethod
+    def _extend(
+        self, articles: Articles, old: "Carryover | None"
+    ) -> tuple[EntityMatrix, IntArray]:
+        """Add to the kept columns and count; also tell where those columns went."""
+
+    def _learn(self, articles: Articles, y: Any, window: Window | None) -> EntityMatrix:
+        old = Carryover(self._frequencies, window, self.idf_) if window else None
+        features, places = self._extend(articles, old)
+        self._frequencies, self.idf_, self._background = _learn_weights(
+            features,
+            articles.languages(self.n_jobs),
+            old.frequencies(places, features.shape[1]) if old else None,
+            len(window.rows) if window else 0,
+            self._ordinary_of,
+            self._idf_power,
+        )
+        features.background = self._background
+        if not old:
+            return features
+        parts = [old.rows(places, self.idf_), features]
+        del old, features
+        return stacked(parts)
+
+
+def _learn_weights(
     counts: Sparse,
     languages: Sequence[str],
     known: Frequencies | None,
     n_kept: int,
-    ordinary_of: Callable[[str], Ordinary] | None = None,
-    power: float = 1,
+    ordinary_of: Callable[[str], Ordinary] | None,
+    power: float,
 ) -> tuple[Frequencies, Array, Background]:
     """Add articles to the sums, and replace their counts by log-TF-IDF in place.
 
@@ -85,7 +123,7 @@ def learn_weights(
     codes = np.searchsorted(names, languages)
     widen = widening(known["languages"], names)
     earlier_totals = widen @ known["totals"]
-    totals, lengths = _Totals(*earlier_totals.T.copy()), row_sums(counts)
+    totals, lengths = _Totals(*earlier_totals.T.copy()), np.ravel(counts.sum(axis=1))
     totals.n_articles[:] += np.bincount(codes, minlength=len(names))
     totals.length[:] += np.bincount(codes, lengths, len(names))
 
@@ -94,7 +132,7 @@ def learn_weights(
     if ordinary_of is not None:
         ordinary = [*map(ordinary_of, names.tolist())]
         for code, own in enumerate(members_of(codes)):
-            share = _ordinary_share(counts[own[:_JUDGED_ARTICLES]], ordinary[code])
+            share = _ordinary_share(counts, own[:_JUDGED_ARTICLES], ordinary[code])
             totals.ordinary_length[code] += share * lengths[own].sum()
         fit = safe_divide(totals.ordinary_length, totals.length)
         n_imagined *= np.interp(fit, [_UNFIT, _FIT], [0, 1])
@@ -130,7 +168,7 @@ def learn_weights(
     frequencies = Frequencies(
         holders=holders,
         languages=names,
-        unit_sums=(earlier_sums + _scaled(sums, 1 / idf)).astype(np.float32),
+        unit_sums=earlier_sums.astype(np.float32) + _scaled(sums, 1 / idf),
         totals=np.column_stack(totals),
     )
     return frequencies, idf, background
@@ -139,16 +177,15 @@ def learn_weights(
 class Carryover:
     """What an update keeps: the columns of the window, and the commonest others."""
 
-    def __init__(self, known: Frequencies, window: Sparse, idf: Array) -> None:
-        self._known, self._window, self._idf = known, window, idf
-        is_kept = column_frequencies(window) > 0
+    def __init__(self, known: Frequencies, window: Window, idf: Array) -> None:
+        self._known, self._window, self._idf = known, window.features(), idf
+        is_kept = column_frequencies(self._window) > 0
         others = np.flatnonzero(~is_kept)
-        order = np.argsort(-known["holders"][others], kind="stable")
-        is_kept[others[order[:REMEMBERED_FEATURES]]] = True
+        is_kept[others[largest(known["holders"][others], REMEMBERED_FEATURES)]] = True
         self.kept = np.flatnonzero(is_kept)
         n_known = max(_Totals(*known["totals"].T).n_articles.sum(), 1)
         # The factor that keeps the weight of the earlier articles within bounds.
-        self.fading = min(1, (window.shape[0] + _REMEMBERED_ARTICLES) / n_known)
+        self.fading = min(1, (len(window.rows) + _REMEMBERED_ARTICLES) / n_known)
 
     def frequencies(self, places: IntArray, n_columns: int) -> Frequencies:
         """Fade the sums, and move the kept columns to their new `places`."""
@@ -177,11 +214,19 @@ class Carryover:
         return EntityMatrix(parts, (window.shape[0], len(idf)))
 
 
-def _ordinary_share(counts: Sparse, ordinary: Ordinary) -> float:
-    is_ordinary = np.zeros(counts.shape[1], bool)
+def largest(values: Array, count: int) -> IntArray | slice:
+    """Index, in their order, the `count` largest values."""
+    if len(values) <= count:
+        return slice(None)
+    return np.sort(np.argsort(-values, kind="stable")[:count])
+
+
+def _ordinary_share(counts: Sparse, rows: IntArray, ordinary: Ordinary) -> float:
+    cells = ranges(counts.indptr[rows], np.diff(counts.indptr)[rows])
+    is_ordinary, sample = np.zeros(counts.shape[1], bool), counts.data[cells]
     is_ordinary[ordinary.columns] = True
-    held = counts.data[is_ordinary[counts.indices]].sum()
-    return float(safe_divide(held, counts.data.sum() * ordinary.coverage))
+    held = sample @ is_ordinary[counts.indices[cells]]
+    return float(safe_divide(held, sample.sum() * ordinary.coverage))
 
 
 def _expected_counts(
