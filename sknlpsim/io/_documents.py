@@ -109,6 +109,9 @@ def read_documents(
     return [*iter_documents(*paths, **options)]
 
 
+_SIGNATURE = signature(read_documents)
+
+
 def iter_documents(
     *paths: str | os.PathLike[str], **options: Any
 ) -> Iterator[Document]:
@@ -129,7 +132,7 @@ def iter_documents(
     >>> from sknlpsim.io import iter_documents
     >>> n_articles = sum(1 for _ in iter_documents("archive/"))  # doctest: +SKIP
     """
-    (given := signature(read_documents).bind(**options)).apply_defaults()
+    (given := _SIGNATURE.bind(**options)).apply_defaults()
     chosen = Options(**given.arguments)
     check_option(chosen.format, "format", (None, *FILE_FORMATS))
     names = [os.fspath(path) for path in paths]

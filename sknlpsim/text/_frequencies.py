@@ -1,6 +1,6 @@
 """How often a language uses each word, from the lists that wordfreq bundles.
 
-wordfreq takes half a second to import, so each function imports it when it is called.
+wordfreq is slow to import, so each function imports it when it is called.
 """
 
 import gzip

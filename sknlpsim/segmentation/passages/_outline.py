@@ -138,7 +138,7 @@ def _block_outline(text: str, blocks: list[Block]) -> Outline:
     outline = cuts, paths, opened, sealed, unread = Outline({}, {}, {}, [], [])
     headings: list[Block] = []
     item_end, previous, opening, line, seen = 0, "", 0, 0, 0
-    is_stranded = False
+    is_stranded, lines = False, text.replace("\r", "\n")
     for block in blocks:
         kind, first, end, level, _ = block
         if kind == "unread":
@@ -146,8 +146,7 @@ def _block_outline(text: str, blocks: list[Block]) -> Outline:
             is_stranded, line = previous == "heading", end
             continue
         # A cut comes before the marks of a list or a quotation.
-        line_end = max(text.rfind("\n", seen, first), text.rfind("\r", seen, first))
-        line, seen = max(line, line_end + 1), first
+        line, seen = max(line, lines.rfind("\n", seen, first) + 1), first
         visible = VISIBLE.search(text, line, end)
         if visible is None or (is_stranded and ONLY_TAGS.fullmatch(text, first, end)):
             continue

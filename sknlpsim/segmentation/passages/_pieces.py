@@ -22,6 +22,7 @@ from sknlpsim.segmentation.passages._outline import (
 )
 from sknlpsim.text._documents import Document
 from sknlpsim.text._language import detect_language
+from sknlpsim.text._markup import strip_markup
 from sknlpsim.text._tokens import count_words, word_spans
 
 Measure = Callable[[str], float]
@@ -114,11 +115,11 @@ def _measured(
 
 
 def _prose_language(text: str, outline: Outline) -> str:
-    """Go by the longest paragraph, since a page may well open with code or badges."""
+    """Go by the wordiest paragraph, since a page may open with code or badges."""
     blocks = (block for block in outline.blocks.values() if block.kind == "paragraph")
-    return detect_language(
-        max((text[b.start : b.end] for b in blocks), key=len, default="")
-    )
+    paragraphs = (text[block.start : block.end] for block in blocks)
+    longest = max(paragraphs, key=lambda paragraph: paragraph.count(" "), default="")
+    return detect_language(strip_markup(longest))
 
 
 def _parted(
