@@ -93,11 +93,8 @@ def markdown_blocks(text: str, *, inline: bool = False) -> list[Block]:
         if start < unread_to:
             continue
         is_free = start >= nested_to
-        if tag in ("BlockQuote", "Item", "FootnoteDefinition"):
-            nested_to = max(nested_to, end)
-            quoted_to = max(quoted_to, end) if tag == "BlockQuote" else quoted_to
-        may_list = is_free and tag in ("List", "Paragraph")
-        if may_list and _CONTENTS.fullmatch(text, start, end):
+        may_list = tag == "List" or (tag == "Paragraph" and text[start] == "[")
+        if may_list and is_free and _CONTENTS.fullmatch(text, start, end):
             if blocks and CONTENTS_TITLE.fullmatch(blocks[-1].words):
                 start = blocks.pop().start
             blocks.append(Block("unread", start, unread_to := end))
@@ -105,18 +102,23 @@ def markdown_blocks(text: str, *, inline: bool = False) -> list[Block]:
             title = _bold_title(run) if is_free and text[start] in "*_" else ""
             kind, level = ("heading", BOLD_LEVEL) if title else ("paragraph", 0)
             blocks.append(Block(kind, start, end, level, title))
-        elif tag in _KINDS:
-            blocks.append(Block(_KINDS[tag], start, end))
+            if text.find("<!--", start, end) >= 0:
+                blocks += _comments(text, run, offset, end)
         elif tag == "CodeBlock":
             code = "".join([event["Text"] for event, _ in run])
-            blocks.append(Block("code", start, end, words=code.strip("\n")))
+            blocks.append(Block("code", start, end, 0, code.strip("\n")))
         elif tag == "HtmlBlock":
             blocks += _html_blocks(text, start, end, inline)
         elif tag in _LEVELS:
             level, title = _LEVELS[tag] * (start >= quoted_to), _words(run)
             blocks.append(Block("heading", start, end, level, heading_words(title)))
-        if (tag == "Paragraph" or tag in _LEVELS) and "<!--" in text[start:end]:
             blocks += _comments(text, run, offset, end)
+        else:
+            if tag in _KINDS:
+                blocks.append(Block(_KINDS[tag], start, end))
+            if tag in ("BlockQuote", "Item", "FootnoteDefinition"):
+                nested_to = max(nested_to, end)
+                quoted_to = max(quoted_to, end) if tag == "BlockQuote" else quoted_to
         if inline and run and tag in ("Paragraph", "TableCell"):
             blocks += _insides(text, run, offset)
     return blocks

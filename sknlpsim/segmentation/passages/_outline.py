@@ -143,10 +143,10 @@ def _block_outline(text: str, blocks: list[Block]) -> Outline:
         kind, first, end, level, _ = block
         if kind == "unread":
             unread.append((first, end))
-            is_stranded, line = previous == "heading", end
+            is_stranded, line, seen = previous == "heading", end, end
             continue
         # A cut comes before the marks of a list or a quotation.
-        line, seen = max(line, lines.rfind("\n", seen, first) + 1), first
+        line, seen = lines.rfind("\n", seen, first) + 1 or line, first
         visible = VISIBLE.search(text, line, end)
         if visible is None or (is_stranded and ONLY_TAGS.fullmatch(text, first, end)):
             continue

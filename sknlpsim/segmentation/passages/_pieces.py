@@ -32,7 +32,7 @@ Piece = tuple[int, int, float, float]
 _CLAUSE_ENDS = (*",;:，；、،.!?。！？—)",)
 _MAX_WORD_CHARACTERS = 100
 _JOINS_PREVIOUS = regex.compile(r"[\p{M}\u200d\U0001f3fb-\U0001f3ff]{0,8}")
-# A piece that fills more of a passage may not fit, since lengths add up only roughly.
+# A piece that fills more of a passage may not fit, since only words add up exactly.
 _SURE_SHARE = 0.9
 
 
@@ -60,7 +60,8 @@ class Limits(NamedTuple):
 def words(text: str) -> int:
     """Count words as every limit does; base64 and the like count by their length."""
     n_words = count_words(text.replace("\ufeff", "_"))
-    return max(n_words, len(text) // _MAX_WORD_CHARACTERS)
+    fewest = len(text) // _MAX_WORD_CHARACTERS
+    return n_words if n_words > fewest else fewest
 
 
 def pieces_of(document: Document, outline: Outline, limits: Limits) -> list[Piece]:
@@ -75,7 +76,8 @@ def pieces_of(document: Document, outline: Outline, limits: Limits) -> list[Piec
         return []
     # A minimum or an overlap may need a cut anywhere, and smaller pieces to meet it.
     margin = max(room.shortest, room.overlap)
-    sure = (room.longest - margin) / 2 if margin else room.longest * _SURE_SHARE
+    share = 0.5 if margin else 1 if room.measure is words else _SURE_SHARE
+    sure = share * (room.longest - margin)
     intact, lang = set[int](), document.given_lang
 
     def fits(start: int, end: int) -> bool:
