@@ -6,6 +6,7 @@ centred rows would be dense, so they are never formed. For rows x, y and blends 
 (x - m)·(y - n) = x·y - x·n - m·(y - n), a low-rank correction of the sparse product.
 """
 
+from collections.abc import Iterator
 from typing import Any, TypedDict
 
 import numpy as np
@@ -19,6 +20,7 @@ from sknlpsim._core.arrays import (
     Sparse,
     column_frequencies,
     membership,
+    only_cells,
     paired_products,
     row_norms,
     safe_divide,
@@ -34,8 +36,9 @@ from sknlpsim.news.affinity._shortlist import shortlist_products
 _PRIOR_DOCUMENTS = 10
 # BLAS beats a sparse product on the columns that this share of the documents hold.
 _DENSE_SHARE = 0.1
-# All pairs are compared in strips of columns, so that the upper triangle is skipped.
-_STRIPS, _MIN_STRIP = 6, 400
+# So many whole rows stay in the processor's cache from one step to the next.
+_CACHED_ROWS = 128
+_BATCH_FEATURES = 10_000
 
 
 class Means(TypedDict):
@@ -86,23 +89,15 @@ def centred_cosines(rows: Rows, fitted: Centred, columns: IntArray | None) -> Ar
     return _as_cosines(products, left, right, columns)
 
 
-def own_cosines(fitted: Centred) -> Array:
-    """Compare the fitted rows with each other, computing each pair only once."""
+def own_cosines(fitted: Centred) -> Iterator[Array]:
+    """Compare the fitted rows with each other, and yield a few rows at a time."""
     terms, dense = fitted["terms"], fitted["dense_features"]
-    cosines, rare = dense @ dense.T, _rare_part(fitted["features"], fitted["is_dense"])
-    for rows in gen_batches(len(cosines), max(len(cosines) // _STRIPS, _MIN_STRIP)):
-        strip = cosines[rows.start :, rows]
-        strip += safe_sparse_dot(
-            rare[rows.start :], rare[rows].T.tocsr(), dense_output=True
-        )
-        _as_cosines(
-            strip,
-            take_terms(terms, slice(rows.start, None)),
-            take_terms(terms, rows),
-            None,
-        )
-        cosines[rows, rows.stop :] = cosines[rows.stop :, rows].T
-    return cosines
+    # BLAS sees that this product is symmetric, and works out only half of it.
+    products, rare = dense @ dense.T, _rare_part(fitted["features"], fitted["is_dense"])
+    postings = rare.T.tocsr()
+    for rows in gen_batches(len(products), _CACHED_ROWS):
+        products[rows] += safe_sparse_dot(rare[rows], postings, dense_output=True)
+        yield _as_cosines(products[rows], take_terms(terms, rows), terms, None)
 
 
 def centre(
@@ -190,10 +185,7 @@ def _products(features: Sparse, fitted: Centred) -> Array:
 
 
 def _rare_part(features: Sparse, is_dense: Array) -> Sparse:
-    rare = features.copy()
-    rare.data *= ~is_dense[rare.indices]
-    rare.eliminate_zeros()
-    return rare
+    return only_cells(features, (~is_dense).take(features.indices))
 
 
 def _language_means(rows: Rows, names: Array, background: Background | None) -> Means:
@@ -215,7 +207,11 @@ def _language_means(rows: Rows, names: Array, background: Background | None) -> 
     cells = sums.tocoo()
     cells.data /= sizes[cells.row, source[cells.col]]
     columns = sparse.vstack([cells, ordinary]).T.tocsr()
-    return Means(columns=columns, products=(columns.T @ columns).toarray())
+    products = np.zeros((columns.shape[1], columns.shape[1]))
+    for start in range(0, columns.shape[0], _BATCH_FEATURES):
+        part = columns[start : start + _BATCH_FEATURES].toarray()
+        products += part.T @ part
+    return Means(columns=columns, products=products)
 
 
 def _centring_terms(rows: Rows, means: Means) -> CentringTerms:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, IntArray
@@ -56,8 +55,6 @@ from sknlpsim.text._dates import as_dates
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 3, 60
 # A row with its shortlist takes the memory of this many cells of a dense block.
 _CELLS_PER_SHORTLIST = 4000
-# So many whole rows stay in the processor's cache from one step to the next.
-_CACHED_ROWS = 128
 
 
 class CrossLingualAffinity(BaseAffinity):
@@ -358,9 +355,9 @@ class CrossLingualAffinity(BaseAffinity):
                 _compare_block, np.arange(start, len(rows)), "Comparing"
             )
             return
-        cosines = own_cosines(self._centred)
-        for batch in gen_batches(len(rows), _CACHED_ROWS):
-            yield self._calibrated(rows[batch], None, cosines[batch])
+        for cosines in own_cosines(self._centred):
+            own = rows[start : (start := start + len(cosines))]
+            yield self._calibrated(own, None, cosines)
 
     def _calibrated(
         self, rows: Rows, columns: IntArray | None, cosines: Array
