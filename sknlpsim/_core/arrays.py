@@ -58,9 +58,13 @@ def scaled_rows(matrix: Sparse, factors: Array) -> Sparse:
     return sparse.csr_matrix((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
-def row_sums(matrix: Sparse) -> Array:
-    """Sum each row into a flat array."""
-    return matrix @ np.ones(matrix.shape[1])
+def row_sums(matrix: Sparse, is_counted: Array | None = None) -> Array:
+    """Sum each row, or some of its stored values, into a flat array."""
+    if is_counted is None:
+        return matrix @ np.ones(matrix.shape[1])
+    cells = matrix.data * is_counted, matrix.indices, matrix.indptr
+    counted = sparse.csr_matrix(cells, matrix.shape)
+    return counted @ np.ones(matrix.shape[1], matrix.dtype)
 
 
 def only_cells(matrix: Sparse, is_kept: Array) -> Sparse:

@@ -89,6 +89,10 @@ class Articles:
         ]
         return replace(self, _parts=[*starmap(Part, scans)])
 
+    def unscanned(self) -> "Articles":
+        """The same articles, without the memory that their scan takes."""
+        return replace(self, _parts=[])
+
     def languages(self, n_jobs: int | None = None) -> list[str]:
         """Give each article's language, given or detected."""
         if not self._languages:

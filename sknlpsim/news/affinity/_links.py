@@ -83,7 +83,9 @@ def extended(
     new = sparse.vstack(parts, "csr")
     del parts
     back, among = new[:, :n_known], new[:, n_known:]
-    among = sparse.tril(among.maximum(among.T), -1, "csr")
+    del new
+    is_below = among.indices < among.tocoo(copy=False).row
+    among = only_cells(among, is_below).maximum(only_cells(among, ~is_below).T)
     earlier = known["edges"].copy()
     earlier.resize(n_known, len(days))
     edges = sparse.vstack([earlier, sparse.hstack([back, among])], "csr")
@@ -102,7 +104,7 @@ def both_ways(
         is_from = is_wanted.repeat(np.diff(edges.indptr))
         edges = only_cells(edges, is_from | is_wanted.take(edges.indices))
     edges = edges.sorted_indices()
-    graph = edges.astype(np.float64)
+    graph, scales = edges.copy(), scales.astype(edges.dtype)
     row_scales = scales.repeat(np.diff(graph.indptr))
     graph.data = relative_to_best(graph.data, row_scales, scales[graph.indices])
     graph, cosines = graph + graph.T, (edges + edges.T).data
@@ -123,7 +125,7 @@ def joined_edges(
     is_edge = np.take_along_axis(similarities, order, 1) > 0
     cells = is_edge.nonzero()[0], order[is_edge]
     ends = np.append(0, np.cumsum(is_edge.sum(axis=1)))
-    data = similarities[cells].astype(np.float64), columns[cells], ends
+    data = similarities[cells].astype(np.float32), columns[cells], ends
     return sparse.csr_matrix(data, (len(columns), n_columns)), cosines[cells]
 
 

@@ -1,6 +1,6 @@
 """Likely neighbours from a pruned inverted index, in time linear in the corpus."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
@@ -39,12 +39,14 @@ def build_index(features: Sparse) -> Index:
     frequencies = column_frequencies(features)
     # A feature of one document leads to no other.
     rarity = np.log1p(safe_divide(features.shape[0], frequencies)) * (frequencies > 1)
-    top = [
+    top: Any = [
         _top_features(features[rows], rarity)
         for rows in gen_batches(features.shape[0], _BATCH_ROWS)
     ]
-    postings = keep_largest(sparse.vstack(top).T.tocsr(), _DOCUMENTS_PER_FEATURE)
-    return Index(postings=postings, rarity=rarity)
+    # One step at a time, so that each copy is freed before the next but one is made.
+    top = sparse.vstack(top)
+    top = top.T.tocsr()
+    return Index(postings=keep_largest(top, _DOCUMENTS_PER_FEATURE), rarity=rarity)
 
 
 def shortlist(
@@ -85,7 +87,7 @@ def _top_features(features: Sparse, rarity: Array) -> Sparse:
     to_unit = safe_divide(1, row_norms(features)).repeat(np.diff(features.indptr))
     weights = np.abs(features.data) * to_unit * rarity[features.indices]
     weighted = sparse.csr_matrix(
-        (weights, features.indices, features.indptr), features.shape
+        (weights, features.indices, features.indptr), features.shape, features.dtype
     )
     return keep_largest(weighted, _FEATURES_PER_DOCUMENT)
 

@@ -8,12 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import IntArray, Sparse
-from sknlpsim._core.numbering import count_codes, distinct, find
+from sknlpsim._core.numbering import count_codes, find
 from sknlpsim._core.parallel import map_batches, workers
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._matrix import EntityMatrix
 from sknlpsim.news.features._frequencies import Carryover, CountingVectorizer
-from sknlpsim.news.features._weighting import UNSEEN, weigh_new
+from sknlpsim.news.features._weighting import BATCH_CELLS, UNSEEN, weigh_new
 from sknlpsim.text._characters import chunks_of
 
 _BATCH_DOCUMENTS, _MAX_CHARACTERS = 250, 2**20
@@ -57,20 +57,26 @@ class ShortStringVectorizer(CountingVectorizer):
             _count_batch, articles.texts, self, batch_size=size, **options
         )
         values, indices = np.empty(0, np.float32), np.empty(0, np.int32)
-        ends, batches = [0], []
+        # Until all codes are known, each is numbered as it comes.
+        ends, vocabulary, numbers = [0], known, np.arange(len(known))
         for counts, codes in chain.from_iterable(found):
+            new = codes[find(vocabulary, codes) < 0]
+            places = np.searchsorted(vocabulary, new)
+            numbers = np.insert(numbers, places, len(numbers) + np.arange(len(new)))
+            vocabulary = np.insert(vocabulary, places, new)
             cells = slice(ends[-1], ends[-1] + counts.nnz)
-            # Growing in place needs no second copy. Each batch has its own columns yet.
+            # Growing in place needs no second copy.
             for array in (values, indices) if cells.stop > len(values) else ():
                 array.resize(cells.stop + cells.start // 16, refcheck=False)
-            values[cells], indices[cells] = counts.data, counts.indices
+            values[cells] = counts.data
+            indices[cells] = numbers[np.searchsorted(vocabulary, codes)][counts.indices]
             ends += (np.int64(cells.start) + counts.indptr[1:]).tolist()
-            batches.append((codes, cells))
         for array in values, indices:
             array.resize(ends[-1], refcheck=False)
-        vocabulary = distinct(np.concatenate([known, *(own for own, _ in batches)]))
-        for codes, cells in batches:
-            indices[cells] = np.searchsorted(vocabulary, codes).take(indices[cells])
+        columns = np.argsort(numbers)
+        for start in range(0, len(indices), BATCH_CELLS):
+            cells = slice(start, start + BATCH_CELLS)
+            indices[cells] = columns.take(indices[cells])
         shape = len(articles), len(vocabulary)
         return sparse.csr_matrix((values, indices, ends), shape), vocabulary
 

@@ -552,6 +552,7 @@ class StoryClusterer(
             # Opening a file starts no processes.
             affinity = copy(self.affinity_).set_params(n_jobs=None, verbose=0)
             edges, nodes = affinity.transform(affinity.features_), self._feed["nodes"]
+            edges -= sparse.diags(edges.diagonal())
             is_stale = np.isnan(table["strengths"][nodes])
             rule, table["groups"] = desk.rule, empty_table()["groups"]
             table = measured(table, edges.power(rule.sharpness), nodes, rule, is_stale)

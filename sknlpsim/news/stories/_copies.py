@@ -30,6 +30,7 @@ _SHARE_OF_SHORTER, _SHARE_OF_LONGER = 0.8, 0.3
 # this must be found whole in the other, and make up most of it.
 _MIN_INEXACT_SHINGLES, _SHARE_OF_LONGER_HEADLINE = 12, 0.6
 _MIN_SHINGLES_BESIDE_DATA = 3
+_BATCH_PAIRS = 10_000
 _MIXERS = np.array(
     [0xD6E8FEB86659FD93, 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64
 )
@@ -131,9 +132,13 @@ def _candidates(sketches: Array, days: Array, n_known: int) -> IntArray:
     best = keep_largest(votes, _N_CANDIDATES).tocoo()
     pairs = order[np.column_stack([best.row, best.col])]
     pairs = pairs[pairs.max(axis=1) >= n_known]
-    left, right = sketches[pairs.T]
+    parts = np.array_split(pairs, len(pairs) // _BATCH_PAIRS + 1)
+    return np.vstack([part[_are_alike(*sketches[part.T])] for part in parts])
+
+
+def _are_alike(left: Array, right: Array) -> Array:
     enough = np.minimum(_sizes(left), _sizes(right)).clip(max=_MIN_SHARED)
-    return pairs[_n_shared(left, right) >= enough]
+    return _n_shared(left, right) >= enough
 
 
 def _sizes(shingles: Array) -> IntArray:

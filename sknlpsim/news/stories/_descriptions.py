@@ -8,6 +8,7 @@ from sknlpsim._core.arrays import Array, IntArray, Sparse, members_of
 from sknlpsim._core.numbering import pick
 from sknlpsim.news._articles import Articles
 from sknlpsim.news._calendar import is_date_word
+from sknlpsim.news.stories._link import sums_of_rows
 from sknlpsim.news.stories._mentions import whole_names
 from sknlpsim.news.stories._names import top_names
 from sknlpsim.text._documents import title_of
@@ -26,9 +27,7 @@ def ranked_languages(counts: dict[str, int], first: str | None) -> dict[str, int
 
 def central_documents(graph: Sparse, labels: IntArray, ranks: IntArray) -> IntArray:
     """Find each story's most central document among those in its best language."""
-    edges = graph.tocoo()
-    inside = (labels[edges.row] == labels[edges.col]) & (edges.row != edges.col)
-    totals = np.bincount(edges.row[inside], edges.data[inside], len(labels))
+    totals = sums_of_rows(graph, labels)[0]
     order = np.lexsort((-totals, ranks))
     return order[np.unique(labels[order], return_index=True)[1]]
 

@@ -53,7 +53,7 @@ class Edges:
     def feature(self, name: str) -> Array:
         """Work out one of the features below, once."""
         if name not in self._known:
-            self._known[name] = getattr(self, name)().astype(np.float32)
+            self._known[name] = getattr(self, name)().astype(np.float32, copy=False)
         return self._known[name]
 
     def cosine(self) -> Array:
@@ -102,7 +102,7 @@ class Edges:
     def one_word(self) -> Array:
         """Whether two headlines share only one word, and no third article."""
         weight = _ONE_WORD_BESIDE_MEANING if self.has_meaning else 1
-        return weight * self._unanswered(self._doubts[0], 0)
+        return self._unanswered(self._doubts[0], 0, weight)
 
     def clashing_names(self) -> Array:
         """Whether two headlines name different places, say, and are in no story."""
@@ -149,15 +149,16 @@ class Edges:
         doubts[1] *= self.same_language()  # Another language spells names otherwise.
         return doubts
 
-    def _unanswered(self, doubts: Array, least: float) -> Array:
-        doubts, edges = doubts.copy(), np.flatnonzero(doubts)
+    def _unanswered(self, doubts: Array, least: float, weight: float = 1) -> Array:
+        edges, left = np.flatnonzero(doubts), np.zeros(len(doubts), doubts.dtype)
         if len(edges):
             # An article that clashes with an end is no witness.
             ours = self.similarities.copy()
             ours.data *= (1 - self._doubts[1]) * (ours.data >= least)
             theirs = self._among if self.graph else ours
-            doubts[edges] *= np.exp(-_FADES * self._common(edges, ours, theirs))
-        return doubts
+            fading = np.exp(-_FADES * self._common(edges, ours, theirs))
+            left[edges] = weight * doubts[edges] * fading
+        return left
 
     def _common(self, edges: Any, ours: Sparse, theirs: Sparse) -> Array:
         """Sum, over all nodes, the product of the ends' squared similarities to it."""

@@ -119,6 +119,7 @@ def grow(
     tagged = features.mentions
     tagged = None if tagged is None else tagged[len(tagged) - n_new :]
     names = names_in(batch.unread, tagged, known)
+    batch = batch._replace(new=batch.new.unscanned(), unread=batch.unread.unscanned())
     # Only likeness by spelling can rest on one word.
     texts = [text * bool(n_background) for text in batch.unread.texts]
     wording = wording_of(texts, batch.unread.languages(), names)

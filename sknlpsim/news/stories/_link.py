@@ -7,7 +7,13 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 from scipy.special import logit
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_sums
+from sknlpsim._core.arrays import (
+    Array,
+    IntArray,
+    Sparse,
+    membership,
+    row_sums,
+)
 from sknlpsim._core.checks import unexpected
 
 # What each feature of an edge adds to the log-odds of its weight, until labels say
@@ -30,6 +36,7 @@ DEFAULT_LINK: dict[str, float] = {
 # So what was learned may weaken its links, but add no more than this to their log-odds.
 _MAX_GAIN_ALONE = 0.5
 _MAX_NUMBER = 100  # Learned ones stay far below it.
+_MAX_SHIFT = 50  # Its exponential fits in single precision.
 _WEIGHTS_TOLD_APART = 1e-6, 1 - 1e-4
 
 Feature = Callable[[str], Array]  # Gives a value for each edge, by name.
@@ -82,13 +89,16 @@ class LinkRule(NamedTuple):
         self, similarities: Sparse, feature: Feature, *, is_alone: bool = False
     ) -> Sparse:
         """Give each edge the weight with which it counts."""
-        weights = similarities.power(self.sharpness)
+        cells = similarities.indices, similarities.indptr  # Shared, to save memory.
+        weights = Sparse(
+            (similarities.data**self.sharpness, *cells), similarities.shape
+        )
         shifts = self._shifts(self.numbers, similarities, feature)
         if is_alone:
             default = self._shifts(DEFAULT_LINK, similarities, feature)
             shifts = np.minimum(shifts, default + _MAX_GAIN_ALONE)
         if np.any(shifts):
-            odds = weights.data * np.exp(np.clip(shifts, -_MAX_NUMBER, _MAX_NUMBER))
+            odds = weights.data * np.exp(np.clip(shifts, -_MAX_SHIFT, _MAX_SHIFT))
             weights.data = odds / (odds + (1 - weights.data))
         return weights
 
@@ -129,11 +139,8 @@ class LinkRule(NamedTuple):
 
     def strengths(self, weights: Sparse, labels: IntArray, stories: Groups) -> Array:
         """Link each article with the rest of its story; 0 if there is no rest."""
-        edges = weights.tocoo()
-        others = edges.data * (edges.row != edges.col)
-        stays = labels[edges.row] == labels[edges.col]
-        cross = np.bincount(edges.row, others * stays, len(labels))
-        outer = np.bincount(edges.row, others, len(labels))
+        cross, outer = sums_of_rows(weights, labels)
+        outer += cross
         story = take(stories, labels)
         rest = Groups(
             size=np.maximum(story["size"] - 1, 1),
@@ -192,17 +199,17 @@ def average_link(cross: Array, left: Groups, right: Groups) -> Array:
     return cross / (left["size"] * right["size"])
 
 
+def sums_of_rows(weights: Sparse, labels: IntArray) -> tuple[Array, Array]:
+    """Sum each row's edges that stay in its group, and those that leave it."""
+    labels = labels.astype(np.int32)
+    stays = labels.repeat(np.diff(weights.indptr)) == labels[weights.indices]
+    return row_sums(weights, stays), row_sums(weights, ~stays)
+
+
 def measure_groups(weights: Sparse, labels: IntArray) -> Groups:
-    """Sum the edges inside and out of each group, less those of a row to itself."""
-    edges = weights.tocoo()
-    group, n_groups = labels[edges.row], labels.max() + 1
-    leaves = group != labels[edges.col]
-    stays = ~leaves & (edges.row != edges.col)
-    return Groups(
-        size=np.bincount(labels).astype(float),
-        inner=np.bincount(group, edges.data * stays, n_groups),
-        outer=np.bincount(group, edges.data * leaves, n_groups),
-    )
+    """Sum the edges inside and out of each group."""
+    inner, outer = (np.bincount(labels, sums) for sums in sums_of_rows(weights, labels))
+    return Groups(size=np.bincount(labels).astype(float), inner=inner, outer=outer)
 
 
 def take(groups: Groups, index: IntArray) -> Groups:

@@ -108,6 +108,16 @@ def _reunited(
     return components(np.arange(n_groups), leaders, n_groups)[labels]
 
 
+def _edges_between(
+    weights: Sparse, labels: IntArray
+) -> tuple[IntArray, IntArray, Array]:
+    """Give each edge once, by the groups of its ends, and its weight."""
+    edges = weights.tocoo(copy=False)
+    # A row that is left empty, since nothing near it has changed, stays as it is.
+    counts = (edges.row < edges.col) & (np.diff(weights.indptr) > 0)[edges.col]
+    return labels[edges.row[counts]], labels[edges.col[counts]], edges.data[counts]
+
+
 class _Forest:
     """Groups in order of appearance, and the weight and the link between each two."""
 
@@ -116,11 +126,8 @@ class _Forest:
         self.labels, self.n_fixed, self.linkage = labels, start.n_fixed, linkage
         self.is_named = np.bincount(labels, start.is_named) > 0
         self.groups = measure_groups(weights, labels)
-        edges = weights.tocoo(copy=False)
-        # A row that is left empty, since nothing near it has changed, stays as it is.
-        counts = (edges.row < edges.col) & (np.diff(weights.indptr) > 0)[edges.col]
         self.left, self.right, self.cross, self.links = self._linked(
-            labels[edges.row[counts]], labels[edges.col[counts]], edges.data[counts]
+            *_edges_between(weights, labels.astype(np.int32))
         )
 
     def __len__(self) -> int:
@@ -143,8 +150,9 @@ class _Forest:
     def merge(self, edges: IntArray) -> None:
         """Join the two ends of each of these edges, and link the new groups anew."""
         new = components(self.left[edges], self.right[edges], len(self))
+        new = new.astype(self.left.dtype)
         is_new = (np.bincount(new) > 1)[new]
-        changed = is_new.take(self.left) | is_new.take(self.right)
+        changed = is_new[self.left] | is_new[self.right]
         left, right, cross = (a[changed] for a in (self.left, self.right, self.cross))
         left, right = new[left], new[right]
         joined = np.bincount(left, 2 * cross * (left == right), new.max() + 1)
@@ -154,10 +162,10 @@ class _Forest:
             outer=np.maximum(np.bincount(new, self.groups["outer"]) - joined, 0),
         )
         self.is_named = np.bincount(new, self.is_named) > 0
-        self.labels, stays = new[self.labels], np.flatnonzero(~changed)
+        self.labels, stays = new[self.labels].astype(int), ~changed
         left, right, cross, links = self._linked(left, right, cross)
-        self.left = np.append(new.take(self.left[stays]), left)
-        self.right = np.append(new.take(self.right[stays]), right)
+        self.left = np.append(new[self.left[stays]], left)
+        self.right = np.append(new[self.right[stays]], right)
         self.cross = np.append(self.cross[stays], cross)
         self.links = np.append(self.links[stays], links)
 

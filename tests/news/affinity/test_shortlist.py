@@ -42,7 +42,7 @@ def test_a_shortlist_holds_the_highest_votes(time_scale):
 
 @pytest.mark.parametrize("approximate", [False, True])
 def test_one_pass_equals_two(approximate, monkeypatch):
-    monkeypatch.setattr(_centring, "_MIN_STRIP", 20)
+    monkeypatch.setattr(_centring, "_CACHED_ROWS", 20)
     dates = np.datetime64("2024-03-01") + DAYS.astype("timedelta64[D]")
     X = EntityMatrix(FEATURES, languages=["en", "es", "ru"] * (N // 3), dates=dates)
     affinity = CrossLingualAffinity(n_neighbors=4, approximate=approximate)

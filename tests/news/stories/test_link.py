@@ -68,7 +68,7 @@ def planted(seed):
     levels = np.where(stories[:, None] == stories, 0.85 - 0.05 * stories, 0.3)
     noise = np.random.default_rng(seed).uniform(0.7, 1, levels.shape)
     upper = np.triu(levels * noise, k=1)
-    return upper + upper.T + np.eye(len(stories)), stories
+    return upper + upper.T, stories
 
 
 def groups_of(labels):
