@@ -6,61 +6,61 @@ principal axes of all rows under that distance: the first few keep the most of i
 """
 
 import numpy as np
-from scipy import sparse
-from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray, safe_divide
 from sknlpsim._core.labelled_rows import UNLABELLED
-from sknlpsim.metric_learning._axes import discriminant_axes, orient
-from sknlpsim.metric_learning._clusters import Examples
-from sknlpsim.metric_learning._columns import select_columns, used_columns
-from sknlpsim.metric_learning._limits import check_basis_size
+from sknlpsim.metric_learning._dense import discriminant_axes, orient
+from sknlpsim.metric_learning._examples import (
+    Examples,
+    select_columns,
+    used_columns,
+    why_unlearnable,
+)
 from sknlpsim.metric_learning._moments import (
-    BATCH_ROWS,
     Moments,
     covariances_of,
     drop_constant_columns,
-    within_scatter,
+    gather_moments,
 )
 from sknlpsim.metric_learning._operators import SparseCovariances
-from sknlpsim.metric_learning._share import Spread, learned_share
-from sknlpsim.metric_learning._sparse import MAX_AXES, principal_axes
+from sknlpsim.metric_learning._sparse import (
+    MAX_AXES,
+    empty_basis,
+    principal_axes,
+    rotate,
+)
 
 # A dense column whose deviation is more than this many times the median is taken to be
 # in another unit, and is scaled down. Those of embeddings and of an SVD stay below it.
 _MAX_DEVIATION = 5
 # One with less than this share of the median fades out, as a constant column does.
 _MIN_DEVIATION = 0.01
+# The plain geometry is a prior, which is worth this many rows that confirm a cluster.
+_PRIOR_ROWS = 20
+# A cluster's first row shows nothing by itself, so each further one counts as a pair.
+_WORTH_OF_A_LABEL = 2
+# Chance moves the estimated coverage by about 0.3, which this power makes negligible.
+_COVERAGE_POWER = 4
 
 
 def blend_dense(
     learned: Array, labelled: Moments, unlabelled: Moments, n_components: int | None
 ) -> tuple[Array, Array]:
     """Return the mean of all rows, and the components that replace `learned`."""
-    groups = labelled, unlabelled
-    masses = np.array([moments["masses"].sum() for moments in groups])
-    shares = masses / masses.sum()
-    means, withins, betweens = zip(*map(covariances_of, groups), strict=True)
-    gap = means[0] - means[1]
-    total = shares.prod() * np.outer(gap, gap)
-    for share, within, between in zip(shares, withins, betweens, strict=True):
-        total += share * (within + between)
-    n_rows = sum(moments["sizes"].sum() for moments in groups)
-    drop_constant_columns([total], np.array(means), n_rows)
-
-    variances = total.diagonal()
-    scale = _plain_scale(variances)
-    spreads = map(_dense_spread, groups, means, withins, betweens, [scale] * 2)
+    masses = np.array([labelled["masses"].sum(), unlabelled["masses"].sum()])
+    mean, total = _pooled(labelled, unlabelled, masses)
+    scale = _plain_scale(total.diagonal())
+    share = learned_share(labelled, unlabelled, scale)
     of_learned, of_plain = _amplitudes(
-        learned_share(*spreads), np.sum(learned @ total * learned), variances @ scale**2
+        share, np.sum(learned @ total * learned), total.diagonal() @ scale**2
     )
     both = np.vstack([of_learned * learned, np.diag(of_plain * scale)])
     # The triangular factor gives the same distances with half the axes.
     axes = np.transpose(np.linalg.qr(both, mode="r"))
     # The ramp orders the axes along which no row varies, which rounding would choose.
-    preference = np.diag(variances * np.linspace(1, 1.001, len(total)))
+    preference = np.diag(total.diagonal() * np.linspace(1, 1.001, len(total)))
     axes = discriminant_axes(axes, total, preference)[1]
-    return shares @ np.array(means), orient(axes.T[:n_components].copy())
+    return mean, orient(axes.T[:n_components].copy())
 
 
 def blend_sparse(
@@ -74,45 +74,98 @@ def blend_sparse(
 
     The words are too many for an axis each, so principal axes stand in for them.
     """
-    used = np.union1d(used_columns(examples.X), learned_columns)
-    examples = examples._replace(X=select_columns(examples.X, used))
-    n_rows = int(examples.weights.clip(min=1).sum())
+    used = used_columns(examples.X)
+    X, _, labels, weights = examples = examples._replace(
+        X=select_columns(examples.X, used)
+    )
+    n_rows, n_clusters = int(weights.clip(min=1).sum()), len(examples.classes)
     n_plain = min(max(MAX_AXES, n_components or 0), len(used), n_rows)
-    n_separating = min(len(examples.classes) - 1, MAX_AXES)
+    n_separating = min(n_clusters - 1, MAX_AXES)
     width = n_components or max(min(n_plain + n_separating, n_rows - 1, len(used)), 1)
-    n_axes = max(len(learned) + n_plain, width)
-    check_basis_size(len(used), n_axes)
-
-    row_weights = _row_weights(examples)
-    one_cluster = np.zeros(len(row_weights), dtype=int)
-    covariances = SparseCovariances(examples.X, one_cluster, row_weights)
-    # This is the only large array. It is rotated in place to become the result.
-    basis = np.zeros((len(used), n_axes))
+    basis = empty_basis(len(used), max(len(learned) + n_plain, width), n_clusters)
     basis[np.searchsorted(used, learned_columns), : len(learned)] = learned.T
-    principal_axes(covariances, out=basis[:, len(learned) :][:, :n_plain])
-    centre, row_shares = covariances.centroids @ basis, row_weights / row_weights.sum()
-    total = within_scatter(examples.X, one_cluster, centre, row_shares, basis)
 
-    scale = sparse.diags(covariances.scale)
-    scaled = examples._replace(X=examples.X[:, covariances.features] @ scale)
-    share = learned_share(
-        _sparse_spread(scaled.labelled(), cluster_weights),
-        _sparse_spread(scaled.inverted().labelled(), np.ones(1)),
+    # The unlabelled rows weigh at least half, since only the plain axes serve them.
+    is_unlabelled = labels == UNLABELLED
+    masses = np.bincount(is_unlabelled, weights)
+    boost = np.array([1, max(masses[0] / masses[1], 1)])
+    covariances = SparseCovariances(X, 0 * labels, weights * boost[1 * is_unlabelled])
+    principal_axes(covariances, out=basis[:, len(learned) :][:, :n_plain])
+
+    labelled = gather_moments(examples, cluster_weights, basis)
+    unlabelled = gather_moments(examples.inverted(), np.ones(1), basis)
+    assert labelled is not None
+    assert unlabelled is not None
+    total = _pooled(labelled, unlabelled, masses * boost)[1]
+    is_plain = 1 * (np.arange(len(total)) >= len(learned))
+    share = learned_share(labelled, unlabelled, is_plain)
+    amplitudes = _amplitudes(share, *np.bincount(is_plain, total.diagonal()))
+    variances, axes = discriminant_axes(np.diag(amplitudes[is_plain]), total, 0 * total)
+    return (
+        weights @ X / weights.sum(),
+        rotate(basis, axes * (variances > 0), width),
+        used,
     )
-    parts = np.split(total.diagonal(), [len(learned)])
-    amplitudes = np.repeat(_amplitudes(share, *map(np.sum, parts)), [*map(len, parts)])
-    variances, rotation = discriminant_axes(
-        np.diag(amplitudes), total, np.zeros_like(total)
+
+
+def learned_share(labelled: Moments, unlabelled: Moments, scale: Array) -> float:
+    """Return the share of the rows' variance that the learned metric gets.
+
+    Labelled rows speak for it, and unlabelled ones for the plain geometry. Each side
+    weighs the root of its number, as the precision of a mean does. The plain share is
+    then handed over, as far as the unlabelled rows are of the labelled clusters too.
+    `scale` multiplies the columns to give the plain geometry.
+    """
+    sizes, masses = labelled["sizes"], labelled["masses"] * labelled["weights"]
+    if why_unlearnable(sizes):
+        return 0.0
+    n_rows, n_clusters, shares = sizes.sum(), len(sizes), masses / masses.sum()
+    centroids = labelled["centroids"] * scale
+    between = np.sum(shares @ (centroids - shares @ centroids) ** 2)
+    noise_of_mean = _noise_of_mean(labelled, scale, n_rows - n_clusters)
+    # Even random labels give the centroids some variance. Only the rest is evidence.
+    signal = between - (n_clusters - 1) * noise_of_mean
+    if signal <= 0:
+        return 0.0
+    evidence = (n_rows - n_clusters) * signal / between
+    trust = evidence / (evidence + _PRIOR_ROWS)
+
+    # Only rows of different clusters show what separates, so few clusters count less.
+    agreeing = shares @ shares
+    joining = labelled["masses"].sum() * (1 - n_clusters / n_rows)
+    for_learned = trust * np.sqrt((1 - agreeing) * _WORTH_OF_A_LABEL * joining)
+    share = for_learned / (for_learned + np.sqrt(unlabelled["masses"].sum()))
+
+    # If k clusters are a share c of all, the mean of their centroids misses that of the
+    # other rows by about (1 - c) / (k - 1) of the variance between them.
+    gap = np.sum((shares @ centroids - unlabelled["centroids"] * scale) ** 2)
+    noise = noise_of_mean + _noise_of_mean(unlabelled, scale, unlabelled["sizes"].sum())
+    # By Good and Turing, a new row is of a new cluster as often as a row is alone.
+    at_most = 1 - np.sum(sizes == 1) / n_rows
+    coverage = np.clip(1 - (1 / agreeing - 1) * (gap - noise) / signal, 0, at_most)
+    return float(share + (1 - share) * trust * coverage**_COVERAGE_POWER)
+
+
+def _noise_of_mean(moments: Moments, scale: Array, n_rows: float) -> float:
+    """Sum over the scaled columns the variance of a mean of `n_rows`."""
+    mass = moments["masses"] @ moments["weights"]
+    return moments["scatter"].diagonal() @ scale**2 / mass / n_rows
+
+
+def _pooled(
+    labelled: Moments, unlabelled: Moments, masses: Array
+) -> tuple[Array, Array]:
+    """Return the mean and the covariance of both kinds of row, at these masses."""
+    shares = masses / masses.sum()
+    means, withins, betweens = zip(
+        *map(covariances_of, [labelled, unlabelled]), strict=True
     )
-    rotation = (rotation * (variances > 0))[:, :width]
-    # The narrower result fills the same memory from its start, behind the rows read.
-    axes = basis.ravel()[: len(used) * width].reshape(-1, width)
-    for rows in gen_batches(len(used), BATCH_ROWS):
-        axes[rows] = basis[rows] @ rotation
-    if 2 * width < n_axes:  # A view would keep all that memory for a few axes.
-        axes = axes.copy()
-    mean = examples.X.T @ examples.weights / examples.weights.sum()
-    return mean, orient(axes.T), used
+    total = shares.prod() * np.outer(means[0] - means[1], means[0] - means[1])
+    for share, within, between in zip(shares, withins, betweens, strict=True):
+        total += share * (within + between)
+    n_rows = labelled["sizes"].sum() + unlabelled["sizes"].sum()
+    drop_constant_columns([total], np.array(means), n_rows)
+    return shares @ np.array(means), total
 
 
 def _amplitudes(share: float, learned: float, plain: float) -> Array:
@@ -132,41 +185,3 @@ def _plain_scale(variances: Array) -> Array:
     relative = np.sqrt(variances / np.median(variances[variances > 0]))
     limits = safe_divide(_MAX_DEVIATION, relative), relative / _MIN_DEVIATION
     return np.minimum(*limits).clip(max=1)
-
-
-def _dense_spread(
-    moments: Moments, mean: Array, within: Array, between: Array, scale: Array
-) -> Spread:
-    masses = moments["masses"] * moments["weights"]
-    return Spread(
-        sizes=moments["sizes"],
-        mass=moments["masses"].sum(),
-        shares=masses / masses.sum(),
-        mean=mean * scale,
-        within=within.diagonal() @ scale**2,
-        between=between.diagonal() @ scale**2,
-    )
-
-
-def _sparse_spread(examples: Examples, cluster_weights: Array) -> Spread:
-    X, _, labels, weights = examples
-    covariances = SparseCovariances(X, labels, weights * cluster_weights[labels])
-    within, total = (
-        variances @ covariances.scale**-2
-        for variances in (covariances.within_variances, covariances.total_variances)
-    )
-    return Spread(
-        sizes=examples.sizes(),
-        mass=weights.sum(),
-        shares=covariances.shares,
-        mean=covariances.mean,
-        within=within,
-        between=total - within,
-    )
-
-
-def _row_weights(examples: Examples) -> Array:
-    """Let the unlabelled rows weigh at least half: only the plain axes serve them."""
-    is_labelled = examples.labels != UNLABELLED
-    unlabelled, labelled = np.bincount(is_labelled, examples.weights)
-    return examples.weights * np.where(is_labelled, min(unlabelled / labelled, 1), 1)

@@ -5,13 +5,7 @@ from numpy.typing import DTypeLike
 from scipy.special import fdtrc
 from scipy.stats import gmean
 
-from sknlpsim._core.arrays import Array
-from sknlpsim.metric_learning._axes import (
-    axis_weights,
-    discriminant_axes,
-    orient,
-    whitening,
-)
+from sknlpsim._core.arrays import Array, safe_divide
 from sknlpsim.metric_learning._moments import EPSILON, Moments, covariances_of
 
 # A feature that is constant within clusters separates them perfectly. Crediting it
@@ -25,6 +19,14 @@ _LASTING_SHRINKAGE = 0.15
 # Between these p-values, a column goes from one that separates clusters to noise.
 _SIGNIFICANT, _INSIGNIFICANT = 0.001, 0.1
 
+# The weight of an axis along which no training clusters differ. It is not 0, because
+# clusters that training has not seen may differ along it.
+_UNSEEN_WEIGHT = 0.01
+# It rises by this, times the share of all directions that the rows are too few to span.
+_UNSPANNED_WEIGHT = 0.25
+# A separation below this share of the largest is a rounding error.
+_NEGLIGIBLE = 1e-10
+
 
 def solve_dense(
     moments: Moments,
@@ -33,15 +35,17 @@ def solve_dense(
     shrinkage: float,
     n_components: int | None,
     dtype: DTypeLike,
+    is_blended: bool,
 ) -> tuple[Array, Array]:
-    """Return the mean and the components; `dtype` is the precision of the rows."""
+    """Return the mean and the components; `dtype` is the precision of the rows.
+
+    A metric that `is_blended` leaves it to the blend to serve unseen clusters.
+    """
     mean, within, between = covariances_of(moments)
-    n_features = len(mean)
-    variances = within.diagonal()
+    n_features, sizes, variances = len(mean), moments["sizes"], within.diagonal()
     target = np.maximum(variances, MIN_WITHIN_SHARE * (variances + between.diagonal()))
     ridge = shrinkage * target
     if objective == "separation":
-        sizes = moments["sizes"]
         shrinkage = _eased(shrinkage, n_features, sizes)
         unearned = _unearned_variances(target, variances, between.diagonal(), sizes)
         ridge = shrinkage * target + unearned
@@ -57,10 +61,57 @@ def solve_dense(
     preference = within - np.diag(target * np.linspace(1, 1.001, n_features))
     separations, axes = discriminant_axes(whitener, between, preference)
     if objective == "separation":
-        axes *= np.sqrt(axis_weights(separations))
+        unspanned = (
+            0 if is_blended else 1 - sizes.sum() / max(axes.shape[1], sizes.sum())
+        )
+        axes *= np.sqrt(axis_weights(separations) + _UNSPANNED_WEIGHT * unspanned)
     components = np.zeros((n_components or n_features, n_features))
     components[: axes.shape[1]] = axes.T[:n_components]
     return mean, orient(components)
+
+
+def whitening(covariance: Array, tolerance: float) -> Array:
+    """Return W of shape (n, rank) with ``W.T @ covariance @ W`` the identity.
+
+    The rank is judged on the correlations, so it does not depend on units.
+    """
+    scale = safe_divide(1, np.sqrt(covariance.diagonal()))
+    values, vectors = np.linalg.eigh(covariance * scale * scale[:, None])
+    kept = values > tolerance * values[-1]
+    return scale[:, None] * vectors[:, kept] / np.sqrt(values[kept])
+
+
+def discriminant_axes(
+    whitener: Array, between: Array, preference: Array
+) -> tuple[Array, Array]:
+    """Rotate a whitener's columns so that those that separate clusters come first.
+
+    Return the variance of the centroids along each axis, and the axes. Axes that
+    separate nothing are ordered by the quadratic form `preference`. Otherwise rounding
+    errors would choose them, and two fits on the same rows would differ.
+    """
+    separations, axes = _principal_axes(between, whitener)
+    idle = separations <= _NEGLIGIBLE * separations.max(initial=1)
+    separations[idle] = 0
+    axes[:, idle] = _principal_axes(preference, axes[:, idle])[1]
+    return separations, axes
+
+
+def axis_weights(separations: Array) -> Array:
+    """Weigh each squared difference by the share of it that lies between clusters."""
+    return separations / (1 + separations) + _UNSEEN_WEIGHT
+
+
+def orient(components: Array) -> Array:
+    """Make each row's largest entry positive, in place: eigenvectors have no sign."""
+    is_negative = components.max(axis=1) < -components.min(axis=1)
+    components *= np.where(is_negative, -1, 1)[:, None]
+    return components
+
+
+def _principal_axes(form: Array, axes: Array) -> tuple[Array, Array]:
+    values, rotation = np.linalg.eigh(axes.T @ form @ axes)
+    return values[::-1], axes @ rotation[:, ::-1]
 
 
 def _eased(shrinkage: float, n_features: int, sizes: Array) -> float:

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags, gen_batches
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
@@ -25,24 +25,23 @@ from sknlpsim._core.labelled_rows import (
 )
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.metric_learning._blend import blend_dense, blend_sparse
-from sknlpsim.metric_learning._clusters import (
+from sknlpsim.metric_learning._dense import solve_dense
+from sknlpsim.metric_learning._examples import (
     Examples,
+    check_array_size,
     check_cluster_weight,
     check_weighted_labels,
     cluster_weights,
+    map_rows,
+    select_columns,
     weigh_examples,
     why_unlearnable,
 )
-from sknlpsim.metric_learning._columns import select_columns
-from sknlpsim.metric_learning._dense import solve_dense
-from sknlpsim.metric_learning._limits import check_array_size, check_dense_width
-from sknlpsim.metric_learning._moments import (
-    BATCH_ROWS,
-    Moments,
-    gather_moments,
-    merge_moments,
-)
+from sknlpsim.metric_learning._moments import Moments, gather_moments, merge_moments
 from sknlpsim.metric_learning._sparse import solve_sparse
+
+# A dense fit holds about eight matrices of features by features: 6.4 GB at the limit.
+MAX_DENSE_FEATURES = 10_000
 
 
 class MetricLearner(
@@ -166,20 +165,8 @@ class MetricLearner(
         A batch may bring new labels, or hold only one, or none. The estimator counts
         as fitted once ``fit`` would accept the rows so far.
 
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, n_features)
-            Training rows.
-        y : array-like of shape (n_samples,)
-            As for :meth:`fit`, but -1 is a class only if ``fit`` has taken it as one.
-            One batch cannot show that -1 and 1 will be the only labels.
-        sample_weight : array-like of shape (n_samples,), default=None
-            As for :meth:`fit`.
-
-        Returns
-        -------
-        self : MetricLearner
-            The updated estimator.
+        The arguments are those of :meth:`fit`, but -1 is a class only if ``fit`` has
+        taken it as one. One batch cannot show that -1 and 1 will be the only labels.
         """
         has_moments = any(map(vars(self).get, ["_moments", "_unlabelled"]))
         if sparse.issparse(X) or (self.__sklearn_is_fitted__() and not has_moments):
@@ -224,19 +211,10 @@ class MetricLearner(
         self._check_fitted()
         X = read_matrix(self, X, reset=False)
         check_finite(X)
-        X = select_columns(X, self._columns)
-        shape = (X.shape[0], len(self._components))
         if sparse.issparse(X):
+            shape = X.shape[0], len(self._components)
             check_array_size("The output", shape, "Transform the rows in batches.")
-        mapped = np.empty(shape, dtype=X.dtype)
-        mean = self.mean_ if self._columns is None else self.mean_[self._columns]
-        for rows in gen_batches(X.shape[0], BATCH_ROWS):
-            if sparse.issparse(X):
-                mapped[rows] = X[rows] @ self._components.T - self._mapped_mean
-            else:
-                mapped[rows] = (X[rows] - mean) @ self._components.T
-        mapped[empty_rows(X)] = 0
-        return mapped
+        return map_rows(self._map, X, len(self._components))
 
     @property
     def components_(self) -> Array:
@@ -277,6 +255,17 @@ class MetricLearner(
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
+    def _map(self, X: Matrix) -> Array:
+        """Transform rows that have been validated."""
+        X = select_columns(X, self._columns)
+        if not sparse.issparse(X):
+            mean = self.mean_ if self._columns is None else self.mean_[self._columns]
+            return (X - mean) @ self._components.T
+        mapped = X @ self._components.T
+        mapped -= self._mapped_mean
+        mapped[empty_rows(X)] = 0
+        return mapped
+
     def _takes_sparse(self) -> bool:
         return self.objective == "separation" and self.shrinkage != 0
 
@@ -308,9 +297,13 @@ class MetricLearner(
                 "Give rows that belong together the same label."
             )
         X = read_matrix(self, X, reset)
-        if not sparse.issparse(X):
-            check_dense_width(X.shape[1])
-        elif not self._takes_sparse():
+        if not sparse.issparse(X) and X.shape[1] > MAX_DENSE_FEATURES:
+            raise ValueError(
+                f"X is dense with {X.shape[1]:,} features, and fitting decomposes a "
+                f"square matrix of that side; the limit is {MAX_DENSE_FEATURES:,}. "
+                "Pass a sparse matrix, or put TruncatedSVD or PCA first."
+            )
+        if sparse.issparse(X) and not self._takes_sparse():
             raise ValueError(
                 'Sparse input needs objective="separation" and shrinkage above 0. For '
                 "other settings, put TruncatedSVD first."
@@ -345,6 +338,7 @@ class MetricLearner(
                 shrinkage=self.shrinkage,
                 n_components=None if unlabelled else self.n_components,
                 dtype=dtype,
+                is_blended=bool(unlabelled),
             )
         if unlabelled:
             mean, components = blend_dense(

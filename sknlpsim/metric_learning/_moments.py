@@ -1,4 +1,4 @@
-"""All that a dense fit needs to know about its rows, gathered in batches."""
+"""All that a fit needs to know about its rows, gathered in batches."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,10 +12,8 @@ from threadpoolctl import ThreadpoolController
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix, membership
 from sknlpsim._core.labelled_rows import UNLABELLED, check_finite
-from sknlpsim.metric_learning._clusters import Examples
-from sknlpsim.metric_learning._limits import check_no_overflow
+from sknlpsim.metric_learning._examples import BATCH_ROWS, Examples
 
-BATCH_ROWS = 4096
 # BLAS gains little from threads when a matrix has few columns. Given enough batches of
 # such a matrix, each thread takes whole batches instead.
 _MAX_NARROW_FEATURES, _MIN_SHARED_BATCHES = 1000, 8
@@ -45,24 +43,36 @@ class Moments(TypedDict):
 
 # NaN and overflow are reported by row and column, not by NumPy's warnings.
 @np.errstate(over="ignore", invalid="ignore")
-def gather_moments(examples: Examples, cluster_weights: Array) -> Moments | None:
-    """Summarise the labelled rows, if there are any."""
+def gather_moments(
+    examples: Examples, cluster_weights: Array, basis: Array | None = None
+) -> Moments | None:
+    """Summarise the labelled rows, if there are any; sparse ones, times a `basis`."""
     X, classes, labels, row_weights = examples
     if not len(classes):
         return None
-    centroids, masses = _cluster_sums(examples), examples.masses()
+
+    def sums_of(rows: slice | IntArray) -> Array:
+        sums = membership(labels[rows], len(classes), row_weights[rows]).T @ X[rows]
+        return sums if basis is None else sums @ basis
+
+    # Every batch touches all the sums, so it should not be smaller than they are.
+    size, width = (
+        max(BATCH_ROWS, len(classes)),
+        (X if basis is None else basis).shape[1],
+    )
+    centroids = _sum_batches(sums_of, labels, size, (len(classes), width))
     # If all rows are labelled and their sums are finite, X needs no check of its own.
     if labels.min() == UNLABELLED or not np.isfinite(centroids).all():
         check_finite(X)
-    centroids /= masses[:, None]
-    row_weights = row_weights * cluster_weights[labels]
+    centroids /= examples.masses()[:, None]
+    weights = row_weights * cluster_weights[labels]
     return Moments(
         classes=classes,
         sizes=examples.sizes(),
-        masses=masses,
+        masses=examples.masses(),
         weights=cluster_weights,
         centroids=centroids,
-        scatter=within_scatter(X, labels, centroids, row_weights),
+        scatter=within_scatter(X, labels, centroids, weights, basis),
     )
 
 
@@ -97,11 +107,11 @@ def merge_moments(old: Moments | None, new: Moments | None) -> Moments | None:
 def covariances_of(moments: Moments) -> tuple[Array, Array, Array]:
     """Return the mean and the covariances within and between clusters."""
     centroids, masses = moments["centroids"], moments["masses"] * moments["weights"]
-    shares = masses / masses.sum()
-    within = moments["scatter"] / masses.sum()
-    between = between_covariance(centroids, shares)
+    shares, one_cluster = masses / masses.sum(), np.zeros(len(masses), dtype=int)
+    mean, within = shares @ centroids, moments["scatter"] / masses.sum()
+    between = within_scatter(centroids, one_cluster, mean[None], shares)
     drop_constant_columns([within, between], centroids, moments["sizes"].sum())
-    return shares @ centroids, within, between
+    return mean, within, between
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -147,22 +157,13 @@ def within_scatter(
     return _sum_batches(scatter_of, labels, BATCH_ROWS, (centroids.shape[1],) * 2)
 
 
-def between_covariance(centroids: Array, shares: Array) -> Array:
-    """Return the covariance of the centroids, given each cluster's share of rows."""
-    one_cluster = np.zeros(len(centroids), dtype=int)
-    return within_scatter(centroids, one_cluster, (shares @ centroids)[None], shares)
-
-
-def _cluster_sums(examples: Examples) -> Array:
-    """Sum each cluster's weighted rows, in float64."""
-    X, classes, labels, weights = examples
-    return _sum_batches(
-        lambda rows: membership(labels[rows], len(classes), weights[rows]).T @ X[rows],
-        labels,
-        # Every batch touches all the sums, so it should not be smaller than they are.
-        max(BATCH_ROWS, len(classes)),
-        (len(classes), X.shape[1]),
-    )
+def check_no_overflow(variances: Array) -> None:
+    """Name the first column whose variance has left the range of floats."""
+    if not np.isfinite(variances).all():
+        raise ValueError(
+            f"The variance of X[:, {np.argmin(np.isfinite(variances))}] overflows. "
+            "Scale the column down."
+        )
 
 
 def _sum_batches(

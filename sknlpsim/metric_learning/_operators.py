@@ -15,7 +15,7 @@ from sknlpsim._core.arrays import (
     safe_divide,
 )
 from sknlpsim._core.messages import warn
-from sknlpsim.metric_learning._limits import check_no_overflow
+from sknlpsim.metric_learning._moments import check_no_overflow
 
 # A loose tolerance is enough. The solutions only choose a subspace, and the metric is
 # then solved exactly within it.
@@ -29,48 +29,42 @@ _MAX_DEVIATION = 2
 
 
 class SparseCovariances:
-    """The covariances of labelled rows, over the `features` that vary among them.
+    """The covariances of labelled rows, with each column multiplied by its `scale`.
 
-    `mean` and `centroids` describe all columns of X, unscaled. The weighted `rows`, the
-    variances and the products describe only the columns in `features`, each multiplied
-    by its `scale`.
+    That is 0 for a column that does not vary.
     """
 
     def __init__(self, X: Sparse, labels: IntArray, row_weights: Array) -> None:
         row_shares = row_weights / row_weights.sum()
         self.shares = np.bincount(labels, row_shares)
-        fractions = row_shares / self.shares[labels]
-        self.centroids = membership(labels, values=fractions).T.tocsr() @ X
-        self.mean = self.centroids.T @ self.shares
-
         rows = sparse.diags(np.sqrt(row_shares)) @ X
-        centroids = sparse.diags(np.sqrt(self.shares)) @ self.centroids
-        squares = _column_squares(rows)
+        mean, squares = row_shares @ X, _column_squares(rows)
         check_no_overflow(squares)
-        total = squares - self.mean**2
-        self.features = np.flatnonzero(total > _RELATIVE_NOISE * squares)
-        within = (squares - _column_squares(centroids)).clip(min=0)
+        total = (squares - mean**2).clip(min=0)
 
         # A column such as a length beside TF-IDF would drown the rest.
         self.typical_entry = _typical_entry(X, row_weights)
-        limit = _MAX_DEVIATION * self.typical_entry
-        self.scale = np.minimum(1, limit / np.sqrt(total[self.features]))
-        self.total_variances = total[self.features] * self.scale**2
-        self.within_variances = within[self.features] * self.scale**2
-        self.rows = rows[:, self.features] @ sparse.diags(self.scale)
-        self._centroids = centroids[:, self.features] @ sparse.diags(self.scale)
-        self._mean = self.mean[self.features] * self.scale
+        limit = safe_divide(_MAX_DEVIATION * self.typical_entry, np.sqrt(total))
+        self.scale = limit.clip(max=1) * (total > _RELATIVE_NOISE * squares)
+        self._rows, self._mean = rows @ sparse.diags(self.scale), mean * self.scale
+        # Like the rows, each centroid is multiplied by the root of its share.
+        roots = np.sqrt(row_shares / self.shares[labels])
+        self._centroids = membership(labels, values=roots).T.tocsr() @ self._rows
+        self.total_variances = total * self.scale**2
+        within = squares * self.scale**2 - _column_squares(self._centroids)
+        self.within_variances = within.clip(min=0)
 
     def within(self, vectors: Array) -> Array:
         """Multiply by the covariance within clusters."""
-        product = self.rows.T @ (self.rows @ vectors)
+        product = self._rows.T @ (self._rows @ vectors)
         product -= self._centroids.T @ (self._centroids @ vectors)
         return product
 
     def total(self, vectors: Array) -> Array:
         """Multiply by the covariance of all rows."""
-        product = self.rows.T @ (self.rows @ vectors)
-        return product - np.outer(self._mean, self._mean @ vectors)
+        product = self._rows.T @ (self._rows @ vectors)
+        product -= np.outer(self._mean, self._mean @ vectors)
+        return product
 
     def to_clusters(self, vectors: Array) -> Array:
         """Multiply by G, the centred centroids times the roots of their shares."""

@@ -7,8 +7,9 @@ import numpy as np
 from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim._core.checks import check_count
 
-# The resolution has settled by then, and each round costs a run of Louvain's method.
-_MAX_ROUNDS = 5
+# Each round costs a run of Louvain's method. A resolution that moves by less than this
+# share has settled, since it would change the communities of only a few rows.
+_MAX_ROUNDS, _SETTLED = 5, 0.1
 # The usual resolution of 1 would cut even a lone chain of four rows.
 _FIRST_RESOLUTION = 0.5
 
@@ -53,11 +54,11 @@ def labels_from_pairs(pairs: Any, n_samples: int) -> Array:
     links, counts = np.unique(ends[ends[:, 0] < ends[:, 1]], axis=0, return_counts=True)
     if not len(links):
         return np.full(n_samples, np.nan)
-    resolution, labels = _FIRST_RESOLUTION, np.full(n_samples, -1)
+    resolution = _FIRST_RESOLUTION
     for _ in range(_MAX_ROUNDS):
-        previous, labels = labels, _communities(links, counts, resolution, n_samples)
-        resolution = _likeliest_resolution(labels[links], counts)
-        if not resolution or np.array_equal(labels, previous):
+        labels = _communities(links, counts, resolution, n_samples)
+        previous, resolution = resolution, _likeliest_resolution(labels[links], counts)
+        if not resolution or abs(resolution - previous) < _SETTLED * previous:
             break
     is_group = np.bincount(labels) > 1
     return np.where(is_group, np.cumsum(is_group) - 1, np.nan)[labels]

@@ -4,22 +4,20 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 from sklearn.base import (
     ClassifierMixin,
     ClassNamePrefixFeaturesOutMixin,
     TransformerMixin,
     clone,
 )
-from sklearn.ensemble import VotingClassifier
-from sklearn.feature_selection import VarianceThreshold
 from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import accuracy_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer, StandardScaler
-from sklearn.utils import Tags, gen_batches, get_tags
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import Tags, check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix, row_norms, safe_divide
 from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import atomic, logistic_regression
 from sknlpsim._core.labelled_rows import (
@@ -36,18 +34,22 @@ from sknlpsim._core.labelled_rows import (
 from sknlpsim._core.nesting import plain_output
 from sknlpsim._core.weights import fit_weighted
 from sknlpsim._stored import VersionedEstimator
-from sknlpsim.metric_learning._clusters import Examples, weigh_examples, why_unlearnable
-from sknlpsim.metric_learning._columns import select_columns, used_columns
+from sknlpsim.metric_learning._examples import (
+    Examples,
+    check_array_size,
+    map_rows,
+    select_columns,
+    used_columns,
+    weigh_examples,
+    why_unlearnable,
+)
 from sknlpsim.metric_learning._learner import MetricLearner
-from sknlpsim.metric_learning._limits import check_array_size
-from sknlpsim.metric_learning._moments import BATCH_ROWS
 
 # Logistic regression's C for rows of length 1. The metric has pulled the classes apart,
 # so the rows that it has mapped need smaller coefficients than those given.
 _C_GIVEN, _C_MAPPED = 30.0, 10.0
 # L-BFGS keeps about this many copies of the coefficients.
 _SOLVER_COPIES = 25
-_MANY_CLASSES = "With so many classes, use MetricLearner."
 
 
 class PosteriorEmbedding(
@@ -103,22 +105,9 @@ class PosteriorEmbedding(
 
     @atomic
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit the classifier.
+        """Fit the classifier on the rows that have a label.
 
-        Parameters
-        ----------
-        X : {array-like, sparse matrix} of shape (n_samples, n_features)
-            Training rows.
-        y : array-like of shape (n_samples,)
-            Each row's class, a string or number. Rows marked None, NaN or -1 are
-            ignored, by the rules of :meth:`MetricLearner.fit`.
-        sample_weight : array-like of shape (n_samples,), default=None
-            How many times each row counts, as if it were repeated.
-
-        Returns
-        -------
-        self : PosteriorEmbedding
-            The fitted estimator.
+        The arguments are those of :meth:`MetricLearner.fit`.
         """
         if not (self.classifier is None or hasattr(self.classifier, "predict_proba")):
             raise ValueError(
@@ -135,24 +124,27 @@ class PosteriorEmbedding(
         examples = examples.labelled()
         if np.asarray(y).ndim == 2:
             column_or_1d(y, warn=True)  # As every classifier of scikit-learn warns.
-        if not len(examples.classes):
-            raise ValueError(why_unlearnable(examples.sizes()))
         if any(isinstance(c, float) and c % 1 for c in examples.classes.tolist()):
             raise ValueError(
                 "Unknown label type: y is continuous. Give each row's class, as a "
                 "string or a whole number."
             )
+        problem = why_unlearnable(examples.sizes())
+        if problem and (self.classifier is None or not len(examples.classes)):
+            raise ValueError(problem)
         # The user's classifier may be frozen, and know columns that X does not use.
         self._columns: IntArray | None = None
+        X, classes, labels, weights = examples
         with plain_output():
             if self.classifier is None:
-                self._columns = used_columns(examples.X) if sparse.issparse(X) else None
-                self.classifier_ = _default_classifier(examples, self._columns)
+                self.classifier_: Any = TwoRegressions(examples)
+                self._columns = self.classifier_.columns
+            elif isinstance(self.classifier, FrozenEstimator):
+                self.classifier_ = self.classifier
             else:
-                self.classifier_ = _fitted(clone(self.classifier), examples)
-        self.classes_ = np.asarray(
-            getattr(self.classifier_, "classes_", examples.classes)
-        )
+                classifier = clone(self.classifier)
+                self.classifier_ = fit_weighted(classifier, X, classes[labels], weights)
+        self.classes_ = np.asarray(getattr(self.classifier_, "classes_", classes))
         self._n_features_out = len(self.classes_)
         return self
 
@@ -176,53 +168,23 @@ class PosteriorEmbedding(
         return np.sqrt(mapped, out=mapped)
 
     def predict_proba(self, X: Any) -> Array:
-        """Estimate the probability of each class.
+        """Estimate each class's probability, in the shape (n_samples, n_classes).
 
-        Parameters
-        ----------
-        X : {array-like, sparse matrix} of shape (n_samples, n_features)
-            Rows to classify.
-
-        Returns
-        -------
-        probabilities : ndarray of shape (n_samples, n_classes)
-            In the order of ``classes_``. Each row sums to 1, even that of a text
-            without a known word.
+        The columns are in the order of ``classes_``. Each row sums to 1, even that of a
+        text without a known word.
         """
         return self._probabilities(self._read_rows(X))
 
     def predict(self, X: Any) -> Array:
-        """Name the most probable class.
-
-        Parameters
-        ----------
-        X : {array-like, sparse matrix} of shape (n_samples, n_features)
-            Rows to classify.
-
-        Returns
-        -------
-        y : ndarray of shape (n_samples,)
-            One of ``classes_`` for each row.
-        """
+        """Name the most probable of ``classes_``, in the shape (n_samples,)."""
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Measure the accuracy on the rows that have a label.
+        """Measure the accuracy, from 0 to 1, on the rows that have a label.
 
-        Parameters
-        ----------
-        X : {array-like, sparse matrix} of shape (n_samples, n_features)
-            Rows to classify.
-        y : array-like of shape (n_samples,)
-            Their classes, or None or NaN. -1 is a class only if ``fit`` took it as one.
-        sample_weight : array-like of shape (n_samples,), default=None
-            How many times each row counts.
-
-        Returns
-        -------
-        accuracy : float
-            From 0 to 1.
+        The arguments are those of :meth:`fit`, but -1 is a class only if ``fit`` took
+        it as one.
         """
         predicted = self.predict(X)
         classes, labels = encode_literally(y, len(predicted))
@@ -244,11 +206,8 @@ class PosteriorEmbedding(
     def _probabilities(self, X: Matrix) -> Array:
         shape = X.shape[0], len(self.classes_)
         check_array_size("The output", shape, "Pass the rows in batches.")
-        probabilities = np.empty(shape, X.dtype)
         with plain_output():
-            for rows in gen_batches(X.shape[0], BATCH_ROWS):
-                probabilities[rows] = self.classifier_.predict_proba(X[rows])
-        return probabilities
+            return map_rows(self.classifier_.predict_proba, X, len(self.classes_))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -260,38 +219,57 @@ class PosteriorEmbedding(
         return tags
 
 
-def _default_classifier(
-    examples: Examples, columns: IntArray | None
-) -> VotingClassifier:
-    X, sizes = examples.X, examples.sizes()
-    n_rows, n_features = X.shape
-    if problem := why_unlearnable(sizes):
-        raise ValueError(problem)
-    n_used = n_features if columns is None else len(columns)
-    shape = len(sizes), max(n_rows, _SOLVER_COPIES * n_used)
-    check_array_size("The regression's workspace", shape, _MANY_CLASSES)
-    if sparse.issparse(X):
+class TwoRegressions(ClassifierMixin):
+    """The default classifier, fitted as it is made.
+
+    A vote of two Pipelines would validate each row five times, which takes far longer
+    than classifying it.
+    """
+
+    def __init__(self, examples: Examples) -> None:
+        X, self.classes_, labels, weights = examples
         # The regression would keep a coefficient for each class in every empty column.
-        selection = [VarianceThreshold()] if n_used < n_features else []
-        given = make_pipeline(Normalizer(), *selection, logistic_regression(_C_GIVEN))
-    else:  # Standardised rows have a squared length of n_features.
-        given = make_pipeline(
-            StandardScaler(), logistic_regression(_C_GIVEN / n_features)
+        self.columns = used_columns(X) if sparse.issparse(X) else None
+        n_used = X.shape[1] if self.columns is None else len(self.columns)
+        shape = len(self.classes_), max(X.shape[0], _SOLVER_COPIES * n_used)
+        advice = "With so many classes, use MetricLearner."
+        check_array_size("The regression's workspace", shape, advice)
+        self.metric = MetricLearner().fit(X, labels, weights)
+        self.scaler, C_given = None, _C_GIVEN
+        if self.columns is None:  # Standardised rows have a squared length of n_used.
+            self.scaler, C_given = (
+                StandardScaler().fit(X, None, weights),
+                _C_GIVEN / n_used,
+            )
+
+        self.regressions = []
+        for C, (rows, scale) in zip([C_given, _C_MAPPED], self._views(X), strict=True):
+            rows = sparse.diags(scale.astype(X.dtype), format="csr") @ rows
+            model = fit_weighted(logistic_regression(C), rows, labels, weights)
+            table = np.c_[model.coef_, model.intercept_]
+            # Of two classes, scikit-learn gives the first no coefficients.
+            table = np.pad(table, [(len(self.classes_) - len(table), 0), (0, 0)])
+            self.regressions.append(table.T.copy())
+
+    def predict_proba(self, X: Any) -> Array:
+        """Give the mean of both regressions' probabilities."""
+        views = self._views(check_array(X, accept_sparse="csr"))
+        first, second = (
+            softmax(scale[:, None] * (rows @ table[:-1]) + table[-1], axis=1)
+            for table, (rows, scale) in zip(self.regressions, views, strict=True)
         )
-    mapped = make_pipeline(
-        MetricLearner(), Normalizer(), logistic_regression(_C_MAPPED)
-    )
-    # Fitted first, since the vote passes weights into a Pipeline only if it may route.
-    voters = [
-        (name, FrozenEstimator(_fitted(pipeline, examples)))
-        for name, pipeline in [("given", given), ("mapped", mapped)]
-    ]
-    y = examples.classes[examples.labels]
-    return VotingClassifier(voters, voting="soft").fit(X, y)
+        return (first + second) / 2
 
+    def predict(self, X: Any) -> Array:
+        """Name the most probable class."""
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
-def _fitted(classifier: Any, examples: Examples) -> Any:
-    X, classes, labels, weights = examples
-    if isinstance(classifier, FrozenEstimator):
-        return classifier
-    return fit_weighted(classifier, X, classes[labels], weights)
+    def _views(self, X: Matrix) -> list[tuple[Matrix, Array]]:
+        """Give the rows that each regression sees, and the factor for each row."""
+        if self.scaler is None:
+            given = select_columns(X, self.columns), safe_divide(1, row_norms(X))
+        else:
+            rows = np.asarray(X - self.scaler.mean_) / self.scaler.scale_
+            given = rows, np.ones(len(rows))
+        mapped = self.metric._map(X)
+        return [given, (mapped, safe_divide(1, row_norms(mapped)))]

@@ -8,21 +8,21 @@ from scipy.stats import gmean
 from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim.metric_learning._axes import (
+from sknlpsim.metric_learning._dense import (
+    MIN_WITHIN_SHARE,
     axis_weights,
     discriminant_axes,
     orient,
     whitening,
 )
-from sknlpsim.metric_learning._clusters import Examples
-from sknlpsim.metric_learning._columns import select_columns, used_columns
-from sknlpsim.metric_learning._dense import MIN_WITHIN_SHARE
-from sknlpsim.metric_learning._limits import check_basis_size
-from sknlpsim.metric_learning._moments import (
+from sknlpsim.metric_learning._examples import (
     BATCH_ROWS,
-    between_covariance,
-    within_scatter,
+    Examples,
+    check_array_size,
+    select_columns,
+    used_columns,
 )
+from sknlpsim.metric_learning._moments import covariances_of, gather_moments
 from sknlpsim.metric_learning._operators import SparseCovariances, conjugate_gradients
 
 # Two clusters differ along one axis only, on which every cosine is 1 or -1. So the
@@ -37,9 +37,11 @@ _MIN_AXIS_WEIGHT = 0.1
 # once would count as much as any; at 0, rare words would hardly count at all.
 _RIDGE_EXPONENT = 0.25
 # Steps that turn random vectors towards the principal axes. More would make the vectors
-# too alike, since they are not orthogonalised between steps.
+# too alike, unless they are orthogonalised between steps.
 _POWER_ITERATIONS = 2
 _RANK_TOLERANCE = 1e-10
+# Vectors may depend on each other, so this share of their length is added as noise.
+_JITTER = 1e-12
 _BLOCK_ENTRIES = 2**19
 
 
@@ -57,29 +59,53 @@ def solve_sparse(
     X, classes, labels, row_weights = examples
     n_axes = max(np.clip(len(classes) - 1, MIN_AXES, MAX_AXES), n_components or 0)
     n_axes, n_rows = min(n_axes, X.shape[1]), examples.sizes().sum()
-    used = used_columns(X)
-    X = select_columns(X, used)
-    check_basis_size(max(X.shape[1], len(classes)), n_axes)
+    X = select_columns(X, used := used_columns(X))
+    basis = empty_basis(len(used), n_axes, len(classes))
     row_weights = row_weights * cluster_weights[labels]
-    row_shares = row_weights / row_weights.sum()
     covariances = SparseCovariances(X, labels, row_weights)
-    features = covariances.features
-    # This is the only large array. It is rotated in place to become the result.
-    basis = np.zeros((X.shape[1], n_axes))
-    if len(features):
+    target = np.zeros((n_axes, n_axes))
+    if covariances.scale.any():
         ridge = _ridge(covariances, n_rows)
         for columns, block in _directions(covariances, ridge, shrinkage, n_axes):
-            basis[features, columns] = block * covariances.scale[:, None]
+            basis[:, columns] = block
+        for rows in gen_batches(len(basis), BATCH_ROWS):
+            scaled = basis[rows] * np.sqrt(ridge[rows, None])
+            target += scaled.T @ scaled
+        basis *= covariances.scale[:, None]
 
-        centroids = covariances.centroids @ basis
-        within = within_scatter(X, labels, centroids, row_shares, basis)
-        between = between_covariance(centroids, covariances.shares)
-        target = _weighted_gram(basis, features, ridge / covariances.scale**2)
-        rotation = _rotation(within, between, target, shrinkage)
-        for rows in gen_batches(len(features), BATCH_ROWS):
-            basis[features[rows]] = basis[features[rows]] @ rotation
-    width = n_components or min(n_axes, int(n_rows) - 1)
-    return covariances.mean, orient(np.ascontiguousarray(basis[:, :width]).T), used
+    moments = gather_moments(examples._replace(X=X), cluster_weights, basis)
+    assert moments is not None
+    _, within, between = covariances_of(moments)
+    whitener = whitening((1 - shrinkage) * within + shrinkage * target, _RANK_TOLERANCE)
+    # The slight ramp orders the axes along which no row varies.
+    ramp = np.diag(target.diagonal() * np.linspace(0, 0.001, n_axes))
+    separations, axes = discriminant_axes(whitener, between, within - target - ramp)
+    axes *= np.sqrt(axis_weights(separations).clip(min=_MIN_AXIS_WEIGHT))
+    components = rotate(basis, axes, n_components or min(n_axes, int(n_rows) - 1))
+    return row_weights @ X / row_weights.sum(), components, used
+
+
+def empty_basis(n_features: int, n_axes: int, n_clusters: int) -> Array:
+    """Make the only large array of a sparse fit; the centroids are as wide."""
+    advice = (
+        "Keep fewer features (min_df, max_features or n_features of the vectorizer), "
+        "or fit on a sample of the rows."
+    )
+    check_array_size(
+        "The solver's basis", (max(n_features, n_clusters), n_axes), advice
+    )
+    return np.zeros((n_features, n_axes))
+
+
+def rotate(basis: Array, axes: Array, width: int) -> Array:
+    """Make components of the first columns of ``basis @ axes``, in the same memory."""
+    axes = np.pad(axes, [(0, 0), (0, len(axes) - axes.shape[1])])[:, :width]
+    # The narrower result fills the memory from its start, behind the rows read.
+    result = basis.ravel()[: len(basis) * width].reshape(-1, width)
+    for rows in gen_batches(len(basis), BATCH_ROWS):
+        result[rows] = basis[rows] @ axes
+    # A view would keep all that memory for a few axes.
+    return orient((result.copy() if 2 * width < len(axes) else result).T)
 
 
 def principal_axes(covariances: SparseCovariances, out: Array) -> None:
@@ -87,23 +113,22 @@ def principal_axes(covariances: SparseCovariances, out: Array) -> None:
 
     Unlike scikit-learn's randomised SVD, this holds no dense array as long as the rows.
     """
-    features, n_axes = covariances.features, out.shape[1]
-    if not len(features):
+    n_features, n_axes = out.shape
+    if n_features <= n_axes or not covariances.scale.any():
+        np.fill_diagonal(out, covariances.scale)
         return
-    blocks = _blocks(0, n_axes, max(covariances.rows.shape))
     # Starting among the features, the result is the same if rows are moved or repeated.
-    for columns in _blocks(0, n_axes, len(features)):
-        out[features, columns] = _noise(len(features), columns)
-    for _ in range(_POWER_ITERATIONS):
-        for columns in blocks:
-            out[features, columns] = covariances.total(out[features, columns])
-        whitener = whitening(out.T @ out, _RANK_TOLERANCE)
-        whitener = np.pad(whitener, [(0, 0), (0, n_axes - whitener.shape[1])])
-        for rows in gen_batches(len(out), BATCH_ROWS):
-            out[rows] = out[rows] @ whitener
-    scale = np.zeros((len(out), 1))
-    scale[features, 0] = covariances.scale
-    out *= scale
+    for step in range(_POWER_ITERATIONS):
+        for columns in _blocks(0, n_axes, n_features):
+            vectors = out[:, columns] if step else _noise(n_features, columns)
+            out[:, columns] = covariances.total(vectors)
+        gram = out.T @ out
+        factor = linalg.cholesky(
+            gram + _JITTER * gram.diagonal().max() * np.eye(n_axes)
+        )
+        for rows in gen_batches(n_features, BATCH_ROWS):
+            out[rows] = linalg.blas.dtrsm(1, factor, out[rows].T, trans_a=True).T
+    out *= covariances.scale[:, None]
 
 
 def _ridge(covariances: SparseCovariances, n_rows: float) -> Array:
@@ -122,7 +147,7 @@ def _directions(
     """Yield the basis in blocks: first separating directions, then principal axes."""
     n_features = len(ridge)
     if n_features <= n_axes:
-        yield slice(n_features), np.eye(n_features)
+        yield slice(n_features), np.diag(np.sign(covariances.scale))
         return
 
     def shrunk(vectors: Array) -> Array:
@@ -156,25 +181,6 @@ def _contrasts(covariances: SparseCovariances, diagonal: Array, n_axes: int) -> 
         vectors = covariances.from_clusters(covariances.to_clusters(vectors))
         contrasts[:, columns] = covariances.to_clusters(vectors / diagonal[:, None])
     return linalg.qr(contrasts, mode="economic", overwrite_a=True)[0]
-
-
-def _rotation(within: Array, between: Array, target: Array, shrinkage: float) -> Array:
-    """Return the square matrix that turns the basis into the weighted axes."""
-    shrunk = (1 - shrinkage) * within + shrinkage * target
-    whitener = whitening(shrunk, _RANK_TOLERANCE)
-    # The slight ramp orders the axes along which no row varies.
-    ramp = np.diag(target.diagonal() * np.linspace(0, 0.001, len(target)))
-    separations, axes = discriminant_axes(whitener, between, within - target - ramp)
-    axes *= np.sqrt(axis_weights(separations).clip(min=_MIN_AXIS_WEIGHT))
-    return np.pad(axes, [(0, 0), (0, len(axes) - axes.shape[1])])
-
-
-def _weighted_gram(basis: Array, features: IntArray, weights: Array) -> Array:
-    gram = np.zeros((basis.shape[1],) * 2)
-    for rows in gen_batches(len(features), BATCH_ROWS):
-        scaled = basis[features[rows]] * np.sqrt(weights[rows, None])
-        gram += scaled.T @ scaled
-    return gram
 
 
 def _blocks(start: int, stop: int, n_features: int) -> list[slice]:

@@ -9,7 +9,6 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from sknlpsim.metric_learning import MetricLearner, _blend
-from sknlpsim.metric_learning._share import Spread, learned_share
 from sknlpsim.metrics import r_precision
 from tests.metric_learning.samples import bags_of_words, blobs
 
@@ -56,12 +55,21 @@ def test_the_distance_is_a_weighted_sum_of_the_learned_and_the_plain(container):
 def test_the_share_follows_its_formula():
     # 40 free rows give a mean the noise 1, which leaves a signal of 1 in 2. So the
     # evidence is 20 rows, the trust 1/2, and the labels weigh sqrt(40) / 2.
-    labelled = Spread(np.array([21, 21]), 42, np.full(2, 0.5), np.zeros(1), 40, 2)
+    def moments(sizes, centroids, variance):
+        return {
+            **dict.fromkeys(["sizes", "masses"], np.array(sizes)),
+            "weights": np.ones(len(sizes)),
+            "centroids": np.array(centroids)[:, None],
+            "scatter": np.array([[variance * sum(sizes)]]),
+        }
+
+    labelled = moments([21, 21], [-(2**0.5), 2**0.5], 40)
     far, near = (
-        Spread(np.array([90]), 90, np.ones(1), np.array([gap]), 0, 0) for gap in (9, 0)
+        _blend.learned_share(labelled, moments([90], [gap], 0), np.ones(1))
+        for gap in (9, 0)
     )
-    assert learned_share(labelled, far) == pytest.approx(1 / 4)
-    assert learned_share(labelled, near) == pytest.approx(1 / 4 + 3 / 4 / 2)
+    assert far == pytest.approx(1 / 4)
+    assert near == pytest.approx(1 / 4 + 3 / 4 / 2)
 
 
 @CONTAINERS

@@ -15,10 +15,11 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
 
 from sknlpsim import MetricLearner, PosteriorEmbedding
+from sknlpsim._core.estimator import logistic_regression
 from sknlpsim.metrics import r_precision
 from tests.contract import with_scikit_learn_checks
 from tests.metric_learning.samples import bags_of_words
@@ -139,3 +140,19 @@ def test_weights_that_the_classifier_cannot_take_are_refused():
     model = PosteriorEmbedding(classifier=KNeighborsClassifier())
     with pytest.raises(ValueError, match="takes no sample_weight"):
         model.fit(X, y, sample_weight=1 + y)
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_the_default_is_the_mean_of_two_pipelines(n_classes, is_sparse):
+    rows, labels = bags_of_words(60, 40, n_classes)
+    rows = 3 * (rows if is_sparse else rows.toarray())
+    given = make_pipeline(
+        Normalizer() if is_sparse else StandardScaler(),
+        logistic_regression(30 if is_sparse else 30 / 40),
+    )
+    mapped = make_pipeline(MetricLearner(), Normalizer(), logistic_regression(10))
+    both = [one.fit(rows, labels).predict_proba(rows) for one in (given, mapped)]
+    model = PosteriorEmbedding().fit(rows, labels)
+    assert_allclose(model.predict_proba(rows), np.mean(both, axis=0), atol=1e-6)
+    assert model.classifier_.score(rows, labels) == model.score(rows, labels)

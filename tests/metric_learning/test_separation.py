@@ -107,3 +107,13 @@ def test_columns_of_noise_do_no_harm_in_any_unit(scale, n_columns):
     alone = r_precision(y, MetricLearner().fit_transform(X, y))
     mapped = MetricLearner().fit_transform(np.c_[X, times * scale], y)
     assert r_precision(y, mapped) > alone - 0.002
+
+
+def test_few_rows_of_a_few_classes_leave_other_classes_their_neighbours():
+    random, y = np.random.default_rng(0), np.arange(400) % 20
+    X = random.normal(size=(400, 150)) + 0.6 * random.normal(size=(20, 150))[y]
+    mapped = MetricLearner().fit(X[y < 3][:30], y[y < 3][:30]).transform(X)
+    others, known = y >= 3, (y < 3) & (np.arange(400) >= 200)
+    plain = r_precision(y[others], X[others])
+    assert r_precision(y[others], mapped[others]) > plain - 0.15
+    assert r_precision(y[known], mapped[known]) >= r_precision(y[known], X[known])

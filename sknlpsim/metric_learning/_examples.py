@@ -1,11 +1,12 @@
-"""Which clusters a metric can be learned from, and how much each one counts."""
+"""The rows that both estimators read: their clusters, weights, columns and limits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from sklearn.utils import gen_batches
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse
 from sknlpsim._core.checks import check_number
 from sknlpsim._core.labelled_rows import (
     UNLABELLED,
@@ -13,6 +14,10 @@ from sknlpsim._core.labelled_rows import (
     read_weights,
     without_classes,
 )
+from sknlpsim._core.numbering import distinct
+
+BATCH_ROWS = 4096
+MAX_ARRAY_GIB = 4
 
 
 class Examples(NamedTuple):
@@ -117,3 +122,38 @@ def cluster_weights(cluster_weight: Any, examples: Examples) -> Array:
         return 1 / examples.masses()
     given = cluster_weight or {}
     return np.array([given.get(label, 1) for label in examples.classes.tolist()], float)
+
+
+def used_columns(X: Sparse) -> IntArray:
+    """Find the columns that hold a value other than 0.
+
+    A HashingVectorizer makes a million columns, and a set of texts fills few of them.
+    The others would cost memory, and would hide that a new text has no known word.
+    """
+    columns = distinct(X.indices[X.data != 0])
+    # A matrix of zeros keeps one column, since the solvers need something to work on.
+    return columns if len(columns) else np.arange(1)
+
+
+def select_columns(X: Matrix, columns: IntArray | None) -> Matrix:
+    """Keep the given columns; None stands for all of them."""
+    return X if columns is None or len(columns) == X.shape[1] else X[:, columns]
+
+
+def map_rows(function: Callable[[Matrix], Array], X: Matrix, width: int) -> Array:
+    """Fill an output of X's precision in batches, to spare large temporary arrays."""
+    mapped = np.empty((X.shape[0], width), X.dtype)
+    for rows in gen_batches(X.shape[0], BATCH_ROWS):
+        # Slicing one sparse row takes longer than mapping it.
+        mapped[rows] = function(X[rows] if X.shape[0] > BATCH_ROWS else X)
+    return mapped
+
+
+def check_array_size(name: str, shape: tuple[int, int], advice: str) -> None:
+    """Refuse a float64 array of `shape` that would exceed the limit."""
+    gib = 8 * int(shape[0]) * int(shape[1]) / 2**30
+    if gib > MAX_ARRAY_GIB:
+        raise ValueError(
+            f"{name} would be {shape[0]:,} x {shape[1]:,} and take {gib:,.1f} GiB of "
+            f"memory; the limit is {MAX_ARRAY_GIB} GiB. {advice}"
+        )
