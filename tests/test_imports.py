@@ -40,7 +40,7 @@ STEPS = {
     ],
     "segmentation": [
         "_sentences",
-        "_search _vectors _labels",
+        "_search _vectors _labels _costs _sampling",
         "passages",
         "chapters",
         "_base",

@@ -1,12 +1,13 @@
 """Scores of a clustering against known classes."""
 
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.checks import is_missing
+from sknlpsim._core.checks import is_missing, unexpected
 from sknlpsim._core.labelled_rows import read_weights
 
 
@@ -61,12 +62,8 @@ def bcubed(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> BCubed:
 
     Parameters
     ----------
-    y_true : array-like of shape (n_samples,)
-        The classes.
-    y_pred : array-like of shape (n_samples,)
-        The clusters.
-    sample_weight : array-like of shape (n_samples,), default=None
-        How many times each sample counts.
+    y_true, y_pred, sample_weight
+        As for :func:`clustering_f_measure`.
 
     Returns
     -------
@@ -107,10 +104,9 @@ def _overlaps(
 
     Return the class, the number of shared samples, and the sizes of class and cluster.
     """
-    y_true, y_pred = _labels(y_true, "y_true"), _labels(y_pred, "y_pred")
+    cells = _numbered(y_true, "y_true"), _numbered(y_pred, "y_pred")
     if len(y_true) != len(y_pred):
         raise ValueError(f"y_true has {len(y_true)} labels and y_pred {len(y_pred)}.")
-    cells = [np.unique(labels, return_inverse=True)[1] for labels in (y_true, y_pred)]
     table = sparse.csr_matrix((read_weights(sample_weight, len(y_true)), cells))
     table.eliminate_zeros()
     table = table.tocoo()
@@ -119,16 +115,27 @@ def _overlaps(
     return table.row, table.data, class_sizes[table.row], cluster_sizes[table.col]
 
 
-def _labels(labels: Any, name: str) -> Array:
+def _numbered(labels: Any, name: str) -> IntArray:
+    expected = "one label a sample, in the shape (n_samples,)"
+    if not len(complete_labels(labels, name, expected, "drop or fill missing labels")):
+        raise unexpected(name, labels, expected)
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def complete_labels(labels: Any, name: str, expected: str, remedy: str) -> Array:
+    """Require a flat run of labels, of which none is missing."""
+    if (
+        isinstance(labels, np.ndarray)
+        and labels.dtype.kind in "biu"
+        and labels.ndim == 1
+    ):
+        return labels
     # As objects, a NaN in a list of strings does not become the label "nan".
-    given, labels = np.asarray(labels, dtype=object), np.asarray(labels)
-    if labels.ndim != 1 or not len(labels):
-        raise ValueError(
-            f"{name} has shape {labels.shape}; expected one label a sample."
-        )
-    for row, label in enumerate(given):
-        if is_missing(label):
-            raise ValueError(
-                f"{name}[{row}] is {label!r}. Drop or fill missing labels."
-            )
-    return labels
+    values = np.asarray(labels, dtype=object)
+    kinds = {*map(type, values.flat)}
+    if values.ndim != 1 or not all(issubclass(k, Hashable) for k in kinds):
+        raise unexpected(name, labels, expected)
+    if any(map(is_missing, set(values))):
+        row = [*map(is_missing, values)].index(True)
+        raise ValueError(f"{name}[{row}] is {values[row]!r}; {remedy}.")
+    return values

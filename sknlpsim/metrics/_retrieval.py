@@ -84,26 +84,13 @@ def eleven_point_precision(
 
     Parameters
     ----------
-    y : array-like of shape (n_samples,)
-        Labels, of at least two classes. Rows marked None, NaN or -1 are left out, by
-        the rules of ``MetricLearner.fit``. A row that is alone with its label is not
-        used as a query, but others can retrieve it.
-    X : {array-like, sparse matrix} of shape (n_samples, n_features)
-        The rows as vectors.
-    metric : {"cosine", "euclidean"} or callable, default="cosine"
-        What "near" means. A row of zeros has cosine 0 with every row. A callable takes
-        two rows and returns their distance.
-    sample_weight : array-like of shape (n_samples,), default=None
-        Each row's weight as a query. Rows of weight 0 are left out altogether.
+    y, X, metric, sample_weight
+        As for :func:`r_precision`, which measures one point of the ranking.
 
     Returns
     -------
     score : float
         From 0 to 1; higher is better.
-
-    See Also
-    --------
-    r_precision : Precision at one point of the ranking.
 
     Examples
     --------

@@ -1,12 +1,12 @@
 """Scores of a segmentation against a known one."""
 
-import reprlib
 from typing import Any
 
 import numpy as np
 
 from sknlpsim._core.arrays import IntArray
-from sknlpsim._core.checks import check_count, check_option, is_missing
+from sknlpsim._core.checks import check_count, check_option
+from sknlpsim.metrics._clustering import complete_labels
 
 
 def pk(
@@ -65,12 +65,8 @@ def window_diff(y_true: Any, y_pred: Any, *, window: int | None = None) -> float
 
     Parameters
     ----------
-    y_true : array-like of shape (n_sentences,)
-        The true segment label of each sentence of one document.
-    y_pred : array-like of shape (n_sentences,)
-        The predicted labels.
-    window : int, default=None
-        The number of gaps between sentences in a window; see :func:`pk`.
+    y_true, y_pred, window
+        As for :func:`pk`.
 
     Returns
     -------
@@ -94,15 +90,10 @@ def default_window(n_sentences: int, n_segments: float) -> int:
 
 def number_segments(labels: Any, name: str) -> IntArray:
     """Number the runs of equal labels from 0; `name` is what errors call them."""
-    values = np.asarray(labels, dtype=object)
-    if values.ndim != 1 or any(isinstance(v, list | np.ndarray) for v in values):
-        raise ValueError(
-            f"{name} is {reprlib.repr(labels)}; expected one segment label for each "
-            "sentence of one document, such as [0, 0, 1, 1]."
-        )
-    for index, value in enumerate(values):
-        if is_missing(value):
-            raise ValueError(f"{name}[{index}] is {value!r}; label every sentence.")
+    expected = (
+        "one segment label for each sentence of one document, such as [0, 0, 1, 1]"
+    )
+    values = complete_labels(labels, name, expected, "label every sentence")
     numbers = np.zeros(len(values), dtype=np.intp)
     numbers[1:] = np.cumsum(values[1:] != values[:-1])
     return numbers

@@ -50,36 +50,12 @@ class FullSplit(BaseCrossValidator):
     def split(
         self, X: Any, y: Any = None, groups: Any = None
     ) -> Iterator[tuple[IntArray, IntArray]]:
-        """Yield all rows as both the training and the test set.
-
-        Parameters
-        ----------
-        X : array-like of shape (n_samples, ...)
-            The samples.
-        y, groups : None
-            Ignored.
-
-        Yields
-        ------
-        train, test : ndarray of shape (n_samples,)
-            The row indices.
-        """
+        """Yield the indices of all rows of `X` twice; `y` and `groups` are ignored."""
         rows = np.arange(X.shape[0] if hasattr(X, "shape") else len(X))
         yield rows, rows.copy()
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        """Count the splits.
-
-        Parameters
-        ----------
-        X, y, groups : None
-            Ignored.
-
-        Returns
-        -------
-        n_splits : int
-            Always 1.
-        """
+        """Count the one split; the arguments are ignored."""
         return 1
 
 

@@ -1,19 +1,20 @@
 """Folds and a scorer for searching over summarizers and sentence scorers."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from sklearn.metrics import make_scorer
-from sklearn.model_selection import BaseCrossValidator, GroupKFold
+from sklearn.model_selection import GroupKFold
 
 from sknlpsim._core.arrays import IntArray
-from sknlpsim._core.checks import check_count, unexpected
+from sknlpsim._core.checks import unexpected
+from sknlpsim._core.numbering import numbered
 from sknlpsim.metrics._summaries import rouge
 from sknlpsim.text._queries import is_table, read_answers
 
 
-class TopicKFold(BaseCrossValidator):
+class TopicKFold(GroupKFold):
     """Split sentences into folds that keep each topic whole, with no need for groups.
 
     Sentences of one topic share their references, so plain ``KFold`` would leak. In a
@@ -38,16 +39,6 @@ class TopicKFold(BaseCrossValidator):
     >>> [test.tolist() for _, test in TopicKFold(2).split(X)]
     [[0, 1], [2]]
     """
-
-    __metadata_request__split: ClassVar = {"groups": True}
-
-    def __init__(
-        self, n_splits: int = 5, *, shuffle: bool = False, random_state: Any = None
-    ) -> None:
-        check_count(n_splits, "n_splits", minimum=2)
-        self.n_splits = n_splits
-        self.shuffle = shuffle
-        self.random_state = random_state
 
     def split(
         self, X: Any, y: Any = None, groups: Any = None
@@ -75,25 +66,7 @@ class TopicKFold(BaseCrossValidator):
                 f"X has {n_topics} topics or groups, too few for "
                 f"n_splits={self.n_splits}. Lower n_splits."
             )
-        folds = GroupKFold(
-            self.n_splits, shuffle=self.shuffle, random_state=self.random_state
-        )
-        yield from folds.split(groups, groups=groups)
-
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        """Give the number of folds.
-
-        Parameters
-        ----------
-        X, y, groups : None
-            Ignored.
-
-        Returns
-        -------
-        n_splits : int
-            Number of folds.
-        """
-        return self.n_splits
+        yield from super().split(groups, groups=groups)
 
 
 def rouge_scorer(variant: str | int = "2", **options: Any) -> Any:
@@ -136,8 +109,7 @@ def _topic_numbers(X: Any) -> IntArray:
             f"{error} TopicKFold splits samples from sentence_dataset, or rows with "
             '"query" and "text". To split whole topics, use KFold.'
         ) from None
-    numbers: dict[Any, int] = {}
-    return np.array([numbers.setdefault(t, len(numbers)) for t in topics], dtype=int)
+    return numbered(topics)[1]
 
 
 def _topics_of(sentences: list[Any]) -> list[Any]:

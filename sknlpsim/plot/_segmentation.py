@@ -12,7 +12,7 @@ from sknlpsim.segmentation import C99Segmenter
 from sknlpsim.segmentation._labels import check_label_count
 from sknlpsim.segmentation._sentences import Sentences, find_boundaries
 from sknlpsim.segmentation._vectors import vectorize
-from sknlpsim.segmentation.c99._divisive import rank_matrix
+from sknlpsim.segmentation.c99 import rank_matrix
 from sknlpsim.text._reading import as_document
 
 

@@ -3,7 +3,7 @@
 from sknlpsim._stored._paths import use_public_paths
 from sknlpsim.segmentation._bayes import BayesSegmenter
 from sknlpsim.segmentation._texttiling import TextTilingSegmenter
-from sknlpsim.segmentation.c99._segmenter import C99Segmenter
+from sknlpsim.segmentation.c99 import C99Segmenter
 from sknlpsim.segmentation.chapters._chapter import Chapter, format_chapters
 from sknlpsim.segmentation.cohesion._segmenter import TopicSegmenter
 from sknlpsim.segmentation.hdp._segmenter import C99HDPSegmenter

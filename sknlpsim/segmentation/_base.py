@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import chain
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.utils import Tags
@@ -15,27 +15,28 @@ from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_not_empty, check_option
 from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import FitTransformMixin, atomic
-from sknlpsim._core.messages import option
+from sknlpsim._core.messages import for_caller, option
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.metrics._segmentation import pk
 from sknlpsim.segmentation._labels import Labels, read_labels
+from sknlpsim.segmentation._search import MAX_SENTENCES
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
 from sknlpsim.segmentation._vectors import fit_vectorizer, vectorize
-from sknlpsim.segmentation.chapters._chapter import Chapter, as_chapters, joined_text
+from sknlpsim.segmentation.chapters._chapter import cut_chapters, joined_text
 from sknlpsim.segmentation.passages._outline import outline_of
 from sknlpsim.segmentation.passages._splitter import Passage
-from sknlpsim.segmentation.passages._word_limit import (
-    Segment,
-    cut_passages,
-    limit_words,
-)
+from sknlpsim.segmentation.passages._word_limit import cut_passages, limit_words
 from sknlpsim.text._documents import Document
 from sknlpsim.text._reading import TextsToTextsMixin, TextTransformer, as_documents
 
+# Makes a result of a document's boundaries, its sentences and `max_words`.
+Presenter = Callable[[IntArray, Sentences, int | None], Any]
+
 
 class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
-    """A segmenter supplies `_check_parameters`, `_check_length` and `_boundaries`."""
+    """A segmenter supplies `_check_parameters` and `_boundaries`."""
 
+    _max_sentences: ClassVar[int] = MAX_SENTENCES
     n_segments: int | None
     max_words: int | None
     split_lines: bool
@@ -85,15 +86,10 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
         return self
 
     def predict(self, X: Any) -> Array:
-        """Give each sentence the number of its segment.
+        """Give each sentence its segment's number; `X` is as for :meth:`fit`.
 
         A sentence of more than `max_words` is a segment of its own here;
         :meth:`transform` cuts it further.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            The documents, as for :meth:`fit`.
 
         Returns
         -------
@@ -103,12 +99,7 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
         return self._map(_labels, X)
 
     def transform(self, X: Any) -> Array:
-        """Cut each document into its segments.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            The documents, as for :meth:`fit`.
+        """Cut each document into its segments; `X` is as for :meth:`fit`.
 
         Returns
         -------
@@ -117,7 +108,7 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
             With ``output="texts"``, the texts of all segments instead, as strings in an
             array of shape (n_segments,). :meth:`split` tells where each stands.
         """
-        segments = self._map(_passages, X)
+        segments = self._map(cut_passages, X)
         if self.output == "segments":
             return segments
         return np.fromiter(map(joined_text, chain.from_iterable(segments)), object)
@@ -127,11 +118,6 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
 
         Item ``i`` is the source of row ``i`` of what ``output="texts"`` gives for the
         same `X`, and so of that row in every later step of a Pipeline.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            The documents, as for :meth:`fit`.
 
         Returns
         -------
@@ -149,53 +135,26 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
     def chapters(self, X: Any) -> Array:
         """Cut each document into segments, and give each a title and its times.
 
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            The documents, as for :meth:`fit`. Times come from a
-            :class:`~sknlpsim.text.Document` that has them, such as a transcript from
-            :func:`sknlpsim.io.read_documents`.
+        `X` is as for :meth:`fit`. Times come from a :class:`~sknlpsim.text.Document`
+        that has them, such as a transcript from :func:`sknlpsim.io.read_documents`.
 
         Returns
         -------
         chapters : object ndarray of shape (n_documents,)
             For each document a list of :class:`Chapter`, one for each segment.
         """
-        return self._map(_chapters, X)
+        return self._map(cut_chapters, X)
 
     @atomic
     def fit_predict(self, X: Any, y: Any = None) -> Array:
-        """Fit, then label the same documents.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            The documents, as for :meth:`fit`.
-        y : iterable of shape (n_documents,), default=None
-            Their labels, as for :meth:`fit`.
-
-        Returns
-        -------
-        labels : object ndarray of shape (n_documents,)
-            As from :meth:`predict`.
-        """
+        """Call :meth:`fit`, then :meth:`predict` on the same documents."""
         documents = as_documents(X, allow_sentences=True)
         return self.fit(documents, y).predict(documents)
 
     def score(self, X: Any, y: Any) -> float:
         """Return 1 minus the mean :func:`~sknlpsim.metrics.pk` of the documents.
 
-        Parameters
-        ----------
-        X : iterable of shape (n_documents,)
-            The documents, as for :meth:`fit`.
-        y : iterable of shape (n_documents,)
-            Their true labels, as for :meth:`fit`.
-
-        Returns
-        -------
-        score : float in [0, 1]
-            Higher is better.
+        It is from 0 to 1, and higher is better. `X` and `y` are as for :meth:`fit`.
         """
         documents = as_documents(X, allow_sentences=True)
         predicted = self.predict(documents)
@@ -219,12 +178,26 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
         """Check the parameters that not every segmenter has."""
 
     @abstractmethod
-    def _check_length(self, sentences: Sentences) -> None:
-        """Refuse a document that is too long for the method."""
-
-    @abstractmethod
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
         """Segment two or more sentences; `vectors` are those of a vectorizer."""
+
+    def _check_length(self, sentences: Sentences) -> None:
+        """Refuse a document that is too long for the method."""
+        self._check_size(sentences, len(sentences), self._max_sentences, "sentences")
+
+    def _check_size(
+        self, sentences: Sentences, size: int, limit: int, unit: str
+    ) -> None:
+        if size <= limit:
+            return
+        advice = "Pass its parts separately"
+        if limit < MAX_SENTENCES:
+            linear = for_caller("TopicSegmenter", "--method topic")
+            advice = f"Use {linear}, which takes whole books"
+        raise ValueError(
+            f"{sentences.where} has {size:,} {unit}; {type(self).__name__} takes at "
+            f"most {limit:,}. {advice}."
+        )
 
     def _learn(self, corpus: list[Sentences], labels: Labels | None) -> None:
         """Fit more than the vectorizer."""
@@ -255,10 +228,12 @@ class BaseSegmenter(DefaultPartsMixin, FitTransformMixin, TextTransformer, ABC):
         min_words = getattr(self, "min_words", None) or 0
         return limit_words(boundaries, sentences, vectors, self.max_words, min_words)
 
-    def _map(self, function: Callable[..., Any], X: Any) -> Array:
+    def _map(self, present: Presenter, X: Any) -> Array:
         check_is_fitted(self)
         documents = as_documents(X, allow_sentences=True)
-        results = map_items(function, documents, self, **workers(self, "Segmenting"))
+        results = map_items(
+            _cut, documents, self, present, **workers(self, "Segmenting")
+        )
         return np.fromiter(results, dtype=object)
 
 
@@ -267,28 +242,24 @@ def _attribute(sentences: Sentences, name: str, segmenter: BaseSegmenter) -> Any
     return getattr(sentences, name)
 
 
-def _labels(document: Document, segmenter: BaseSegmenter) -> IntArray:
+def _cut(document: Document, segmenter: BaseSegmenter, present: Presenter) -> Any:
     sentences = Sentences(document, split_lines=segmenter.split_lines)
-    return label_sentences(segmenter._segment(sentences), len(sentences))
+    return present(segmenter._segment(sentences), sentences, segmenter.max_words)
 
 
-def _passages(document: Document, segmenter: BaseSegmenter) -> list[Segment]:
-    sentences = Sentences(document, split_lines=segmenter.split_lines)
-    return cut_passages(segmenter._segment(sentences), sentences, segmenter.max_words)
+def _labels(cuts: IntArray, sentences: Sentences, _: int | None) -> IntArray:
+    return label_sentences(cuts, len(sentences))
 
 
-def _placed_passages(document: Document, segmenter: BaseSegmenter) -> list[Passage]:
+def _placed_passages(
+    cuts: IntArray, sentences: Sentences, max_words: int | None
+) -> list[Passage]:
+    document = sentences.document
     has_headings = document.sentences is None and document.format != "text"
     paths = {-1: (), **(outline_of(document).paths if has_headings else {})}
     offsets, passages = [*paths], []
-    for segment in _passages(document, segmenter):
+    for segment in cut_passages(cuts, sentences, max_words):
         _, start, end = segment
         headings = paths[offsets[bisect_right(offsets, start) - 1]]
         passages.append(Passage(joined_text(segment), 0, start, end, headings))
     return passages
-
-
-def _chapters(document: Document, segmenter: BaseSegmenter) -> list[Chapter]:
-    sentences = Sentences(document, split_lines=segmenter.split_lines)
-    cuts = segmenter._segment(sentences)
-    return as_chapters(cut_passages(cuts, sentences, segmenter.max_words), sentences)

@@ -1,16 +1,14 @@
 """Eisenstein and Barzilay's BayesSeg: each segment has a language model of its own."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import digamma, gammaln
+from scipy.special import gammaln
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse, membership, row_sums
 from sknlpsim._core.checks import check_number, check_option
-from sknlpsim._core.compile import kernel
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.segmentation._base import BaseSegmenter
+from sknlpsim.segmentation._costs import add_word_costs
 from sknlpsim.segmentation._search import (
     check_search_size,
     count_within,
@@ -26,14 +24,6 @@ _FIRST_PRIOR = 0.2
 _MAX_ROUNDS, _LEAST_GAIN = 20, 1e-6
 # The model has no penalty. This one keeps rounding errors from paying for a boundary.
 _TIE_PENALTY = 1e-6
-
-
-class Tallies(NamedTuple):
-    """All that the likelihood needs of some segments."""
-
-    counts: Array  # Of each word in each segment, without the zeros.
-    totals: Array  # Of each segment's words.
-    vocabularies: Array  # For each segment, the distinct words of its document.
 
 
 class BayesSegmenter(BaseSegmenter):
@@ -54,18 +44,8 @@ class BayesSegmenter(BaseSegmenter):
         The prior count of each word in a segment, from 1e-6 to 1,000. Higher gives
         fewer segments. "auto" estimates one for the corpus in `fit`: from the true
         segments if there are labels, or else by segmenting and refitting it in turn.
-    max_words : int, default=None
-        No segment is longer. One that would be is divided where its sentences agree
-        least, even if that makes more than `n_segments`.
-    split_lines : bool, default=False
-        Whether every line end in a string closes a sentence, as in transcripts.
-    output : {"segments", "texts"}, default="segments"
-        What `transform` gives: each document's segments, or the texts of all in one
-        flat array, for the next step of a Pipeline.
-    n_jobs : int, default=None
-        The number of processes that share the documents.
-    verbose : int, default=0
-        Whether to show progress bars.
+    max_words, split_lines, output, n_jobs, verbose
+        As for :class:`TopicSegmenter`.
 
     Attributes
     ----------
@@ -109,34 +89,25 @@ class BayesSegmenter(BaseSegmenter):
             check_number(self.prior, "prior", low=MIN_PRIOR, high=MAX_PRIOR)
 
     def _check_length(self, sentences: Sentences) -> None:
-        check_search_size(sentences, self.n_segments, "BayesSegmenter", "prior")
+        super()._check_length(sentences)
+        check_search_size(sentences, self.n_segments, "prior")
 
     def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
         if self.prior != "auto":
             self.prior_ = float(self.prior)
             return
         counts = self._gather("stem_counts", corpus)
-        if labels is None:
-            self.prior_ = self._alternate(counts)
-        else:
-            self.prior_, _ = best_prior(tally(counts, labels), _FIRST_PRIOR)
-
-    def _alternate(self, counts: list[Sparse]) -> float:
-        """Hard EM: segment, then maximise over the prior, until neither gains."""
-        prior, best = _FIRST_PRIOR, -np.inf
-        for _ in range(_MAX_ROUNDS):
-            labels = map_items(
-                _labels,
-                counts,
-                prior,
-                self.n_segments,
-                **workers(self, "Estimating the prior"),
-            )
-            prior, likelihood = best_prior(tally(counts, list(labels)), prior)
+        # Hard EM: segment, then maximise over the prior, until neither gains.
+        self.prior_, best = _FIRST_PRIOR, -np.inf
+        options = workers(self, "Estimating the prior")
+        for _ in range(_MAX_ROUNDS if labels is None else 1):
+            found = labels or [
+                *map_items(_labels, counts, self.prior_, self.n_segments, **options)
+            ]
+            self.prior_, likelihood = best_prior(counts, found, self.prior_)
             if likelihood <= best + _LEAST_GAIN:
                 break
             best = likelihood
-        return prior
 
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
         return bayes_boundaries(sentences.stem_counts, self.prior_, self.n_segments)
@@ -146,87 +117,35 @@ def bayes_boundaries(counts: Sparse, prior: float, n_segments: int | None) -> In
     """The most probable segmentation of sentences by their counts of words."""
     n, n_words = counts.shape
     costs = empty_band(n, longest_segment(n, n_segments))
-    # These tables hold the log gammas of the likelihood. They leave out the log of the
-    # vocabulary size for each word, which is the same in all segmentations.
-    earlier = np.arange(counts.sum())
-    by_word = np.r_[0, np.cumsum(np.log1p(earlier / prior))]
-    by_total = np.r_[0, np.cumsum(np.log1p(earlier / (n_words * prior)))]
-    rows = counts.indptr, counts.indices, counts.data.astype(np.intp)
-    _fill_costs(costs, rows, n_words, by_word, by_total)
+    add_word_costs(costs, counts, np.full(n_words, prior), n_words * prior, once=False)
     return search(costs, _TIE_PENALTY, n_segments)
 
 
-def tally(counts: list[Sparse], labels: list[IntArray]) -> Tallies:
-    """Count the words in the segments of each document."""
-    segments = [
-        (membership(row).T @ matrix).tocsr()
-        for matrix, row in zip(counts, labels, strict=True)
-        if matrix.nnz
-    ]
-    return Tallies(
-        np.concatenate([[], *(matrix.data for matrix in segments)]),
-        np.concatenate([[], *map(row_sums, segments)]),
-        np.concatenate([[], *(np.full(*matrix.shape) for matrix in segments)]),
-    )
+def best_prior(
+    counts: list[Sparse], labels: list[IntArray], start: float
+) -> tuple[float, float]:
+    """Return the prior that makes these segments likeliest, and the log likelihood."""
+    pairs = zip(counts, labels, strict=True)
+    segments = [membership(row).T.tocsr() @ words for words, row in pairs if words.nnz]
+    uses = np.concatenate([[], *(matrix.data for matrix in segments)])
+    totals = np.concatenate([[], *map(row_sums, segments)])
+    vocabularies = np.concatenate([[], *(np.full(*one.shape) for one in segments)])
+    uses, repeats = np.unique(uses, return_counts=True)
 
-
-def log_likelihood(tallies: Tallies, prior: float) -> float:
-    """Sum the Dirichlet-multinomial log likelihood of each segment's words."""
-    counts, totals, sizes = tallies
-    in_words = (gammaln(counts + prior) - gammaln(prior)).sum()
-    in_totals = (gammaln(totals + sizes * prior) - gammaln(sizes * prior)).sum()
-    return float(in_words - in_totals)
-
-
-def slope(tallies: Tallies, prior: float) -> float:
-    """The derivative of `log_likelihood` by the log of the prior."""
-    counts, totals, sizes = tallies
-    in_words = (digamma(counts + prior) - digamma(prior)).sum()
-    in_totals = sizes @ (digamma(totals + sizes * prior) - digamma(sizes * prior))
-    return float(prior * (in_words - in_totals))
-
-
-def best_prior(tallies: Tallies, start: float) -> tuple[float, float]:
-    """Return the most likely prior, and the log likelihood under it."""
-
-    def loss(log_prior: Array) -> tuple[float, float]:
+    def loss(log_prior: Array) -> float:
         prior = np.exp(log_prior[0])
-        return -log_likelihood(tallies, prior), -slope(tallies, prior)
+        in_totals = gammaln(totals + vocabularies * prior) - gammaln(
+            vocabularies * prior
+        )
+        return in_totals.sum() - repeats @ (gammaln(uses + prior) - gammaln(prior))
 
     bounds = [np.log([MIN_PRIOR, MAX_PRIOR])]
-    found = minimize(loss, [np.log(start)], method="L-BFGS-B", jac=True, bounds=bounds)
+    found = minimize(loss, [np.log(start)], jac="3-point", bounds=bounds)
     return float(np.exp(found.x[0]).clip(MIN_PRIOR, MAX_PRIOR)), -float(found.fun)
 
 
-@kernel
-def _fill_costs(
-    costs: Array,
-    rows: tuple[IntArray, IntArray, IntArray],
-    n_words: int,
-    by_word: Array,
-    by_total: Array,
-) -> None:
-    """Grow each segment backwards from its last sentence."""
-    offsets, words, repeats = rows
-    n, longest = costs.shape
-    seen = np.zeros(n_words, np.intp)
-    for last in range(n):
-        first, total, reward = max(0, last + 1 - longest), 0, 0.0
-        for start in range(last, first - 1, -1):
-            for place in range(offsets[start], offsets[start + 1]):
-                word, repeat = words[place], repeats[place]
-                reward += by_word[seen[word] + repeat] - by_word[seen[word]]
-                seen[word] += repeat
-                total += repeat
-            costs[last, last - start] = by_total[total] - reward
-        for place in range(offsets[first], offsets[last + 1]):
-            seen[words[place]] = 0
-
-
 def _labels(counts: Sparse, prior: float, n_segments: int | None) -> IntArray:
-    n = counts.shape[0]
-    if n < 2:
+    if (n := counts.shape[0]) < 2:
         return np.zeros(n, np.intp)
-    return label_sentences(
-        bayes_boundaries(counts, prior, count_within(n_segments, n)), n
-    )
+    cuts = bayes_boundaries(counts, prior, count_within(n_segments, n))
+    return label_sentences(cuts, n)

@@ -1,4 +1,4 @@
-"""Choose boundaries: the cheapest by exact search, or those that samples vote for.
+"""Find the cheapest boundaries by exact search.
 
 Costs come as a band of shape (n_sentences, longest): ``costs[last, extra]`` is the cost
 of the segment from sentence ``last - extra`` to sentence `last`. A boundary is the
@@ -19,21 +19,17 @@ from sknlpsim.segmentation._sentences import Sentences
 LONGEST_SEGMENT = 1000
 # The band of costs then takes 1 GB, and the search for a given count about a minute.
 MAX_CANDIDATES = 250_000_000
+MAX_SENTENCES = MAX_CANDIDATES // LONGEST_SEGMENT
 MAX_STEPS = 50_000_000_000
 # Ctrl-C is only heard between calls of a kernel, so each takes a tenth of a second.
 _STEPS_A_CALL = 100_000_000
 
 
 def check_search_size(
-    sentences: Sentences, n_segments: int | None, name: str, steering: str
+    sentences: Sentences, n_segments: int | None, steering: str
 ) -> None:
-    """Refuse a document too long for `name`; errors suggest using `steering`."""
+    """Refuse a count that takes too long to find; the error suggests `steering`."""
     n = len(sentences)
-    if n * LONGEST_SEGMENT > MAX_CANDIDATES:
-        raise ValueError(
-            f"{sentences.where} has {n:,} sentences; {name} takes at most "
-            f"{MAX_CANDIDATES // LONGEST_SEGMENT:,}. Pass its parts separately."
-        )
     candidates = n * longest_segment(n, n_segments)
     if candidates > MAX_CANDIDATES or candidates * int(n_segments or 1) > MAX_STEPS:
         raise ValueError(
@@ -134,13 +130,3 @@ def boundary_log_odds(costs: Array, penalty: Any) -> Array:
             after[start] = min(after[start], rest)
             covering = min(covering, before[start] + rest)
     return (without - before - after)[1:n]
-
-
-def elect(shares: Array, threshold: float, n_segments: int | None) -> IntArray:
-    """Keep the boundaries whose share of the votes is high enough, or the highest.
-
-    `shares` has a place for each sentence, though the first can be no boundary.
-    """
-    if n_segments is None:
-        return np.flatnonzero(shares[1:] > threshold) + 1
-    return np.sort(np.argsort(-shares[1:], kind="stable")[: n_segments - 1]) + 1

@@ -9,8 +9,6 @@ from sknlpsim.segmentation._sentences import Sentences, number_terms
 from sknlpsim.segmentation._vectors import block_cosines, term_cosines
 from sknlpsim.text import stop_words
 
-MAX_SENTENCES = 250_000
-
 # How many deviations below the mean depth a valley may be.
 _CUTOFFS = {"conservative": 0.5, "liberal": 1.0}
 # The least distance between two valleys, in runs.
@@ -41,18 +39,8 @@ class TextTilingSegmenter(BaseSegmenter):
     cutoff : {"conservative", "liberal"}, default="conservative"
         A valley must be deeper than the mean depth minus half a standard deviation.
         "liberal" subtracts a whole one, and so cuts more often.
-    max_words : int, default=None
-        No segment is longer. One that would be is divided where its sentences agree
-        least, even if that makes more than `n_segments`.
-    split_lines : bool, default=False
-        Whether every line end in a string closes a sentence, as in transcripts.
-    output : {"segments", "texts"}, default="segments"
-        What `transform` gives: each document's segments, or the texts of all in one
-        flat array, for the next step of a Pipeline.
-    n_jobs : int, default=None
-        The number of processes that share the documents.
-    verbose : int, default=0
-        Whether to show a progress bar.
+    max_words, split_lines, output, n_jobs, verbose
+        As for :class:`TopicSegmenter`.
 
     Examples
     --------
@@ -90,13 +78,6 @@ class TextTilingSegmenter(BaseSegmenter):
         check_count(self.run_length, "run_length")
         check_count(self.block_size, "block_size")
         check_option(self.cutoff, "cutoff", _CUTOFFS)
-
-    def _check_length(self, sentences: Sentences) -> None:
-        if len(sentences) > MAX_SENTENCES:
-            raise ValueError(
-                f"{sentences.where} has {len(sentences):,} sentences; TextTiling takes "
-                f"at most {MAX_SENTENCES:,}. Pass its parts separately."
-            )
 
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
         terms, words, offsets = number_terms(sentences.tokens)

@@ -8,12 +8,15 @@ from sklearn.base import clone
 from sklearn.utils import check_array
 from sklearn.utils.extmath import safe_sparse_dot
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix, paired_products, unit_rows
+from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.compile import kernel
 from sknlpsim._core.messages import unwarned
 from sknlpsim._core.nesting import plain_output
 from sknlpsim.exceptions import LongTextWarning
 from sknlpsim.segmentation._sentences import Sentences
+
+# A running sum of products keeps rounding errors where it should return to 0.
+_NO_PRODUCT = 1e-9
 
 
 def fit_vectorizer(
@@ -59,36 +62,34 @@ def cosines(vectors: Matrix) -> Array:
 
 def block_cosines(vectors: Matrix, width: int) -> Array:
     """At each gap, the cosine of the `width` rows before it and the `width` after."""
-    n = vectors.shape[0]
-    # Row i sums the `width` rows up to row i, as far as they exist.
-    windows = sparse.diags(
-        [1.0] * width, range(0, -width, -1), shape=(n + width, n), format="csr"
-    )
-    blocks = unit_rows(windows @ vectors)
-    return paired_products(blocks[: n - 1], blocks[width : width + n - 1])
+    rows, widths = sparse.csr_matrix(vectors), np.full(vectors.shape[0] - 1, width)
+    return _slide(rows.indices, rows.indptr, rows.data, rows.shape[1], widths)
 
 
-@kernel
 def term_cosines(
     terms: IntArray, offsets: IntArray, weights: Array, widths: IntArray
 ) -> Array:
     """As `block_cosines`, for one run of term numbers that `offsets` cut into rows.
 
-    `weights` scale each term's products, and each gap has its own width. The blocks
-    slide along the rows, so each term is visited four times.
+    `weights` scale each term's products, and each gap has its own width.
     """
-    counts = np.zeros((2, len(weights)), np.int64)
-    # The squared lengths of the blocks before and after, their product, and the product
-    # without weights, which rounding cannot keep from returning to 0.
-    sums = np.zeros(4)
+    return _slide(terms, offsets, np.sqrt(weights)[terms], len(weights), widths)
 
-    def move(row: int, side: int, change: int) -> None:
-        for term in terms[offsets[row] : offsets[row + 1]]:
-            if weights[term]:
-                sums[side] += weights[term] * (2 * change * counts[side, term] + 1)
-                sums[2] += weights[term] * change * counts[1 - side, term]
-                sums[3] += change * counts[1 - side, term]
-                counts[side, term] += change
+
+@kernel
+def _slide(
+    terms: IntArray, offsets: IntArray, values: Array, n_terms: int, widths: IntArray
+) -> Array:
+    """Slide both blocks along the rows, which visits each entry four times."""
+    blocks = np.zeros((2, n_terms))
+    sums = np.zeros(3)  # The squared lengths of both blocks, and their product.
+
+    def move(row: int, side: int, sign: int) -> None:
+        for place in range(offsets[row], offsets[row + 1]):
+            term, change = terms[place], sign * values[place]
+            sums[side] += change * (2 * blocks[side, term] + change)
+            sums[2] += change * blocks[1 - side, term]
+            blocks[side, term] += change
 
     scores, start, end = np.zeros(len(widths)), 0, 1
     for gap, width in enumerate(widths, 1):
@@ -100,6 +101,6 @@ def term_cosines(
         for row in range(end, min(gap + width, len(offsets) - 1)):
             move(row, 1, 1)
         start, end = max(gap - width, 0), gap + width
-        if sums[3]:
+        if abs(sums[2]) > _NO_PRODUCT:
             scores[gap - 1] = sums[2] / np.sqrt(sums[0] * sums[1])
     return scores

@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from sknlpsim.segmentation import BayesSegmenter
-from sknlpsim.segmentation._bayes import bayes_boundaries, log_likelihood, slope, tally
+from sknlpsim.segmentation._bayes import bayes_boundaries, best_prior
 from sknlpsim.segmentation._sentences import Sentences, find_boundaries
 from sknlpsim.text import as_documents
 from tests.segmentation.samples import STORM, X, Y
@@ -37,17 +37,16 @@ def test_search_equals_enumeration(seed, prior, n_segments):
     assert tuple(bayes_boundaries(sparse.csr_matrix(counts), prior, n_segments)) == best
 
 
-def test_likelihood_and_its_slope_follow_the_formula():
+def test_best_prior_is_the_peak_of_the_formula():
     documents = [random_counts(0), random_counts(1)[:, :4]]
     labels = [np.repeat([0, 1], [4, 5])] * 2
-    tallies = tally([*map(sparse.csr_matrix, documents)], labels)
+    prior, likelihood = best_prior([*map(sparse.csr_matrix, documents)], labels, 0.3)
 
     def naive(prior):
         return sum(naive_likelihood(counts, [4], prior) for counts in documents)
 
-    assert log_likelihood(tallies, 0.3) == pytest.approx(naive(0.3))
-    rise = naive(0.3 * np.exp(1e-5)) - naive(0.3 * np.exp(-1e-5))
-    assert slope(tallies, 0.3) == pytest.approx(rise / 2e-5, rel=1e-5)
+    assert likelihood == pytest.approx(naive(prior))
+    assert naive(0.999 * prior) < naive(prior) > naive(1.001 * prior)
 
 
 @pytest.mark.parametrize("y", [None, Y[:4]], ids=["found", "labelled"])

@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
-from itertools import product
+from itertools import groupby, product
 
 import numpy as np
 
@@ -54,9 +54,15 @@ def _leading(lang: str) -> re.Pattern[str]:
 
 
 def _any_of(lang: str, *kinds: str) -> str:
-    phrases = sorted(_phrases(lang, *kinds), key=len, reverse=True)
-    listed = "|".join(map(re.escape, phrases)).replace("'", "['’]")
-    return f"(?:{listed or '(?!)'})"
+    """Match the longest phrase; branching on the first letter spares most attempts."""
+    phrases = sorted(
+        _phrases(lang, *kinds), key=lambda text: (text[0].lower(), -len(text))
+    )
+    branches = [
+        f"{re.escape(first)}(?:{'|'.join(re.escape(text[1:]) for text in group)})"
+        for first, group in groupby(phrases, lambda text: text[0].lower())
+    ]
+    return f"(?:{'|'.join(branches) or '(?!)'})".replace("'", "['’]")
 
 
 def _phrases(lang: str, *kinds: str) -> list[str]:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sknlpsim._core.arrays import IntArray
 from sknlpsim._core.checks import unexpected
 from sknlpsim._core.messages import option, warn
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.chapters._titles import phrase_titles
 from sknlpsim.segmentation.passages._outline import headings_of
-from sknlpsim.segmentation.passages._word_limit import Segment
+from sknlpsim.segmentation.passages._word_limit import Segment, cut_passages
 from sknlpsim.text._recordings import timestamp
 
 # What YouTube asks of a list: the seconds of a chapter, their number, and its length.
@@ -98,14 +99,11 @@ def format_chapters(chapters: Iterable[Chapter]) -> str:
         warn(f"joined {n_joined} chapter(s) to a neighbour, to make each ten seconds.")
     if len(lines) < _FEWEST_CHAPTERS:
         remedy = f"Ask for them with {option('n_segments', _FEWEST_CHAPTERS)}."
+        if end < _FEWEST_CHAPTERS * SHORTEST_CHAPTER:
+            remedy = "The recording is too short for them."
         warn(
             f"the list has {len(lines)} chapter(s), and YouTube shows none unless "
-            "there are three. "
-            + (
-                remedy
-                if end >= _FEWEST_CHAPTERS * SHORTEST_CHAPTER
-                else "The recording is too short for them."
-            )
+            f"there are three. {remedy}"
         )
     if len(text := "\n".join(lines)) > _MOST_CHARACTERS:
         warn(
@@ -115,9 +113,11 @@ def format_chapters(chapters: Iterable[Chapter]) -> str:
     return text
 
 
-def as_chapters(segments: list[Segment], sentences: Sentences) -> list[Chapter]:
-    """Title and time the segments of one document."""
-    document = sentences.document
+def cut_chapters(
+    cuts: IntArray, sentences: Sentences, max_words: int | None
+) -> list[Chapter]:
+    """Cut one document, and title and time its segments."""
+    segments, document = cut_passages(cuts, sentences, max_words), sentences.document
     headings = headings_of(document) if document.sentences is None else {}
     texts = [*map(joined_text, segments)]
     if is_speech := document.times is not None:

@@ -1,6 +1,6 @@
 """The phrases of a text that could stand in its title."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from math import log10
@@ -54,28 +54,28 @@ class _Word(NamedTuple):
 def phrases_of(text: str, lang: str) -> dict[Key, Phrase]:
     """Find the runs of up to three words that could name something."""
     text, lang = single_spaced(strip_markup(text)), base_language(lang)
-    spellings: dict[Key, Counter[str]] = defaultdict(Counter)
+    spellings: dict[Key, list[str]] = defaultdict(list)
     weights: dict[Key, float] = defaultdict(float)
     spans = [(0, 0), *_word_spans(text, lang), (0, 0)]
     words = [_word(text[start:end], lang) for start, end in spans]
     opening, opens = _OPENING_SHARE * len(words), set()
     announcing = len(first_words(text, _ANNOUNCING_WORDS))
-    for first in range(1, len(words) - 1):
+    for first in [index for index, word in enumerate(words) if word.rarity]:
+        key: Key = ()
         for stop in range(first + 1, first + 1 + _MAX_WORDS):
-            key = tuple(word.stem for word in words[first:stop])
-            if len(key) == 2 and words[stop - 1].lower in _LINKS:
+            last = words[stop - 1]
+            is_repeat, key = last.stem in key, (*key, last.stem)
+            if len(key) == 2 and last.lower in _LINKS:
                 continue
-            if not words[stop - 1].rarity or key[-1] in key[:-1]:
+            if not last.rarity or is_repeat:
                 break
-            spellings[key][text[spans[first][0] : spans[stop - 1][1]]] += 1
+            spellings[key].append(text[spans[first][0] : spans[stop - 1][1]])
             if spans[first][0] < announcing:
                 opens.add(key)
             weight = _weight(words[first:stop], words[first - 1], words[stop], lang)
             weights[key] += weight * (_OPENING_WEIGHT if first <= opening else 1)
     return {
-        key: Phrase(
-            _usual(forms), forms.total(), weights[key] / forms.total(), key in opens
-        )
+        key: Phrase(_usual(forms), len(forms), weights[key] / len(forms), key in opens)
         for key, forms in spellings.items()
     }
 
@@ -92,9 +92,9 @@ def _weight(words: list[_Word], before: _Word, after: _Word, lang: str) -> float
     return weight
 
 
-def _usual(forms: Counter[str]) -> str:
+def _usual(forms: list[str]) -> str:
     """The commonest form, without the capital that only a sentence's start gave it."""
-    [(form, _)] = forms.most_common(1)
+    form = max(dict.fromkeys(forms), key=forms.count)
     lower = form[0].lower() + form[1:]
     return lower if lower in forms else form
 
@@ -114,7 +114,7 @@ def _word_spans(text: str, lang: str) -> Iterator[Span]:
 @lru_cache(maxsize=2**16)
 def _word(written: str, lang: str) -> _Word:
     lower = written.lower().replace("’", "'")
-    parts, ignored = regex.split("[-']", lower), _ignored(lang)
+    parts, ignored = lower.replace("'", "-").split("-"), _ignored(lang)
     # Two characters can be a term, as in "AI", or a word of a script without capitals.
     shortest = 2 if written == written.upper() else 3
     is_empty = all(part in ignored or len(part) < shortest for part in parts)

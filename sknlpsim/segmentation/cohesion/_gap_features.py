@@ -8,16 +8,12 @@ from scipy import sparse
 from scipy.ndimage import minimum_filter1d
 from sklearn.feature_extraction import FeatureHasher
 
-from sknlpsim._core.arrays import Array, Matrix, Sparse, unit_rows
-from sknlpsim.segmentation._search import (
-    LONGEST_SEGMENT,
-    boundary_log_odds,
-    search,
-)
+from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse, unit_rows
+from sknlpsim.segmentation._search import LONGEST_SEGMENT, boundary_log_odds
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import block_cosines
 from sknlpsim.segmentation.cohesion._marks import marks_of
-from sknlpsim.segmentation.cohesion._priors import stiff_word_costs, untrained_costs
+from sknlpsim.segmentation.cohesion._priors import stiff_word_costs, untrained_cuts
 
 N_CUES = 2**17
 
@@ -53,7 +49,7 @@ def gap_features(sentences: Sentences, vectors: Matrix | None) -> GapFeatures:
 
     measures = _cosines("stems", weighted)
     measures |= {} if vectors is None else _cosines("vectors", vectors)
-    measures |= _search_odds(sentences) | _untrained_cuts(sentences, vectors)
+    measures |= _search_odds(sentences) | _nearness_to_cuts(sentences, vectors)
     marks = marks_of(sentences)
     measures |= {"marked_log_odds": marks.log_odds, "marked_caution": marks.caution}
     for name, measure in of_sentences.items():
@@ -85,9 +81,9 @@ def _search_odds(sentences: Sentences) -> dict[str, Array]:
     return measures
 
 
-def _untrained_cuts(sentences: Sentences, vectors: Matrix | None) -> dict[str, Array]:
+def _nearness_to_cuts(sentences: Sentences, vectors: Matrix | None) -> dict[str, Array]:
     """How near each gap is to a cut of the untrained search."""
-    cuts = search(*untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0), None)
+    cuts = untrained_cuts(sentences, vectors)
     gaps, edges = np.arange(1, len(sentences)), np.r_[-np.inf, cuts, np.inf]
     after = np.searchsorted(edges, gaps)
     distance = np.minimum(edges[after] - gaps, gaps - edges[after - 1])
@@ -116,15 +112,17 @@ def cue_words(tokens: list[list[str]]) -> Sparse:
     return sparse.csr_matrix(FeatureHasher(N_CUES, input_type="string").transform(rows))
 
 
+def waits(stems: Sparse, times: Array) -> tuple[IntArray, Array, Array]:
+    """For each use of a stem: its sentence, and the time to the uses on both sides."""
+    uses = stems.tocsc()
+    steps = np.diff(times[uses.indices], prepend=0, append=0)
+    steps[uses.indptr] = np.inf
+    return uses.indices, steps[:-1], steps[1:]
+
+
 def _recurrence(stems: Sparse) -> dict[str, Array]:
     """For each sentence, the shares of its stems that start or end a run of uses."""
-    uses = stems.tocsc()
-    sentence = uses.indices
-    is_first = np.zeros(len(sentence) + 1, dtype=bool)
-    is_first[uses.indptr] = True
-    distance = np.diff(sentence, prepend=0, append=0).astype(float)
-    distance[is_first] = np.inf
-    since, until = distance[:-1], distance[1:]
+    sentence, since, until = waits(stems, np.arange(stems.shape[0], dtype=float))
     sizes = np.diff(stems.indptr) + 2
     kinds = {
         "opens_chain": (since > _RECENT_SENTENCES) & (until <= _NEIGHBOURS),

@@ -9,8 +9,6 @@ up that strengthens the prior on each word and raises the cost of a boundary.
 All costs are negative log probabilities, in nats.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from sknlpsim._core.arrays import (
@@ -21,6 +19,12 @@ from sknlpsim._core.arrays import (
     paired_products,
     unit_rows,
 )
+from sknlpsim.segmentation._costs import (
+    Costs,
+    add_scatter_costs,
+    add_shortfall_costs,
+    add_word_costs,
+)
 from sknlpsim.segmentation._search import (
     LONGEST_SEGMENT,
     boundary_log_odds,
@@ -28,11 +32,6 @@ from sknlpsim.segmentation._search import (
     search,
 )
 from sknlpsim.segmentation._sentences import Sentences, label_sentences
-from sknlpsim.segmentation.cohesion._costs import (
-    add_scatter_costs,
-    add_shortfall_costs,
-    add_word_costs,
-)
 from sknlpsim.segmentation.cohesion._marks import Marks, marks_of
 
 # The constants were chosen together on the corpora of benchmarks/segmentation.py.
@@ -73,24 +72,10 @@ _NO_NOISE = 1e-9
 _TALK_STIFFNESS, _TALK_SENTENCES = 3.0, 300
 
 
-class Costs(NamedTuple):
-    """What the search minimises."""
-
-    segments: Array
-    boundary: float | Array
-
-
 def untrained_costs(
     sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
-) -> Costs:
-    """Cost segments and boundaries by the words, the layout and any vectors."""
-    return costs_and_stiffness(sentences, vectors, longest, penalty)[0]
-
-
-def costs_and_stiffness(
-    sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
 ) -> tuple[Costs, float]:
-    """Return `untrained_costs`, and the stiffness that they have."""
+    """Return the costs by words, layout and any vectors, and their stiffness."""
     marks = marks_of(sentences)
     costs = _marked_costs(sentences, marks, LONGEST_SEGMENT, _SLIVER_WORDS, 1.0, 1.0)
     pilot = search(*costs, None)
@@ -106,6 +91,11 @@ def costs_and_stiffness(
         costs = _marked_costs(sentences, marks, longest, sliver, stiffness, penalty)
     margin = (penalty + stiffness - 1) * marks.caution
     return _with_vectors(costs, vectors, stiffness, margin), stiffness
+
+
+def untrained_cuts(sentences: Sentences, vectors: Matrix | None) -> IntArray:
+    """Find the boundaries that `untrained_costs` give with default settings."""
+    return search(*untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0)[0], None)
 
 
 def cohesion_log_odds(sentences: Sentences, vectors: Matrix | None) -> Array:
@@ -129,10 +119,10 @@ def stiff_word_costs(
     mass *= min(1, n / _FULL_PRIOR_SENTENCES)
     prior = min(mass / _local_vocabulary(stems, n), _MAX_STEM_PRIOR)
     priors = np.full(stems.shape[1], stiffness * prior)
-    add_word_costs(costs, stems, priors, stiffness * mass)
+    add_word_costs(costs, stems, priors, stiffness * mass, once=True)
     # Stop words carry style, as departures from their rates in the whole document.
     priors = np.bincount(stops.indices) * (stiffness * _STOP_WORD_PRIOR_SENTENCES / n)
-    add_word_costs(costs, stops, priors, priors.sum())
+    add_word_costs(costs, stops, priors, priors.sum(), once=True)
     boundary = penalty * _PENALTY * np.sqrt(stems_per_sentence / _USUAL_STEMS)
     return Costs(costs, boundary + _PENALTY_PER_STIFFNESS * (stiffness - 1))
 

@@ -5,19 +5,23 @@ opening a chapter. A listener does not mind half a minute, so a cut earns the ch
 near it, and the search takes the cuts that earn more than they cost.
 """
 
-from typing import TypedDict
-
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix, membership
+from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.compile import kernel
+from sknlpsim.segmentation._costs import Costs, add_shortfall_costs
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, search
 from sknlpsim.segmentation._sentences import Sentences, find_boundaries
-from sknlpsim.segmentation.cohesion._costs import add_shortfall_costs
-from sknlpsim.segmentation.cohesion._gap_features import cue_words
-from sknlpsim.segmentation.cohesion._priors import Costs, costs_and_stiffness
+from sknlpsim.segmentation.cohesion._boundary_model import (
+    BoundaryModel,
+    as_table,
+    gap_log_odds,
+    stacked,
+)
+from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, cue_words
+from sknlpsim.segmentation.cohesion._priors import untrained_costs, untrained_cuts
 from sknlpsim.segmentation.cohesion._speech import (
     LEAD,
     WEIGHTS,
@@ -43,19 +47,15 @@ _FULL_DRIFT = 1.5
 _NATS = 100.0
 # Those costs count half at a stiffness of 1.1, and hardly at all from 1.5.
 _DISTRUST = 8
-# The usual length counts as this many episodes. A show's weights lie about
-# this far from the usual ones, and that of a cue word about this far from 0.
-_IMAGINED_EPISODES, _SIGN_SCALE, _CUE_SCALE = 8, 0.15, 0.2
-_MIN_CUE_USES = 3
+# The usual length counts as this many chapters. A show's weights lie about this far
+# from the usual ones, which are 0 for cue words.
+_IMAGINED_CHAPTERS, _DEPARTURE = 100, 0.125
 
 
-class Habits(TypedDict):
-    """How the makers of a show set their chapters."""
+class Habits(BoundaryModel):
+    """How the makers of a show set their chapters; the intercept is not used."""
 
     pace: float  # The length of their chapters, over the usual one.
-    weights: dict[str, float]
-    cues: IntArray
-    cue_weights: Array
 
 
 def recording_costs(
@@ -67,12 +67,13 @@ def recording_costs(
     habits: Habits | None,
 ) -> Costs:
     """Add the evidence of speech to that of the words."""
-    (costs, boundary), stiffness = costs_and_stiffness(
-        sentences, vectors, longest, penalty
-    )
+    (costs, boundary), stiffness = untrained_costs(sentences, vectors, longest, penalty)
     cuts = search(costs, boundary, None)
-    signs = signs_of(sentences, vectors, cuts)
-    clock, log_odds = sentences.clock, _log_odds(sentences, signs, habits)
+    signs, clock = signs_of(sentences, vectors, cuts), sentences.clock
+    if habits:
+        log_odds = gap_log_odds(habits, _with_cues(signs, sentences))
+    else:
+        log_odds = np.sum([WEIGHTS[name] * signs[name] for name in WEIGHTS], axis=0)
     if n_segments is None:
         seconds = penalty * _usual_seconds(clock) * (habits["pace"] if habits else 1)
         trust = np.clip((drift(sentences) - 1) / (_FULL_DRIFT - 1), 0, 1)
@@ -101,29 +102,25 @@ def recording_costs(
     )
 
 
+def episode_features(sentences: Sentences, vectors: Matrix | None) -> GapFeatures:
+    """Describe the start of each sentence by its signs and its words."""
+    signs = signs_of(sentences, vectors, untrained_cuts(sentences, vectors))
+    return _with_cues(signs, sentences)
+
+
 def learn_habits(
-    episodes: list[Sentences], signs: list[dict[str, Array]], labels: list[IntArray]
+    clocks: list[Array], features: list[GapFeatures], labels: list[IntArray]
 ) -> Habits:
     """Find the most probable habits, with the usual ones as their prior."""
-    clocks, cuts = [e.clock for e in episodes], [*map(find_boundaries, labels)]
-    paces = [
-        max(clock[-1], 1) / (len(row) + 1) / _usual_seconds(clock)
-        for clock, row in zip(clocks, cuts, strict=True)
-    ]
-    pace = float(np.exp(np.log(paces).sum() / (len(paces) + _IMAGINED_EPISODES)))
+    opens = np.concatenate([*map(_findable_starts, clocks, labels)])
+    n_usual = sum(max(clock[-1] / _usual_seconds(clock), 1) for clock in clocks)
+    pace = float((n_usual + _IMAGINED_CHAPTERS) / (opens.sum() + _IMAGINED_CHAPTERS))
     seconds = [pace * _usual_seconds(clock) for clock in clocks]
-    sizes = [*map(len, labels)]
-    edges = np.cumsum(sizes)[:-1]
-    opens = np.concatenate([np.diff(row, prepend=-1) > 0 for row in labels])
-    measures = np.vstack([np.column_stack([*row.values()]) for row in signs])
-    cues = sparse.vstack([*map(_cues, episodes)], format="csr")
-    kept = np.flatnonzero(cues.getnnz(axis=0) >= _MIN_CUE_USES)
+    measures, cues, kept = as_table(stacked(features))
     # Each episode has an intercept, as it will when it is cut.
-    intercepts = membership(np.arange(len(sizes)).repeat(sizes))
-    table = sparse.hstack(
-        [_SIGN_SCALE * measures, _CUE_SCALE * cues[:, kept], intercepts], format="csr"
-    )
-    usual = np.array([*WEIGHTS.values()])
+    intercepts = sparse.block_diag([np.ones((len(row), 1)) for row in labels])
+    table = sparse.hstack([_DEPARTURE * measures, _DEPARTURE * cues, intercepts], "csr")
+    usual, edges = np.array([*WEIGHTS.values()]), np.cumsum([*map(len, labels)])[:-1]
     rows = np.split(measures @ usual, edges)
     offset = np.concatenate([*map(_calibrated, clocks, rows, seconds)])
 
@@ -137,11 +134,17 @@ def learn_habits(
         )
 
     start = np.zeros(table.shape[1])
-    changes = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-3).x
+    changes = (
+        _DEPARTURE * minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-3).x
+    )
     of_signs, of_cues, _ = np.split(changes, [len(usual), len(usual) + len(kept)])
-    weights = dict(zip(WEIGHTS, (usual + _SIGN_SCALE * of_signs).tolist(), strict=True))
+    weights = dict(zip(WEIGHTS, (usual + of_signs).tolist(), strict=True))
     return Habits(
-        pace=pace, weights=weights, cues=kept, cue_weights=_CUE_SCALE * of_cues
+        measure_weights=weights,
+        cues=kept,
+        cue_weights=of_cues,
+        intercept=0.0,
+        pace=pace,
     )
 
 
@@ -178,18 +181,21 @@ def _usual_seconds(clock: Array) -> float:
     return float(_USUAL_SECONDS * max(clock[-1] / _HOUR, 1) ** _GROWTH)
 
 
-def _cues(sentences: Sentences) -> Matrix:
-    return cue_words([[], *sentences.tokens])
+def _with_cues(signs: dict[str, Array], sentences: Sentences) -> GapFeatures:
+    return GapFeatures(signs, cue_words([[], *sentences.tokens]))
 
 
-def _log_odds(
-    sentences: Sentences, signs: dict[str, Array], habits: Habits | None
-) -> Array:
-    weights = habits["weights"] if habits else WEIGHTS
-    log_odds = np.sum([weights[name] * signs[name] for name in weights], axis=0)
-    if habits:
-        log_odds += _cues(sentences)[:, habits["cues"]] @ habits["cue_weights"]
-    return log_odds
+def _findable_starts(clock: Array, labels: IntArray) -> Array:
+    """Mark the first sentence of each chapter, after joining those that are too short.
+
+    Two cuts cannot lie within two reaches, so a "Welcome" or a sponsor's line would
+    only teach it to cut the rest more often.
+    """
+    opens, last = np.arange(len(labels)) == 0, 0.0
+    for cut in find_boundaries(labels):
+        if min(clock[cut] - last, clock[-1] - clock[cut]) >= 2 * _REACH:
+            opens[cut], last = True, clock[cut]
+    return opens
 
 
 def _calibrated(clock: Array, log_odds: Array, seconds: float) -> Array:

@@ -4,37 +4,45 @@ from typing import Any
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.arrays import IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim._core.messages import option
 from sknlpsim._core.nesting import check_transformer
 from sknlpsim._core.parallel import map_items, workers
 from sknlpsim.segmentation._base import BaseSegmenter
+from sknlpsim.segmentation._costs import Costs, add_shortfall_costs
 from sknlpsim.segmentation._labels import Labels
 from sknlpsim.segmentation._search import (
-    LONGEST_SEGMENT,
+    MAX_CANDIDATES,
     check_search_size,
     count_within,
     longest_segment,
     search,
 )
 from sknlpsim.segmentation._sentences import Sentences
+from sknlpsim.segmentation.chapters._chapter import SHORTEST_CHAPTER
 from sknlpsim.segmentation.cohesion._boundary_model import (
     BoundaryModel,
     expected_pk_costs,
     fit_boundary_model,
+    fit_validated_model,
     gap_log_odds,
+    stacked,
 )
-from sknlpsim.segmentation.cohesion._floor import room_for_floor, with_floors
 from sknlpsim.segmentation.cohesion._gap_features import GapFeatures, gap_features
-from sknlpsim.segmentation.cohesion._priors import Costs, untrained_costs
+from sknlpsim.segmentation.cohesion._priors import untrained_costs
 from sknlpsim.segmentation.cohesion._recordings import (
     Habits,
+    episode_features,
     learn_habits,
     recording_costs,
 )
-from sknlpsim.segmentation.cohesion._speech import signs_of
-from sknlpsim.segmentation.cohesion._validation import fit_validated_model
+
+# The cost of a segment that is too short outweighs any evidence. It is finite, so that
+# a document that is itself too short still makes one segment.
+_UNDER_FLOOR = 1e9
+# The seconds give way to `n_segments` and `min_words`, and then the evidence counts.
+_TOO_BRIEF = 1e4
 
 
 class TopicSegmenter(BaseSegmenter):
@@ -150,7 +158,8 @@ class TopicSegmenter(BaseSegmenter):
             )
 
     def _check_length(self, sentences: Sentences) -> None:
-        check_search_size(sentences, self.n_segments, "TopicSegmenter", "penalty")
+        super()._check_length(sentences)
+        check_search_size(sentences, self.n_segments, "penalty")
 
     def _learn(self, corpus: list[Sentences], labels: Labels | None) -> None:
         self._model: BoundaryModel | None = None
@@ -160,8 +169,9 @@ class TopicSegmenter(BaseSegmenter):
             return
         timed = [i for i, one in enumerate(corpus) if len(one.document.times or ()) > 1]
         if episodes := [corpus[i] for i in timed]:
-            signs = map_items(_signs, episodes, self, **workers(self, "Listening"))
-            self._habits = learn_habits(episodes, [*signs], [labels[i] for i in timed])
+            features = map_items(_listen, episodes, self, **workers(self, "Listening"))
+            clocks = [episode.clock for episode in episodes]
+            self._habits = learn_habits(clocks, [*features], [labels[i] for i in timed])
         if not labels.are_times:
             self._learn_model(corpus, labels)
 
@@ -172,27 +182,24 @@ class TopicSegmenter(BaseSegmenter):
                 "y must show both a boundary and two neighbouring sentences without "
                 "one. Label more documents, or fit without y."
             )
+        corpus = [sentences for sentences in corpus if len(sentences) > 1]
+        labels = [row for row in labels if len(row) > 1]
         described = map_items(
-            _describe,
-            [sentences for sentences in corpus if len(sentences) > 1],
-            self,
-            **workers(self, "Describing gaps"),
+            _describe, corpus, self, **workers(self, "Describing gaps")
         )
         features, untrained = map(list, zip(*described, strict=True))
         if self.learn_boundaries == "auto":
-            labels = [row for row in labels if len(row) > 1]
             self._model, self.validation_pk_ = fit_validated_model(
-                features, labels, untrained, self.n_segments
+                stacked(features), labels, untrained, self.n_segments
             )
         else:
-            self._model = fit_boundary_model(features, is_boundary)
+            self._model = fit_boundary_model(stacked(features), is_boundary)
 
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
         longest = longest_segment(len(sentences), self.n_segments)
         if self.min_words is not None:
-            longest = max(
-                longest, room_for_floor(sentences, self.min_words, self.n_segments)
-            )
+            room = _room_for_floor(sentences, self.min_words, self.n_segments)
+            longest = max(longest, room)
         if self._model is None:
             costs = self._costs(sentences, vectors, longest, self.penalty)
         else:
@@ -202,23 +209,21 @@ class TopicSegmenter(BaseSegmenter):
                 longest,
                 has_count=self.n_segments is not None,
             )
-        return search(*with_floors(costs, sentences, self.min_words), self.n_segments)
+        return search(*_with_floors(costs, sentences, self.min_words), self.n_segments)
 
     def _costs(
         self, sentences: Sentences, vectors: Matrix | None, longest: int, penalty: float
     ) -> Costs:
         """The costs without a model of boundaries."""
         if sentences.document.times is None:
-            return untrained_costs(sentences, vectors, longest, penalty)
+            return untrained_costs(sentences, vectors, longest, penalty)[0]
         return recording_costs(
             sentences, vectors, longest, penalty, self.n_segments, self._habits
         )
 
 
-def _signs(sentences: Sentences, segmenter: TopicSegmenter) -> dict[str, Array]:
-    vectors = segmenter._vectors(sentences)
-    costs = untrained_costs(sentences, vectors, LONGEST_SEGMENT, 1.0)
-    return signs_of(sentences, vectors, search(*costs, None))
+def _listen(sentences: Sentences, segmenter: TopicSegmenter) -> GapFeatures:
+    return episode_features(sentences, segmenter._vectors(sentences))
 
 
 def _describe(
@@ -231,3 +236,49 @@ def _describe(
     longest = longest_segment(len(sentences), count)
     untrained = search(*segmenter._costs(sentences, vectors, longest, 1.0), count)
     return gap_features(sentences, vectors), untrained
+
+
+def _with_floors(costs: Costs, sentences: Sentences, min_words: int | None) -> Costs:
+    """Rule out, in place, the segments that are too short or hold only a loop."""
+    segments, boundary = costs
+    if min_words is not None:
+        add_shortfall_costs(
+            segments, sentences.lengths, min_words, lambda _: _UNDER_FLOOR
+        )
+    if sentences.document.times is None:
+        return costs
+    starts, ends = np.array(sentences.document.times).T
+    # In a list the first chapter starts at 0:00, and each lasts until the next.
+    edges = np.maximum.accumulate(np.r_[0, starts[1:], ends.max()])
+    add_shortfall_costs(
+        segments, np.diff(edges), SHORTEST_CHAPTER, lambda _: _TOO_BRIEF
+    )
+    is_said = np.array([*map(bool, sentences.said)])
+    may_open = is_said[1:] & np.logical_or.accumulate(is_said[:-1])
+    return Costs(segments, boundary + _TOO_BRIEF * ~may_open)
+
+
+def _room_for_floor(
+    sentences: Sentences, min_words: int, n_segments: int | None
+) -> int:
+    """How many sentences a segment may need to reach `min_words`; or an error."""
+    ends = np.r_[0, np.cumsum(sentences.lengths)]
+    stops, n = np.searchsorted(ends, ends[:-1] + min_words), len(sentences)
+    n_fitting = stop = 0
+    while stop < n and (stop := stops[stop]) <= n:
+        n_fitting += 1
+    if n_segments is not None and n_segments > max(n_fitting, 1):
+        raise ValueError(
+            f"{sentences.where} has room for {n_fitting} segment(s) of "
+            f"{option('min_words')}={min_words}, too few for "
+            f"{option('n_segments')}={n_segments}. Lower one of them."
+        )
+    # The last segment may have to take in a rest that is almost as long.
+    longest = min(n, 2 * int(np.max(stops - np.arange(n))))
+    if n * longest > MAX_CANDIDATES:
+        raise ValueError(
+            f"{sentences.where} has {n:,} sentences, too many for an exact search with "
+            f"{option('min_words')}={min_words}. Lower it, or pass the document's "
+            "parts separately."
+        )
+    return longest

@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from sknlpsim._core.arrays import Array, IntArray, Matrix, Sparse
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation.chapters._announcements import is_question, says
+from sknlpsim.segmentation.cohesion._gap_features import waits
 from sknlpsim.segmentation.cohesion._marks import pause_log_odds
 from sknlpsim.segmentation.cohesion._priors import cohesion_log_odds
 
@@ -122,12 +123,9 @@ def _replies_a_minute(sentences: Sentences) -> float:
 
 def _fresh_words(stems: Sparse, starts: Array) -> dict[str, Array]:
     """Count the words that come into use, and those that go out of it."""
-    uses = stems.tocsc()
-    waits = np.diff(starts[uses.indices], prepend=0, append=0)
-    waits[uses.indptr] = np.inf
-    since, until = waits[:-1], waits[1:]
+    sentence, since, until = waits(stems, starts)
     fresh, spent = (
-        np.bincount(uses.indices, (away > _LONG_AGO) & (near < _AGAIN), len(starts))
+        np.bincount(sentence, (away > _LONG_AGO) & (near < _AGAIN), len(starts))
         for away, near in ((since, until), (until, since))
     )
 

@@ -13,11 +13,15 @@ from scipy import sparse
 from scipy.special import gammaln
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils import gen_batches
+from tqdm import trange
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, count_columns, members_of
+from sknlpsim._core.arrays import Array, IntArray, count_columns, members_of
+from sknlpsim._core.checks import check_count
 from sknlpsim._core.numbering import ranges
+from sknlpsim.segmentation._sampling import RATE, SHAPE, metropolis
 from sknlpsim.segmentation._vectors import cosines
 from sknlpsim.segmentation.hdp._gibbs import (
+    TopicModel,
     WordTopics,
     count_tables,
     evidence_for_two,
@@ -34,13 +38,46 @@ _SPLIT_SCANS, _MERGE_SCANS = 10, 2
 # These stay fixed while the topics multiply. If they were sampled, they would adapt to
 # the few topics at the start and keep them few.
 _FIRST_ALPHA, _FIRST_ETA = 3.0, 0.02
-# Shape and rate of the vague gamma prior on both concentrations.
-_SHAPE, _RATE = 1.0, 0.1
-_MIN_ETA, _MAX_ETA = 1e-3, 1.0
-_ETA_STEPS = (0.5, 0.1, 0.02, 0.02)
+_ETA_BOUNDS, _ETA_STEPS = (1e-3, 1.0), (0.5, 0.1, 0.02, 0.02)
 
+_TOKENS_PER_TOPIC, _MOST_AT_START = 700, 1200
 _RUN_TOKENS = 50
 _BATCH_RUNS = 2000
+
+
+def check_sampler(max_iter: int, initial_topics: int | None) -> None:
+    """Check the parameters that both users of the sampler have."""
+    check_count(max_iter, "max_iter")
+    check_count(initial_topics, "initial_topics", maximum=MAX_TOPICS, optional=True)
+
+
+def sample_models(
+    seed: int,
+    words: IntArray,
+    offsets: IntArray,
+    initial_topics: int | None,
+    n_sweeps: int,
+    n_samples: int,
+    verbose: int,
+) -> tuple[list[TopicModel], Array]:
+    """Return states spread evenly after the burn-in, and the likelihood trace.
+
+    The documents are one run of word numbers, cut at `offsets`.
+    """
+    if not len(words):
+        nothing = sparse.csr_matrix((0, 1), dtype=np.int32)
+        return [TopicModel(counts=nothing, prior=np.ones(1), eta=1.0)], np.empty(0)
+    if initial_topics is None:
+        # Too many is the better mistake: merging topics is easier than finding them.
+        initial_topics = min(len(words) // _TOKENS_PER_TOPIC + 1, _MOST_AT_START)
+    chain = Chain(words, offsets, initial_topics, np.random.default_rng(seed))
+    kept = np.linspace(n_sweeps - 1, BURN_IN * (n_sweeps - 1), n_samples).round()
+    models, trace = [], np.empty(n_sweeps)
+    for index in trange(n_sweeps, desc="Sampling topics", disable=not verbose):
+        trace[index] = chain.step(index, n_sweeps)
+        if index in kept:
+            models.append(chain.sample())
+    return models, trace
 
 
 class Chain:
@@ -112,8 +149,8 @@ class Chain:
         self.weights[:] = 0
         self.weights[:-1][alive], self.weights[-1] = shares[:-1], shares[-1]
 
-    def sample(self) -> tuple[Sparse, Array, float]:
-        """Return words by topics (the largest first), a document's prior, and eta."""
+    def sample(self) -> TopicModel:
+        """Return the present state, with the largest topic first."""
         places = self._places()
         offsets = np.concatenate([[0], np.cumsum(self.table.lengths)])
         counts = sparse.csr_matrix(
@@ -121,7 +158,8 @@ class Chain:
             shape=(self.n_words, MAX_TOPICS),
         )
         order = np.argsort(-self.sizes, kind="stable")[: np.count_nonzero(self.sizes)]
-        return counts[:, order], self.alpha * self.weights[order], self.eta
+        prior = self.alpha * self.weights[order]
+        return TopicModel(counts=counts[:, order], prior=prior, eta=self.eta)
 
     def _draw_eta(self, steps: tuple[float, ...]) -> float:
         """Take Metropolis steps in log eta; return the log likelihood of the words."""
@@ -133,13 +171,10 @@ class Chain:
             in_topics = (tally[counts] * (gammaln(counts + eta) - gammaln(eta))).sum()
             return float(in_topics - (gammaln(sizes + total) - gammaln(total)).sum())
 
-        current = log_likelihood(self.eta)
-        for scale in steps:
-            eta = self.eta * float(np.exp(self.rng.normal(0, scale)))
-            proposed = log_likelihood(eta) if _MIN_ETA <= eta <= _MAX_ETA else -np.inf
-            if -self.rng.exponential() < proposed - current:
-                self.eta, current = eta, proposed
-        return current
+        self.eta, found = metropolis(
+            self.eta, log_likelihood, steps, _ETA_BOUNDS, self.rng
+        )
+        return found
 
     def _places(self) -> IntArray:
         """The places of the table that are in use."""
@@ -233,7 +268,7 @@ def _draw_concentration(
     customers = customers[customers > 0]
     shape = n_tables - rng.binomial(1, customers / (customers + current)).sum()
     rate = -np.log(rng.beta(current + 1, customers)).sum()
-    return float(rng.gamma(_SHAPE + shape, 1 / (_RATE + rate)))
+    return float(rng.gamma(SHAPE + shape, 1 / (RATE + rate)))
 
 
 def _seed_topics(

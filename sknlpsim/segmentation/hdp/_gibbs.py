@@ -5,12 +5,24 @@ holds each token's topic. `weights` holds each topic's share of the corpus-wide
 distribution, 0 for a free slot, and the share of all unseen topics comes last.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, Sparse, count_columns
 from sknlpsim._core.compile import kernel
+
+_INFERENCE_PASSES = 10
+
+
+class TopicModel(TypedDict):
+    """One state of the sampler."""
+
+    counts: Sparse  # Words by topics.
+    prior: Array  # The prior count of each topic in a document.
+    eta: float  # The prior count of each word in a topic.
 
 
 class WordTopics(NamedTuple):
@@ -195,3 +207,57 @@ def evidence_for_two(
         multiply(0, (right if sides[token] else left) / joint)
         multiply(1, (left + right) / joint)
     return logs[0] + np.log(products[0]), logs[1] + np.log(products[1])
+
+
+def count_topics(
+    rows: list[list[str]], vocabulary: dict[str, int], models: list[TopicModel]
+) -> Iterator[Array]:
+    """By each model, count the most probable topics of each row's known words."""
+    known = [[vocabulary[term] for term in row if term in vocabulary] for row in rows]
+    starts = np.cumsum([0, *map(len, known)])
+    words = count_columns([*chain(*known)], starts, len(vocabulary))
+    for model in models:
+        counts, eta = model["counts"], model["eta"]
+        sizes = np.bincount(counts.indices, counts.data, minlength=counts.shape[1])
+        yield _count_topics(
+            (words.indptr, words.indices, words.data.astype(np.int64)),
+            (counts.indptr, counts.indices, counts.data),
+            1 / np.maximum(sizes + counts.shape[0] * eta, 1),
+            model["prior"],
+            eta,
+        )
+
+
+@kernel
+def _count_topics(
+    texts: tuple[IntArray, IntArray, IntArray],
+    model: tuple[IntArray, IntArray, IntArray],
+    inverse_sizes: Array,
+    prior: Array,
+    eta: float,
+) -> Array:
+    """Iterate the Gibbs update on expected counts (CVB0), which needs no seed."""
+    offsets, words, repeats = texts
+    starts, word_topics, word_counts = model
+    n_topics = len(prior)
+    result = np.zeros((len(offsets) - 1, n_topics), np.int64)
+    # A product with ones is vectorised, which a sum is not.
+    mass, ones = np.empty(n_topics), np.ones(n_topics)
+    for row in range(len(result)):
+        first, n_terms = offsets[row], offsets[row + 1] - offsets[row]
+        beliefs, expected = np.zeros((n_terms, n_topics), np.float32), prior.copy()
+        for _ in range(_INFERENCE_PASSES):
+            for term in range(n_terms):
+                word, belief = words[first + term], beliefs[term]
+                for topic in range(n_topics):
+                    others = max(expected[topic] - belief[topic], prior[topic])
+                    mass[topic] = others * eta * inverse_sizes[topic]
+                for place in range(starts[word], starts[word + 1]):
+                    mass[word_topics[place]] *= 1 + word_counts[place] / eta
+                scale, repeat = 1 / (mass @ ones), repeats[first + term]
+                for topic in range(n_topics):
+                    expected[topic] += repeat * (mass[topic] * scale - belief[topic])
+                    belief[topic] = mass[topic] * scale
+        for term in range(n_terms):
+            result[row, np.argmax(beliefs[term])] += repeats[first + term]
+    return result

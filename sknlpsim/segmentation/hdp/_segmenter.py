@@ -8,22 +8,12 @@ import numpy as np
 from sknlpsim._core.arrays import IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_number, check_option
 from sknlpsim._core.messages import warn
-from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
-from sknlpsim.segmentation._search import elect
+from sknlpsim.segmentation._sampling import draw_seeds, elect, run_chains
 from sknlpsim.segmentation._sentences import Sentences, number_terms
-from sknlpsim.segmentation.c99._divisive import (
-    c99_boundaries,
-    check_length,
-    check_mask_size,
-)
-from sknlpsim.segmentation.hdp._topic_model import (
-    check_sampler,
-    count_known,
-    count_topics,
-    draw_seeds,
-    sample_models,
-)
+from sknlpsim.segmentation.c99 import MAX_SENTENCES, c99_boundaries, check_mask_size
+from sknlpsim.segmentation.hdp._chain import check_sampler, sample_models
+from sknlpsim.segmentation.hdp._gibbs import count_topics
 
 
 class C99HDPSegmenter(BaseSegmenter):
@@ -48,25 +38,17 @@ class C99HDPSegmenter(BaseSegmenter):
         The number of segments in each document; the boundaries with most votes are
         kept, whatever `threshold`. None finds it by Choi's rule.
     mask_size : int, default=11
-        The side of the window in which a cosine is ranked; odd, and at most 101.
-    max_words : int, default=None
-        No segment is longer. One that would be is divided where its sentences agree
-        least, even if that makes more than `n_segments`.
-    split_lines : bool, default=False
-        Whether every line end in a string closes a sentence, as in transcripts.
+        As for :class:`C99Segmenter`.
     max_iter : int, default=60
         The number of sweeps of each chain over the corpus.
     initial_topics : int, default=None
         The number of topics at the start; see :class:`HDPTopicVectorizer`.
     random_state : int, RandomState instance or None, default=None
         Seeds the chains.
-    output : {"segments", "texts"}, default="segments"
-        What `transform` gives: each document's segments, or the texts of all in one
-        flat array, for the next step of a Pipeline.
     n_jobs : int, default=None
         The number of processes that share the chains, and later the documents.
-    verbose : int, default=0
-        Whether to show progress bars.
+    max_words, split_lines, output, verbose
+        As for :class:`TopicSegmenter`.
 
     Attributes
     ----------
@@ -84,6 +66,8 @@ class C99HDPSegmenter(BaseSegmenter):
     >>> segmenter.fit(X[:30]).score(X[30:], y[30:]) > 0.9
     True
     """
+
+    _max_sentences = MAX_SENTENCES
 
     def __init__(
         self,
@@ -123,29 +107,17 @@ class C99HDPSegmenter(BaseSegmenter):
         check_mask_size(self.mask_size)
         check_sampler(self.max_iter, self.initial_topics)
 
-    def _check_length(self, sentences: Sentences) -> None:
-        check_length(sentences)
-
     def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
         stems = [[*chain(*rows)] for rows in self._gather("stems", corpus)]
         self.vocabulary_, words, offsets = number_terms(stems)
-        n_chains = self.n_voters if self.vote == "runs" else 1
-        chains = map_items(
-            sample_models,
-            draw_seeds(self.random_state, n_chains),
-            words,
-            offsets,
-            self.initial_topics,
-            self.max_iter,
-            self.n_voters if self.vote == "sweeps" else 1,
-            self.verbose if n_chains == 1 else 0,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose if n_chains > 1 else 0,
-            description="Sampling chains",
+        seeds = draw_seeds(
+            self.random_state, self.n_voters if self.vote == "runs" else 1
         )
+        n_samples = self.n_voters if self.vote == "sweeps" else 1
+        settings = self.initial_topics, self.max_iter, n_samples
+        chains = run_chains(self, sample_models, seeds, words, offsets, *settings)
         self._models = [model for models, _ in chains for model in models]
-        are_too_few = self.vote == "sweeps" and len(self._models) < self.n_voters
-        if are_too_few and len(words):
+        if len(self._models) < n_samples and len(words):
             warn(
                 f"Only {len(self._models)} of n_voters={self.n_voters} vote: voters "
                 f"come from the last quarter of max_iter={self.max_iter} sweeps. Raise "
@@ -154,9 +126,7 @@ class C99HDPSegmenter(BaseSegmenter):
         self.n_topics_ = np.array([len(model["prior"]) for model in self._models])
 
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
-        word_counts = count_known(sentences.stems, self.vocabulary_)
         votes = np.zeros(len(sentences), dtype=int)
-        for model in self._models:
-            topics = count_topics(word_counts, model).astype(float)
-            votes[c99_boundaries(topics, self.mask_size, self.n_segments)] += 1
+        for topics in count_topics(sentences.stems, self.vocabulary_, self._models):
+            votes[c99_boundaries(1.0 * topics, self.mask_size, self.n_segments)] += 1
         return elect(votes / len(self._models), self.threshold, self.n_segments)

@@ -13,14 +13,10 @@ from sknlpsim._core.checks import check_count, check_not_empty
 from sknlpsim._core.estimator import FitTransformMixin, atomic
 from sknlpsim._core.parallel import map_batches, workers
 from sknlpsim._stored import VersionedEstimator
+from sknlpsim.segmentation._sampling import draw_seeds
 from sknlpsim.segmentation._sentences import number_terms
-from sknlpsim.segmentation.hdp._topic_model import (
-    check_sampler,
-    count_known,
-    count_topics,
-    draw_seeds,
-    sample_models,
-)
+from sknlpsim.segmentation.hdp._chain import check_sampler, sample_models
+from sknlpsim.segmentation.hdp._gibbs import count_topics
 from sknlpsim.text import Document, as_documents, content_stems
 from sknlpsim.text._documents import language_in_corpus
 from sknlpsim.text._language import main_language
@@ -121,24 +117,14 @@ class HDPTopicVectorizer(
         self.vocabulary_, words, offsets = number_terms(_stems(documents, self.lang_))
         (seed,) = draw_seeds(self.random_state, 1)
         (self._model,), self.log_likelihoods_ = sample_models(
-            seed,
-            words,
-            offsets,
-            self.initial_topics,
-            self.max_iter,
-            verbose=self.verbose,
+            seed, words, offsets, self.initial_topics, self.max_iter, 1, self.verbose
         )
         self.n_iter_ = len(self.log_likelihoods_)
         self.n_topics_ = self._n_features_out = len(self._model["prior"])
         return self
 
     def transform(self, X: Any) -> Array:
-        """Count the words of each topic in each text.
-
-        Parameters
-        ----------
-        X : iterable of shape (n_texts,)
-            Texts, as for :meth:`fit`.
+        """Count the words of each topic in each text; `X` is as for :meth:`fit`.
 
         Returns
         -------
@@ -194,5 +180,4 @@ def _stems(documents: Sequence[Document], main_lang: str) -> list[list[str]]:
 
 
 def _count_batch(batch: Sequence[Document], _: int, hdp: HDPTopicVectorizer) -> Array:
-    word_counts = count_known(_stems(batch, hdp.lang_), hdp.vocabulary_)
-    return count_topics(word_counts, hdp._model)
+    return next(count_topics(_stems(batch, hdp.lang_), hdp.vocabulary_, [hdp._model]))

@@ -8,6 +8,7 @@ from scipy.special import gammaln
 from tqdm import trange
 
 from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim.segmentation._sampling import RATE, SHAPE, metropolis
 from sknlpsim.segmentation.tsm._moves import (
     DISCOUNT,
     WORD_PRIOR,
@@ -23,10 +24,8 @@ BURN_IN = 0.5
 
 # A low concentration ties each segment to its topics, and boundaries then stop moving.
 # So a sampled one stays high until the topics have formed.
-_FIRST_CONCENTRATION, _HELD = 50.0, 0.25
+FIRST_CONCENTRATION, _HELD = 50.0, 0.25
 _FIRST_CUT_RATE = 0.1
-# Shape and rate of the vague gamma prior on the concentration, and its bounds.
-_SHAPE, _RATE = 1.0, 0.1
 MIN_CONCENTRATION, MAX_CONCENTRATION = 0.01, 200.0
 _CONCENTRATION_STEPS = (0.5, 0.1, 0.02)
 
@@ -88,15 +87,12 @@ class Chain:
         n_tables = self.state.tables[starts].sum(axis=1)
 
         def log_posterior(b: float) -> float:
-            return seating_weight(n_words, n_tables, b) + _SHAPE * np.log(b) - _RATE * b
+            return seating_weight(n_words, n_tables, b) + SHAPE * np.log(b) - RATE * b
 
-        current = log_posterior(self.concentration)
-        for scale in _CONCENTRATION_STEPS:
-            b = self.concentration * float(np.exp(self.rng.normal(0, scale)))
-            is_allowed = MIN_CONCENTRATION <= b <= MAX_CONCENTRATION
-            proposed = log_posterior(b) if is_allowed else -np.inf
-            if -self.rng.exponential() < proposed - current:
-                self.concentration, current = b, proposed
+        bounds = MIN_CONCENTRATION, MAX_CONCENTRATION
+        self.concentration, _ = metropolis(
+            self.concentration, log_posterior, _CONCENTRATION_STEPS, bounds, self.rng
+        )
 
 
 def seating_weight(n_words: IntArray, n_tables: IntArray, b: float) -> float:
@@ -106,58 +102,37 @@ def seating_weight(n_words: IntArray, n_tables: IntArray, b: float) -> float:
     return float((n_tables * np.log(DISCOUNT) + opened - seated).sum())
 
 
-def sample_corpus(
+def sample(
     seed: int,
     corpus: Corpus,
-    n_topics: int,
-    concentration: float | None,
+    rows: IntArray,
+    model: StructuredModel,
     n_sweeps: int,
+    learns: bool = False,
     verbose: int = 0,
 ) -> tuple[StructuredModel, Array]:
-    """Return the last state, and how often each sentence opened a segment.
+    """Go on from a model; return the last state, and how often each sentence opened.
 
-    A `concentration` of None is sampled.
-    """
-    n_words = int(corpus.words.max(initial=-1)) + 1
-    chain = Chain(
-        corpus,
-        np.zeros((n_words, n_topics), np.int32),
-        np.full(n_topics, n_words * WORD_PRIOR),
-        concentration or _FIRST_CONCENTRATION,
-        np.random.default_rng(seed),
-    )
-    shares = _vote(chain, n_sweeps, learns=concentration is None, verbose=verbose)
-    model = StructuredModel(
-        counts=sparse.csr_matrix(chain.state.word_topics),
-        sizes=chain.state.sizes,
-        concentration=chain.concentration,
-    )
-    return model, shares
-
-
-def sample_document(
-    seed: int, document: Corpus, rows: IntArray, model: StructuredModel, n_sweeps: int
-) -> Array:
-    """How often each sentence of a new document opens a segment.
-
-    `rows` holds the model's number for each of the document's words, or -1.
+    `rows` holds the model's number for each of the corpus's words, or -1. With `learns`
+    the concentration is sampled too.
     """
     is_known = rows >= 0
     word_topics = np.zeros((len(rows), len(model["sizes"])), np.int32)
     word_topics[is_known] = model["counts"][rows[is_known]].toarray()
     sizes = model["sizes"] + np.count_nonzero(~is_known) * WORD_PRIOR
     rng = np.random.default_rng(seed)
-    chain = Chain(document, word_topics, sizes, model["concentration"], rng)
-    return _vote(chain, n_sweeps, learns=False)
+    chain = Chain(corpus, word_topics, sizes, model["concentration"], rng)
 
-
-def _vote(chain: Chain, n_sweeps: int, *, learns: bool, verbose: int = 0) -> Array:
-    n_unheard = int(BURN_IN * n_sweeps)
-    votes = np.zeros(len(chain.state.opens))
+    n_unheard, votes = int(BURN_IN * n_sweeps), np.zeros(len(chain.state.opens))
     for index in trange(n_sweeps, desc="Sampling topics", disable=not verbose):
         chances = chain.sweep()
         if learns and index >= _HELD * n_sweeps:
             chain.draw_concentration()
         if index >= n_unheard:
             votes += chances
-    return votes / (n_sweeps - n_unheard)
+    last = StructuredModel(
+        counts=sparse.csr_matrix(chain.state.word_topics),
+        sizes=chain.state.sizes,
+        concentration=chain.concentration,
+    )
+    return last, votes / (n_sweeps - n_unheard)

@@ -5,25 +5,22 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count, check_number, check_option
-from sknlpsim._core.messages import for_caller
-from sknlpsim._core.parallel import map_items
 from sknlpsim.segmentation._base import BaseSegmenter
-from sknlpsim.segmentation._search import elect
+from sknlpsim.segmentation._sampling import draw_seeds, elect, run_chains
 from sknlpsim.segmentation._sentences import Sentences, number_terms
-from sknlpsim.segmentation.hdp._topic_model import draw_seeds
 from sknlpsim.segmentation.tsm._chain import (
+    FIRST_CONCENTRATION,
     MAX_CONCENTRATION,
     MIN_CONCENTRATION,
     StructuredModel,
-    sample_corpus,
-    sample_document,
+    sample,
 )
 from sknlpsim.segmentation.tsm._moves import Corpus
 
-MAX_SENTENCES = 5000
 # The Stirling numbers for this many stems take 80 MB.
 MAX_STEMS = 100_000
 MAX_TOPICS = 1000
@@ -58,20 +55,12 @@ class StructuredTopicSegmenter(BaseSegmenter):
         ones.
     max_iter : int, default=200
         The number of sweeps of each chain. The second half of them votes.
-    max_words : int, default=None
-        No segment is longer. One that would be is divided where its sentences agree
-        least, even if that makes more than `n_segments`.
-    split_lines : bool, default=False
-        Whether every line end in a string closes a sentence, as in transcripts.
     random_state : int, RandomState instance or None, default=None
         Seeds the chains. Once fitted, it always gives a document the same answer.
-    output : {"segments", "texts"}, default="segments"
-        What `transform` gives: each document's segments, or the texts of all in one
-        flat array, for the next step of a Pipeline.
     n_jobs : int, default=None
         The number of processes that share the chains, and later the documents.
-    verbose : int, default=0
-        Whether to show progress bars.
+    max_words, split_lines, output, verbose
+        As for :class:`TopicSegmenter`.
 
     Attributes
     ----------
@@ -91,6 +80,8 @@ class StructuredTopicSegmenter(BaseSegmenter):
     >>> segmenter.fit(X[:15]).score(X[15:], y[15:]) > 0.9
     True
     """
+
+    _max_sentences = 5000
 
     def __init__(
         self,
@@ -133,34 +124,22 @@ class StructuredTopicSegmenter(BaseSegmenter):
         check_count(self.max_iter, "max_iter")
 
     def _check_length(self, sentences: Sentences) -> None:
-        if len(sentences) > MAX_SENTENCES:
-            size, limit = f"{len(sentences):,} sentences", MAX_SENTENCES
-        elif (n_stems := sum(map(len, sentences.stems))) > MAX_STEMS:
-            size, limit = f"{n_stems:,} content words", MAX_STEMS
-        else:
-            return
-        raise ValueError(
-            f"{sentences.where} has {size}; the structured topic model takes at most "
-            f"{limit:,}. Use {for_caller('TopicSegmenter', '--method topic')}, which "
-            "takes whole books."
-        )
+        super()._check_length(sentences)
+        n_stems = sum(map(len, sentences.stems))
+        self._check_size(sentences, n_stems, MAX_STEMS, "content words")
 
     def _learn(self, corpus: list[Sentences], labels: list[IntArray] | None) -> None:
         stems = [*filter(any, self._gather("stems", corpus))]
         self.vocabulary_, numbered = as_corpus(stems)
         self._seeds = draw_seeds(self.random_state, self.n_chains)
-        samples = map_items(
-            sample_corpus,
-            self._seeds,
-            numbered,
-            self.n_topics,
-            None if self.concentration == "auto" else float(self.concentration),
-            self.max_iter,
-            self.verbose if self.n_chains == 1 else 0,
-            n_jobs=self.n_jobs,
-            verbose=self.verbose if self.n_chains > 1 else 0,
-            description="Sampling chains",
+        learns = self.concentration == "auto"
+        blank = StructuredModel(
+            counts=sparse.csr_matrix((0, self.n_topics)),
+            sizes=np.zeros(self.n_topics),
+            concentration=FIRST_CONCENTRATION if learns else float(self.concentration),
         )
+        settings = np.full(len(self.vocabulary_), -1), blank, self.max_iter, learns
+        samples = run_chains(self, sample, self._seeds, numbered, *settings)
         models, shares = zip(*samples, strict=True)
         self._models: list[StructuredModel] = list(models)
         self.concentrations_ = np.array([model["concentration"] for model in models])
@@ -180,7 +159,7 @@ class StructuredTopicSegmenter(BaseSegmenter):
         terms, document = as_corpus([stems])
         rows = np.array([self.vocabulary_.get(term, -1) for term in terms])
         shares = [
-            sample_document(seed, document, rows, model, self.max_iter)
+            sample(seed, document, rows, model, self.max_iter)[1]
             for seed, model in zip(self._seeds, self._models, strict=True)
         ]
         return np.mean(shares, axis=0)

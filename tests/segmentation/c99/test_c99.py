@@ -4,8 +4,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from sknlpsim.segmentation import C99HDPSegmenter, C99Segmenter
-from sknlpsim.segmentation.c99._divisive import c99_boundaries, rank_matrix
-from sknlpsim.segmentation.hdp._segmenter import elect
+from sknlpsim.segmentation._sampling import elect
+from sknlpsim.segmentation.c99 import c99_boundaries, rank_matrix
 from tests.segmentation.samples import X, Y
 
 VECTORS = np.random.default_rng(0).normal(size=(14, 5))

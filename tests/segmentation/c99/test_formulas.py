@@ -3,7 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from sknlpsim.segmentation.c99._divisive import _count_cuts, c99_boundaries, rank_matrix
+from sknlpsim.segmentation.c99 import _count_cuts, c99_boundaries, rank_matrix
 
 
 def naive_cuts(ranks, n_cuts):

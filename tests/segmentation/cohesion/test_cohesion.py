@@ -8,6 +8,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from sknlpsim.datasets import make_segmented_documents
 from sknlpsim.segmentation import TopicSegmenter
+from sknlpsim.segmentation._costs import (
+    add_scatter_costs,
+    add_word_costs,
+)
 from sknlpsim.segmentation._search import (
     boundary_log_odds,
     empty_band,
@@ -15,10 +19,6 @@ from sknlpsim.segmentation._search import (
 )
 from sknlpsim.segmentation._sentences import count_terms
 from sknlpsim.segmentation.cohesion import _gap_features
-from sknlpsim.segmentation.cohesion._costs import (
-    add_scatter_costs,
-    add_word_costs,
-)
 from sknlpsim.segmentation.cohesion._priors import overlap
 from tests.contract import assert_same_rows
 from tests.segmentation.samples import BREAD, STORM, X, Y
@@ -64,7 +64,7 @@ def test_word_cost_is_the_dirichlet_multinomial():
     rng = np.random.default_rng(0)
     present, priors = rng.random((12, 6)) < 0.4, rng.random(6) + 0.1
     total, costs = priors.sum(), empty_band(12, 5)
-    add_word_costs(costs, sparse.csr_matrix(present), priors, total)
+    add_word_costs(costs, sparse.csr_matrix(present), priors, total, once=True)
     for last, extra in [(0, 0), (4, 4), (9, 2), (11, 4)]:
         counts = present[last - extra : last + 1].sum(axis=0)
         likelihood = (gammaln(counts + priors) - gammaln(priors)).sum()

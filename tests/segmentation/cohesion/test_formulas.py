@@ -54,14 +54,14 @@ def test_segment_costs_its_stems_and_its_stop_words():
 @pytest.mark.parametrize("penalty", [0.5, 1, 2])
 def test_word_boundary_costs_more_with_overlap_and_penalty(penalty):
     expected = penalty * (1.5 * sqrt(2 / 10) + 5 * (ONE_TOPIC_STIFFNESS - 1))
-    assert untrained_costs(ONE_TOPIC, None, 6, penalty).boundary == pytest.approx(
+    assert untrained_costs(ONE_TOPIC, None, 6, penalty)[0].boundary == pytest.approx(
         expected
     )
 
 
 def test_vectors_add_their_scatter_and_a_margin_to_the_words():
-    words = untrained_costs(ONE_TOPIC, None, 6, 1)
-    both = untrained_costs(ONE_TOPIC, np.eye(2).repeat(3, axis=0), 6, 1)
+    words = untrained_costs(ONE_TOPIC, None, 6, 1)[0]
+    both = untrained_costs(ONE_TOPIC, np.eye(2).repeat(3, axis=0), 6, 1)[0]
     # One of five steps has a squared length of 2, and the variance is a half.
     noise, scatter, weight = 2 / 5 / 2, 6 / 2, 5 / ONE_TOPIC_STIFFNESS
     added = both.segments - words.segments
@@ -71,7 +71,7 @@ def test_vectors_add_their_scatter_and_a_margin_to_the_words():
 
 def test_sliver_costs_the_square_of_its_log_shortfall():
     plain = stiff_word_costs(ONE_TOPIC, 6, ONE_TOPIC_STIFFNESS).segments
-    added = untrained_costs(ONE_TOPIC, None, 6, 1).segments - plain
+    added = untrained_costs(ONE_TOPIC, None, 6, 1)[0].segments - plain
     expected = [16 * ONE_TOPIC_STIFFNESS * log(3 * n / 18) ** 2 for n in range(1, 7)]
     assert added[5] == pytest.approx(expected, abs=1e-3)
 
@@ -91,7 +91,7 @@ def test_boundary_model_is_a_logistic_regression_on_scaled_features():
     )
     table = np.c_[0.1 * zscore(measures), 0.25 * cues]
     peer = LogisticRegression(tol=1e-8).fit(table, is_boundary)
-    found = gap_log_odds(fit_boundary_model([features], is_boundary), features)
+    found = gap_log_odds(fit_boundary_model(features, is_boundary), features)
     assert_allclose(found, peer.decision_function(table), atol=0.02)
 
 

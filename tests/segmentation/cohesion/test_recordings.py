@@ -162,6 +162,17 @@ def test_a_shows_own_phrase_is_learned():
     assert len({*taught} & {*starts}) > len({*untaught} & {*starts})
 
 
+def test_a_welcome_and_a_farewell_do_not_count_as_chapters_to_learn_from():
+    episodes, starts = [timed(talk(6, 40, seed)) for seed in range(2)], [0, 400, 800]
+    plain, framed = (
+        TopicSegmenter().fit(episodes, [y] * 2)._habits
+        for y in (starts, [*starts, 15, 1180])
+    )
+    # Two episodes of 20 minutes usually have eight chapters, and these have six.
+    assert framed["pace"] == pytest.approx(108 / 106)
+    assert framed["measure_weights"] == plain["measure_weights"]
+
+
 def test_a_search_in_many_short_calls_finds_the_same(monkeypatch):
     costs = np.random.default_rng(0).random((30, 30)).astype(np.float32)
     expected = _search.search(costs, 0.1, 7)

@@ -6,8 +6,7 @@ from scipy.special import gammaln, softmax
 from sknlpsim.segmentation import C99HDPSegmenter
 from sknlpsim.segmentation.hdp import _segmenter
 from sknlpsim.segmentation.hdp._chain import Chain, _draw_concentration
-from sknlpsim.segmentation.hdp._gibbs import count_tables
-from sknlpsim.segmentation.hdp._topic_model import count_known, count_topics
+from sknlpsim.segmentation.hdp._gibbs import count_tables, count_topics
 from tests.segmentation.samples import BREAD, STORM
 
 
@@ -25,9 +24,9 @@ def log_polya(counts, priors):
 def topics_of(text, **counts):
     """Count two topics in a text, given each word's count in both."""
     table = sparse.csr_matrix(np.int32(list(counts.values())))
-    words = count_known([text.split()], {word: n for n, word in enumerate(counts)})
+    vocabulary = {word: n for n, word in enumerate(counts)}
     model = {"counts": table, "prior": np.full(2, 0.5), "eta": 0.01}
-    return count_topics(words, model)[0].tolist()
+    return next(count_topics([text.split()], vocabulary, [model]))[0].tolist()
 
 
 def test_concentration_is_drawn_from_its_posterior():

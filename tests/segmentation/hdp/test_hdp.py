@@ -56,7 +56,7 @@ def test_counts_stay_true_to_the_assignments():
     chain = Chain(words, np.array([0, 0, 200, 450, 600]), 8, rng)
     for index in range(24):
         chain.step(index, 24)
-        counts = chain.sample()[0].toarray()
+        counts = chain.sample()["counts"].toarray()
         expected = [
             np.bincount(words[chain.topics == topic], minlength=40).tolist()
             for topic in np.unique(chain.topics)

@@ -1,11 +1,14 @@
-"""The steps of Choi's C99: rank the similarities, divide, and choose the count."""
+"""Choi's C99: rank the similarities, divide, and choose the count."""
+
+from typing import Any
 
 import numpy as np
 
 from sknlpsim._core.arrays import Array, IntArray, Matrix
 from sknlpsim._core.checks import check_count
 from sknlpsim._core.compile import kernel
-from sknlpsim._core.messages import for_caller
+from sknlpsim._core.nesting import check_transformer
+from sknlpsim.segmentation._base import BaseSegmenter
 from sknlpsim.segmentation._sentences import Sentences
 from sknlpsim.segmentation._vectors import cosines
 
@@ -20,31 +23,88 @@ _SMOOTHING = np.array([1, 2, 4, 8, 4, 2, 1])
 _DEVIATIONS = 1.2
 
 
+class C99Segmenter(BaseSegmenter):
+    """Cut documents with Choi's C99, over any sentence vectors.
+
+    It ranks each cosine between two sentences among its neighbours, then divides the
+    document where the ranks inside segments are densest. Time and memory are quadratic,
+    so it refuses a document of more than 5,000 sentences. On natural text it cuts too
+    often; prefer :class:`TopicSegmenter` there.
+
+    Parameters
+    ----------
+    vectorizer : transformer, default=None
+        Turns a list of sentences into a matrix. A copy is fitted on all sentences, with
+        corpus-wide segment numbers as its ``y`` if `fit` is given labels. None counts
+        the stems of content words.
+    n_segments : int, default=None
+        The number of segments in each document. None finds it by Choi's rule.
+    mask_size : int, default=11
+        The side of the window in which a cosine is ranked; odd, and at most 101.
+    max_words, split_lines, output, n_jobs, verbose
+        As for :class:`TopicSegmenter`.
+
+    Attributes
+    ----------
+    vectorizer_ : transformer or None
+        The fitted copy of `vectorizer`.
+
+    Examples
+    --------
+    >>> from sknlpsim import C99Segmenter
+    >>> text = (
+    ...     "The storm closed the harbour. Ships wait for the storm to pass. "
+    ...     "Knead the dough well. Bake the dough for an hour."
+    ... )
+    >>> C99Segmenter(n_segments=2).fit_predict([text])[0]
+    array([0, 0, 1, 1])
+    """
+
+    _max_sentences = MAX_SENTENCES
+
+    def __init__(
+        self,
+        *,
+        vectorizer: Any = None,
+        n_segments: int | None = None,
+        mask_size: int = 11,
+        max_words: int | None = None,
+        split_lines: bool = False,
+        output: str = "segments",
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None:
+        self.vectorizer = vectorizer
+        self.n_segments = n_segments
+        self.mask_size = mask_size
+        self.max_words = max_words
+        self.split_lines = split_lines
+        self.output = output
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def _check_parameters(self) -> None:
+        check_transformer(self.vectorizer, "vectorizer")
+        check_mask_size(self.mask_size)
+
+    def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
+        vectors = sentences.stem_counts if vectors is None else vectors
+        return c99_boundaries(vectors, self.mask_size, self.n_segments)
+
+
 def check_mask_size(mask_size: int) -> None:
     """Require a window that has a centre and something around it."""
     check_count(mask_size, "mask_size", minimum=3)
-    if mask_size % 2 == 0:
-        raise ValueError(f"mask_size must be odd; got {mask_size!r}.")
-    if mask_size > MAX_MASK_SIZE:
+    if mask_size % 2 == 0 or mask_size > MAX_MASK_SIZE:
         raise ValueError(
-            f"mask_size must be at most {MAX_MASK_SIZE}, as time grows with its "
-            f"square; got {mask_size!r}. Choi's is 11."
-        )
-
-
-def check_length(sentences: Sentences) -> None:
-    """Refuse a document whose square matrices would be too large."""
-    if len(sentences) > MAX_SENTENCES:
-        raise ValueError(
-            f"{sentences.where} has {len(sentences):,} sentences; C99 is quadratic and "
-            f"takes at most {MAX_SENTENCES:,}. Use "
-            f"{for_caller('TopicSegmenter', '--method topic')}, which is linear."
+            f"mask_size must be odd, and at most {MAX_MASK_SIZE} as time grows with "
+            f"its square; got {mask_size!r}. Choi's is 11."
         )
 
 
 def rank_matrix(vectors: Matrix, mask_size: int) -> Array:
     """Replace each cosine by the share of smaller ones in the window around it."""
-    return _local_ranks(cosines(vectors), int(mask_size) // 2)
+    return _local_ranks(np.ascontiguousarray(cosines(vectors)), int(mask_size) // 2)
 
 
 def c99_boundaries(vectors: Matrix, mask_size: int, n_segments: int | None) -> IntArray:
@@ -72,14 +132,19 @@ def _local_ranks(similarity: Array, radius: int) -> Array:
     n = len(similarity)
     ranks = np.empty((n, n))
     for i in range(n):
+        # Counting for a whole row at once, one offset after another, is vectorised.
         rows = similarity[max(0, i - radius) : i + radius + 1]
+        smaller = np.zeros(i + 1, np.intp)
+        for row in rows:
+            for shift in range(-radius, radius + 1):
+                first = max(0, -shift)
+                values, others = similarity[i, first : i + 1], row[first + shift :]
+                counts = smaller[first:]
+                for j in range(min(len(values), len(others))):
+                    counts[j] += others[j] < values[j]
         for j in range(i + 1):
-            window = rows[:, max(0, j - radius) : j + radius + 1]
-            value, smaller = similarity[i, j], 0
-            for row in range(window.shape[0]):
-                for column in range(window.shape[1]):
-                    smaller += window[row, column] < value
-            ranks[i, j] = ranks[j, i] = smaller / max(window.size - 1, 1)
+            size = len(rows) * (min(n, j + radius + 1) - max(0, j - radius))
+            ranks[i, j] = ranks[j, i] = smaller[j] / max(size - 1, 1)
     return ranks
 
 

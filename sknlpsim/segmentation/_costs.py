@@ -1,7 +1,7 @@
 """The cost of every candidate segment, as the band that the search takes."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,18 +14,28 @@ from sknlpsim._core.compile import kernel
 _BATCH_SENTENCES = 256
 
 
+class Costs(NamedTuple):
+    """What the search minimises."""
+
+    segments: Array
+    boundary: float | Array
+
+
 def add_word_costs(
-    costs: Array, counts: Sparse, priors: Array, concentration: float
+    costs: Array, counts: Sparse, priors: Array, concentration: float, *, once: bool
 ) -> None:
     """Add each segment's Dirichlet-multinomial negative log likelihood, in place.
 
-    A word counts once a sentence. It has probability ``(earlier uses + its prior) /
-    (earlier words + concentration)``. The term that all segmentations share is left
-    out, so a segment of one word costs 0.
+    A word has probability ``(earlier uses + its prior) / (earlier words +
+    concentration)``. The terms that all segmentations share are left out, so a segment
+    of one word costs 0. With `once`, a word counts once a sentence.
     """
     if counts.nnz:
-        growth = np.cumsum(np.log1p(np.arange(counts.nnz) / concentration))
-        _add_word_costs(costs, counts.indptr, counts.indices, priors, np.r_[0, growth])
+        repeats = (counts.data.clip(max=1) if once else counts.data).astype(np.intp)
+        sizes = np.append(0, repeats.cumsum())[counts.indptr]
+        growth = np.cumsum(np.log1p(np.arange(sizes[-1]) / concentration))
+        rows = counts.indptr, counts.indices, repeats, sizes
+        _add_word_costs(costs, rows, priors, np.append(0, growth))
 
 
 def add_scatter_costs(costs: Array, vectors: Matrix) -> None:
@@ -55,9 +65,10 @@ def add_shortfall_costs(
 
 @kernel
 def _add_word_costs(
-    costs: Array, offsets: IntArray, words: IntArray, priors: Array, growth: Array
+    costs: Array, rows: tuple[IntArray, ...], priors: Array, growth: Array
 ) -> None:
     """Extend all open segments by one sentence, visiting only its words' last uses."""
+    offsets, words, repeats, sizes = rows
     n, longest = costs.shape
     latest, previous = np.full(len(priors), -1), np.empty(len(words), np.intp)
     sentence_of = np.empty(len(words), np.intp)
@@ -66,16 +77,19 @@ def _add_word_costs(
         steps[:] = 0
         for token in range(offsets[last], offsets[last + 1]):
             word, sentence_of[token] = words[token], last
-            use = previous[token] = latest[word]
-            latest[word], weight = token, priors[word]
-            while use >= 0 and last - sentence_of[use] < longest:
-                steps[last - sentence_of[use]] += np.log(1 + 1 / weight)
-                use, weight = previous[use], weight + 1
+            previous[token], latest[word] = latest[word], token
+            for repeat in range(repeats[token]):
+                use, weight = previous[token], priors[word] + repeat
+                if repeat:
+                    steps[0] += np.log(weight / priors[word])
+                while use >= 0 and last - sentence_of[use] < longest:
+                    steps[last - sentence_of[use]] += np.log(1 + repeats[use] / weight)
+                    use, weight = previous[use], weight + repeats[use]
         gained = 0.0
         for extra in range(min(longest, last + 1)):
             gained += steps[extra]
             reward[last - extra] += gained
-            n_words = offsets[last + 1] - offsets[last - extra]
+            n_words = sizes[last + 1] - sizes[last - extra]
             costs[last, extra] += growth[n_words] - reward[last - extra]
 
 

@@ -1,1 +1,0 @@
-"""Choi's C99: divisive clustering of ranked similarities."""
