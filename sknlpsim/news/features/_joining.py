@@ -3,60 +3,88 @@
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, row_norms, safe_divide, scaled_rows
+from sknlpsim._core.arrays import Array, Sparse, row_norms, safe_divide, scaled_rows
 from sknlpsim.news._matrix import Background, EntityMatrix, widening
 
+_BATCH_ROWS = 250
 
-def join_sources(blocks: list[EntityMatrix], weights: list[float]) -> EntityMatrix:
+ColumnLabels = tuple[Array | None, Background | None]  # Categories come first.
+
+
+def join_sources(
+    blocks: list[EntityMatrix], weights: list[float], labels: ColumnLabels | None
+) -> EntityMatrix:
     """Scale each block's rows to the root of its weight; this empties `blocks`.
 
     A row's length includes its features that fit never saw. They have no columns of
     their own, so their length goes into one last column.
     """
+    categories, background = labels or column_labels(blocks, weights)
+    mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
     factors = [
         safe_divide(np.sqrt(weight), np.hypot(row_norms(block), block.unseen_norms))
         for block, weight in zip(blocks, weights, strict=True)
     ]
-    unseen = [f * block.unseen_norms for f, block in zip(factors, blocks, strict=True)]
-    hashed = [
-        scaled_rows(block.unseen, f)
-        for f, block in zip(factors, blocks, strict=True)
-        if block.unseen is not None
-    ]
-    mentions = next((b.mentions for b in blocks if b.mentions is not None), None)
-    blocks.append(EntityMatrix(np.linalg.norm(unseen, axis=0)[:, None]))
-    factors.append(np.ones(len(factors[0])))
-
-    offsets = np.cumsum([0, *(block.shape[1] for block in blocks)])
-    sizes = np.column_stack([np.diff(block.indptr) for block in blocks])
-    columns, values = [b.indices for b in blocks], [b.data for b in blocks]
-    blocks.clear()
-    # One array at a time, so that its parts are freed before the next is made.
-    data = _interleaved(values, sizes, np.float32)
-    data *= np.column_stack(factors).astype(np.float32).repeat(sizes.ravel())
-    indices = _interleaved(columns, sizes, np.int32 if offsets[-1] < 2**31 else int)
-    indices += (
-        np.tile(offsets[:-1], len(sizes)).astype(indices.dtype).repeat(sizes.ravel())
-    )
-    ends = np.append(0, np.cumsum(sizes.sum(axis=1)))
-    joined = EntityMatrix((data, indices, ends), (len(sizes), offsets[-1]))
+    scaled = [*zip(blocks, factors, strict=True)]
+    hashed = [scaled_rows(b.unseen, f) for b, f in scaled if b.unseen is not None]
+    unseen = np.linalg.norm([f * b.unseen_norms for b, f in scaled], axis=0)
+    parts = [*map(sparse.csr_matrix, [*blocks, unseen[:, None]])]
+    del scaled, blocks[:]
+    joined = _side_by_side(parts, [*factors, np.ones(len(unseen))])
+    joined.categories, joined.background = categories, background
     joined.mentions = mentions
     joined.unseen = sparse.hstack(hashed, "csr") if hashed else None
     return joined
 
 
-def _interleaved(parts: list[Array], sizes: IntArray, dtype: type) -> Array:
-    """Take each row's cells from each part in turn; this empties `parts`."""
-    cells = np.empty(sizes.sum(), dtype)
-    for is_own in np.eye(len(parts), dtype=bool):
-        cells[np.tile(is_own, len(sizes)).repeat(sizes.ravel())] = parts.pop(0)
-    return cells
+def _side_by_side(parts: list[Sparse], factors: list[Array]) -> EntityMatrix:
+    """Scale the parts' rows, and join them in the memory of the largest part."""
+    ends = np.sum([part.indptr for part in parts], axis=0)
+    shape = len(ends) - 1, sum(part.shape[1] for part in parts)
+    largest = max(parts, key=lambda part: part.nnz)
+    data = _grow(largest, "data", ends[-1], np.float32)
+    indices = _grow(largest, "indices", ends[-1], np.int32 if shape[1] < 2**31 else int)
+    # From the last rows to the first, so that no cell is covered before it is read.
+    for start in reversed(range(0, shape[0], _BATCH_ROWS)):
+        rows = slice(start, start + _BATCH_ROWS)
+        pairs = zip(parts, factors, strict=True)
+        batch = sparse.hstack([scaled_rows(p[rows], f[rows]) for p, f in pairs], "csr")
+        cells = slice(ends[start], ends[start] + batch.nnz)
+        data[cells], indices[cells] = batch.data, batch.indices
+    return EntityMatrix((data, indices, ends), shape)
 
 
-def joined_background(
-    blocks: list[EntityMatrix], weights: list[float]
-) -> Background | None:
-    """Put the backgrounds of the blocks side by side."""
+def _grow(matrix: Sparse, name: str, size: int, dtype: type) -> Array:
+    """Lengthen an array of a matrix, in place if nothing else refers to its memory."""
+    array = vars(matrix).pop(name).astype(dtype, copy=False)
+    # SciPy keeps a view of the array that it was given.
+    if getattr(array.base, "__array_interface__", None) == array.__array_interface__:
+        array = array.base
+    try:
+        array.resize(size + 1)  # NumPy checks nothing if the size stays.
+    except ValueError:
+        array = np.resize(array, size + 1)
+    setattr(matrix, name, array)
+    return array[:size]
+
+
+def column_labels(blocks: list[EntityMatrix], weights: list[float]) -> ColumnLabels:
+    """Put side by side what the blocks know of their columns."""
+    categories = None
+    if any(block.categories is not None for block in blocks):
+        own = [
+            np.full(b.shape[1], "MISC") if b.categories is None else b.categories
+            for b in blocks
+        ]
+        categories = np.concatenate(own)
+        # A category of its own for "unseen" would raise NESM's upper bound.
+        categories = np.append(
+            categories, categories[-1] if len(categories) else "MISC"
+        )
+    return categories, _background(blocks, weights)
+
+
+def _background(blocks: list[EntityMatrix], weights: list[float]) -> Background | None:
     known = [block.background for block in blocks if block.background is not None]
     if not known:
         return None
@@ -83,19 +111,3 @@ def joined_background(
         sizes=np.hstack(sizes),
         source=np.concatenate(sources),
     )
-
-
-def joined_categories(blocks: list[EntityMatrix]) -> Array | None:
-    """Give each column its category, if any block has some."""
-    if all(block.categories is None for block in blocks):
-        return None
-    categories = np.concatenate(
-        [
-            np.full(block.shape[1], "MISC")
-            if block.categories is None
-            else block.categories
-            for block in blocks
-        ]
-    )
-    # A category of its own for "unseen" would raise NESM's upper bound.
-    return np.append(categories, categories[-1] if len(categories) else "MISC")
