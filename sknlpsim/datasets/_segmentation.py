@@ -66,8 +66,7 @@ def make_segmented_documents(
     check_count(n_documents, "n_documents")
     check_count(n_segments, "n_segments")
     check_count(sentence_length, "sentence_length")
-    check_count(n_topics, "n_topics", minimum=2)
-    check_number(n_topics, "n_topics", low=2, high=_MAX_TOPICS)
+    check_count(n_topics, "n_topics", minimum=2, maximum=_MAX_TOPICS)
     check_number(noise, "noise", high=1)
     if np.shape(segment_length) != (2,):
         raise ValueError(

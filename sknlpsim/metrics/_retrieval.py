@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, members_of
 from sknlpsim._core.checks import check_option
 from sknlpsim._core.labelled_rows import (
     UNLABELLED,
@@ -131,7 +131,7 @@ def scored_rows(y: Any, n_rows: int, sample_weight: Any) -> tuple[Array, Array, 
 
 
 def _precision_at_r(ranks: IntArray) -> float:
-    return float(np.mean(ranks <= len(ranks)))
+    return np.count_nonzero(ranks <= len(ranks)) / len(ranks)
 
 
 def _eleven_points(ranks: IntArray) -> float:
@@ -169,17 +169,16 @@ def _ranks(
     distance_rows = (
         _called_rows(X, metric) if callable(metric) else _distance_rows(X, metric)
     )
+    members = members_of(labels)
     for query, (distances, magnitude) in enumerate(distance_rows):
         if not is_query[query]:
             continue
-        same = labels == labels[query]
-        others = distances[~same]
-        same[query] = False
-        relevant = np.sort(distances[same])
+        same, distances[query] = members[labels[query]], np.inf
+        relevant = np.sort(distances[same])[:-1]
         relevant += _TIE_TOLERANCE * (magnitude + np.abs(relevant))
-        rivals = np.sort(others[others <= relevant[-1]])
-        rivals_ahead = np.searchsorted(rivals, relevant, side="right")
-        yield np.arange(1, len(relevant) + 1) + rivals_ahead
+        distances[same] = np.inf
+        rivals = np.sort(distances[distances <= relevant[-1]])
+        yield np.arange(1, len(same)) + rivals.searchsorted(relevant, side="right")
 
 
 def _called_rows(X: Any, metric: Metric) -> Iterator[tuple[Array, float]]:

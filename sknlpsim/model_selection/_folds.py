@@ -45,10 +45,8 @@ def clustering_of(estimator: Any, X: Any) -> Clustering:
         found = Clustering(last.labels_, last, lambda: transform_through(front, X))
     elif fold.is_training_score:
         found = _afresh(chosen, X)
-    elif (known := _HELD_OUT.get(estimator)) is None:
-        found = _HELD_OUT[estimator] = _afresh(chosen, X)
     else:
-        found = known
+        found = _HELD_OUT[estimator] = _HELD_OUT.get(estimator) or _afresh(chosen, X)
     if fold.is_training_score:
         return found
     is_supervised = any(map(_learns_from_y, steps))

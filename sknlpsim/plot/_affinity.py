@@ -25,12 +25,7 @@ def plot_affinity(
     languages : array-like of str of shape (n_documents,), default=None
         If given, colours along two edges mark them.
     ax : matplotlib Axes, default=None
-        Where to draw. None makes a new figure.
-
-    Returns
-    -------
-    ax : matplotlib Axes
-        The axes drawn on.
+        Where to draw, and what is returned. None makes a new figure.
 
     Examples
     --------

@@ -32,12 +32,7 @@ def plot_projection(estimator: Any, X: Any, y: Any, *, ax: Axes | None = None) -
     y : array-like of shape (n_samples,)
         Labels, shown as colours; unlabelled rows are grey. Up to 20 get a legend.
     ax : matplotlib.axes.Axes, default=None
-        Where to draw. None makes a new figure.
-
-    Returns
-    -------
-    ax : matplotlib.axes.Axes
-        The axes drawn on.
+        Where to draw, and what is returned. None makes a new figure.
 
     Examples
     --------

@@ -32,12 +32,7 @@ def plot_rank_matrix(
     y : array-like of shape (n_sentences,), default=None
         The true segment label of each sentence.
     ax : matplotlib.axes.Axes, default=None
-        Where to draw. None makes a new figure.
-
-    Returns
-    -------
-    ax : matplotlib.axes.Axes
-        The axes drawn on.
+        Where to draw, and what is returned. None makes a new figure.
 
     Examples
     --------

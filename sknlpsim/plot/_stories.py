@@ -22,6 +22,8 @@ def plot_stories(
 ) -> Axes:
     """Draw a line for each of the largest stories, with a dot for each day's articles.
 
+    A dot's area is in proportion to its articles.
+
     Parameters
     ----------
     dates : array-like of shape (n_documents,)
@@ -34,12 +36,7 @@ def plot_stories(
     max_stories : int, default=20
         How many stories to draw. They are ordered by their first day.
     ax : matplotlib Axes, default=None
-        Where to draw. None makes a new figure.
-
-    Returns
-    -------
-    ax : matplotlib Axes
-        The axes drawn on. A dot's area is in proportion to its articles.
+        Where to draw, and what is returned. None makes a new figure.
 
     Examples
     --------

@@ -28,12 +28,7 @@ def plot_sentence_scores(
     topic : Topic or mapping
         The topic to summarize.
     ax : matplotlib Axes, default=None
-        Where to draw; None makes a new figure.
-
-    Returns
-    -------
-    ax : matplotlib Axes
-        The axes.
+        Where to draw, and what is returned. None makes a new figure.
 
     Examples
     --------

@@ -13,6 +13,8 @@ _COLUMNS = ("theme", "praise", "complaints")
 def plot_themes(info: Any, *, max_themes: int = 20, ax: Axes | None = None) -> Axes:
     """Draw each theme's complaints to the left, and its praise to the right.
 
+    Each bar is labelled with its number of reviews.
+
     Parameters
     ----------
     info : mapping or DataFrame of shape (n_themes, ...)
@@ -20,12 +22,7 @@ def plot_themes(info: Any, *, max_themes: int = 20, ax: Axes | None = None) -> A
     max_themes : int, default=20
         How many themes to draw. Those with the most complaints come first.
     ax : matplotlib Axes, default=None
-        Where to draw. None makes a new figure.
-
-    Returns
-    -------
-    ax : matplotlib Axes
-        The axes drawn on. Each bar is labelled with its number of reviews.
+        Where to draw, and what is returned. None makes a new figure.
 
     Examples
     --------

@@ -40,7 +40,7 @@ _REACH_SHARE, _REACH = 1 / 8, 28.0
 # The share of its earnings that a cut gets only at the very sentence.
 _EXACT = 0.15
 # A cut at random earns up to two reaches of a chapter, and a real one must earn more.
-_LEAST_CHANCE = 0.27
+_PRICE = 0.275
 # Words drift by this much in any whole episode. With less, the signs count less.
 _FULL_DRIFT = 1.5
 # What a sure chapter is worth beside the costs of words, in nats.
@@ -83,7 +83,6 @@ def recording_costs(
     chances[0], reach = 0, min(_REACH_SHARE * seconds, _REACH)
     near = within(chances, clock[:-1], -reach, reach).clip(max=1)
     earned = trust * ((1 - _EXACT) * near + _EXACT * chances)
-    price = _price(earned, clock[:-1], reach, chances.sum())
 
     # Between unrelated items, as in a bulletin, the words decide however short these
     # are. The more that neighbours share, the less the words can be trusted.
@@ -98,7 +97,7 @@ def recording_costs(
     # Two cuts must not earn the same chances.
     add_shortfall_costs(costs, np.diff(clock), 2 * reach, lambda _: of_speech)
     return Costs(
-        costs, of_words * (boundary + behind[1:]) + of_speech * (price - earned[1:])
+        costs, of_words * (boundary + behind[1:]) + of_speech * (_PRICE - earned[1:])
     )
 
 
@@ -209,16 +208,3 @@ def _calibrated(clock: Array, log_odds: Array, seconds: float) -> Array:
         # The prior on lengths holds the count, which so follows the root of the odds.
         log_odds += 2 * np.log(wanted / chances_of(clock, log_odds, seconds)[0].sum())
     return log_odds
-
-
-def _price(earned: Array, starts: Array, reach: float, n_true: float) -> float:
-    """What a cut must earn to raise the expected F: half of the best F there is."""
-    is_free, taken = np.ones(len(starts), dtype=bool), []
-    apart = np.array([-2 * reach, 2 * reach])
-    for index in np.argsort(-earned, kind="stable"):
-        if is_free[index]:
-            taken.append(earned[index])
-            near = np.searchsorted(starts, starts[index] + apart)
-            is_free[slice(*near)] = False
-    halves = np.cumsum(taken) / (np.arange(len(taken)) + 1 + n_true)
-    return max(halves.max(), _LEAST_CHANCE)
