@@ -113,7 +113,7 @@ def learn_habits(
     """Find the most probable habits, with the usual ones as their prior."""
     opens = np.concatenate([*map(_findable_starts, clocks, labels)])
     n_usual = sum(max(clock[-1] / _usual_seconds(clock), 1) for clock in clocks)
-    pace = float((n_usual + _IMAGINED_CHAPTERS) / (opens.sum() + _IMAGINED_CHAPTERS))
+    pace = float((n_usual / opens.sum()) ** (n_usual / (n_usual + _IMAGINED_CHAPTERS)))
     seconds = [pace * _usual_seconds(clock) for clock in clocks]
     measures, cues, kept = as_table(stacked(features))
     # Each episode has an intercept, as it will when it is cut.
@@ -191,8 +191,9 @@ def _findable_starts(clock: Array, labels: IntArray) -> Array:
     only teach it to cut the rest more often.
     """
     opens, last = np.arange(len(labels)) == 0, 0.0
+    reach = min(_REACH_SHARE * clock[-1] / (labels[-1] + 1), _REACH)
     for cut in find_boundaries(labels):
-        if min(clock[cut] - last, clock[-1] - clock[cut]) >= 2 * _REACH:
+        if min(clock[cut] - last, clock[-1] - clock[cut]) >= 2 * reach:
             opens[cut], last = True, clock[cut]
     return opens
 

@@ -169,7 +169,7 @@ def test_a_welcome_and_a_farewell_do_not_count_as_chapters_to_learn_from():
         for y in (starts, [*starts, 15, 1180])
     )
     # Two episodes of 20 minutes usually have eight chapters, and these have six.
-    assert framed["pace"] == pytest.approx(108 / 106)
+    assert framed["pace"] == pytest.approx((8 / 6) ** (8 / 108))
     assert framed["measure_weights"] == plain["measure_weights"]
 
 
