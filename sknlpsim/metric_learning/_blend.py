@@ -75,9 +75,8 @@ def blend_sparse(
     The words are too many for an axis each, so principal axes stand in for them.
     """
     used = used_columns(examples.X)
-    X, _, labels, weights = examples = examples._replace(
-        X=select_columns(examples.X, used)
-    )
+    examples = examples._replace(X=select_columns(examples.X, used))
+    X, _, labels, weights = examples
     n_rows, n_clusters = int(weights.clip(min=1).sum()), len(examples.classes)
     n_plain = min(max(MAX_AXES, n_components or 0), len(used), n_rows)
     n_separating = min(n_clusters - 1, MAX_AXES)
@@ -86,10 +85,11 @@ def blend_sparse(
     basis[np.searchsorted(used, learned_columns), : len(learned)] = learned.T
 
     # The unlabelled rows weigh at least half, since only the plain axes serve them.
-    is_unlabelled = labels == UNLABELLED
+    is_unlabelled = (labels == UNLABELLED).astype(int)
     masses = np.bincount(is_unlabelled, weights)
     boost = np.array([1, max(masses[0] / masses[1], 1)])
-    covariances = SparseCovariances(X, 0 * labels, weights * boost[1 * is_unlabelled])
+    one_cluster = np.zeros_like(labels)
+    covariances = SparseCovariances(X, one_cluster, weights * boost[is_unlabelled])
     principal_axes(covariances, out=basis[:, len(learned) :][:, :n_plain])
 
     labelled = gather_moments(examples, cluster_weights, basis)
@@ -97,15 +97,12 @@ def blend_sparse(
     assert labelled is not None
     assert unlabelled is not None
     total = _pooled(labelled, unlabelled, masses * boost)[1]
-    is_plain = 1 * (np.arange(len(total)) >= len(learned))
+    is_plain = (np.arange(len(total)) >= len(learned)).astype(int)
     share = learned_share(labelled, unlabelled, is_plain)
     amplitudes = _amplitudes(share, *np.bincount(is_plain, total.diagonal()))
     variances, axes = discriminant_axes(np.diag(amplitudes[is_plain]), total, 0 * total)
-    return (
-        weights @ X / weights.sum(),
-        rotate(basis, axes * (variances > 0), width),
-        used,
-    )
+    components = rotate(basis, axes * (variances > 0), width)
+    return weights @ X / weights.sum(), components, used
 
 
 def learned_share(labelled: Moments, unlabelled: Moments, scale: Array) -> float:
@@ -157,9 +154,8 @@ def _pooled(
 ) -> tuple[Array, Array]:
     """Return the mean and the covariance of both kinds of row, at these masses."""
     shares = masses / masses.sum()
-    means, withins, betweens = zip(
-        *map(covariances_of, [labelled, unlabelled]), strict=True
-    )
+    groups = labelled, unlabelled
+    means, withins, betweens = zip(*map(covariances_of, groups), strict=True)
     total = shares.prod() * np.outer(means[0] - means[1], means[0] - means[1])
     for share, within, between in zip(shares, withins, betweens, strict=True):
         total += share * (within + between)

@@ -25,10 +25,9 @@ def run_chains(
 
     The progress bar counts the chains, or the sweeps if there is only one.
     """
-    of_sweeps = estimator.verbose if len(seeds) == 1 else 0
-    options = workers(estimator, "Sampling chains") | {
-        "verbose": estimator.verbose - of_sweeps
-    }
+    of_sweeps = estimator.verbose and len(seeds) == 1
+    options = workers(estimator, "Sampling chains")
+    options["verbose"] = estimator.verbose and not of_sweeps
     return [*map_items(sample, seeds, *arguments, of_sweeps, **options)]
 
 

@@ -128,5 +128,6 @@ class C99HDPSegmenter(BaseSegmenter):
     def _boundaries(self, sentences: Sentences, vectors: Matrix | None) -> IntArray:
         votes = np.zeros(len(sentences), dtype=int)
         for topics in count_topics(sentences.stems, self.vocabulary_, self._models):
-            votes[c99_boundaries(1.0 * topics, self.mask_size, self.n_segments)] += 1
+            cuts = c99_boundaries(topics.astype(float), self.mask_size, self.n_segments)
+            votes[cuts] += 1
         return elect(votes / len(self._models), self.threshold, self.n_segments)
