@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, members_of
 from sknlpsim._core.checks import check_option
 from sknlpsim._core.labelled_rows import (
     UNLABELLED,
@@ -84,26 +84,13 @@ def eleven_point_precision(
 
     Parameters
     ----------
-    y : array-like of shape (n_samples,)
-        Labels, of at least two classes. Rows marked None, NaN or -1 are left out, by
-        the rules of ``MetricLearner.fit``. A row that is alone with its label is not
-        used as a query, but others can retrieve it.
-    X : {array-like, sparse matrix} of shape (n_samples, n_features)
-        The rows as vectors.
-    metric : {"cosine", "euclidean"} or callable, default="cosine"
-        What "near" means. A row of zeros has cosine 0 with every row. A callable takes
-        two rows and returns their distance.
-    sample_weight : array-like of shape (n_samples,), default=None
-        Each row's weight as a query. Rows of weight 0 are left out altogether.
+    y, X, metric, sample_weight
+        As for :func:`r_precision`, which measures one point of the ranking.
 
     Returns
     -------
     score : float
         From 0 to 1; higher is better.
-
-    See Also
-    --------
-    r_precision : Precision at one point of the ranking.
 
     Examples
     --------
@@ -144,7 +131,7 @@ def scored_rows(y: Any, n_rows: int, sample_weight: Any) -> tuple[Array, Array, 
 
 
 def _precision_at_r(ranks: IntArray) -> float:
-    return float(np.mean(ranks <= len(ranks)))
+    return np.count_nonzero(ranks <= len(ranks)) / len(ranks)
 
 
 def _eleven_points(ranks: IntArray) -> float:
@@ -182,17 +169,16 @@ def _ranks(
     distance_rows = (
         _called_rows(X, metric) if callable(metric) else _distance_rows(X, metric)
     )
+    members = members_of(labels)
     for query, (distances, magnitude) in enumerate(distance_rows):
         if not is_query[query]:
             continue
-        same = labels == labels[query]
-        others = distances[~same]
-        same[query] = False
-        relevant = np.sort(distances[same])
+        same, distances[query] = members[labels[query]], np.inf
+        relevant = np.sort(distances[same])[:-1]
         relevant += _TIE_TOLERANCE * (magnitude + np.abs(relevant))
-        rivals = np.sort(others[others <= relevant[-1]])
-        rivals_ahead = np.searchsorted(rivals, relevant, side="right")
-        yield np.arange(1, len(relevant) + 1) + rivals_ahead
+        distances[same] = np.inf
+        rivals = np.sort(distances[distances <= relevant[-1]])
+        yield np.arange(1, len(same)) + rivals.searchsorted(relevant, side="right")
 
 
 def _called_rows(X: Any, metric: Metric) -> Iterator[tuple[Array, float]]:

@@ -12,7 +12,7 @@ from sknlpsim.segmentation import C99Segmenter
 from sknlpsim.segmentation._labels import check_label_count
 from sknlpsim.segmentation._sentences import Sentences, find_boundaries
 from sknlpsim.segmentation._vectors import vectorize
-from sknlpsim.segmentation.c99._divisive import rank_matrix
+from sknlpsim.segmentation.c99 import rank_matrix
 from sknlpsim.text._reading import as_document
 
 
@@ -32,12 +32,7 @@ def plot_rank_matrix(
     y : array-like of shape (n_sentences,), default=None
         The true segment label of each sentence.
     ax : matplotlib.axes.Axes, default=None
-        Where to draw. None makes a new figure.
-
-    Returns
-    -------
-    ax : matplotlib.axes.Axes
-        The axes drawn on.
+        Where to draw, and what is returned. None makes a new figure.
 
     Examples
     --------
