@@ -39,7 +39,7 @@ _NOISE_PER_WORD = 0.005
 # Logits: for each unit of polarity, and for "neutral" where there is none.
 _SLOPE, _NEUTRAL_LOGIT = 3.0, 1.0
 # Where labels leave no "neutral", a sentence that shows no side more often praises.
-_LEANING = 0.3
+_LEANING = 0.1
 
 
 class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
@@ -114,8 +114,9 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         self._taught = self.classes_
         judgements, vectors, logits = self._untrained(pairs)
         leaning = _LEANING * (self.classes_ == "positive") * ("neutral" not in labels)
+        start = logits[:, self._columns()] + leaning
         self._corrections = learn_corrections(
-            texts, judgements, vectors, logits[:, self._columns()] + leaning, codes
+            texts, judgements, vectors, start, codes, self.classes_ != "neutral"
         )
         self._corrections["intercepts"] += leaning
         return self

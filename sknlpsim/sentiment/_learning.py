@@ -16,9 +16,11 @@ from sknlpsim.text._tokens import normalize_text
 _LONGEST_NGRAM = 5
 # A rare class weighs more, but a few labels do not show which is rare.
 _EVEN_ROWS = 30
+# An imagined text that shares no wording: the mean of two or three is mostly their own.
+_UNLIKE_ROWS = 1
 # How far each weight is expected to lie from 0. The wording may overrule the rules in
 # one sentence. What touches every sentence takes dozens of labels to move.
-_OF_WORDING, _OF_MEANING, _OF_RULES = 3.0, 1.5, 0.25
+_OF_WORDING, _OF_MEANING, _OF_RULES = 4.0, 1.5, 0.25
 
 
 class Corrections(TypedDict):
@@ -31,7 +33,12 @@ class Corrections(TypedDict):
 
 
 def learn_corrections(
-    texts: Sequence[str], judgements: Array, vectors: Array, logits: Array, y: IntArray
+    texts: Sequence[str],
+    judgements: Array,
+    vectors: Array,
+    logits: Array,
+    y: IntArray,
+    is_side: Array,
 ) -> Corrections:
     """Fit a logistic regression that starts from `logits`, and weighs classes alike."""
     ngrams = TfidfVectorizer(
@@ -42,16 +49,19 @@ def learn_corrections(
         norm=None,
     ).fit(map(_padded, texts))
     ngrams.idf_ = ngrams.idf_ - 0.9  # What all texts hold then weighs almost nothing.
-    # What all vectors share would carry one label to every sentence.
-    centre = vectors.mean(axis=0)
-    X = _features(ngrams, texts, judgements, vectors - centre)
-    X = sparse.hstack([X, np.ones((len(y), 1))], "csr")
-    n_ngrams, n_dimensions = len(ngrams.idf_), len(centre)
-    sizes = [n_ngrams, X.shape[1] - n_ngrams - n_dimensions - 1, n_dimensions, 1]
-    scales = np.repeat([_OF_WORDING, _OF_RULES, _OF_MEANING, _OF_RULES], sizes)
-    weights = scales[:, None] * _fit(X @ sparse.diags(scales), logits, y)
-    weights, intercepts = weights[:-1], weights[-1]
-    intercepts -= centre @ weights[len(weights) - n_dimensions :]
+    X = _features(ngrams, texts, judgements, vectors)
+    n_ngrams, n_dimensions = len(ngrams.idf_), vectors.shape[1]
+    sizes = [n_ngrams, X.shape[1] - n_ngrams - n_dimensions, n_dimensions]
+    scales = np.repeat([_OF_WORDING, _OF_RULES, _OF_MEANING], sizes)
+    # What all texts share, in wording or meaning, would carry a few labels to every
+    # sentence, as a second intercept that nothing holds back.
+    centre = np.outer(X.mean(axis=0), np.ones(len(is_side)))
+    centre[n_ngrams : X.shape[1] - n_dimensions] = 0
+    # "Neutral" may move as a whole: the rules say it of all that they do not know.
+    centre[:n_ngrams] *= is_side * len(y) / (len(y) + _UNLIKE_ROWS)
+    scaled = X @ sparse.diags(scales)
+    weights, intercepts = _fit(scaled, centre * scales[:, None], logits, y)
+    weights *= scales[:, None]
     return Corrections(ngrams=ngrams, weights=weights, intercepts=intercepts, kept=1.0)
 
 
@@ -63,20 +73,26 @@ def corrections_of(
     return X @ model["weights"] + model["intercepts"]
 
 
-def _fit(X: Sparse, logits: Array, y: IntArray) -> Array:
+def _fit(X: Sparse, centre: Array, logits: Array, y: IntArray) -> tuple[Array, Array]:
+    """Give weights and intercepts, as if each class saw `X` less its `centre`."""
     wanted = np.eye(logits.shape[1])[y]
     counts = wanted.sum(axis=0) + _EVEN_ROWS
     shares = (counts.mean() / counts)[y, None]
 
-    def loss(flat: Array) -> tuple[float, Array]:
-        weights = flat.reshape(X.shape[1], -1)
-        logs = log_softmax(logits + X @ weights, axis=1)
-        gradient = X.T @ (shares * (np.exp(logs) - wanted)) + weights
-        return flat @ flat / 2 - (shares * wanted * logs).sum(), gradient.ravel()
+    def model(flat: Array) -> tuple[Array, Array]:
+        rows = flat.reshape(-1, logits.shape[1])
+        return rows[1:], _OF_RULES * rows[0] - (centre * rows[1:]).sum(axis=0)
 
-    start = np.zeros(X.shape[1] * logits.shape[1])
-    found = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-7)
-    return found.x.reshape(X.shape[1], -1)
+    def loss(flat: Array) -> tuple[float, Array]:
+        weights, intercepts = model(flat)
+        logs = log_softmax(logits + X @ weights + intercepts, axis=1)
+        errors = shares * (np.exp(logs) - wanted)
+        total = errors.sum(axis=0)
+        slopes = np.vstack([_OF_RULES * total, X.T @ errors - centre * total])
+        return flat @ flat / 2 - (shares * wanted * logs).sum(), slopes.ravel() + flat
+
+    start = np.zeros((1 + X.shape[1]) * logits.shape[1])
+    return model(minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-7).x)
 
 
 def _features(

@@ -242,3 +242,19 @@ def test_a_few_corrections_change_only_what_resembles_them(corrections):
     others = ["It is terrible.", "It is great.", "It is slow.", "The staff were nice."]
     assert model.predict(others).tolist() == [SIGNS[sign] for sign in "-+-+"]
     assert model.for_counting().predict(["We came on Monday."]) == ["neutral"]
+
+
+def test_labels_that_mostly_praise_turn_no_unrelated_complaint():
+    things = ["lid", "fan", "cord", "case", "hose", "knob", "tray", "dial", "plug"]
+    pairs = zip(things, things[::-1], strict=True)
+    plain = [f"The {one} is on the {other}." for one, other in pairs]
+    plain += [
+        "It came on the day.",
+        "There is a light in it.",
+        "We put it in the hall.",
+    ]
+    model = PolarityClassifier().fit(
+        [*plain, "Awful."], ["positive"] * 12 + ["negative"]
+    )
+    faint = ["The kettle is not on the list.", "It is not the one in the photo."]
+    assert model.predict(faint).tolist() == ["negative"] * 2
