@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, product, starmap
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -82,8 +82,7 @@ def agreement(claim: Point, other: Point) -> float:
     # It speaks of the pay and not the commute; or, as "It broke", of who knows what.
     if other.subjects - echoed or not (other.subjects or claim.subjects & shared):
         return 0.0
-    # "The kettle is awful" does not say that it leaks.
-    if claim.qualities and not (claim.qualities & shared or other.qualities & echoed):
+    if _is_other_fault(claim, other):
         return 0.0
     if any(term.themes for term in mine) and not any(term.themes for term in shared):
         return 0.0
@@ -96,6 +95,30 @@ def agreement(claim: Point, other: Point) -> float:
         return 0.0
     likeness = sqrt(len(shared) * len(echoed) / (len(mine) * len(theirs) or 1))
     return likeness if likeness >= _MIN_LIKENESS else 0.0
+
+
+def _is_other_fault(claim: Point, other: Point) -> bool:
+    """Dear food is not bland food, and a heavy battery is not one that drains."""
+    # "The kettle is awful" does not say that it leaks. "The price is high" does say
+    # that it is dear, but a thing that both name says nothing of its own fault.
+    both = claim.subjects & other.subjects
+    pairs = chain(
+        product(claim.qualities, other.qualities | other.subjects - both),
+        product(claim.subjects - both, other.qualities),
+    )
+    if claim.qualities and not any(starmap(_is_same, pairs)):
+        return True
+    mine, theirs = map(_respects, (claim, other))
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
+
+
+def _respects(point: Point) -> set[int]:
+    """The themes of what is said; or, if that has none, of what it is said of."""
+    said, of = (
+        {theme for term in terms for theme in term.themes}
+        for terms in (point.qualities, point.subjects)
+    )
+    return said or of
 
 
 def _is_same(one: Term, other: Term) -> bool:
@@ -139,12 +162,13 @@ def _judgements(clause: Clause) -> Iterator[tuple[int, int, str]]:
     """Find what judges, and tell whether it says more than "great" or "bad" does."""
     own = language(clause.lang)
     keys = own.keys(clause.words)
+    asking = {at for a, b, _ in matches(keys, own.questions) for at in range(a, b)}
     for start, end, value in matches(keys, own.entries):
         if value == "excess" and end < len(keys):
             yield end, end + 1, "particular"
         elif isinstance(value, float):
             # The words by which a question asks for a side are the general ones.
-            is_general = abs(value) > PLAIN or matches(keys[start:end], own.questions)
+            is_general = abs(value) > PLAIN or not asking.isdisjoint(range(start, end))
             yield start, end, "particular" if value and not is_general else "general"
         elif "negation" in value:
             yield start, end, "denial"

@@ -45,6 +45,10 @@ def test_three_complaints_about_one_product_do_not_support_each_other(product):
             "The worst part of the course is the deadline.",
         ),
         ("There was no jazz band.", "An awful jazz trio."),
+        ("The pizza is too expensive.", "The food was bland."),
+        ("The battery drains.", "The battery is too heavy."),
+        ("The food was overpriced.", "The soup was tasteless."),
+        ("It would be better if it came in red.", "It would be better if it folded."),
         ("Der Deckel ist undicht.", "Der Deckel ist hässlich."),
     ],
 )
