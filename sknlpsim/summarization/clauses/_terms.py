@@ -92,6 +92,15 @@ class Terms:
         """The terms of any kind that mark this pile, the commonest first."""
         return (word for key, word in self._terms() if self._is_particular(key))
 
+    def relatives(self, word: str) -> list[str]:
+        """The terms that mark this pile and have the root of a derived word."""
+        own = self.key(word.lower())
+        return [
+            spelling
+            for key, spelling in self._spellings.items()
+            if root_of(key) == root_of(own) != own != key and self._is_particular(key)
+        ]
+
     def is_subject(self, word: str) -> bool:
         """Whether a noun is one that this pile is about, and not one of any text."""
         return self._is_particular(self.key(word.lower()))

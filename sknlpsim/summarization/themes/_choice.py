@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain, filterfalse, islice
 from typing import Any
 
@@ -17,7 +17,11 @@ from sknlpsim.summarization.clauses._index import (
 )
 from sknlpsim.summarization.clauses._lists import theme_list, title_of
 from sknlpsim.summarization.clauses._terms import listed_words, terms_by_language
-from sknlpsim.summarization.clauses._words import is_function_word, is_verdict
+from sknlpsim.summarization.clauses._words import (
+    is_function_word,
+    is_verdict,
+    whole_words,
+)
 from sknlpsim.summarization.themes._meaning import gather_words
 from sknlpsim.summarization.themes._pile import Pile
 from sknlpsim.text._codes import UNDETERMINED
@@ -32,6 +36,8 @@ _ENOUGH_USES, _NAMED_SHARE, _JUDGED_SHARE, _ROOT = 15, 0.1, 0.5, 5
 _MIN_NOUN_REVIEWS = 2
 _MAX_NOUNS = 300
 _REFUTING = 3  # So many reviews, or half of a theme's.
+# A word means its phrase if so many of its reviews have the phrase's other words.
+_MIN_TOGETHER, _TOGETHER_SHARE, _OVER_CHANCE = 3, 1 / 3, 2
 
 Themes = dict[str, list[str]]
 
@@ -123,9 +129,13 @@ def complete(pile: Pile, names: Sequence[str], ignored: Sequence[str]) -> Themes
         for part in _parts(name, languages):
             if named := _listed_as(part, indexes):
                 words += [word for listed in named for word in lists.words[listed]]
-            elif " " in part or part != name:
-                loose = LOOSE * (" " in part) + part
-                words += [tagged(loose, lang) for lang in lists.languages]
+            elif " " in part:
+                words += [tagged(LOOSE + part, lang) for lang in lists.languages]
+                words += _short_for(part, [*filter(name.__ne__, names)], pile, lists)
+            else:
+                for lang in lists.languages:
+                    forms = [part] * (part != name) + lists.terms[lang].relatives(part)
+                    words += [tagged(form, lang) for form in forms]
         own = (w for w in words if _themes_of(w, language_of(w), given) <= {theme})
         themes[name] = [*dict.fromkeys([name, *lists.for_user(own)])]
     return themes
@@ -258,6 +268,36 @@ def _parts(name: str, languages: list[str]) -> list[str]:
         rf"[/&,+、]| (?:{'|'.join(ands)}) ", name.replace("_", " "), flags=re.IGNORECASE
     )
     return [*filter(None, map(str.strip, parts))]
+
+
+def _short_for(
+    phrase: str, others: list[str], pile: Pile, lists: Lists
+) -> Iterator[str]:
+    """Yield a phrase's rarest word, where the pile shows that it means the whole.
+
+    "Tub" does if those who write it often write "hot" too. A word that names a listed
+    theme, or is in another name, has a meaning of its own.
+    """
+    for lang in lists.languages:
+        words = whole_words(split_words(phrase, lang), lang)
+        words = [word for word in words if not is_function_word(word, lang)]
+        if len(words) < 2:
+            continue
+        clauses = [clause for clause in pile.clauses if clause.lang == lang]
+        finders = [ThemeIndex({"": [word]}).finder(lang) for word in words]
+        writers = [{c.document for c in clauses if f.hits(c.words)} for f in finders]
+        at = min(range(len(words)), key=lambda at: len(writers[at]))
+        own, finder = writers.pop(at), finders[at]
+        rest = set.intersection(*writers)
+        chance = len(rest) / len({clause.document for clause in clauses})
+        share = max(_TOGETHER_SHARE, _OVER_CHANCE * chance)
+        names = chain(others, *(t.names for t in theme_list(lang).themes.values()))
+        if (
+            len(own & rest) >= max(_MIN_TOGETHER, share * len(own))
+            and words[at] in map(str.lower, lists.terms[lang].nouns())
+            and not any(finder.hits(split_words(name, lang)) for name in names)
+        ):
+            yield tagged(words[at], lang)
 
 
 def _listed_as(name: str, indexes: dict[str, ThemeIndex]) -> list[str]:

@@ -25,6 +25,56 @@ def test_a_phrase_is_found_as_a_phrase(name, found, missed):
     assert [len(themes_in(text, [name])) for text in (found, missed)] == [1, 0]
 
 
+def reviews_on(name, texts, others=()):
+    pile = [*texts, *(f"We came on day {n}." for n in range(30))]
+    X = [{"text": text, "lang": "en"} for text in pile]
+    mentions = ThemeExtractor(themes=[name, *others]).fit(X).mentions(X)
+    return {pile[m.document] for m in mentions if m.theme == name}
+
+
+def uses_of(phrase):
+    return [f"The {phrase} is {word}." for word in ("awful", "great", "fine", "bad")]
+
+
+@pytest.mark.parametrize(
+    ("name", "short", "other"),
+    [
+        ("hot tub", "The tub was dirty.", "It is too hot in summer."),
+        ("roof terrace", "The terrace is lovely.", "The roof leaks."),
+        ("bike shed", "The shed is full.", "My bike was stolen."),
+    ],
+)
+def test_a_phrases_rarest_word_means_it_where_the_pile_shows_that(name, short, other):
+    texts = [short, other, f"Again: {other}"]
+    assert reviews_on(name, texts) == set()
+    assert reviews_on(name, texts + uses_of(name)) == {short, *uses_of(name)}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "others"),
+    [
+        ("room service", "The service was slow.", []),
+        ("weight gain", "The weight is fine.", []),
+        ("roof terrace", "The terrace is lovely.", ["garden terrace"]),
+    ],
+)
+def test_a_word_with_a_meaning_of_its_own_means_no_phrase(name, text, others):
+    texts = [text, *uses_of(name), "The room is big.", "A roof.", "A room.", "My roof."]
+    assert text not in reviews_on(name, texts, others)
+
+
+@pytest.mark.parametrize(
+    ("name", "found", "missed"),
+    [
+        ("dizziness", "I felt dizzy.", "I felt dim."),
+        ("irrigation", "It irrigates the beds.", "It irritates me."),
+        ("insulation", "They did not insulate the loft.", "They insult us."),
+    ],
+)
+def test_a_name_brings_the_words_that_it_comes_from(name, found, missed):
+    assert reviews_on(name, [found, missed]) == {found}
+
+
 @pytest.mark.parametrize(
     ("answer", "title"),
     [
