@@ -1,16 +1,19 @@
 """Find themes by an encoder's vectors: words that mean the same, and their clauses."""
 
 from collections.abc import Container, Iterable
+from itertools import starmap
 from typing import Any, TypedDict
 
 import numpy as np
 
 from sknlpsim._core.arrays import Array, Sparse, membership, unit_rows
+from sknlpsim.summarization.clauses._index import LOOSE, untagged
 from sknlpsim.text._encoder import unit_vectors
 
 # The cosine that a theme asks of a clause grows with its words, which find most of its
 # clauses themselves: from a quarter with only a title, towards 0.7 with a long list.
 _LOWEST_BAR, _RISE, _HALFWAY_WORDS = 0.22, 0.5, 10
+_START = 4  # The letters in which a word's forms agree.
 _TITLE_CLAUSES = 3
 # Imagined clauses at the origin, so that a small pile keeps what its clauses share.
 _PRIOR_CLAUSES = 20
@@ -80,9 +83,15 @@ def learn_centroids(
     """Place each theme among its clauses; its title counts as a few of them."""
     centre, vectors, titles = centred_vectors(encoder, clauses, themes)
     sums = found.T @ vectors + _TITLE_CLAUSES * titles
-    n_words = np.array([*map(len, themes.values())])
+    n_words = np.array([*starmap(_n_words, themes.items())])
     bars = _LOWEST_BAR + _RISE * n_words / (n_words + _HALFWAY_WORDS)
     return Centroids(centre=centre, themes=unit_rows(sums), bars=bars)
+
+
+def _n_words(title: str, words: list[str]) -> int:
+    """The forms and parts of a title find little more than it does, so they are one."""
+    starts = (untagged(word).lstrip(LOOSE)[:_START].lower() for word in words)
+    return 1 + sum(start not in title.lower() for start in starts)
 
 
 def clause_vectors(encoder: Any, centroids: Centroids, clauses: list[str]) -> Array:

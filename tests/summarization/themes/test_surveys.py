@@ -1,8 +1,11 @@
 """Phrases, titles, questions and non-answers. All texts are model-written."""
 
+import numpy as np
 import pytest
+from sklearn.feature_extraction.text import HashingVectorizer
 
 from sknlpsim import ThemeExtractor
+from sknlpsim.summarization.themes._meaning import learn_centroids
 from tests.summarization.themes.test_extractor import counts, themes_in
 
 
@@ -73,6 +76,18 @@ def test_a_word_with_a_meaning_of_its_own_means_no_phrase(name, text, others):
 )
 def test_a_name_brings_the_words_that_it_comes_from(name, found, missed):
     assert reviews_on(name, [found, missed]) == {found}
+
+
+def test_a_names_own_forms_ask_no_more_of_an_encoder_than_the_name():
+    themes = {
+        "rent": ["rent"],
+        "Insulation": ["Insulation", "insulate"],
+        "hot tub": ["hot tub", "~hot tub", "en:tub"],
+        "pests": ["pests", "mice"],
+    }
+    encoder = HashingVectorizer(n_features=64)
+    bars = learn_centroids(encoder, [*themes], np.eye(4), themes)["bars"]
+    assert bars[0] == bars[1] == bars[2] < bars[3]
 
 
 @pytest.mark.parametrize(
