@@ -15,7 +15,7 @@ from sknlpsim.sentiment._language_file import (
     language,
 )
 from sknlpsim.sentiment._lexicon import lexicon_scores
-from sknlpsim.sentiment._phrases import matches
+from sknlpsim.sentiment._phrases import split_words
 from sknlpsim.sentiment._rules import Judgement, judge
 from sknlpsim.text._codes import UNDETERMINED, normalize_language
 from sknlpsim.text._documents import Document
@@ -92,11 +92,10 @@ def lexicon_for(document: Document, lexicons: Lexicons) -> str:
         return document.lang
 
     def known_words(lang: str) -> int:
-        own = language_of(lang, lexicons)
-        words = own.words(text)
-        found = matches(keys := own.keys(words), own.entries)
+        own, words = language_of(lang, lexicons), split_words(text, lang)
+        found = own.entries.find(words)
         # A word of another language may begin with a listed prefix by chance.
-        listed = sum(2 * (b - a) - keys[a].endswith("*") for a, b, _ in found)
+        listed = sum(2 * (b - a) - bool(own.prefix_of(words[a])) for a, b, _ in found)
         return listed + sum(w in stop_words(lang) for w in words)
 
     served = sorted({*bundled_sources(), *lexicons["sources"]})

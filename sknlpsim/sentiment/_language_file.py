@@ -1,8 +1,7 @@
 """Read a language's file of words and rules."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -10,7 +9,7 @@ from sknlpsim.sentiment._phrases import (
     BREAK,
     PUNCTUATION,
     Forms,
-    Table,
+    Phrases,
     plain,
     split_words,
 )
@@ -35,81 +34,67 @@ _SHORTEST_PREFIX = 4
 _LONGEST_NON_ANSWER = 40
 _ANY_LANGUAGE = "emoji"
 
-# A role's name, or a scale's number with 0 for its thing, 1 for the good end, or -1.
-Role = str | tuple[int, int]
-
 
 class Language:
-    """A file's entries, as tables in which to look up the keys of words."""
+    """A file's entries, ready to be found among a text's words."""
 
     def __init__(self, lang: str, source: str) -> None:
         self.lang = lang
         self.sections = read_sections(source, f"{lang}.txt")
-        self._endings = [*map(plain, self.sections.get("negating endings", ()))]
-        self._forms = self.forms([e for part in self.sections.values() for e in part])
-        self.keys = self._forms.keys
+        self.endings = [*map(plain, self.under("negating endings"))]
+        # Prefixes serve better than the stemmer where endings pile up.
+        self.forms = Forms(lang, self.under("derivations"), is_stemmed=not self.endings)
         scores = [name for name in self.sections if name not in _SECTIONS]
         # What scores 0 is a rule too: it only stops its words from counting.
         rules = [*RULES, *(name for name in scores if not float(name))]
-        self.rules = self._table(rules)
-        self.entries = self._table(["troubles", *scores, *rules])
-        for table in self.rules, self.entries:
-            table |= self._forms.table([((BREAK,), BREAK)])
-        self.roles = self._roles()
-        self.questions = self._table(list(QUESTIONS))
-        self.yes_or_no = self._table(["yes or no"])
-        self.vague = self._table(["vague"])
+        self.rules = self._index(*rules, breaks=True)
+        self.entries = self._index("troubles", *scores, *rules, breaks=True)
+        self.roles = self.forms.index_lists(self._roles())
+        self.questions = self._index(*QUESTIONS)
+        self.yes_or_no, self.vague = self._index("yes or no"), self._index("vague")
+        words = " ".join(self.under(*self.sections)).split()
+        self._prefixes = self.forms.index((w, w[:-1]) for w in words if w[-1] == "*")
 
-    def words(self, text: str) -> list[str]:
-        """Split a text into what has a key."""
-        return split_words(text, self.lang)
-
-    def forms(self, entries: list[str]) -> Forms:
-        """Prepare to find other entries in this language."""
-        return Forms(
-            self.lang,
-            entries,
-            derivations=self.sections.get("derivations", ()),
-            # Prefixes serve better than the stemmer where endings pile up.
-            is_stemmed=not self._endings,
-        )
+    def under(self, *headings: str) -> list[str]:
+        """The entries under some headings."""
+        return [entry for name in headings for entry in self.sections.get(name, ())]
 
     def with_endings(self, entry: str) -> str:
         """Make an entry find its other forms, in a language that is not stemmed."""
         last = entry.rpartition(" ")[2]
         is_open = last.isalpha() and len(last) >= _SHORTEST_PREFIX
-        return f"{entry}*" if self._endings and is_open else entry
+        return f"{entry}*" if self.endings and is_open else entry
 
-    def negates_itself(self, word: str, key: str) -> bool:
+    def prefix_of(self, word: str) -> str:
+        """The longest ``prefix*`` that finds a word, if any."""
+        return self._prefixes.value_of([word]) or ""
+
+    def negates_itself(self, word: str) -> bool:
         """Whether a word has a negating ending beyond the entry that it matched."""
-        if not self._endings:
-            return False
-        rest = plain(word)[len(key) - 1 if key[-1] == "*" else 2 :]
-        return any(ending in rest for ending in self._endings)
+        rest = plain(word)[len(self.prefix_of(word)) or 2 :]
+        return any(ending in rest for ending in self.endings)
 
-    def _table(self, names: list[str]) -> Table:
-        """Index the entries of some sections; a later section wins."""
-        return self._forms.table(
-            (self._forms.run(entry), name if name in _SECTIONS else float(name))
-            for name in names
-            for entry in self.sections.get(name, ())
-        )
+    def _index(self, *headings: str, breaks: bool = False) -> Phrases:
+        """Give entries their heading's name or score; a later heading wins."""
+        entries = [
+            (entry, name if name in _SECTIONS else float(name))
+            for name in headings
+            for entry in self.under(name)
+        ]
+        return self.forms.index(entries + [(BREAK, BREAK)] * breaks)
 
-    def _roles(self) -> Table:
-        roles = defaultdict[tuple[str, ...], list[Role]](list)
+    def _roles(self) -> Iterator[tuple[str, str | tuple[int, int]]]:
+        """A role is a name, or a scale's number with 0 for a thing, ±1 for an end."""
         for name in ROLES:
-            for entry in self.sections.get(name, ()):
-                roles[self._forms.run(entry)].append(name)
-        for number, scale in enumerate(self.sections.get("scales", ())):
+            yield from ((entry, name) for entry in self.under(name))
+        for number, scale in enumerate(self.under("scales")):
             if scale.count("|") != 2:
                 raise ValueError(
                     f"{self.lang}.txt has the scale {scale[:40]!r}; expected things, "
                     "their good words and their bad words, parted by |."
                 )
             for sign, words in zip((0, 1, -1), scale.split("|"), strict=True):
-                for word in words.split():
-                    roles[self._forms.run(word)].append((number, sign))
-        return self._forms.table(roles.items())
+                yield from ((word, (number, sign)) for word in words.split())
 
 
 @cache
@@ -131,9 +116,7 @@ def language(lang: str, added: str = "") -> Language:
 
 def is_no_answer(text: str) -> bool:
     """Whether a text only declines to answer, as "No comment", "N/A" and "-" do."""
-    if len(text) > _LONGEST_NON_ANSWER:
-        return False
-    return _spelling(text) in _non_answers()
+    return len(text) <= _LONGEST_NON_ANSWER and _spelling(text) in _non_answers()
 
 
 @cache

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress, count, filterfalse, product
+from functools import lru_cache
+from itertools import compress, count, product
 from typing import Any
 
 import regex
@@ -31,12 +32,10 @@ _SPACE_IN_IDEOGRAPHS = re.compile(r"(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])")
 _STRETCH = re.compile(r"([^\W\d])\1{2,}")
 _MAX_STRETCHES = 3
 _LONGEST_PREFIX = 20
-_MAX_REMEMBERED = 200_000
+_MAX_REMEMBERED = 50_000
+_ANY_WORD = "_"
 
-# A trie: each key leads to another table, and `_END` to the value of an entry.
-Table = dict[str, Any]
-_END, _ANY_WORD = "", "_"
-
+Run = tuple[str, ...]  # The keys of an entry's words.
 Match = tuple[int, int, Any]  # Where an entry starts and ends, and its value.
 
 
@@ -55,129 +54,121 @@ def join_words(words: Sequence[str]) -> str:
 
 
 class Forms:
-    """Reduces words to keys, so that all forms of a listed word have the same key.
+    """Gives a word the keys by which entries find it, in one language.
 
     A key is a stem, and the group of `derivations` that the stemmer took off: "useful"
     finds "usefully" but not "use", while "use" finds both. An entry's ``=word`` finds
-    only that form, and ``prefix*`` all that begin so.
+    only that form, ``prefix*`` all that begin so, and ``_`` any one word.
     """
 
     def __init__(
-        self,
-        lang: str,
-        entries: Sequence[str],
-        *,
-        derivations: Sequence[str] = (),
-        is_stemmed: bool = True,
+        self, lang: str, derivations: Sequence[str] = (), *, is_stemmed: bool = True
     ) -> None:
-        self.lang, self._is_stemmed = lang, is_stemmed
-        marked = [plain(word) for entry in entries for word in entry.split()]
-        self._prefixes = {word[:-1] for word in marked if word[-1] == "*"}
+        self._lang, self._is_stemmed = lang, is_stemmed
         groups = [plain(group).split() for group in derivations]
         self._tag_of = {end: f"-{group[0]}" for group in groups for end in group}
-        self._tags = [*dict.fromkeys(self._tag_of.values())]
         self._suffix = re.compile(
             f"(?:{'|'.join(map(re.escape, self._tag_of)) or '(?!)'})$"
         )
-        self._exact = {word[1:] for word in marked if word[0] == "="}
-        self._exact_forms = defaultdict[str, list[str]](list)
-        for word in self._exact:
-            self._exact_forms[self._general_key(word)].append(f"={word}")
-        self._listed = {self._key(word.strip("=*")) for word in marked}
-        self._known: dict[str, str] = {}
+        remembered = lru_cache(_MAX_REMEMBERED)
+        self.key, self.keys = remembered(self._key), remembered(self._keys)
+        self.run = remembered(self._run)
 
-    def keys(self, words: list[str]) -> list[str]:
-        """Reduce words to what is looked up; punctuation becomes `BREAK`."""
-        if len(self._known) > _MAX_REMEMBERED:
-            self._known = {}
-        known = self._known
-        for word in filterfalse(known.__contains__, words):
-            known[word] = self._best_key(word)
-        return [*map(known.__getitem__, words)]
+    def index(self, entries: Iterable[tuple[str, Any]]) -> "Phrases":
+        """Prepare to find entries, each with its value; a later one wins."""
+        return Phrases(self, ((self.run(entry), value) for entry, value in entries))
 
-    def run(self, entry: str) -> tuple[str, ...]:
-        """The keys of an entry, in which ``_`` stands for any one word."""
-        keys = list[str]()
-        for part in entry.split():
-            words = map(plain, split_words(part, self.lang))
-            key = self._key if part[0] == "=" else self._general_key
-            keys += [_ANY_WORD] if part == _ANY_WORD else map(key, words)
-        return tuple(key for key in keys if key not in PUNCTUATION)
-
-    def table(self, values: Iterable[tuple[tuple[str, ...], Any]]) -> Table:
-        """Index runs of keys with their values; a later one wins."""
-        table: Table = {}
-        for run, value in values:
-            node = table
-            for key in run:
-                node = node.setdefault(key, {})
-            if run:
-                node[_END] = value
-        return self._widened(_with_wildcards(table))
-
-    def _widened(self, node: Table) -> Table:
-        """Let a word's derived and exact forms lead wherever the word itself does."""
-        node = {k: v if k == _END else self._widened(v) for k, v in node.items()}
-        for general in sorted(node.keys() - {_END}, key=len, reverse=True):
-            child = node[general]
-            derived = [general + tag for tag in self._tags if general.isalpha()]
-            for key in [general, *derived]:
-                for form in [key, *self._exact_forms.get(key, ())]:
-                    node[form] = _merged(child, node[form]) if form in node else child
-        return node
-
-    def _best_key(self, word: str) -> str:
-        if word in PUNCTUATION:
-            return BREAK
-        word = plain(word)
-        key = self._key(word)
-        if self._is_listed(key):
-            return key
-        return next(filter(self._is_listed, map(self._key, _unstretched(word))), key)
-
-    def _is_listed(self, key: str) -> bool:
-        return key in self._listed or root_of(key) in self._listed
+    def index_lists(self, entries: Iterable[tuple[str, Any]]) -> "Phrases":
+        """As `index`, but an entry has the list of all the values that it is given."""
+        values = defaultdict[Run, list[Any]](list)
+        for entry, value in entries:
+            values[self.run(entry)].append(value)
+        return Phrases(self, values.items())
 
     def _key(self, word: str) -> str:
-        return f"={word}" if word in self._exact else self._general_key(word)
-
-    def _general_key(self, word: str) -> str:
-        if not word[:1].isalnum():
+        """What all forms of a word share."""
+        if not (word := plain(word))[:1].isalnum():
             return word.replace("-", "")  # The nose of ":-)".
-        for length in range(min(len(word), _LONGEST_PREFIX), 1, -1):
-            if word[:length] in self._prefixes:
-                return f"{word[:length]}*"
-        root = stem([word], self.lang)[0] if self._is_stemmed else word
+        root = stem([word], self._lang)[0] if self._is_stemmed else word
         if root in ("", word):
             return word
-        singulars = word, word.removesuffix("s"), word.removesuffix("es")
-        for singular in singulars:
+        for singular in word, word.removesuffix("s"), word.removesuffix("es"):
             if (found := self._suffix.search(singular)) and not root.endswith(found[0]):
                 return root + self._tag_of[found[0]]
         return root
+
+    def _keys(self, word: str) -> list[str]:
+        """All that find a word, from the most general to the most particular."""
+        if word in PUNCTUATION:
+            return [BREAK]
+        keys = [_ANY_WORD]
+        for form in _unstretched(plain(word)):
+            lengths = range(2, min(len(form), _LONGEST_PREFIX) + 1)
+            keys += root_of(self.key(form)), self.key(form)
+            keys += *(f"{form[:length]}*" for length in lengths), f"={form}"
+        return keys
+
+    def _run(self, entry: str) -> Run:
+        keys = list[str]()
+        for part in entry.split():
+            words = [w for w in split_words(part, self._lang) if w not in PUNCTUATION]
+            own = [f"={plain(w)}" if part[0] == "=" else self.key(w) for w in words]
+            if words and part[-1] == "*":
+                own[-1] = f"{plain(words[-1])}*"
+            keys += [part] if part == _ANY_WORD or entry == BREAK else own
+        return tuple(keys)
+
+
+class Phrases(dict[str, Any]):
+    """Entries to find among words: a trie that grows only where words lead.
+
+    It maps a word to the value of the entry that ends with it and the Phrases that go
+    on, or to None. So it costs little to make, and a known word costs one look.
+    """
+
+    def __init__(self, forms: Forms, entries: Iterable[tuple[Run, Any]]) -> None:
+        self._forms = forms
+        self._by_first = defaultdict[str, list[tuple[Run, Any]]](list)
+        for run, value in entries:
+            if run:
+                self._by_first[run[0]].append((run[1:], value))
+
+    def __missing__(self, word: str) -> Any:
+        if len(self) > _MAX_REMEMBERED:
+            self.clear()
+        step = None
+        if keys := [*filter(self._by_first.__contains__, self._forms.keys(word))]:
+            begun = dict(entry for key in keys for entry in self._by_first[key])
+            value = begun.pop((), None)
+            step = value, Phrases(self._forms, begun.items()) if begun else None
+        self[word] = step
+        return step
+
+    def find(self, words: list[str]) -> list[Match]:
+        """List the longest entry at each place."""
+        found, end, n_words = [], 0, len(words)
+        steps = [*map(self.__getitem__, words)]
+        for start in compress(count(), steps):
+            if start < end:
+                continue
+            value, longer = steps[start]
+            at = end = start + 1
+            while longer is not None and at < n_words and (step := longer[words[at]]):
+                longer, at = step[1], at + 1
+                if step[0] is not None:
+                    value, end = step[0], at
+            if value is not None:
+                found.append((start, end, value))
+        return found
+
+    def value_of(self, words: list[str]) -> Any:
+        """The value of the entry that is all of some words, or None."""
+        return next((v for a, b, v in self.find(words) if b - a == len(words)), None)
 
 
 def root_of(key: str) -> str:
     """A key without its derivation."""
     return key.partition("-")[0]
-
-
-def matches(keys: list[str], table: Table) -> list[Match]:
-    """List the longest entry at each place."""
-    found, end, n_keys = [], 0, len(keys)
-    for start in compress(count(), map(table.__contains__, keys)):
-        if start < end:
-            continue
-        node, at, value = table[keys[start]], start + 1, None
-        while node:
-            if _END in node:
-                end, value = at, node[_END]
-            if at == n_keys or keys[at] == BREAK:
-                break
-            node, at = node.get(keys[at]) or node.get(_ANY_WORD), at + 1
-        if value is not None:
-            found.append((start, end, value))
-    return found
 
 
 def plain(word: str) -> str:
@@ -188,24 +179,8 @@ def plain(word: str) -> str:
     return unicodedata.normalize("NFC", bare).replace("ı", "i").replace("œ", "oe")
 
 
-def _with_wildcards(node: Table) -> Table:
-    """Let each word lead wherever any word does, so that a search never turns back."""
-    anything = node.get(_ANY_WORD, {})
-    return {
-        key: child if key == _END else _with_wildcards(_merged(anything, child))
-        for key, child in node.items()
-    }
-
-
-def _merged(general: Table, specific: Table) -> Table:
-    if general is specific or not general:
-        return specific
-    shared = (general.keys() & specific.keys()) - {_END}
-    return general | specific | {k: _merged(general[k], specific[k]) for k in shared}
-
-
 def _unstretched(word: str) -> list[str]:
-    """Spell "goooood" with each long run as two letters, and as one."""
+    """Spell "goooood" with each long run as one letter, as two, and then as it is."""
     parts = _STRETCH.split(word, _MAX_STRETCHES)
-    choices = [[p * 2, p] if at % 2 else [p] for at, p in enumerate(parts)]
-    return [*map("".join, product(*choices))] if parts[1:] else []
+    choices = [[p, p * 2] if at % 2 else [p] for at, p in enumerate(parts)]
+    return [*map("".join, product(*choices)), word] if parts[1:] else parts

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sknlpsim.sentiment._constructions import PLAIN, clause_scores
 from sknlpsim.sentiment._language_file import Language
-from sknlpsim.sentiment._phrases import BREAK, Match, matches
+from sknlpsim.sentiment._phrases import BREAK, PUNCTUATION, Match, split_words
 
 # What is left of a judgement that a later "but" contradicts, or that "although" opens.
 _CONCEDED = 0.25
@@ -29,7 +29,7 @@ def judge(
     """Judge by a language's own words, or by `scores` under its rules."""
     parts: list[list[float]] = [[]]  # Between contrasts.
     clause: list[Match] = []
-    weight, words = 1.0, language.words(text)
+    weight, words = 1.0, split_words(text, language.lang)
     for event in [*_events(words, language, scores), (0, 0, BREAK)]:
         rule = event[2]
         if rule not in _BOUNDARIES:
@@ -72,31 +72,28 @@ def _sides(scores: list[float]) -> tuple[float, float]:
 def _events(
     words: list[str], language: Language, scores: Mapping[str, float] | None
 ) -> list[Match]:
-    keys = language.keys(words)
-    found = matches(keys, language.entries if scores is None else language.rules)
+    found = (language.entries if scores is None else language.rules).find(words)
     events: list[Match] = []
     for event in found:
         start, end, value = event
         if value == "false negation":
             # Its other words still count: "cannot believe how good".
-            own = matches(
-                keys[start + 1 : end], language.entries if scores is None else {}
-            )
+            own = language.entries.find(words[start + 1 : end] * (scores is None))
             events += [
                 (start + 1 + a, start + 1 + b, v)
                 for a, b, v in own
                 if isinstance(v, float)
             ]
         # "Me too" is no excess.
-        elif value != "excess" or keys[end : end + 1] not in ([], [BREAK]):
+        elif value != "excess" or not PUNCTUATION.issuperset(words[end : end + 1]):
             events.append(event)
     n_in_order = len(events)
-    if "negating endings" in language.sections:
+    if language.endings:
         neutral = {start for start, _, value in events if value == 0}
         events += [
             (at + 1, at + 1, "negation after")
-            for at, pair in enumerate(zip(words, keys, strict=True))
-            if at not in neutral and language.negates_itself(*pair)
+            for at, word in enumerate(words)
+            if at not in neutral and language.negates_itself(word)
         ]
     if scores is not None:
         covered = {
@@ -108,7 +105,7 @@ def _events(
         events += [
             (at, at + 1, score) for at, score in scored if score and at not in covered
         ]
-    if roles := matches(keys, language.roles):
+    if roles := language.roles.find(words):
         # A word has no role inside a longer phrase, such as "high street".
         lengths = {at: b - a for a, b, _ in found for at in range(a, b)}
         events += [
@@ -120,6 +117,6 @@ def _events(
             if role != "request"
             or end - start > 1
             or not start
-            or keys[start - 1] == BREAK
+            or words[start - 1] in PUNCTUATION
         ]
     return events if len(events) == n_in_order else sorted(events, key=itemgetter(0, 1))

@@ -6,7 +6,7 @@ import pytest
 from sknlpsim import PolarityClassifier
 from sknlpsim.sentiment._judge import load_lexicons
 from sknlpsim.sentiment._language_file import bundled_sources, language
-from sknlpsim.sentiment._phrases import Forms, matches
+from sknlpsim.sentiment._phrases import Forms, split_words
 from sknlpsim.sentiment._question import read_question
 
 SIGNS = {"+": "positive", "-": "negative", "0": "neutral"}
@@ -135,9 +135,8 @@ def test_a_construction_takes_its_side(lang, case):
 
 
 def found(entries, text, lang="en", **options):
-    forms = Forms(lang, entries, **options)
-    table = forms.table((forms.run(entry), entry) for entry in entries)
-    return [entry for *_, entry in matches(forms.keys(text.split()), table)]
+    phrases = Forms(lang, **options).index((entry, entry) for entry in entries)
+    return [entry for *_, entry in phrases.find(text.split())]
 
 
 def test_a_word_finds_its_derivations_but_they_do_not_find_it():
@@ -163,8 +162,8 @@ def test_no_entry_is_shadowed_by_another_with_its_stem(lang):
     own = language(lang)
     for heading in ("0.8", "0.5", "0.2", "-0.2", "-0.5", "-0.8"):
         for entry in own.sections[heading]:
-            keys = own.keys(own.words(entry.replace("_", "it")))
-            [(_, _, score), *_] = matches(keys, own.entries)
+            words = split_words(entry.replace("_", "it"), lang)
+            [(_, _, score), *_] = own.entries.find(words)
             assert np.sign(score) == np.sign(float(heading)), entry
 
 

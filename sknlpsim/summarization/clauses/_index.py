@@ -1,7 +1,6 @@
 """Find the words of themes in clauses."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import permutations
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import BREAK, Match, matches, plain, split_words
+from sknlpsim.sentiment._phrases import BREAK, Match, plain, split_words
 from sknlpsim.summarization.clauses._cutting import Clause
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.clauses._words import (
@@ -29,7 +28,7 @@ _SHORTEST_PART, _LONGEST_WORD = 4, 40
 _ENDING = 2
 # A weak word yields to a theme that is named this near.
 _WEAK_REACH = 4
-_NO_THEME = -1
+_NO_THEME, _IGNORED = -1, -2
 # "~weight gain" also finds "gained a lot of weight".
 LOOSE, _LONGEST_LOOSE = "~", 4
 
@@ -59,24 +58,16 @@ class Finder:
             if (entry := entry_in(word, lang))
         ]
         own += [(_NO_THEME, idiom, idiom) for idiom in cues.cue("idioms")]
-        blocked = [entry for word in ignored if (entry := entry_in(word, lang))]
-        self._forms = language(lang).forms(
-            [*(e.lstrip(LOOSE) for *_, e in own), *blocked]
-        )
-        run = self._forms.run
-        listed, loose = (defaultdict[tuple[str, ...], Listings](list) for _ in "ab")
+        own += [(_IGNORED, w, entry) for w in ignored if (entry := entry_in(w, lang))]
+        forms = language(lang).forms
+        self._listed = forms.index_lists((e, (t, word)) for t, word, e in own)
+        loose = []
         for theme, word, entry in own:
             if entry[0] == LOOSE:
                 parts = [p for p in entry[1:].split() if not is_function_word(p, lang)]
-                for order in (
-                    permutations(parts) if 1 < len(parts) <= _LONGEST_LOOSE else ()
-                ):
-                    loose[run(" ".join(order))].append((theme, word))
-            listed[run(entry)].append((theme, word))
-        self._loose = self._forms.table(loose.items())
-        self._table = self._forms.table(
-            [*listed.items(), *((run(entry), []) for entry in blocked)]
-        )
+                if 1 < len(parts) <= _LONGEST_LOOSE:
+                    loose += [(" ".join(o), (theme, word)) for o in permutations(parts)]
+        self._loose = forms.index_lists(loose) if loose else None
         self._spellings = {word: plain(entry).strip("=*") for _, word, entry in own}
         weak = {plain(word) for word in cues.cue("weak words")}
         self._weak = {word for word, bare in self._spellings.items() if bare in weak}
@@ -89,14 +80,15 @@ class Finder:
         """In "the delivery was slow", "slow" is about delivery and no other theme."""
         if self._lang in _COMPOUNDING:
             words = [*map(self._listed_part, words)]
-        listed = matches(keys := self._forms.keys(words), self._table)
-        if self._loose:
-            listed = self._with_loose(listed, words, keys)
+        listed = self._listed.find(words)
+        if self._loose is not None:
+            listed = self._with_loose(listed, words)
         if not listed:
             return []
         found = [
             Hit(theme, word, start, end)
             for start, end, listings in listed
+            if listings[-1][0] != _IGNORED
             for theme, word in self._meant(words[start:end], listings)
             if theme != _NO_THEME
         ]
@@ -107,9 +99,7 @@ class Finder:
             or not self._yields(hit, found[max(0, at - 3) : at + 4], words)
         ]
 
-    def _with_loose(
-        self, listed: list[Match], words: list[str], keys: list[str]
-    ) -> list[Match]:
+    def _with_loose(self, listed: list[Match], words: list[str]) -> list[Match]:
         """Add the phrases whose words have only small ones between them."""
         taken = {at for a, b, _ in listed if b - a > 1 for at in range(a, b)}
         places = [
@@ -117,8 +107,8 @@ class Finder:
             for at, word in enumerate(words)
             if word in self._breaks or not _is_small(word, self._lang)
         ]
-        rest = [BREAK if at in taken else keys[at] for at in places]
-        found = matches(rest, self._loose)
+        rest = [BREAK if at in taken else words[at] for at in places]
+        found = self._loose.find(rest)
         listed = listed + [(places[a], places[b - 1] + 1, own) for a, b, own in found]
         return sorted(listed, key=itemgetter(0))
 
@@ -141,7 +131,7 @@ class Finder:
 
     def _find_part(self, word: str) -> str:
         """The listed word with which a compound begins, or else ends; or itself."""
-        if self._forms.keys([word])[0] in self._table:
+        if self._listed[word]:
             return word
         known = known_words(self._lang)
         cuts = range(

@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import compress, count, pairwise
 
 from sknlpsim._core.numbering import grouped, pick
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import BREAK, Forms, join_words, root_of
+from sknlpsim.sentiment._phrases import BREAK, join_words, root_of
 from sknlpsim.summarization.clauses._cutting import Clause
 from sknlpsim.summarization.clauses._index import tagged
 from sknlpsim.summarization.clauses._lists import theme_list
@@ -46,7 +46,7 @@ class Terms:
     def __init__(self, lang: str, clauses: Sequence[Clause]) -> None:
         self.lang = lang
         cues = theme_list(lang)
-        self._forms = _plain_forms(lang)
+        self.key = language(lang).forms.key
         empty = function_words(lang)
         words = [w for c in clauses for w in (*whole_words(c.words, lang), BREAK)]
         befores = Counter(zip([BREAK, *words], words, strict=False))
@@ -79,10 +79,6 @@ class Terms:
         self._cued["brand"].update(
             self.key(second) for first, second in pairwise(words) if first in brands
         )
-
-    def key(self, word: str) -> str:
-        """What all forms of a word share."""
-        return word if may_be_unspaced(word) else self._forms.keys([word])[0]
 
     def nouns(self) -> Iterator[str]:
         """The terms that could be themes, the commonest first."""
@@ -201,12 +197,6 @@ def listed_words(terms: dict[str, Terms]) -> dict[str, list[str]]:
             kept = (w for w in listed.words if not own.is_name(w, is_listed=True))
             words[name] += [tagged(word, lang) for word in kept]
     return words
-
-
-@cache
-def _plain_forms(lang: str) -> Forms:
-    """Shared by all piles, since it remembers the keys of words."""
-    return language(lang).forms([])
 
 
 def _inner_capitals(text: str) -> list[str]:

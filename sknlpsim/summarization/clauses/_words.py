@@ -1,12 +1,11 @@
 """What is known of a word before any pile is read."""
 
-from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import chain
 
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import Table, matches, plain, split_words
+from sknlpsim.sentiment._phrases import Phrases, plain, split_words
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.topics._analysis import function_words
 from sknlpsim.text._frequencies import longest_words, word_frequencies, word_frequency
@@ -19,7 +18,7 @@ _UNSPACED_LANGUAGES, _LONGEST_WORD = ("zh", "ja"), 4
 @lru_cache(maxsize=100_000)
 def score_of(word: str, lang: str) -> float:
     """The sentiment of a word or phrase on its own."""
-    value = _entry(word, language(lang).entries, lang)
+    value = language(lang).entries.value_of(split_words(word, lang))
     return value if isinstance(value, float) else 0.0
 
 
@@ -30,12 +29,12 @@ def is_verdict(word: str, lang: str) -> bool:
 
 def is_trouble(word: str, lang: str) -> bool:
     """Whether a word names something that nobody wants, as "pests" does."""
-    return _entry(word, language(lang).entries, lang) == "troubles"
+    return language(lang).entries.value_of(split_words(word, lang)) == "troubles"
 
 
 def is_vague(word: str, lang: str) -> bool:
     """Whether a word names nothing in particular, as "product" and "thing"."""
-    return bool(_entry(word, language(lang).vague, lang))
+    return bool(language(lang).vague.value_of(split_words(word, lang)))
 
 
 def is_function_word(word: str, lang: str) -> bool:
@@ -51,7 +50,7 @@ def is_telling(word: str, lang: str) -> bool:
         is_function_word(word, lang)
         or is_verdict(word, lang)
         or is_vague(word, lang)
-        or _no_themes(lang)(word)
+        or _no_themes(lang).value_of(split_words(word, lang))
     )
 
 
@@ -78,20 +77,12 @@ def known_words(lang: str) -> dict[str, float]:
     return dict.fromkeys(cues, 0.0) | word_frequencies(lang, size)
 
 
-def _entry(word: str, table: Table, lang: str) -> object:
-    """The value of the entry that is all of a word or phrase."""
-    keys = language(lang).keys(split_words(word, lang))
-    return next((v for a, b, v in matches(keys, table) if b - a == len(keys)), None)
-
-
 @cache
 def _plain_function_words(lang: str) -> frozenset[str]:
     return frozenset(map(plain, function_words(lang)))
 
 
 @cache
-def _no_themes(lang: str) -> Callable[[str], bool]:
-    entries = [*map(language(lang).with_endings, theme_list(lang).cue("no themes"))]
-    forms = language(lang).forms(entries)
-    listed = {*map(forms.run, entries)}
-    return lambda word: forms.run(word) in listed
+def _no_themes(lang: str) -> Phrases:
+    own, entries = language(lang), theme_list(lang).cue("no themes")
+    return own.forms.index((own.with_endings(entry), True) for entry in entries)

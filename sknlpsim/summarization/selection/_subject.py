@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import matches, split_words
+from sknlpsim.sentiment._phrases import split_words
 from sknlpsim.sentiment._question import asks_yes_or_no
 from sknlpsim.summarization.clauses._cutting import cut_clauses
 from sknlpsim.summarization.clauses._index import themes_in
@@ -110,9 +110,9 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
 def _asks_for_a_fact(query: str, lang: str) -> bool:
     """ "Is the kettle any good?" asks for opinions, which need not name the kettle."""
     own = language(lang)
-    keys = own.keys(words := own.words(query))
-    return asks_yes_or_no(keys, own) and not (
-        matches(keys, own.questions) or any(score_of(word, lang) for word in words)
+    words = split_words(query, lang)
+    return asks_yes_or_no(words, own) and not (
+        own.questions.find(words) or any(score_of(word, lang) for word in words)
     )
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from sknlpsim._core.arrays import Array
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import is_no_answer, language
-from sknlpsim.sentiment._phrases import matches
 from sknlpsim.summarization.clauses._cutting import Clause, clause_sides, cut_clauses
 from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.clauses._words import whole_words
@@ -154,14 +153,13 @@ def _only_answers(clause: Clause, side: str) -> bool:
     friendly", "I like the staff" and "Great staff" still praise.
     """
     own, cues = language(clause.lang), theme_list(clause.lang)
-    keys = own.keys(clause.words)
-    values = [value for *_, value in matches(keys, own.entries)]
+    values = [value for *_, value in own.entries.find(clause.words)]
     scores = [value for value in values if isinstance(value, float)]
     if side != "positive":
         return side == "neutral" or not (
             min(scores, default=0) <= -PLAIN or "excess" in values
         )
-    compares = any("comparison" in roles for *_, roles in matches(keys, own.roles))
+    compares = any("comparison" in roles for *_, roles in own.roles.find(clause.words))
     verbs = cues.cue("after nouns") + cues.cue("before other words") * (not compares)
     is_statement = not {*verbs}.isdisjoint(whole_words(clause.words, clause.lang))
     is_denial = any("negation" in str(value) for value in values)

@@ -5,7 +5,7 @@ import numpy as np
 from sknlpsim._core.arrays import IntArray, Sparse, count_columns, unit_rows
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import join_words, matches
+from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.clauses._cutting import Clause
 from sknlpsim.summarization.clauses._index import Hit, untagged
 from sknlpsim.summarization.clauses._lists import theme_list
@@ -97,8 +97,8 @@ def _is_judged(clause: Clause, hit: Hit) -> bool:
     """Whether a verdict stands by a word, or a verb follows: "the room is ..."."""
     own, reach = language(clause.lang), _JUDGING_REACH
     reach *= 2 if may_be_unspaced(clause.trimmed) else 1
-    near = own.keys(clause.words[max(0, hit.start - reach) : hit.end + reach])
-    scores = [score for *_, score in matches(near, own.entries)]
+    near = clause.words[max(0, hit.start - reach) : hit.end + reach]
+    scores = [score for *_, score in own.entries.find(near)]
     after = join_words(clause.words[hit.end : hit.end + reach]) + " "
     return any(isinstance(s, float) and abs(s) >= PLAIN for s in scores) or any(
         after.startswith(verb if may_be_unspaced(verb) else f"{verb} ")

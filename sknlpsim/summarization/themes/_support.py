@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import BREAK, join_words, matches
+from sknlpsim.sentiment._phrases import BREAK, join_words
 from sknlpsim.summarization.clauses._cutting import Clause, clause_sides, cut_clauses
 from sknlpsim.summarization.clauses._index import Hit, ThemeIndex, untagged
 from sknlpsim.summarization.clauses._lists import theme_list
@@ -161,9 +161,9 @@ def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
 def _judgements(clause: Clause) -> Iterator[tuple[int, int, str]]:
     """Find what judges, and tell whether it says more than "great" or "bad" does."""
     own = language(clause.lang)
-    keys = own.keys(clause.words)
-    asking = {at for a, b, _ in matches(keys, own.questions) for at in range(a, b)}
-    for start, end, value in matches(keys, own.entries):
+    keys = clause.words
+    asking = {at for a, b, _ in own.questions.find(keys) for at in range(a, b)}
+    for start, end, value in own.entries.find(keys):
         if value == "excess" and end < len(keys):
             yield end, end + 1, "particular"
         elif isinstance(value, float):
