@@ -25,7 +25,7 @@ from benchmarks.measure import print_table, run_parts
 from sknlpsim import OpinionSummarizer, PolarityClassifier, ThemeExtractor, Topic
 from sknlpsim._core.messages import unwarned
 from sknlpsim.exceptions import LongTextWarning
-from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._words import theme_list
 from sknlpsim.summarization.themes._pile import Pile, Reviews
 from sknlpsim.text import as_documents, content_stems
 
@@ -58,7 +58,7 @@ def reviews(pile):
 @contextmanager
 def without_lists():
     """As in a domain that the lists do not foresee."""
-    lists = [theme_list(lang).themes for lang in ["en", *OTHERS]]
+    lists = [part for lang in ["en", *OTHERS] for part in theme_list(lang)[:2]]
     kept = [dict(themes) for themes in lists]
     try:
         for themes in lists:

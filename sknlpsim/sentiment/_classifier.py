@@ -28,6 +28,7 @@ from sknlpsim.sentiment._language_file import is_no_answer
 from sknlpsim.sentiment._learning import Corrections, corrections_of, learn_corrections
 from sknlpsim.sentiment._meaning import examples, learn_axes, logits_by_meaning
 from sknlpsim.sentiment._question import read_question
+from sknlpsim.sentiment._wording import wording_of
 from sknlpsim.text._encoder import fit_encoder, unit_vectors
 from sknlpsim.text._reading import TextInputMixin, as_documents
 from sknlpsim.text._tokens import count_words
@@ -228,6 +229,13 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         tags = super().__sklearn_tags__()
         tags.requires_fit = tags.target_tags.required = False
         return tags
+
+    def _derive_stale(self) -> None:
+        if model := getattr(self, "_corrections", None):
+            model["ngrams"], order = wording_of(model["ngrams"])
+            model["weights"] = np.r_[
+                model["weights"][order], model["weights"][len(order) :]
+            ]
 
     def _loaded(self) -> Lexicons:
         return getattr(self, "_lexicons", None) or load_lexicons(self.lexicon)

@@ -1,19 +1,19 @@
 """Learn from labels how to correct the logits that the rules give."""
 
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from sklearn.feature_extraction.text import TfidfVectorizer
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, row_sums
+from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim.sentiment._wording import Wording, describe, learn_wording
 from sknlpsim.text._markup import as_written
 from sknlpsim.text._tokens import normalize_text
 
-_LONGEST_NGRAM = 5
+_SHARED_IDF = 0.1  # What all texts hold weighs almost nothing.
 # A rare class weighs more, but a few labels do not show which is rare.
 _EVEN_ROWS = 30
 # An imagined text that shares no wording: the mean of two or three is mostly their own.
@@ -26,7 +26,7 @@ _OF_WORDING, _OF_MEANING, _OF_RULES = 4.0, 1.5, 0.25
 class Corrections(TypedDict):
     """A linear model, whose logits are added to a share of those of the rules."""
 
-    ngrams: Any
+    ngrams: Wording
     weights: Array  # Of shape (n_features, n_classes).
     intercepts: Array
     kept: float
@@ -41,24 +41,19 @@ def learn_corrections(
     is_side: Array,
 ) -> Corrections:
     """Fit a logistic regression that starts from `logits`, and weighs classes alike."""
-    ngrams = TfidfVectorizer(
-        analyzer="char",
-        ngram_range=(1, _LONGEST_NGRAM),
-        sublinear_tf=True,
-        max_features=200_000,
-        norm=None,
-    ).fit(map(_padded, texts))
-    ngrams.idf_ = ngrams.idf_ - 0.9  # What all texts hold then weighs almost nothing.
-    X = _features(ngrams, texts, judgements, vectors)
-    n_ngrams, n_dimensions = len(ngrams.idf_), vectors.shape[1]
-    sizes = [n_ngrams, X.shape[1] - n_ngrams - n_dimensions, n_dimensions]
+    ngrams = learn_wording(pieces := _pieces(texts), _SHARED_IDF)
+    # Otherwise a text that shares only "it is" with an example would seem just like it.
+    ngrams["unknown"] = float(ngrams["idf"].mean())
+    wording, rules = describe(ngrams, pieces), _of_rules(judgements)
+    X = sparse.hstack([wording, rules, vectors], "csr")
+    sizes = [part.shape[1] for part in (wording, rules, vectors)]
     scales = np.repeat([_OF_WORDING, _OF_RULES, _OF_MEANING], sizes)
     # What all texts share, in wording or meaning, would carry a few labels to every
     # sentence, as a second intercept that nothing holds back.
     centre = np.outer(X.mean(axis=0), np.ones(len(is_side)))
-    centre[n_ngrams : X.shape[1] - n_dimensions] = 0
+    centre[sizes[0] : sizes[0] + sizes[1]] = 0
     # "Neutral" may move as a whole: the rules say it of all that they do not know.
-    centre[:n_ngrams] *= is_side * len(y) / (len(y) + _UNLIKE_ROWS)
+    centre[: sizes[0]] *= is_side * len(y) / (len(y) + _UNLIKE_ROWS)
     scaled = X @ sparse.diags(scales)
     weights, intercepts = _fit(scaled, centre * scales[:, None], logits, y)
     weights *= scales[:, None]
@@ -69,8 +64,10 @@ def corrections_of(
     model: Corrections, texts: Sequence[str], judgements: Array, vectors: Array
 ) -> Array:
     """What to add to the logits of each text."""
-    X = _features(model["ngrams"], texts, judgements, vectors)
-    return X @ model["weights"] + model["intercepts"]
+    wording, weights = describe(model["ngrams"], _pieces(texts)), model["weights"]
+    others, n_ngrams = np.hstack([_of_rules(judgements), vectors]), wording.shape[1]
+    sums = wording @ weights[:n_ngrams] + others @ weights[n_ngrams:]
+    return sums + model["intercepts"]
 
 
 def _fit(X: Sparse, centre: Array, logits: Array, y: IntArray) -> tuple[Array, Array]:
@@ -95,23 +92,12 @@ def _fit(X: Sparse, centre: Array, logits: Array, y: IntArray) -> tuple[Array, A
     return model(minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-7).x)
 
 
-def _features(
-    ngrams: Any, texts: Sequence[str], judgements: Array, vectors: Array
-) -> Sparse:
-    padded = [*map(_padded, texts)]
-    wording = ngrams.transform(padded)
-    if ngrams.norm is None:
-        # Unknown n-grams count towards the length too. Otherwise a text that shares
-        # only "it is" with an example would seem to be just like it.
-        unknown = _LONGEST_NGRAM * np.array([*map(len, padded)]) - wording.getnnz(
-            axis=1
-        )
-        squares = row_sums(wording.power(2)) + unknown * ngrams.idf_.mean() ** 2
-        wording = sparse.diags(squares**-0.5) @ wording
+def _of_rules(judgements: Array) -> Array:
     side = np.sign(judgements[:, :1] - judgements[:, 1:2])
-    dense = np.hstack([np.tanh(judgements), side / 2, abs(side) / 2, vectors])
-    return sparse.hstack([wording, dense], "csr")
+    return np.hstack([np.tanh(judgements), side / 2, abs(side) / 2])
 
 
-def _padded(text: str) -> str:
-    return f" {normalize_text(as_written(text))} "
+def _pieces(texts: Sequence[str]) -> list[list[str]]:
+    """Each text is one piece, since a side lies in phrases too."""
+    words = (normalize_text(as_written(text)).lower().split() for text in texts)
+    return [[f" {' '.join(own)} "] for own in words]

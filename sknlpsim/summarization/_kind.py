@@ -5,8 +5,7 @@ import numpy as np
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._question import STRONG
 from sknlpsim.summarization.clauses._index import themes_in
-from sknlpsim.summarization.clauses._lists import theme_list
-from sknlpsim.summarization.clauses._words import score_of
+from sknlpsim.summarization.clauses._words import score_of, theme_list
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._sides import question_of
 
@@ -54,6 +53,6 @@ def _count_opinions(analysis: Analysis) -> int:
 def _asks_as_of_reviews(analysis: Analysis) -> bool:
     """Whether the query asks for a side, or names a common theme such as the price."""
     return bool(question_of(analysis).sides) or any(
-        theme_list(lang).names.intersection(themes_in(analysis.topic.query, lang))
+        theme_list(lang).all_names.intersection(themes_in(analysis.topic.query, lang))
         for lang in {analysis.lang, "en"}
     )

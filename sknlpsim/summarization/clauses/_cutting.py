@@ -11,7 +11,7 @@ import numpy as np
 from sknlpsim._core.arrays import Span
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import split_words
-from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._words import theme_list
 from sknlpsim.summarization.topics._editing import fold_spaces
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 from sknlpsim.summarization.topics._sides import Sides, classify
@@ -112,9 +112,8 @@ def _has_words(text: str, span: Span, n_words: int) -> bool:
 
 @cache
 def _cuts(lang: str) -> re.Pattern[str]:
-    sections = language(lang).sections
-    words = {kind: sections.get(kind, []) for kind in ("contrast", "concession")}
-    words["and"] = theme_list(lang).cue("and")
+    words = {kind: language(lang).under(kind) for kind in ("contrast", "concession")}
+    words["and"] = theme_list(lang).cues["and"]
     spelled = {kind: [e.lstrip("=") for e in listed] for kind, listed in words.items()}
     patterns = [
         rf"(?P<{kind}>{'|'.join(map(_pattern, sorted(listed, key=len, reverse=True)))})"

@@ -6,18 +6,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress, count, pairwise
 
-from sknlpsim._core.numbering import grouped, pick
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import BREAK, join_words, root_of
 from sknlpsim.summarization.clauses._cutting import Clause
-from sknlpsim.summarization.clauses._index import tagged
-from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.clauses._words import (
     is_telling,
     is_trouble,
     is_verdict,
     known_words,
     score_of,
+    theme_list,
     whole_words,
 )
 from sknlpsim.summarization.topics._analysis import function_words
@@ -44,66 +42,100 @@ class Terms:
     """
 
     def __init__(self, lang: str, clauses: Sequence[Clause]) -> None:
-        self.lang = lang
-        cues = theme_list(lang)
-        self.key = language(lang).forms.key
-        empty = function_words(lang)
-        words = [w for c in clauses for w in (*whole_words(c.words, lang), BREAK)]
-        befores = Counter(zip([BREAK, *words], words, strict=False))
+        self.lang, self.key = lang, language(lang).forms.key
+        self._written = [(c.document, whole_words(c.words, lang)) for c in clauses]
+        self.n_documents = len({clause.document for clause in clauses})
+        words = [word for _, own in self._written for word in (*own, BREAK)]
+        self._pairs, self._n_words = Counter(pairwise([BREAK, *words])), len(words)
         self._uses, self._spellings = Counter[str](), dict[str, str]()
+        keys = dict[str, str]()
         for word, n_uses in Counter(words).most_common():
-            self._uses[self.key(word)] += n_uses
-            self._spellings.setdefault(self.key(word), word)
-        self._n_words, self._pairs = len(words), befores
-        self._cued = defaultdict[str, Counter[str]](Counter)
-        roles = {word: role for role in _ROLES for word in cues.cue(role)}
-        verbs = {*cues.cue("after nouns")}
-        for (first, second), n_uses in befores.items():
-            key = self.key(second)
+            keys[word] = key = self.key(word)
+            self._uses[key] += n_uses
+            self._spellings.setdefault(key, word)
+        cued = self._cued = defaultdict[str, Counter[str]](Counter)
+        names = (name for c in clauses for name in _inner_capitals(c.trimmed))
+        cued["capital"].update(map(self.key, names))
+        cues, empty = theme_list(lang).cues, function_words(lang)
+        roles = {word: role for role in _ROLES for word in cues[role]}
+        verbs, brands = (
+            {*cues["after nouns"]},
+            {*filter(self._is_brand, cued["capital"])},
+        )
+        for (first, second), n_uses in self._pairs.items():
+            before, key = keys[first], keys[second]
             if first in roles:
-                self._cued[roles[first]][key] += n_uses
+                cued[roles[first]][key] += n_uses
             elif is_verdict(first, lang) and key == root_of(key):  # Not "love having".
-                self._cued["before nouns"][key] += n_uses
+                cued["before nouns"][key] += n_uses
             if second in verbs:
-                self._cued["before nouns"][self.key(first)] += n_uses
+                cued["before nouns"][before] += n_uses
             is_end = second in verbs or second in empty or not second.isalpha()
             if is_end or is_verdict(second, lang):
-                self._cued["ends"][self.key(first)] += n_uses
-        prepositions = {*cues.cue("before places")}
-        for at in compress(count(), map(prepositions.__contains__, words)):
-            self._cued["before places"].update({*map(self.key, words[at + 1 : at + 4])})
-        names = (name for c in clauses for name in _inner_capitals(c.trimmed))
-        self._cued["capital"].update(self.key(name.lower()) for name in names)
-        brands = {word for word in {*words} if self._is_brand(self.key(word))}
-        # People write "the Fire stick".
-        self._cued["brand"].update(
-            self.key(second) for first, second in pairwise(words) if first in brands
-        )
+                cued["ends"][before] += n_uses
+            if before in brands:  # People write "the Fire stick".
+                cued["brand"][key] += n_uses
+        for at in compress(count(), map({*cues["before places"]}.__contains__, words)):
+            cued["before places"].update(
+                {keys[word] for word in words[at + 1 : at + 4]}
+            )
 
-    def nouns(self) -> Iterator[str]:
-        """The terms that could be themes, the commonest first."""
-        return (word for key, word in self._terms() if self._is_noun(key))
+    @cached_property
+    def writers(self) -> defaultdict[str, set[int]]:
+        """The documents that hold each root of a key."""
+        writers = defaultdict[str, set[int]](set)
+        for document, words in self._written:
+            for word in words:
+                writers[root_of(self.key(word))].add(document)
+        return writers
 
-    def particular(self) -> Iterator[str]:
-        """The terms of any kind that mark this pile, the commonest first."""
-        return (word for key, word in self._terms() if self._is_particular(key))
+    def listed(self) -> dict[str, list[str]]:
+        """The words of each listed theme, less those that name the product here."""
+        cue = "before names"
+        names = {
+            k for k in self._cued[cue] if self._is_often(cue, k, _LISTED_AFTER_THIS)
+        }
+        return {
+            title: [word for word in words if self.key(word) not in names]
+            for title, words in theme_list(self.lang).words.items()
+        }
+
+    def candidates(self, *, nouns: bool, particular: bool) -> Iterator[str]:
+        """The terms that could be themes, the commonest first.
+
+        They may have to be `nouns`, or `particular` to this pile.
+        """
+        for key, _ in self._uses.most_common():
+            word, root = self._spellings[key], root_of(key)
+            if (
+                is_telling(word, self.lang)
+                and (not particular or self._is_particular(key))
+                and (not nouns or self._is_noun(key))
+                and not (self.is_name(word) or self.is_place(word))
+                # "Sweats" finds "sweating" too.
+                and not (
+                    root != key and is_trouble(self._spellings.get(root, ""), self.lang)
+                )
+            ):
+                yield word.capitalize() if self.lang in _CAPITALISES_NOUNS else word
+
+    @cached_property
+    def nouns(self) -> set[str]:
+        """The keys of the nouns that could be themes."""
+        return {*map(self.key, self.candidates(nouns=True, particular=False))}
 
     def relatives(self, word: str) -> list[str]:
         """The terms that mark this pile and have the root of a derived word."""
-        own = self.key(word.lower())
+        own = self.key(word)
         return [
             spelling
             for key, spelling in self._spellings.items()
             if root_of(key) == root_of(own) != own != key and self._is_particular(key)
         ]
 
-    def is_subject(self, word: str) -> bool:
-        """Whether a noun is one that this pile is about, and not one of any text."""
-        return self._is_particular(self.key(word.lower()))
-
     def in_full(self, word: str) -> str:
         """The phrase in which a word mostly stands, as "side effects"; or itself."""
-        key = self.key(word.lower())
+        key = self.key(word)
         pair, n_uses = self._commonest_pairs.get(key, ((), 0))
         is_usual = n_uses >= max(_MIN_PHRASES, _IN_PHRASE * self._uses[key])
         return join_words(pair) if is_usual else word
@@ -124,36 +156,21 @@ class Terms:
             for word in pair
         )
 
-    def _terms(self) -> Iterator[tuple[str, str]]:
-        for key, _ in self._uses.most_common():
-            word, root = self._spellings[key], root_of(key)
-            # "Sweats" finds "sweating" too.
-            is_form = root != key and is_trouble(
-                self._spellings.get(root, ""), self.lang
-            )
-            is_other = is_form or self.is_name(word) or self.is_place(word)
-            if not is_other and is_telling(word, self.lang):
-                yield (
-                    key,
-                    word.capitalize() if self.lang in _CAPITALISES_NOUNS else word,
-                )
-
     def _is_particular(self, key: str) -> bool:
         usual = known_words(self.lang).get(self._spellings[key], 0)
         return self._uses[key] >= _PARTICULAR * usual * self._n_words
 
     def is_place(self, word: str) -> bool:
         """Whether a word mostly says where the product is used: "in my kitchen"."""
-        return self._share("before places", self.key(word.lower())) > _AFTER_IN
+        return self._share("before places", self.key(word)) > _AFTER_IN
 
-    def is_name(self, word: str, *, is_listed: bool = False) -> bool:
+    def is_name(self, word: str) -> bool:
         """Whether a word names the product or a brand, and so no part or quality."""
-        key = self.key(word.lower())
-        follows_brand = self._is_often("brand", key, _AFTER_BRAND)
-        if not is_listed and (self._is_brand(key) or follows_brand):
-            return True
-        share = _LISTED_AFTER_THIS if is_listed else _AFTER_THIS
-        return self._is_often("before names", key, share)
+        return (
+            self._is_brand(key := self.key(word))
+            or self._is_often("brand", key, _AFTER_BRAND)
+            or self._is_often("before names", key, _AFTER_THIS)
+        )
 
     def _is_brand(self, key: str) -> bool:
         is_capitalised = self._share("capital", key) > _CAPITALISED
@@ -167,7 +184,7 @@ class Terms:
         has_article = self._is_often("before nouns", key, slack * _AFTER_ARTICLE)
         if self.lang in _CAPITALISES_NOUNS:
             return has_article and self._share("capital", key) > _CAPITALISED
-        return not theme_list(self.lang).cues or (
+        return not theme_list(self.lang).cues["before nouns"] or (
             has_article
             and self._share("before other words", key) <= _AFTER_PRONOUN
             and self._share("ends", key) >= slack * _ENDS_PHRASE
@@ -184,19 +201,11 @@ class Terms:
 
 def terms_by_language(clauses: Sequence[Clause]) -> dict[str, Terms]:
     """Read the clauses of each language together, the commonest language first."""
-    groups = grouped([clause.lang for clause in clauses])
-    groups.sort(key=lambda group: -len(group[1]))
-    return {lang: Terms(lang, pick(clauses, rows)) for lang, rows in groups}
-
-
-def listed_words(terms: dict[str, Terms]) -> dict[str, list[str]]:
-    """The tagged words of each listed theme, less the names of the product."""
-    words = defaultdict[str, list[str]](list)
-    for lang, own in terms.items():
-        for name, listed in theme_list(lang).themes.items():
-            kept = (w for w in listed.words if not own.is_name(w, is_listed=True))
-            words[name] += [tagged(word, lang) for word in kept]
-    return words
+    commonest = Counter(clause.lang for clause in clauses).most_common()
+    return {
+        lang: Terms(lang, [clause for clause in clauses if clause.lang == lang])
+        for lang, _ in commonest
+    }
 
 
 def _inner_capitals(text: str) -> list[str]:

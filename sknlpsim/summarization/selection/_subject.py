@@ -10,9 +10,13 @@ from sknlpsim.sentiment._phrases import split_words
 from sknlpsim.sentiment._question import asks_yes_or_no
 from sknlpsim.summarization.clauses._cutting import cut_clauses
 from sknlpsim.summarization.clauses._index import themes_in
-from sknlpsim.summarization.clauses._lists import theme_list
 from sknlpsim.summarization.clauses._terms import Terms
-from sknlpsim.summarization.clauses._words import is_telling, score_of, whole_words
+from sknlpsim.summarization.clauses._words import (
+    is_telling,
+    score_of,
+    theme_list,
+    whole_words,
+)
 from sknlpsim.summarization.topics._analysis import Analysis
 
 # In "Is it a good hotel?" and "What about this kettle?", the last word is the product.
@@ -47,7 +51,7 @@ def without_the_asked(analysis: Analysis, question: str) -> tuple[str, str]:
     query = analysis.topic.query
     for lang in dict.fromkeys([*analysis.languages, "en"]):
         words = split_words(query, lang)
-        for pattern in theme_list(lang).cue("who is asked"):
+        for pattern in theme_list(lang).cues["who is asked"]:
             # "What do the speakers say?" may ask about a part.
             if (found := re.search(pattern, " ".join(words))) and not themes_in(
                 found[1], lang
@@ -66,7 +70,7 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
     )
     cues, query = theme_list(lang), analysis.topic.query
     in_query = whole_words(split_words(query, lang), lang)
-    articles = {*cues.cue("before nouns"), *cues.cue("before names")}
+    articles = {*cues.cues["before nouns"], *cues.cues["before names"]}
     after_article = {word for before, word in pairwise(in_query) if before in articles}
 
     listed = themes_in(question, lang)
@@ -82,13 +86,12 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
         kinds = {word for before, word in pairwise(in_query) if before in names}
         names += [word for word in words if word in kinds and word not in listed]
         words = [word for word in words if word not in names]
-    known_nouns = {usage.key(noun.lower()) for noun in usage.nouns()}
-    nouns = [w for w in words if w in after_article or usage.key(w) in known_nouns]
+    nouns = [w for w in words if w in after_article or usage.key(w) in usage.nouns]
     before_nouns = [word for word, after in pairwise(asked) if after in nouns]
 
     # "The price" and "Is it expensive?" ask about a whole theme. "The pizza" does not
     # ask about all food, nor "Is the battery reliable?" about all that breaks.
-    whole = [word for word in listed if word in cues.names]
+    whole = [word for word in listed if word in cues.all_names]
     if not whole and listed.keys().isdisjoint(nouns):
         whole = [*listed]
     # People write "the Kindle", but not "the Maria".

@@ -1,7 +1,6 @@
 """ThemeExtractor."""
 
 from collections import Counter
-from collections.abc import Mapping
 from itertools import chain, compress
 from typing import Any, Self
 
@@ -10,11 +9,10 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._core.arrays import Array, Sparse, count_columns, membership
+from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import (
     check_count,
     check_not_empty,
-    is_collection,
     unexpected,
 )
 from sknlpsim._core.defaults import DefaultPartsMixin
@@ -26,14 +24,20 @@ from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.clauses._index import Hit, ThemeIndex
-from sknlpsim.summarization.themes._choice import Themes, complete, discover, unrefuted
-from sknlpsim.summarization.themes._labels import Labels, read_labels, respelled
-from sknlpsim.summarization.themes._lesson import Evidence, corrected, learn
+from sknlpsim.summarization.themes._choice import Choice, Themes
+from sknlpsim.summarization.themes._labels import (
+    Labels,
+    read_labels,
+    read_themes,
+    read_words,
+    respelled,
+    unrefuted,
+)
+from sknlpsim.summarization.themes._lesson import corrected, learn
 from sknlpsim.summarization.themes._meaning import (
-    clause_vectors,
+    add_nearest,
+    evidence_of,
     learn_centroids,
-    nearest_of,
-    with_nearest,
 )
 from sknlpsim.summarization.themes._mentions import Mention, mention
 from sknlpsim.summarization.themes._pile import RATING, Pile, Reviews, shared_titles
@@ -157,8 +161,8 @@ class ThemeExtractor(
             The fitted extractor.
         """
         check_count(self.n_themes, "n_themes")
-        self._ignored = _strings(self.ignore, "ignore")
-        given = _given_themes(self.themes)
+        self._ignored = read_words(self.ignore, "ignore")
+        given = read_themes(self.themes)
         documents = as_reviews(X, [RATING])
         check_not_empty(documents)
         read = read_labels(labels, len(documents))
@@ -176,10 +180,11 @@ class ThemeExtractor(
         chosen = {*reviews.spread(max(_MIN_READ, _READ_PER_THEME * self.n_themes))}
         chosen |= reviews.languages.keys() & reviews.originals[[*read]].tolist()
         pile = Pile(reviews, sorted(chosen))
-        texts = [clause.trimmed for clause in pile.clauses]
         names = [*(given or ()), *dict.fromkeys(chain(*read.values()))]
         self._encoder = (
-            fit_encoder(self.encoder, names + texts) if names or texts else None
+            fit_encoder(self.encoder, names + pile.texts)
+            if names or pile.texts
+            else None
         )
         self.themes_, read = self._choose(pile, given, read)
         self._centroids = self._lesson = None
@@ -190,9 +195,12 @@ class ThemeExtractor(
             return self
         found, _ = self._find_words(pile)
         if self._encoder is not None:
-            self._centroids = learn_centroids(self._encoder, texts, found, self.themes_)
+            self._centroids = learn_centroids(
+                self._encoder, pile.texts, found, self.themes_
+            )
         if numbered := self._numbered(pile, read):
-            self._lesson = learn(pile, self._evidence(pile, found), numbered)
+            evidence = evidence_of(self._encoder, self._centroids, pile.texts, found)
+            self._lesson = learn(pile, evidence, numbered)
         return self
 
     @atomic
@@ -225,11 +233,11 @@ class ThemeExtractor(
             Ones and zeros: for each theme its praise, and then its complaints.
         """
         pile, found, _ = self._read(X)
-        sides = np.stack(
-            [_by_review(pile, found, pile.sides.labels == s) for s in _SIDES], axis=2
+        sides = np.dstack(
+            [pile.by_review(found, pile.sides.labels == s) for s in _SIDES]
         )
-        return (
-            sides[pile.reviews.originals].reshape(len(sides), 2 * found.shape[1]) * 1.0
+        return 1.0 * sides[pile.reviews.originals].reshape(
+            len(sides), 2 * found.shape[1]
         )
 
     def mentions(self, X: Any) -> list[Mention]:
@@ -270,28 +278,25 @@ class ThemeExtractor(
             ``unjudged`` is how many of them speak of each theme.
         """
         pile, found, hits = self._read(X)
-        titles = [*self.themes_]
-        said = [Counter[str]() for _ in titles]
+        said = {title: Counter[str]() for title in self.themes_}
         for clause, own in zip(pile.clauses, hits, strict=True):
-            for theme, _, start, end in own:
-                said[theme][join_words(clause.words[start:end])] += 1
+            for title, _, start, end in own:
+                said[title][join_words(clause.words[start:end])] += 1
         info: dict[str, Any] = {
-            "theme": titles,
-            "words": [[w for w, _ in c.most_common(_WORDS_SHOWN)] for c in said],
-            "reviews": _by_review(pile, found).sum(axis=0),
+            "theme": [*said],
+            "words": [
+                [w for w, _ in c.most_common(_WORDS_SHOWN)] for c in said.values()
+            ],
+            "reviews": pile.by_review(found).sum(axis=0),
         }
         for side, name in _SIDES.items():
-            info[name] = _by_review(pile, found, pile.sides.labels == side).sum(axis=0)
+            info[name] = pile.by_review(found, pile.sides.labels == side).sum(axis=0)
         if pile.is_unjudged.any():
-            info["unjudged"] = _by_review(pile, found, pile.is_unjudged).sum(axis=0)
-        quotes, columns = Quotes(pile, found, hits), found.T.tocsr()
+            info["unjudged"] = pile.by_review(found, pile.is_unjudged).sum(axis=0)
+        quotes, rows = Quotes(pile, found, hits), [*map(np.flatnonzero, found.T)]
         for side, name in _QUOTES.items():
             info[name] = [
-                [
-                    mention(pile, row, title)
-                    for row in quotes.best(theme, title, columns[theme].indices, side)
-                ]
-                for theme, title in enumerate(titles)
+                quotes.best(t, own, side) for t, own in zip(said, rows, strict=True)
             ]
         return info
 
@@ -364,73 +369,58 @@ class ThemeExtractor(
 
     def _choose(self, pile: Pile, given: Any, labels: Labels) -> tuple[Themes, Labels]:
         """Give the themes, and the labels in the spelling of their titles."""
-        themes = given
+        if isinstance(themes := given, dict) and not labels:
+            return themes, labels
+        choice = Choice(pile, self._ignored)
         if given is None:
             pile.judge(self.sentiment_, asked=self._asked)
-            themes = discover(pile, self.n_themes, self._ignored, self._encoder)
+            themes = choice.discover(self.n_themes, self._encoder)
         labels = respelled(labels, [*themes])
-        named = dict.fromkeys(chain(*labels.values()))
-        if given is None and named:
-            themes = unrefuted(pile, themes, named, [*labels], self._ignored)
-        names = [*{**dict.fromkeys(themes), **named}]
+        if given is None and any(labels.values()):
+            themes = unrefuted(pile, themes, labels, self._ignored)
+        names = [*dict.fromkeys(chain(themes, *labels.values()))]
         if isinstance(themes, list):
-            return complete(pile, names, self._ignored), labels
-        if len(names) > len(themes):
-            themes = complete(pile, names, self._ignored) | themes
-        return themes, labels
+            return choice.complete(names), labels
+        return (choice.complete(names) if names[len(themes) :] else {}) | themes, labels
 
     def _numbered(self, pile: Pile, labels: Labels) -> dict[int, list[int]]:
         """Give a copy's labels to its original; nothing if there is none to learn."""
-        numbers = {title: number for number, title in enumerate(self.themes_)}
+        numbers = self._columns()
         numbered, with_text = dict[int, list[int]](), {*pile.documents}
         for index, names in labels.items():
             if (original := int(pile.reviews.originals[index])) in with_text:
                 numbered.setdefault(original, []).extend(numbers[n] for n in names)
         return numbered if any(numbered.values()) else {}
 
-    def _read(self, X: Any) -> tuple[Pile, Sparse, list[list[Hit]]]:
+    def _read(self, X: Any) -> tuple[Pile, Array, list[list[Hit]]]:
         """Give the clauses, the themes of each, and the words that show these."""
         reviews = self._reviews(X)
         _warn_of_unjudged(self.sentiment_, reviews)
         pile = Pile(reviews, reviews.languages)
         found, hits = self._find_words(pile)
         if self._lesson is not None and pile.clauses:
-            found = corrected(self._lesson, pile, self._evidence(pile, found))
-            kept = found.tolil().rows
+            evidence = evidence_of(self._encoder, self._centroids, pile.texts, found)
+            found, columns = corrected(self._lesson, pile, evidence), self._columns()
             hits = [
-                [h for h in own if h.theme in kept[at]] for at, own in enumerate(hits)
+                [hit for hit in own if found[row, columns[hit.theme]]]
+                for row, own in enumerate(hits)
             ]
         elif self._centroids is not None:
-            texts = [clause.trimmed for clause in pile.clauses]
-            found = with_nearest(self._encoder, self._centroids, texts, found)
-        pile.judge(self.sentiment_, found.getnnz(axis=1) > 0, self._asked)
+            add_nearest(self._encoder, self._centroids, pile.texts, found)
+        pile.judge(self.sentiment_, found.any(axis=1), self._asked)
         return pile, found, hits
 
-    def _evidence(self, pile: Pile, found: Sparse) -> Evidence:
-        if self._centroids is None:
-            nothing = np.zeros(found.shape)
-            return Evidence(found, 0 * found, nothing, nothing[:, :0])
-        vectors = clause_vectors(
-            self._encoder, self._centroids, [c.trimmed for c in pile.clauses]
-        )
-        cosines = vectors @ self._centroids["themes"].T
-        return Evidence(
-            found, nearest_of(cosines, self._centroids, found), cosines, vectors
-        )
+    def _columns(self) -> dict[str, int]:
+        return {title: column for column, title in enumerate(self.themes_)}
 
-    def _find_words(self, pile: Pile) -> tuple[Sparse, list[list[Hit]]]:
+    def _find_words(self, pile: Pile) -> tuple[Array, list[list[Hit]]]:
         themes = {title: [*words, title] for title, words in self.themes_.items()}
         hits = ThemeIndex(themes, self._ignored).hits(pile.clauses)
-        columns = [hit.theme for own in hits for hit in own]
-        starts = np.cumsum([0, *map(len, hits)])
-        return count_columns(columns, starts, len(themes)).sign(), hits
-
-
-def _by_review(pile: Pile, found: Sparse, among: Array | None = None) -> Array:
-    """Whether each review has a clause on each theme, among some clauses or all."""
-    counts = np.ones(len(pile.clauses)) if among is None else among
-    reviews = membership(pile.documents, len(pile.reviews.documents), counts * 1.0)
-    return (reviews.T @ found > 0).toarray()
+        found, columns = np.zeros((len(hits), len(themes)), dtype=bool), self._columns()
+        for row, own in enumerate(hits):
+            for hit in own:
+                found[row, columns[hit.theme]] = True
+        return found, hits
 
 
 def _warn_of_unjudged(classifier: Any, reviews: Reviews) -> None:
@@ -453,28 +443,3 @@ def _why_none(pile: Pile) -> str:
     if (pile.sides.labels == "neutral").all():
         return "no review praises or complains"
     return "the reviews judge no listed theme, and no two of them the same thing"
-
-
-def _given_themes(themes: Any) -> list[str] | dict[str, list[str]] | None:
-    if themes is None:
-        return None
-    is_mapping = isinstance(themes, Mapping)
-    names = _strings([*themes] if is_mapping else themes, "themes")
-    if not names:
-        raise ValueError("themes is empty; name some, or pass None to discover them.")
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(f"themes holds {repeated[0]!r} twice.")
-    if is_mapping:
-        return {name: _strings(themes[name], f"themes[{name!r}]") for name in themes}
-    return names
-
-
-def _strings(values: Any, name: str) -> list[str]:
-    if isinstance(values, set | frozenset):
-        values = sorted(values, key=str)
-    if not is_collection(values):
-        raise unexpected(name, values, "a list of words")
-    for index, value in enumerate(values := list(values)):
-        if not isinstance(value, str) or not value.strip():
-            raise unexpected(f"{name}[{index}]", value, "a word")
-    return [*map(str, values)]

@@ -5,19 +5,24 @@ regression on its wording, and its meaning if there is an encoder, learns the re
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple, TypedDict
+from itertools import chain, pairwise
+from typing import TypedDict
 
 import numpy as np
-import regex
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import ridge_regression
 
-from sknlpsim._core.arrays import Array, Sparse, count_columns, membership, unit_rows
+from sknlpsim._core.arrays import (
+    Array,
+    safe_divide,
+    unit_rows,
+)
+from sknlpsim._core.numbering import pick
+from sknlpsim.sentiment._wording import Wording, describe, learn_wording
+from sknlpsim.summarization.themes._meaning import Evidence
 from sknlpsim.summarization.themes._pile import Pile
-from sknlpsim.text._tokens import may_be_unspaced, normalize_text
+from sknlpsim.text._tokens import may_be_unspaced, normalize_text, tokenize
 
 # How often a review has a theme without one of its words, and with one: as if so many
 # labels had shown it.
@@ -31,17 +36,6 @@ _ENOUGH = 0.27
 # With few labels it takes more to overrule the words, or the encoder's own choice. At
 # these numbers of labels, half of that doubt is gone.
 _DOUBT, _WORD_LABELS, _ENCODER_LABELS = 0.25, 50, 15
-_MAX_NGRAMS = 100_000
-_WORD = regex.compile(r"\w+|\S")
-
-
-class Evidence(NamedTuple):
-    """What is known of each clause before any label."""
-
-    words: Sparse  # Of shape (n_clauses, n_themes), as the next two.
-    nearest: Sparse
-    cosines: Array
-    vectors: Array  # It has no columns without an encoder.
 
 
 class Lesson(TypedDict):
@@ -50,7 +44,7 @@ class Lesson(TypedDict):
     themes: Array
     rates: Array  # Of shape (2, n_themes).
     slope: float  # Of the cosine.
-    ngrams: tuple[dict[str, int], Array]  # The column of each, and their IDF.
+    ngrams: Wording
     weights: Array  # Of shape (n_features, n_themes).
     n_labels: int
     known: dict[str, list[int]]  # The themes of each labelled review, by its digest.
@@ -59,17 +53,17 @@ class Lesson(TypedDict):
 def learn(pile: Pile, evidence: Evidence, labels: dict[int, list[int]]) -> Lesson:
     """Learn from the reviews of a pile that have `labels`, the numbers of themes."""
     themes = np.array(sorted(set().union(*labels.values())))
-    reviews, rows = _reviews(pile)
+    reviews, starts = np.unique(pile.documents, return_index=True)
     read = np.flatnonzero(np.isin(reviews, [*labels]))
     y = np.array([np.isin(themes, labels[index]) for index in reviews[read]], float)
-    by_word, cosines = (part[read] for part in _matches(evidence, rows, themes))
+    by_word, cosines = (part[read] for part in _matches(evidence, starts, themes))
     rates = np.array([*_rates(y, by_word)])
     errors = y - np.where(by_word, *rates[::-1])
     slope = max(0, (cosines * errors).sum()) / ((cosines**2).sum() + _COSINE_PENALTY)
-    texts = _texts(pile, rows)
-    ngrams = TfidfVectorizer(analyzer=_ngrams, max_features=_MAX_NGRAMS).fit(texts)
-    vocabulary, idf = {k: int(v) for k, v in ngrams.vocabulary_.items()}, ngrams.idf_
-    X = _features(vocabulary, idf, texts, rows.T @ evidence.vectors)[read]
+    texts = _by_review([*map(_pieces, pile.texts)], starts)
+    ngrams = learn_wording(texts)
+    meanings = _MEANING * unit_rows(np.add.reduceat(evidence.vectors, starts)[read])
+    X = sparse.hstack([describe(ngrams, pick(texts, read)), meanings], "csr")
     weights = ridge_regression(
         X, errors - slope * cosines, _PENALTY, solver="lsqr", tol=1e-6
     )
@@ -81,20 +75,24 @@ def learn(pile: Pile, evidence: Evidence, labels: dict[int, list[int]]) -> Lesso
         themes=themes,
         rates=rates,
         slope=float(slope),
-        ngrams=(vocabulary, idf),
-        weights=weights.reshape(len(themes), -1).T.astype(np.float32),
+        ngrams=ngrams,
+        weights=weights.reshape(len(themes), -1).T.copy(),
         n_labels=len(read),
         known=known,
     )
 
 
-def corrected(lesson: Lesson, pile: Pile, evidence: Evidence) -> Sparse:
+def corrected(lesson: Lesson, pile: Pile, evidence: Evidence) -> Array:
     """Give each clause its themes. A labelled review has just those of its label."""
-    themes, (reviews, rows) = lesson["themes"], _reviews(pile)
-    by_word, cosines = _matches(evidence, rows, themes)
-    X = _features(*lesson["ngrams"], _texts(pile, rows), rows.T @ evidence.vectors)
-    by_meaning = (rows.T @ evidence.nearest)[:, themes].toarray() > 0
-    chances = np.where(by_word, *lesson["rates"][::-1]) + X @ lesson["weights"]
+    themes, pieces = lesson["themes"], [*map(_pieces, pile.texts)]
+    reviews, starts, owners = np.unique(
+        pile.documents, return_index=True, return_inverse=True
+    )
+    by_word, cosines = _matches(evidence, starts, themes)
+    by_meaning = np.logical_or.reduceat(evidence.nearest[:, themes], starts)
+    vectors = np.add.reduceat(evidence.vectors, starts)
+    chances = np.where(by_word, *lesson["rates"][::-1])
+    chances += _learned(lesson, _by_review(pieces, starts), vectors)
     chances += lesson["slope"] * cosines
     chances += by_meaning * ~by_word / (1 + lesson["n_labels"] / _ENCODER_LABELS)
     doubt = _DOUBT / (1 + lesson["n_labels"] / _WORD_LABELS)
@@ -102,45 +100,39 @@ def corrected(lesson: Lesson, pile: Pile, evidence: Evidence) -> Sparse:
     for row, index in enumerate(reviews):
         if (own := lesson["known"].get(_digest(pile.reviews.text(index)))) is not None:
             has[row] = np.isin(themes, own)
-    found = (evidence.words + evidence.nearest).toarray() > 0
-    found[:, themes] &= rows @ has > 0
+    found = evidence.words | evidence.nearest
+    found[:, themes] &= has[owners]
     # A theme that no word shows is carried by the clause that is most like it.
-    starts = np.r_[np.searchsorted(pile.documents, reviews), len(pile.clauses)]
     is_new = has & ~by_word & ~by_meaning
-    for row in np.flatnonzero(is_new.any(axis=1)).tolist():
-        own_rows = slice(starts[row], starts[row + 1])
-        texts = [clause.trimmed for clause in pile.clauses[own_rows]]
-        X = _features(*lesson["ngrams"], texts, evidence.vectors[own_rows])
-        scores = (
-            X @ lesson["weights"] + lesson["slope"] * evidence.cosines[own_rows, themes]
-        )
-        found[starts[row] + scores.argmax(axis=0)[is_new[row]], themes[is_new[row]]] = (
-            True
-        )
-    return sparse.csr_matrix(found, dtype=float)
+    if len(rows := np.flatnonzero(is_new.any(axis=1)[owners])):
+        scores = lesson["slope"] * evidence.cosines[:, themes]
+        scores[rows] += _learned(lesson, pick(pieces, rows), evidence.vectors[rows])
+        for review, column in np.argwhere(is_new):
+            own_rows = slice(*np.searchsorted(owners, [review, review + 1]))
+            found[
+                starts[review] + scores[own_rows, column].argmax(), themes[column]
+            ] = True
+    return found
 
 
-def _reviews(pile: Pile) -> tuple[Array, Sparse]:
-    """The reviews that have clauses, and to which of them each clause belongs."""
-    reviews, owners = np.unique(pile.documents, return_inverse=True)
-    return reviews, membership(owners, len(reviews))
+def _learned(lesson: Lesson, texts: list[list[str]], vectors: Array) -> Array:
+    """What the regression adds to each text's chance of each theme."""
+    wording, weights = describe(lesson["ngrams"], texts), lesson["weights"]
+    meanings = _MEANING * safe_divide(
+        vectors, np.linalg.norm(vectors, axis=1, keepdims=True)
+    )
+    return (
+        wording @ weights[: wording.shape[1]] + meanings @ weights[wording.shape[1] :]
+    )
 
 
-def _texts(pile: Pile, rows: Sparse) -> list[str]:
-    texts = [""] * rows.shape[1]
-    for row, clause in zip(rows.indices, pile.clauses, strict=True):
-        texts[row] += f" {clause.trimmed}"
-    return texts
-
-
-def _matches(evidence: Evidence, rows: Sparse, themes: Array) -> tuple[Array, Array]:
+def _matches(evidence: Evidence, starts: Array, themes: Array) -> tuple[Array, Array]:
     """Whether a word shows each theme in each review; and if not, the best cosine."""
-    by_word = (rows.T @ evidence.words)[:, themes].toarray() > 0
+    by_word = np.logical_or.reduceat(evidence.words[:, themes], starts)
     best = evidence.cosines.max(axis=1, keepdims=True)
     near = np.where(evidence.cosines >= best - _ABOUT_NEAREST, evidence.cosines, 0)
-    cosines = np.zeros(by_word.shape)
-    np.maximum.at(cosines, rows.indices, near[:, themes] - _CHANCE_COSINE)
-    return by_word, cosines * ~by_word
+    cosines = np.maximum.reduceat(near[:, themes], starts) - _CHANCE_COSINE
+    return by_word, cosines.clip(0) * ~by_word
 
 
 def _rates(y: Array, by_word: Array) -> Iterator[Array]:
@@ -153,28 +145,13 @@ def _rates(y: Array, by_word: Array) -> Iterator[Array]:
         yield (right + weight * usual) / (seen + weight)
 
 
-def _features(
-    vocabulary: dict[str, int], idf: Array, texts: list[str], vectors: Array
-) -> Sparse:
-    columns = [
-        [vocabulary[n] for n in _ngrams(text) if n in vocabulary] for text in texts
-    ]
-    starts = np.cumsum([0, *map(len, columns)])
-    counts = count_columns([c for own in columns for c in own], starts, len(idf))
-    counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
-    return sparse.hstack([unit_rows(counts), _MEANING * unit_rows(vectors)], "csr")
+def _pieces(text: str) -> list[str]:
+    """A theme lies in single words, or in the pairs of a script without spaces."""
+    return [t if may_be_unspaced(t) else f" {t} " for t in tokenize(text)] or [" "]
 
 
-def _ngrams(text: str) -> list[str]:
-    """Runs of characters within each word; shorter ones where a character says more."""
-    words = _WORD.findall(normalize_text(text).casefold())
-    return [ngram for word in words for ngram in _word_ngrams(word)]
-
-
-@lru_cache(maxsize=50_000)
-def _word_ngrams(word: str) -> tuple[str, ...]:
-    word, sizes = (word, (1, 2)) if may_be_unspaced(word) else (f" {word} ", (3, 4, 5))
-    return tuple(word[at : at + n] for n in sizes for at in range(len(word) - n + 1))
+def _by_review(pieces: list[list[str]], starts: Array) -> list[list[str]]:
+    return [[*chain(*pieces[a:b])] for a, b in pairwise([*starts, None])]
 
 
 def _digest(text: str) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Container, Iterable
 from itertools import starmap
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
+from sklearn.utils import gen_batches
 
-from sknlpsim._core.arrays import Array, Sparse, membership, unit_rows
+from sknlpsim._core.arrays import Array, unit_rows
+from sknlpsim._core.numbering import pick
 from sknlpsim.summarization.clauses._index import LOOSE, untagged
 from sknlpsim.text._encoder import unit_vectors
 
@@ -30,7 +32,16 @@ class Centroids(TypedDict):
     bars: Array  # The cosine that each theme asks.
 
 
-def centred_vectors(
+class Evidence(NamedTuple):
+    """What is known of each clause before any label."""
+
+    words: Array  # Of shape (n_clauses, n_themes), as the next two.
+    nearest: Array  # For a clause without a theme's word, the nearest if that is near.
+    cosines: Array
+    vectors: Array  # It has no columns without an encoder.
+
+
+def _centred_vectors(
     encoder: Any, clauses: list[str], others: Iterable[str]
 ) -> tuple[Array, Array, Array]:
     """Give the clauses' centre, and their vectors and others' as seen from it."""
@@ -55,7 +66,7 @@ def gather_words(
     titles = sorted(
         rows, key=lambda t: (t not in listed and t not in nouns, -len(rows[t]), t)
     )
-    _, vectors, words = centred_vectors(encoder, clauses, titles)
+    _, vectors, words = _centred_vectors(encoder, clauses, titles)
     usage = np.array([vectors[rows[t]].mean(axis=0) for t in titles]).reshape(
         words.shape
     )
@@ -78,10 +89,10 @@ def gather_words(
 
 
 def learn_centroids(
-    encoder: Any, clauses: list[str], found: Sparse, themes: dict[str, list[str]]
+    encoder: Any, clauses: list[str], found: Array, themes: dict[str, list[str]]
 ) -> Centroids:
     """Place each theme among its clauses; its title counts as a few of them."""
-    centre, vectors, titles = centred_vectors(encoder, clauses, themes)
+    centre, vectors, titles = _centred_vectors(encoder, clauses, themes)
     sums = found.T @ vectors + _TITLE_CLAUSES * titles
     n_words = np.array([*starmap(_n_words, themes.items())])
     bars = _LOWEST_BAR + _RISE * n_words / (n_words + _HALFWAY_WORDS)
@@ -94,28 +105,27 @@ def _n_words(title: str, words: list[str]) -> int:
     return 1 + sum(start not in title.lower() for start in starts)
 
 
-def clause_vectors(encoder: Any, centroids: Centroids, clauses: list[str]) -> Array:
-    """Encode clauses as the pile's own were."""
-    if not clauses:
-        return np.zeros((0, len(centroids["centre"])))
-    return unit_rows(unit_vectors(encoder, clauses) - centroids["centre"])
+def evidence_of(
+    encoder: Any, centroids: Centroids | None, clauses: list[str], found: Array
+) -> Evidence:
+    """Add to the themes that words have `found` what any encoder says."""
+    if centroids is None:
+        nothing = np.zeros(found.shape)
+        return Evidence(found, nothing > 0, nothing, nothing[:, :0])
+    vectors = unit_rows(unit_vectors(encoder, clauses) - centroids["centre"])
+    cosines = vectors @ centroids["themes"].T
+    is_best = np.arange(found.shape[1]) == cosines.argmax(axis=1, keepdims=True)
+    is_near = is_best & (cosines >= centroids["bars"])
+    return Evidence(
+        found, is_near & ~found.any(axis=1, keepdims=True), cosines, vectors
+    )
 
 
-def nearest_of(cosines: Array, centroids: Centroids, found: Sparse) -> Sparse:
-    """Give each clause without a theme the nearest, if that is near."""
-    nearest = cosines.argmax(axis=1)
-    is_near = cosines.max(axis=1) >= centroids["bars"][nearest]
-    is_near &= found.getnnz(axis=1) == 0
-    return membership(nearest, found.shape[1], 1.0 * is_near)
-
-
-def with_nearest(
-    encoder: Any, centroids: Centroids, clauses: list[str], found: Sparse
-) -> Sparse:
+def add_nearest(
+    encoder: Any, centroids: Centroids, clauses: list[str], found: Array
+) -> None:
     """Add the nearest themes, and encode only the clauses that have none."""
-    free, cosines = np.flatnonzero(found.getnnz(axis=1) == 0), np.zeros(found.shape)
-    for start in range(0, len(free), _BATCH_CLAUSES):
-        rows = free[start : start + _BATCH_CLAUSES]
-        vectors = clause_vectors(encoder, centroids, [clauses[row] for row in rows])
-        cosines[rows] = vectors @ centroids["themes"].T
-    return found + nearest_of(cosines, centroids, found)
+    free = np.flatnonzero(~found.any(axis=1))
+    for batch in gen_batches(len(free), _BATCH_CLAUSES):
+        texts = pick(clauses, rows := free[batch])
+        found[rows] = evidence_of(encoder, centroids, texts, found[rows]).nearest

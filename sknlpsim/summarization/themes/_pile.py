@@ -11,8 +11,7 @@ from sknlpsim._core.arrays import Array
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import is_no_answer, language
 from sknlpsim.summarization.clauses._cutting import Clause, clause_sides, cut_clauses
-from sknlpsim.summarization.clauses._lists import theme_list
-from sknlpsim.summarization.clauses._words import whole_words
+from sknlpsim.summarization.clauses._words import theme_list, whole_words
 from sknlpsim.summarization.topics._analysis import copy_key
 from sknlpsim.summarization.topics._parsing import ParsedSentence, document_sentences
 from sknlpsim.summarization.topics._sides import Sides, is_unjudged
@@ -103,6 +102,7 @@ class Pile:
         read = [pair for index in chosen for pair in reviews.sentences(index)]
         self.clauses = cut_clauses(sentence for sentence, _ in read)
         self.in_title = [read[clause.sentence][1] for clause in self.clauses]
+        self.texts = [clause.trimmed for clause in self.clauses]
         self.documents = np.array([clause.document for clause in self.clauses], int)
 
     def judge(
@@ -127,6 +127,13 @@ class Pile:
             if labels[row] != asked and _only_answers(self.clauses[row], labels[row]):
                 labels[row], confidence[row] = asked, 0.5
         self.sides = Sides(labels, confidence)
+
+    def by_review(self, found: Array, among: Array | bool = True) -> Array:
+        """Whether each review has a clause on each theme, among some clauses or all."""
+        has = np.zeros((len(self.reviews.documents), found.shape[1]), dtype=bool)
+        rows, themes = (found & np.reshape(among, (-1, 1))).nonzero()
+        has[self.documents[rows], themes] = True
+        return has
 
 
 def shared_titles(documents: list[Document]) -> list[str]:
@@ -160,7 +167,7 @@ def _only_answers(clause: Clause, side: str) -> bool:
             min(scores, default=0) <= -PLAIN or "excess" in values
         )
     compares = any("comparison" in roles for *_, roles in own.roles.find(clause.words))
-    verbs = cues.cue("after nouns") + cues.cue("before other words") * (not compares)
+    verbs = cues.cues["after nouns"] + cues.cues["before other words"] * (not compares)
     is_statement = not {*verbs}.isdisjoint(whole_words(clause.words, clause.lang))
     is_denial = any("negation" in str(value) for value in values)
     return not (is_statement or is_denial or max(scores, default=0) > PLAIN)

@@ -1,14 +1,18 @@
 """Choose the clauses that show best what reviews say of a theme."""
 
+from collections import Counter, defaultdict
+from math import fsum, sqrt
+
 import numpy as np
 
-from sknlpsim._core.arrays import IntArray, Sparse, count_columns, unit_rows
+from sknlpsim._core.arrays import Array, IntArray
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.clauses._cutting import Clause
 from sknlpsim.summarization.clauses._index import Hit, untagged
-from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._words import theme_list
+from sknlpsim.summarization.themes._mentions import Mention, mention
 from sknlpsim.summarization.themes._pile import Pile
 from sknlpsim.summarization.topics._analysis import function_words
 from sknlpsim.text._tokens import count_words, may_be_unspaced
@@ -34,12 +38,12 @@ _SHORTLIST = 200
 class Quotes:
     """A good quote is typical, sure of its side, and plainly about its theme."""
 
-    def __init__(self, pile: Pile, found: Sparse, hits: list[list[Hit]]) -> None:
+    def __init__(self, pile: Pile, found: Array, hits: list[list[Hit]]) -> None:
         self._pile, self._hits = pile, hits
         labels, confidence = pile.sides
         signs = (labels == "positive") * 1.0 - (labels == "negative")
         tones = np.bincount(pile.documents, signs) / np.bincount(pile.documents).clip(1)
-        lengths = np.array([count_words(clause.trimmed) for clause in pile.clauses])
+        lengths = np.array([*map(count_words, pile.texts)])
         # Three stars of five go with either side.
         is_contradicted = (
             signs * (pile.reviews.satisfaction()[pile.documents] - 0.6) < -0.1
@@ -52,42 +56,44 @@ class Quotes:
             * np.minimum(lengths / _SHORT, _LONG / lengths.clip(_LONG))
             * np.where(is_part, _PART, 1)
             * np.where(is_contradicted, _CONTRADICTED, 1)
-            * _DOUBT ** found.getnnz(axis=1)
+            * _DOUBT ** found.sum(axis=1)
         )
 
-    def best(self, theme: int, title: str, rows: IntArray, side: str) -> list[int]:
+    def best(self, title: str, rows: IntArray, side: str) -> list[Mention]:
         """Choose among a theme's clauses some that differ, from different reviews."""
-        reviews = self._pile.documents
+        clauses, labels = self._pile.clauses, self._pile.sides.labels
         # A review that comes back to a theme is really about it.
-        returns = np.bincount(reviews[rows])[reviews[rows]].clip(max=_MAX_RETURNS)
-        is_own = self._pile.sides.labels[rows] == side
-        rows, returns = rows[is_own], returns[is_own]
-        if not len(rows):
-            return []
-        vectors = _word_vectors([self._pile.clauses[row] for row in rows])
-        # The root keeps the theme's own name from deciding alone.
-        typical = vectors @ np.sqrt(np.ravel(vectors.mean(axis=0)))
-        scores = self._merits[rows] * returns * np.sqrt(typical + 0.01)
-        places = np.argsort(-scores, kind="stable")[:_SHORTLIST]
-        rows, vectors = rows[places], vectors[places]
-        doubts = [self._doubts(row, theme, title) for row in rows]
-        scores = scores[places] * _DOUBT ** np.array(doubts)
-        chosen = list[int]()
-        floor = _WEAKEST * scores.max()
-        while len(chosen) < N_QUOTES and scores.max() > floor:
-            best = scores.argmax()
-            chosen.append(int(rows[best]))
-            is_alike = vectors @ vectors[best].toarray().ravel() > _MAX_LIKENESS
-            scores[is_alike | (reviews[rows] == reviews[rows[best]])] = 0
-        return chosen
+        returns = Counter(self._pile.documents[rows].tolist())
+        words = {
+            row: _content(clauses[row]) for row in rows[labels[rows] == side].tolist()
+        }
+        scores = {
+            row: self._merits[row]
+            * min(returns[clauses[row].document], _MAX_RETURNS)
+            * sqrt(typical + 0.01)
+            for row, typical in zip(words, _typicality([*words.values()]), strict=True)
+        }
+        best = sorted(scores, key=scores.__getitem__, reverse=True)[:_SHORTLIST]
+        scores = {row: scores[row] * _DOUBT ** self._doubts(row, title) for row in best}
+        chosen, floor = list[int](), _WEAKEST * max(scores.values(), default=0)
+        for row in sorted(scores, key=scores.__getitem__, reverse=True):
+            repeats = any(
+                clauses[row].document == clauses[other].document
+                or len(words[row] & words[other])
+                > _MAX_LIKENESS * sqrt(len(words[row]) * len(words[other]))
+                for other in chosen
+            )
+            if scores[row] > floor and len(chosen) < N_QUOTES and not repeats:
+                chosen.append(row)
+        return [mention(self._pile, row, title) for row in chosen]
 
-    def _doubts(self, row: int, theme: int, title: str) -> int:
+    def _doubts(self, row: int, title: str) -> int:
         """A clause should name its theme, open with it, and judge it."""
         clause = self._pile.clauses[row]
-        hits = [hit for hit in self._hits[row] if hit.theme == theme]
-        names = theme_list(clause.lang).names | {title}
+        hits = [hit for hit in self._hits[row] if hit.theme == title]
+        said = {untagged(hit.word) for hit in hits}
         return (
-            names.isdisjoint(untagged(hit.word) for hit in hits)
+            (title not in said and said.isdisjoint(theme_list(clause.lang).all_names))
             + all(hit.start >= _SUBJECT_WORDS for hit in hits)
             + (not any(_is_judged(clause, hit) for hit in hits))
         )
@@ -102,16 +108,21 @@ def _is_judged(clause: Clause, hit: Hit) -> bool:
     after = join_words(clause.words[hit.end : hit.end + reach]) + " "
     return any(isinstance(s, float) and abs(s) >= PLAIN for s in scores) or any(
         after.startswith(verb if may_be_unspaced(verb) else f"{verb} ")
-        for verb in theme_list(clause.lang).cue("after nouns")
+        for verb in theme_list(clause.lang).cues["after nouns"]
     )
 
 
-def _word_vectors(clauses: list[Clause]) -> Sparse:
-    columns: dict[str, int] = {}
-    contents = [
-        [w for w in c.words if w.isalpha() and w not in function_words(c.lang)]
-        for c in clauses
-    ]
-    numbers = [columns.setdefault(w, len(columns)) for words in contents for w in words]
-    starts = np.cumsum([0, *map(len, contents)])
-    return unit_rows(count_columns(numbers, starts, len(columns) + 1).sign())
+def _content(clause: Clause) -> set[str]:
+    return {*filter(str.isalpha, clause.words)} - function_words(clause.lang)
+
+
+def _typicality(clauses: list[set[str]]) -> list[float]:
+    """Multiply each clause's unit vector of words by the root of their mean.
+
+    The root keeps the theme's own name from deciding alone.
+    """
+    means = defaultdict[str, float](float)
+    for words in clauses:
+        for word in words:
+            means[word] += 1 / sqrt(len(words)) / len(clauses)
+    return [fsum(sqrt(means[word] / len(words)) for word in words) for words in clauses]

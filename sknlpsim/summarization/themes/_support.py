@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, pairwise, product, starmap
 from math import sqrt
 from typing import Any, NamedTuple
@@ -10,10 +11,14 @@ from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import BREAK, join_words
 from sknlpsim.summarization.clauses._cutting import Clause, clause_sides, cut_clauses
-from sknlpsim.summarization.clauses._index import Hit, ThemeIndex, untagged
-from sknlpsim.summarization.clauses._lists import theme_list
-from sknlpsim.summarization.clauses._terms import Terms, listed_words, terms_by_language
-from sknlpsim.summarization.clauses._words import is_telling, is_verdict, whole_words
+from sknlpsim.summarization.clauses._index import Hit, ThemeIndex
+from sknlpsim.summarization.clauses._terms import Terms, terms_by_language
+from sknlpsim.summarization.clauses._words import (
+    is_telling,
+    is_verdict,
+    theme_list,
+    whole_words,
+)
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 
 # What a clause judges stands this near to the judgement.
@@ -27,7 +32,7 @@ class Term(NamedTuple):
     """A word of a clause."""
 
     key: str
-    themes: frozenset[int] = frozenset()  # The listed ones that have it.
+    themes: frozenset[str] = frozenset()  # The listed ones that have it.
     stands_for_them: bool = False  # As "staff" and "rude" do, but not "pool" or "cold".
 
 
@@ -50,10 +55,13 @@ def supporters(
     clauses = cut_clauses(sentences)
     labels, confidence = clause_sides(classifier, clauses, where)
     terms = terms_by_language(clauses)
-    hits = ThemeIndex(listed_words(terms)).hits(clauses)
-    points = [
-        _point(c, own, terms[c.lang]) for c, own in zip(clauses, hits, strict=True)
-    ]
+    lists = {lang: ThemeIndex(own.listed()).finder(lang) for lang, own in terms.items()}
+
+    @cache
+    def point(row: int) -> Point:
+        clause = clauses[row]
+        return _point(clause, lists[clause.lang].hits(clause.words), terms[clause.lang])
+
     found = []
     for claim, side in claims.items():
         rows = (labels == side).nonzero()[0]
@@ -63,8 +71,8 @@ def supporters(
         own = [row for row in own if is_sure[row]] or own
         scores = defaultdict[int, float](float)
         for row in rows:
-            likeness = max((agreement(points[r], points[row]) for r in own), default=0)
-            is_same = any(points[r].wording == points[row].wording for r in own)
+            likeness = max((agreement(point(r), point(row)) for r in own), default=0)
+            is_same = any(point(r).wording == point(row).wording for r in own)
             sentence = clauses[row].sentence
             if likeness and (is_sure[row] or is_same) and sentence != claim:
                 scores[sentence] = max(scores[sentence], likeness)
@@ -112,7 +120,7 @@ def _is_other_fault(claim: Point, other: Point) -> bool:
     return bool(mine and theirs) and mine.isdisjoint(theirs)
 
 
-def _respects(point: Point) -> set[int]:
+def _respects(point: Point) -> set[str]:
     """The themes of what is said; or, if that has none, of what it is said of."""
     said, of = (
         {theme for term in terms for theme in term.themes}
@@ -133,8 +141,8 @@ def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
     judgements = [*_judgements(clause)]
     particular = {start for start, _, kind in judgements if kind == "particular"}
     for hit in hits:
-        word = untagged(hit.word)
-        is_weak, is_name = word in cues.cue("weak words"), word in cues.names
+        word = hit.word
+        is_weak, is_name = word in cues.cues["weak words"], word in cues.all_names
         judges = is_verdict(word, lang)
         themes = frozenset(h.theme for h in hits if h.start == hit.start)
         term = Term(terms.key(word), themes, is_name or (judges and not is_weak))
@@ -151,7 +159,7 @@ def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
     free = (near or set(range(len(words)))) - taken
     rest = [word if at in free else BREAK for at, word in enumerate(words)]
     # "This kettle" is the product, and no thing about it.
-    itself = {b for a, b in pairwise(words) if a in cues.cue("before names")}
+    itself = {b for a, b in pairwise(words) if a in cues.cues["before names"]}
     for word in whole_words(rest, lang):
         if is_telling(word, lang) and not (terms.is_name(word) or word in itself):
             subjects.add(Term(terms.key(word)))

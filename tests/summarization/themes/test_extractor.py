@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 from sknlpsim import PolarityClassifier, ThemeExtractor
 from sknlpsim.datasets import load_reviews
-from sknlpsim.summarization.clauses._lists import theme_list
+from sknlpsim.summarization.clauses._words import theme_list
 from tests.contract import contract
 from tests.strategies import any_text
 
@@ -151,7 +151,7 @@ def test_a_listed_theme_is_one_row_in_several_languages():
 
 @pytest.mark.parametrize("lang", ["de", "es", "fr", "nl", "pt", "ru", "tr", "zh"])
 def test_every_language_lists_every_theme(lang):
-    assert theme_list(lang).themes.keys() == theme_list("en").themes.keys()
+    assert theme_list(lang).names.keys() == theme_list("en").names.keys()
 
 
 def test_the_themes_can_be_given_back():
