@@ -42,7 +42,8 @@ from sknlpsim.news.stories._descriptions import headline_of
 from sknlpsim.news.stories._desk import Desk, added, corrected, refreshed, restarted
 from sknlpsim.news.stories._explanation import shared_terms
 from sknlpsim.news.stories._feed import empty_feed
-from sknlpsim.news.stories._graph import Graph, Growth, Options, grow, trimmed
+from sknlpsim.news.stories._graph import Graph, trimmed
+from sknlpsim.news.stories._growth import Growth, Options, grow
 from sknlpsim.news.stories._learning import no_lessons
 from sknlpsim.news.stories._link import DEFAULT_LINK, read_link
 from sknlpsim.news.stories._table import (
@@ -201,22 +202,20 @@ class StoryClusterer(
         self : StoryClusterer
             The fitted clusterer.
         """
-        self._start()
-        articles = self._read_new(X)
-        check_not_empty(articles)
-        given = read_labels(labels, len(articles))
-        if self.n_clusters is None:
-            return self._add(articles, y, given, {}, self.threshold)
-        if self.n_clusters > len(articles):
-            raise ValueError(
-                f"n_clusters={self.n_clusters} is more than the {len(articles)} "
-                "documents in X."
-            )
-        if self.n_clusters < (n_named := len({*given.values()})):
-            raise ValueError(
-                f"n_clusters={self.n_clusters}, but labels names {n_named} stories."
-            )
-        if self._add(articles, y, given, {}, None).n_clusters_ < self.n_clusters:
+        X = _within_limit(X, 0)
+        desk, options = self._start()._ready(), self._options()
+
+        def build() -> Growth:
+            articles = self._read_new(X)
+            self._first_labels(labels, articles)  # A mistake costs no graph.
+            return grow(desk.graph, articles, y, options)
+
+        growth = remembered(self.memory, build, X, y, options._replace(settings={}))
+        growth.graph.affinity.set_params(**options.settings)
+        given = self._first_labels(labels, growth.batch.new)
+        threshold = None if self.n_clusters else self.threshold
+        self._keep(added(desk, growth, given, {}, threshold, self.n_clusters))
+        if self.n_clusters_ < (self.n_clusters or 0):
             warn(
                 f"n_clusters={self.n_clusters}, but X holds only {self.n_clusters_} "
                 "articles that are no copies."
@@ -379,7 +378,8 @@ class StoryClusterer(
                     f"The text of article {number} is no longer kept, so it cannot be "
                     "explained. A model keeps the originals that are within window."
                 )
-        return shared_terms(self._analysed(self._desk).graph, np.array(rows))
+        desk = self._analysed(self._desk, wholly=True)
+        return shared_terms(desk.graph, np.array(rows))
 
     def get_story_info(self) -> dict[str, Any]:
         """Describe every story, open or closed, in columns for a DataFrame.
@@ -464,7 +464,8 @@ class StoryClusterer(
             Desk(graph, empty_table(), DEFAULT_LINK, no_lessons(), DEFAULT_LINK)
         )
 
-    def _read_new(self, X: Any) -> Articles:
+    def _options(self) -> Options:
+        """Check the parameters, and give those on which the graph depends."""
         check_count(self.n_clusters, "n_clusters", optional=True)
         check_number(self.threshold, "threshold", high=1, above_low=True)
         check_days(self.time_scale, "time_scale")
@@ -477,32 +478,37 @@ class StoryClusterer(
                 f"cannot go on with {name or 'none'}. Keep to that, or begin a new one."
             )
         check_memory(self.memory)
-        X = _within_limit(X, len(self._feed["rows"]))
-        columns = vector_columns(self.vectorizer)
-        read = partial(read_articles, X, columns, self._feed["day_first"])
-        return remembered(self._first_memory, read, X, columns)
-
-    def _grown(self, graph: Graph, new: Articles, y: Any) -> Growth:
         source = with_encoder(self.vectorizer, self.encoder)
         settings = {"n_jobs": self.n_jobs, "verbose": self.verbose}
-        options = Options(source, self.time_scale, self.window, settings)
-        build = partial(grow, graph, new, y, options)
-        known = options._replace(settings={})
-        growth = remembered(self._first_memory, build, new, y, known)
-        growth.graph.affinity.set_params(**settings)
-        return growth
+        return Options(source, self.time_scale, self.window, settings)
 
-    @property
-    def _first_memory(self) -> Any:
-        """A later batch's graph depends on all before it, and is not worth keeping."""
-        return None if len(self.labels_) else self.memory
+    def _read_new(self, X: Any) -> Articles:
+        X, source = _within_limit(X, len(self._feed["rows"])), self._options().source
+        return read_articles(X, vector_columns(source), self._feed["day_first"])
 
-    def _analysed(self, desk: Desk) -> Desk:
-        """Read the window, if only its texts are known."""
-        if desk.graph.feed["analysis"] or not desk.graph.feed["records"]:
+    def _first_labels(self, labels: Any, articles: Articles) -> Labels:
+        check_not_empty(articles)
+        given = read_labels(labels, len(articles))
+        if self.n_clusters and self.n_clusters > len(articles):
+            raise ValueError(
+                f"n_clusters={self.n_clusters} is more than the {len(articles)} "
+                "documents in X."
+            )
+        if self.n_clusters and self.n_clusters < (n_named := len({*given.values()})):
+            raise ValueError(
+                f"n_clusters={self.n_clusters}, but labels names {n_named} stories."
+            )
+        return given
+
+    def _analysed(self, desk: Desk, *, wholly: bool = False) -> Desk:
+        """Read the window if only its texts are known; `wholly`, if some wait too."""
+        _, affinity, feed = desk.graph
+        is_read = feed["analysis"] and not (wholly and affinity.n_appended_)
+        if is_read or not feed["records"]:
             return desk
         nothing = read_articles([], [], desk.graph.feed["day_first"])
-        return desk._replace(graph=self._grown(desk.graph, nothing, None).graph)
+        growth = grow(desk.graph, nothing, None, self._options())
+        return desk._replace(graph=growth.graph)
 
     def _ready(self) -> Desk:
         """Follow `link` and `headline_lang`, which may have been set anew."""
@@ -524,17 +530,9 @@ class StoryClusterer(
     ) -> Self:
         """Cluster new articles together with those in the window."""
         desk = self._ready()
-        growth = self._grown(desk.graph, new, y)
-        if self.window is not None and np.isnan(growth.graph.feed["clock"]["now"]):
-            warn("No article has a date yet, so window closes no story.")
-        desk = added(
-            desk,
-            growth,
-            labels,
-            places,
-            threshold=threshold,
-            n_clusters=self.n_clusters,
-        )
+        # Learning from labels needs the whole graph.
+        growth = grow(desk.graph, new, y, self._options(), may_wait=not labels)
+        desk = added(desk, growth, labels, places, threshold, self.n_clusters)
         del growth  # Its memory serves the copy that trimming makes.
         return self._keep(desk._replace(graph=trimmed(desk.graph, len(self.labels_))))
 
@@ -555,7 +553,7 @@ class StoryClusterer(
             affinity = copy(self.affinity_).set_params(n_jobs=None, verbose=0)
             edges, nodes = affinity.transform(affinity.features_), self._feed["nodes"]
             is_stale = np.isnan(table["strengths"][nodes])
-            rule = desk.rule
+            rule, table["groups"] = desk.rule, empty_table()["groups"]
             table = measured(table, edges.power(rule.sharpness), nodes, rule, is_stale)
         self._keep(desk._replace(table=table))
 

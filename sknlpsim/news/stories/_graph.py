@@ -1,4 +1,4 @@
-"""From articles to their neighbour graph, which depends on no threshold."""
+"""The neighbour graph of a feed's articles, which depends on no threshold."""
 
 from collections.abc import Callable
 from copy import copy
@@ -13,46 +13,26 @@ from sknlpsim._core.messages import unwarned
 from sknlpsim.exceptions import LongTextWarning, NoNamesWarning
 from sknlpsim.news._articles import Articles, read_articles
 from sknlpsim.news._matrix import EntityMatrix, days_of
-from sknlpsim.news.affinity._base import MAX_EXACT_DOCUMENTS
 from sknlpsim.news.affinity._cross_lingual import CrossLingualAffinity
-from sknlpsim.news.affinity._rows import COPY_SCALES
-from sknlpsim.news.features._base import Window
+from sknlpsim.news.features._base import DocumentVectorizer
 from sknlpsim.news.features._embeddings import EmbeddingVectorizer
 from sknlpsim.news.features._sources import (
-    Fitted,
-    Settings,
     apply_source,
-    fit_source,
-    update_source,
     vector_columns,
 )
+from sknlpsim.news.features._union import SourceUnion
 from sknlpsim.news.stories._descriptions import names_in
 from sknlpsim.news.stories._edges import Edges, Ends
 from sknlpsim.news.stories._feed import (
-    Batch,
     Feed,
     cleaned,
-    find_batch,
     read_window,
-    with_window,
 )
 from sknlpsim.news.stories._headlines import Wording, is_short, take_wording, wording_of
 
-# Enough edges to hold a large story together, and few enough for linear memory.
-_N_NEIGHBORS = 40
-_MAX_EXACT_DOCUMENTS = 5_000
 _KEPT_SHARE = 2 / 3  # With more left than this, a copy costs more than it frees.
 # The other sources carry a corpus without names, and news opens with its subject.
-_EXPECTED_WARNINGS = NoNamesWarning, LongTextWarning
-
-
-class Options(NamedTuple):
-    """All that the graph depends on, beside the articles."""
-
-    source: Any
-    time_scale: float | None
-    window: float | None
-    settings: Settings
+EXPECTED_WARNINGS = NoNamesWarning, LongTextWarning
 
 
 class Graph(NamedTuple):
@@ -89,21 +69,28 @@ class Graph(NamedTuple):
         """Describe such articles as the nodes are described."""
         if not articles:  # Not every transformer takes an empty list.
             return EntityMatrix((0, self.affinity.n_features_in_), languages=[])
-        with unwarned(*_EXPECTED_WARNINGS):
+        with unwarned(*EXPECTED_WARNINGS):
             return apply_source(self.vectorizer, articles, as_documents=True)
 
     def edges(self, n_parts: int = 1) -> Edges:
         """Give the edges between the nodes, or those inside random parts of them."""
+        parts = np.random.default_rng(0).integers(n_parts, size=len(self.feed["nodes"]))
+        return self._edges(None, groups=parts if n_parts > 1 else None)
+
+    def edges_of(self, nodes: IntArray) -> Edges:
+        """Give only the edges that lead from some nodes."""
+        return self._edges(self.affinity.neighbor_graph, rows=nodes)
+
+    def _edges(self, whole: Callable[[], Sparse] | None, **choice: Any) -> Edges:
         ends = self._ends(self.affinity.features_, self.feed["wording"])
-        parts = np.random.default_rng(0).integers(n_parts, size=len(ends.days))
-        graph, cosines = self.affinity.neighbor_graph(
-            groups=parts if n_parts > 1 else None, return_cosines=True
-        )
-        return Edges(graph, cosines, ends, ends, self._has_meaning)
+        graph, cosines = self.affinity.neighbor_graph(return_cosines=True, **choice)
+        return Edges(graph, cosines, ends, ends, self._has_meaning, whole)
 
     def edges_from(self, X: Any, window: float | None) -> Edges:
         """Compare other articles with the nodes that are within `window` days."""
         features, fitted = self.features(new := self.read(X)), self.affinity.features_
+        if self.affinity.n_appended_:
+            features = with_unseen_hashed(features, self.vectorizer)
         graph, cosines = self.affinity.neighbor_graph(features, return_cosines=True)
         if window is not None:
             ours = np.nan_to_num(days_of(features), nan=self.feed["clock"]["now"])
@@ -165,66 +152,6 @@ class Nodes(NamedTuple):
     n_by_language: dict[str, int]  # The articles of the whole feed.
 
 
-class Growth(NamedTuple):
-    """A graph whose nodes are the originals of a batch."""
-
-    graph: Graph
-    batch: Batch
-    edges: Edges
-    names: list[list[str]]
-
-    @property
-    def nodes(self) -> Nodes:
-        """All the nodes, those that have already left the window too."""
-        batch, similarities = self.batch, self.edges.similarities
-        known = batch.languages, self.names, batch.originals, batch.feed["languages"]
-        return Nodes(batch.rows, similarities, *known)
-
-
-def grow(graph: Graph, new: Articles, y: Any, options: Options) -> Growth:
-    """Link new articles with their nearest in the window, and judge all links anew."""
-    window = options.window or np.inf
-    batch = find_batch(
-        graph.feed,
-        new,
-        y,
-        columns=vector_columns(options.source),
-        max_gap=min(COPY_SCALES * (options.time_scale or np.inf), window),
-        window=window,
-        settings=options.settings,
-    )
-    with unwarned(*_EXPECTED_WARNINGS):
-        vectorizer, features = _vectorize(graph, batch, options)
-    analysis = graph.feed["analysis"]
-    known = analysis["names"] if analysis else []
-    tagged = None if features.mentions is None else features.mentions[len(known) :]
-    names = known + names_in(batch.unread, tagged, known)
-    # An index of rare features finds nothing among dense vectors.
-    is_dense = features.nnz > np.prod(features.shape) / 2
-    limit = MAX_EXACT_DOCUMENTS if is_dense else _MAX_EXACT_DOCUMENTS
-    affinity = copy(graph.affinity).set_params(
-        n_neighbors=_N_NEIGHBORS,
-        approximate=features.shape[0] > limit,
-        time_scale=options.time_scale,
-        **options.settings,
-    )
-    earlier = graph.window_nodes if analysis else np.empty(0, int)
-    affinity.extend(features, earlier=earlier, max_days=options.window)
-    feed = with_window(batch, names, window)
-    feed["n_background"] = (
-        features.background["sizes"].max() if features.background else 0
-    )
-    # Only likeness by spelling can rest on one word.
-    texts = [text * bool(feed["n_background"]) for text in batch.unread.texts]
-    wording = wording_of(texts, batch.unread.languages(), names[len(known) :])
-    feed["wording"] = take_wording(graph.feed["wording"], earlier, wording)
-    graph = Graph(vectorizer, affinity, feed)
-    # Every rule asks for these, so a cached graph had better hold them.
-    edges = graph.edges()
-    edges.feature("one_word"), edges.feature("clashing_names")
-    return Growth(graph, batch, edges, names)
-
-
 def trimmed(graph: Graph, n_earlier: int) -> Graph:
     """Free the nodes of the first articles, if many of them have left the window."""
     nodes = graph.feed["nodes"]
@@ -242,21 +169,24 @@ def kept_nodes(graph: Graph, is_kept: Array) -> Graph:
     return Graph(graph.vectorizer, affinity, feed)
 
 
-def _vectorize(graph: Graph, batch: Batch, options: Options) -> Fitted:
-    """Describe the originals; the vectorizer learns from those that are new."""
-    arguments = batch.unread, batch.y, options.settings
-    if graph.feed["analysis"] is None:
-        return fit_source(options.source, *arguments, as_documents=True)
-    n_read = len(graph.feed["rows"])
-    window = Window(
-        sparse.csr_matrix(graph.affinity.features_),
-        graph.window_nodes,
-        slice(None),
-        batch.languages[:n_read],
-        lambda: batch.originals(np.arange(n_read)),
+def with_unseen_hashed(features: EntityMatrix, vectorizer: Any) -> EntityMatrix:
+    """Hash what the vectorizer has never seen into its columns.
+
+    Two articles that wait can then share a new name. With random signs, and among so
+    many columns, the features that meet by chance hardly count.
+    """
+    if features.unseen is None or not isinstance(vectorizer, DocumentVectorizer):
+        return features
+    cells, width = features.unseen.tocoo(), features.shape[1]
+    columns, signs = np.divmod(cells.col, 2)
+    values = (cells.data * (2 * signs - 1)).astype(features.dtype)
+    hashed = sparse.csr_matrix((values, (cells.row, columns % width)), features.shape)
+    if isinstance(vectorizer, SourceUnion):  # Its last column held their length.
+        features.data[features.indices == width - 1] = 0
+    joined = features + hashed
+    features.data, features.indices, features.indptr = (
+        joined.data,
+        joined.indices,
+        joined.indptr,
     )
-    vectorizer, features = update_source(
-        options.source, graph.vectorizer, window, *arguments, as_documents=True
-    )
-    features.languages, features.dates = np.array(batch.languages), batch.dates
-    return vectorizer, features
+    return features
