@@ -1,9 +1,7 @@
-"""Score one clause: its words, as scales, excess, comparison and negation turn them."""
+"""Turn the scores of a clause's words by scales, excess, comparison and negation."""
 
 from collections import defaultdict
 from typing import Any
-
-from sknlpsim.sentiment._phrases import Match
 
 NEGATION_REACH = 4
 # From a thing to its quality, and from "could" or "never" to a comparison.
@@ -12,47 +10,21 @@ PLAIN = 0.5  # The score of a word that is neither faint nor strong.
 # "It doesn't charge" complains without a word of sentiment.
 _BARE_NEGATION = -0.1
 # A trouble is a complaint, but a verdict beside it prevails: "great for stress".
-_TROUBLE = -0.4
+TROUBLE = -0.4
 _NEGATIONS = ("negation", "negation after", "negation either way", "harmless negation")
-# Real clauses are short; this keeps the rules linear in a text without punctuation.
-_MAX_EVENTS = 60
 
 Scores = dict[int, float]  # By the place of the word.
 Places = defaultdict[Any, list[tuple[int, int]]]  # The spans of each rule and role.
 
 
-def clause_scores(events: list[Match]) -> list[float]:
-    """Give the scores that a clause's words end up with."""
-    if len(events) > _MAX_EVENTS:
-        parts = (
-            events[at : at + _MAX_EVENTS] for at in range(0, len(events), _MAX_EVENTS)
-        )
-        return [score for part in parts for score in clause_scores(part)]
-    scores: Scores = {}
-    places: Places = defaultdict(list)
-    for start, end, value in events:
-        if value == "troubles":
-            scores[start] = _TROUBLE
-        elif not isinstance(value, float):
-            places[value].append((start, end))
-        elif value:
-            scores[start] = value
-    if not places:
-        return [*scores.values()]
-    _apply_scales(scores, places)
-    if "excess" in places:
-        _apply_excess(scores, places)
-    if "request" in places:
-        _apply_request(scores, places)
-    if "relief" in places or "relief after" in places:
-        _apply_relief(scores, places)
-    if "comparison" in places:
-        _apply_comparisons(scores, places)
-    if "unreal" in places:
-        _apply_unreal(scores, places)
-    if places.keys().isdisjoint(_NEGATIONS):
-        return [*scores.values()]
-    return _negated(scores, places)
+def apply_constructions(scores: Scores, places: Places) -> None:
+    """Change the scores by each construction of which the clause has a word."""
+    if len(places) > 1:
+        _apply_scales(scores, places)
+    if not _TRIGGERS.isdisjoint(places):
+        for triggers, apply in _CONSTRUCTIONS.items():
+            if not places.keys().isdisjoint(triggers):
+                apply(scores, places)
 
 
 def _apply_scales(scores: Scores, places: Places) -> None:
@@ -90,7 +62,7 @@ def _apply_relief(scores: Scores, places: Places) -> None:
             reach = (
                 range(end, end + _REACH) if is_ahead else range(start - _REACH, start)
             )
-            bad = [at for at in reach if scores.get(at, 0) <= _TROUBLE]
+            bad = [at for at in reach if scores.get(at, 0) <= TROUBLE]
             is_wished = any(0 <= start - b < _REACH for _, b in places["wish"])
             if is_wished and is_ahead and (bad or "request" in places):
                 scores[start] = -PLAIN
@@ -127,7 +99,7 @@ def _apply_unreal(scores: Scores, places: Places) -> None:
                 scores[at] = -PLAIN
 
 
-def _negated(scores: Scores, places: Places) -> list[float]:
+def _apply_negation(scores: Scores, places: Places) -> None:
     denied, is_bare = set[int](), False
     for rule in _NEGATIONS:
         for start, end in places[rule]:
@@ -140,5 +112,17 @@ def _negated(scores: Scores, places: Places) -> list[float]:
             denied.update(reached)
             is_bare |= not reached and rule != "harmless negation"
     # Denying a strong word says little: "not the worst".
-    signed = [min(-s, PLAIN) if at in denied else s for at, s in scores.items()]
-    return signed + [_BARE_NEGATION] * (is_bare and not denied)
+    scores |= {at: min(-scores[at], PLAIN) for at in denied}
+    if is_bare and not denied:
+        scores[-1] = _BARE_NEGATION
+
+
+_CONSTRUCTIONS = {
+    ("excess",): _apply_excess,
+    ("request",): _apply_request,
+    ("relief", "relief after"): _apply_relief,
+    ("comparison",): _apply_comparisons,
+    ("unreal",): _apply_unreal,
+    _NEGATIONS: _apply_negation,
+}
+_TRIGGERS = frozenset(rule for rules in _CONSTRUCTIONS for rule in rules)

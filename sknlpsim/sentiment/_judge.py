@@ -16,14 +16,13 @@ from sknlpsim.sentiment._language_file import (
 )
 from sknlpsim.sentiment._lexicon import lexicon_scores
 from sknlpsim.sentiment._phrases import split_words
-from sknlpsim.sentiment._rules import Judgement, judge
+from sknlpsim.sentiment._rules import judge
 from sknlpsim.text._codes import UNDETERMINED, normalize_language
 from sknlpsim.text._documents import Document
 from sknlpsim.text._tokens import stop_words
 
 # Up to this many words, the lexicons know a language better than the detector.
 _FEW_WORDS = 4
-_NOTHING = Judgement(0.0, 0.0, 0.0)
 
 
 class Lexicons(TypedDict):
@@ -79,10 +78,10 @@ def judge_all(pairs: list[tuple[str, str]], lexicons: Lexicons) -> Array:
     judgements = [
         judge(text, served[lang], lexicons["scores"])
         if lang in served and not is_no_answer(text)
-        else _NOTHING
+        else (0.0, 0.0, 0.0)
         for text, lang in pairs
     ]
-    return np.array(judgements).reshape(-1, len(_NOTHING))
+    return np.array(judgements)
 
 
 def lexicon_for(document: Document, lexicons: Lexicons) -> str:

@@ -49,7 +49,9 @@ class Language:
         rules = [*RULES, *(name for name in scores if not float(name))]
         self.rules = self._index(*rules, breaks=True)
         self.entries = self._index("troubles", *scores, *rules, breaks=True)
-        self.roles = self.forms.index_lists(self._roles())
+        roles = [(entry, name) for name in ROLES for entry in self.under(name)]
+        self.roles = self.forms.index_lists([*roles, *self._scales(1, -1)])
+        self.things = self.forms.index_lists(self._scales(0))
         self.questions = self._index(*QUESTIONS)
         self.yes_or_no, self.vague = self._index("yes or no"), self._index("vague")
         words = " ".join(self.under(*self.sections)).split()
@@ -83,18 +85,16 @@ class Language:
         ]
         return self.forms.index(entries + [(BREAK, BREAK)] * breaks)
 
-    def _roles(self) -> Iterator[tuple[str, str | tuple[int, int]]]:
-        """A role is a name, or a scale's number with 0 for a thing, ±1 for an end."""
-        for name in ROLES:
-            yield from ((entry, name) for entry in self.under(name))
+    def _scales(self, *signs: int) -> Iterator[tuple[str, tuple[int, int]]]:
+        """Give words their scale's number, and 0 for a thing or ±1 for a quality."""
         for number, scale in enumerate(self.under("scales")):
             if scale.count("|") != 2:
                 raise ValueError(
                     f"{self.lang}.txt has the scale {scale[:40]!r}; expected things, "
                     "their good words and their bad words, parted by |."
                 )
-            for sign, words in zip((0, 1, -1), scale.split("|"), strict=True):
-                yield from ((word, (number, sign)) for word in words.split())
+            for sign in signs:
+                yield from ((w, (number, sign)) for w in scale.split("|")[sign].split())
 
 
 @cache

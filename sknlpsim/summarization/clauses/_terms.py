@@ -126,11 +126,13 @@ class Terms:
 
     def relatives(self, word: str) -> list[str]:
         """The terms that mark this pile and have the root of a derived word."""
-        own = self.key(word)
+        if (root := root_of(own := self.key(word))) == own:
+            return []
+        keys = (key for key in self._uses if key.startswith(root) and key != own)
         return [
-            spelling
-            for key, spelling in self._spellings.items()
-            if root_of(key) == root_of(own) != own != key and self._is_particular(key)
+            self._spellings[k]
+            for k in keys
+            if root_of(k) == root and self._is_particular(k)
         ]
 
     def in_full(self, word: str) -> str:

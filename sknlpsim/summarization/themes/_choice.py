@@ -240,7 +240,10 @@ class Choice:
         if (
             len(own & with_rest) >= max(_MIN_TOGETHER, share * len(own))
             and terms.key(words[rarest]) in terms.nouns
-            and all(rarest not in roots(n) for n in others | theme_list(lang).all_names)
+            and all(
+                rarest not in roots(n)
+                for n in chain(others, *theme_list(lang).names.values())
+            )
         ):
             yield words[rarest]
 
