@@ -1,5 +1,7 @@
 """Decide whether a topic's texts are reviews or other documents."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from sknlpsim.sentiment._constructions import PLAIN
@@ -17,8 +19,9 @@ _OPINION_SHARE = 0.03
 # A review may fall short of that by so many words. A brief text is thus a review in any
 # language, since it is too brief to show otherwise.
 _SHORTFALL = 10
-# It may fall further short if several texts are asked what people ask of reviews.
-_SHORTFALL_IF_ASKED = 30
+# It may fall further short if several texts are asked what people ask of reviews, or if
+# so many of the words are "I" or "my", and so many more belong to the common themes.
+_SHORTFALL_IN_DOUBT, _PERSONAL_SHARE, _THEME_SHARE = 40, 0.03, 0.045
 # Even among the reviews of a program, fewer than this quote code.
 _TECHNICAL_SHARE = 1 / 3
 
@@ -27,14 +30,21 @@ def kind_of(analysis: Analysis) -> str:
     """The given kind, or else reviews, unless the texts hold code or few opinions."""
     if analysis.kind != "auto":
         return analysis.kind
-    n_texts = len(np.unique(analysis.documents))
-    if is_technical(analysis):
+    n_texts, n_words = len({*analysis.documents}), len(analysis.token_words)
+    # A mild complaint, such as "error" or "damage", is as common in other texts.
+    n_opinions = _count(analysis, lambda *word: not -STRONG < score_of(*word) < PLAIN)
+    missing = _OPINION_SHARE * n_words - n_opinions
+    if is_technical(analysis) or missing > _SHORTFALL_IN_DOUBT * n_texts:
         return "documents"
-    missing = _OPINION_SHARE * len(analysis.token_words) - _count_opinions(analysis)
-    if missing <= _SHORTFALL * n_texts:
-        return "reviews"
-    is_in_doubt = n_texts > 1 and missing <= _SHORTFALL_IF_ASKED * n_texts
-    return "reviews" if is_in_doubt and _asks_as_of_reviews(analysis) else "documents"
+    are_reviews = (
+        missing <= _SHORTFALL * n_texts
+        or (n_texts > 1 and _asks_as_of_reviews(analysis))
+        or (
+            _count(analysis, _is_personal) >= _PERSONAL_SHARE * n_words
+            and _count(analysis, _is_of_a_theme) >= _THEME_SHARE * n_words
+        )
+    )
+    return "reviews" if are_reviews else "documents"
 
 
 def is_technical(analysis: Analysis) -> bool:
@@ -43,11 +53,17 @@ def is_technical(analysis: Analysis) -> bool:
     return sum(has_code.values()) > _TECHNICAL_SHARE * len(has_code)
 
 
-def _count_opinions(analysis: Analysis) -> int:
-    scores = np.array([score_of(word, lang) for lang, word in analysis.words])
-    # A mild complaint, such as "error" or "damage", is as common in other texts.
-    is_opinion = (scores >= PLAIN) | (scores <= -STRONG)
-    return int(is_opinion[analysis.token_words].sum())
+def _count(analysis: Analysis, test: Callable[[str, str], bool]) -> int:
+    passes = np.array([test(word, lang) for lang, word in analysis.words])
+    return int(passes[analysis.token_words].sum())
+
+
+def _is_personal(word: str, lang: str) -> bool:
+    return lang == "en" and word in ("i", "my")
+
+
+def _is_of_a_theme(word: str, lang: str) -> bool:
+    return bool(themes_in(word, lang).keys() - theme_list(lang).cues["weak words"])
 
 
 def _asks_as_of_reviews(analysis: Analysis) -> bool:

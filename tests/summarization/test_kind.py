@@ -42,7 +42,7 @@ def summarizers():
 
 
 @pytest.mark.parametrize("name", ["untrained", "trained", "piped"])
-@pytest.mark.parametrize("n_sentences", [3, 29, 30, 60])
+@pytest.mark.parametrize("n_sentences", [3, 29, 30, 60, 150])
 def test_reviews_of_any_length_keep_to_side_and_subject(summarizers, name, n_sentences):
     summarizer, texts = summarizers[name], reviews(n_sentences)
     assert report(summarizer, texts, DISLIKE) == ("reviews", COMPLAINTS)
@@ -56,6 +56,20 @@ def test_a_long_text_is_a_review_if_it_is_full_of_opinions():
     text = " ".join(f"Track {n} sounds great." for n in range(300))
     found = report(untrained(), [f"{text} The strap broke."], DISLIKE)
     assert found == ("reviews", {"The strap broke."})
+
+
+@pytest.mark.parametrize(
+    ("filler", "kind"),
+    [
+        ("On day {} I charged my battery and took it along.", "reviews"),
+        ("In week {} I had breakfast in my room upstairs.", "reviews"),
+        ("On day {} I walked on with my dog at dawn.", "documents"),
+        ("Plant {} makes the battery and screen for them.", "documents"),
+    ],
+)
+def test_a_long_dry_text_is_a_review_if_it_tells_of_ones_own_use(filler, kind):
+    text = " ".join([OPENINGS[0], *map(filler.format, range(120))])
+    assert report(untrained(), [text], DISLIKE)[0] == kind
 
 
 def test_the_problems_of_a_meeting_are_a_subject_and_no_side():

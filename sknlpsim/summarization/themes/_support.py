@@ -7,6 +7,8 @@ from itertools import chain, pairwise, product, starmap
 from math import sqrt
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import BREAK, join_words
@@ -55,6 +57,7 @@ def supporters(
     clauses = cut_clauses(sentences)
     labels, confidence = clause_sides(classifier, clauses, where)
     terms = terms_by_language(clauses)
+    wordings = [_wording(clause) for clause in clauses]
     lists = {lang: ThemeIndex(own.listed()).finder(lang) for lang, own in terms.items()}
 
     @cache
@@ -64,18 +67,18 @@ def supporters(
 
     found = []
     for claim, side in claims.items():
-        rows = (labels == side).nonzero()[0]
+        rows = np.flatnonzero(labels == side).tolist()
         is_sure = (confidence > _SURE) | (side == "neutral")
         own = [row for row in rows if clauses[row].sentence == claim]
         # A clause that only borrows its side is not what the sentence claims.
         own = [row for row in own if is_sure[row]] or own
-        scores = defaultdict[int, float](float)
+        said = [*map(point, own)]
+        same, scores = {wordings[row] for row in own}, defaultdict[int, float](float)
         for row in rows:
-            likeness = max((agreement(point(r), point(row)) for r in own), default=0)
-            is_same = any(point(r).wording == point(row).wording for r in own)
             sentence = clauses[row].sentence
-            if likeness and (is_sure[row] or is_same) and sentence != claim:
-                scores[sentence] = max(scores[sentence], likeness)
+            if (is_sure[row] or wordings[row] in same) and sentence != claim:
+                for likeness in filter(None, (agreement(p, point(row)) for p in said)):
+                    scores[sentence] = max(scores[sentence], likeness)
         found.append(dict(sorted(scores.items(), key=lambda pair: -pair[1])))
     return found
 
@@ -85,8 +88,9 @@ def agreement(claim: Point, other: Point) -> float:
     mine, theirs = claim.subjects | claim.qualities, other.subjects | other.qualities
     if claim.wording == other.wording:
         return 1.0 * bool(mine)
-    shared = {term for term in mine if any(_is_same(term, t) for t in theirs)}
-    echoed = {term for term in theirs if any(_is_same(term, t) for t in mine)}
+    if not (pairs := [pair for pair in product(mine, theirs) if _is_same(*pair)]):
+        return 0.0
+    shared, echoed = map(set, zip(*pairs, strict=True))
     # It speaks of the pay and not the commute; or, as "It broke", of who knows what.
     if other.subjects - echoed or not (other.subjects or claim.subjects & shared):
         return 0.0
@@ -101,7 +105,7 @@ def agreement(claim: Point, other: Point) -> float:
     # "No music" and "awful music" are both complaints.
     if claim.is_denial != other.is_denial and not claim.qualities | other.qualities:
         return 0.0
-    likeness = sqrt(len(shared) * len(echoed) / (len(mine) * len(theirs) or 1))
+    likeness = sqrt(len(shared) * len(echoed) / (len(mine) * len(theirs)))
     return likeness if likeness >= _MIN_LIKENESS else 0.0
 
 
@@ -131,7 +135,9 @@ def _respects(point: Point) -> set[str]:
 
 def _is_same(one: Term, other: Term) -> bool:
     stands_in = one.stands_for_them or other.stands_for_them
-    return one.key == other.key or (stands_in and bool(one.themes & other.themes))
+    return one.key == other.key or (
+        stands_in and not one.themes.isdisjoint(other.themes)
+    )
 
 
 def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
@@ -163,16 +169,20 @@ def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
     for word in whole_words(rest, lang):
         if is_telling(word, lang) and not (terms.is_name(word) or word in itself):
             subjects.add(Term(terms.key(word)))
-    return Point(subjects, qualities, is_denial, " ".join(filter(str.isalnum, words)))
+    return Point(subjects, qualities, is_denial, _wording(clause))
+
+
+def _wording(clause: Clause) -> str:
+    return " ".join(filter(str.isalnum, clause.words))
 
 
 def _judgements(clause: Clause) -> Iterator[tuple[int, int, str]]:
     """Find what judges, and tell whether it says more than "great" or "bad" does."""
     own = language(clause.lang)
-    keys = clause.words
-    asking = {at for a, b, _ in own.questions.find(keys) for at in range(a, b)}
-    for start, end, value in own.entries.find(keys):
-        if value == "excess" and end < len(keys):
+    words = clause.words
+    asking = {at for a, b, _ in own.questions.find(words) for at in range(a, b)}
+    for start, end, value in own.entries.find(words):
+        if value == "excess" and end < len(words):
             yield end, end + 1, "particular"
         elif isinstance(value, float):
             # The words by which a question asks for a side are the general ones.
