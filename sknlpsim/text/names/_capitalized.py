@@ -9,7 +9,7 @@ import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sknlpsim._core.arrays import Array, IntArray
-from sknlpsim._core.numbering import find, numbered
+from sknlpsim._core.numbering import find
 from sknlpsim.text._characters import Words, among, word_hashes
 from sknlpsim.text._tokens import stop_words
 from sknlpsim.text.names._places import place_named
@@ -26,20 +26,6 @@ _ENGLISH_NON_NAMES = ENGLISH_STOP_WORDS - {"bill", "may", "mill", "will"} | {
 }
 _DOTTED = regex.compile(r"\b\p{Lu}(?:\.\p{Lu}\b)+\.?")
 _QUESTION = re.compile(r"[^.!?\n]{0,200}\?")
-
-
-class Runs(NamedTuple):
-    """Runs of capitalised words, less an opening word that is surely no name.
-
-    Each array has an entry for each run, in the order of the texts.
-    """
-
-    spellings: list[str]  # The distinct runs.
-    spelling: IntArray
-    first: IntArray  # Indices of words.
-    last: IntArray
-    opens_sentence: Array  # Then its first capital says nothing.
-    in_headline: Array  # Then none of them does: the line is in title case.
 
 
 class Spans(NamedTuple):
@@ -96,8 +82,11 @@ def opens_sentence(words: Words, chosen: IntArray) -> Array:
     return among(words.codes[places], _SENTENCE_ENDS + _OPENING_MARKS)
 
 
-def find_runs(words: Words, lang: str) -> Runs:
-    """Find the runs of capitalised words that may be names."""
+def find_runs(words: Words, lang: str) -> tuple[list[str], IntArray, IntArray, Array]:
+    """Find the runs that may be names, less an opening word that is surely none.
+
+    Return them as written, their first and last words, and which open a sentence.
+    """
     first, before_space, last, end = capitalized_spans(words)
     opens = opens_sentence(words, first)
     if lang in ("fr", "it", "ca"):
@@ -115,9 +104,8 @@ def find_runs(words: Words, lang: str) -> Runs:
     ]
     kept = np.flatnonzero(first + loses <= last)
     first = (first + loses)[kept]
-    spellings, spelling = numbered(words.between(words.start[first], end[kept]))
-    opens, in_headline = (opens & ~loses)[kept], _in_headline(words, first)
-    return Runs(spellings, spelling, first, last[kept], opens, in_headline)
+    written, opens = words.between(words.start[first], end[kept]), opens & ~loses
+    return written, first, last[kept], opens[kept]
 
 
 def _is_in(hashes: Array, listed: frozenset[str]) -> Array:
@@ -146,7 +134,7 @@ def _is_shouted(text: str, place: int, reach: int = 200) -> bool:
     return (before + text[place : place + reach].partition("\n")[0]).isupper()
 
 
-def _in_headline(words: Words, chosen: IntArray) -> Array:
+def in_title_case(words: Words, chosen: IntArray) -> Array:
     """Whether each chosen word is in a line in title case, as headlines often are."""
     bounds = np.searchsorted(words.start, np.flatnonzero(words.codes == ord("\n")))
     line = np.searchsorted(bounds, chosen, "right")
