@@ -81,7 +81,7 @@ def sentences(source, lang, with_neutral=False):
 
 @cache
 def product_clauses():
-    """For each of six kinds of product, the clauses of its one-sided summaries."""
+    """For each kind of product, the clauses of its one-sided summaries."""
     kinds = defaultdict(dict)
     for topic in read("raw/oposum.jsonl.gz"):
         for side in SIDES:

@@ -162,11 +162,10 @@ def whole_texts(pile):
 
 def our_clauses(pile):
     """Each clause as ThemeExtractor cuts and judges it, with the row of its text."""
-    read = Reviews(as_documents(reviews(pile)), pile["lang"])
+    read = Reviews(as_documents(reviews(pile)), PolarityClassifier(), pile["lang"])
     cut = Pile(read, read.languages)
-    cut.judge(PolarityClassifier())
-    texts = [clause.trimmed for clause in cut.clauses]
-    return [*zip(cut.documents, texts, cut.sides.labels, strict=True)]
+    cut.judge()
+    return [*zip(cut.documents, cut.texts, cut.sides.labels, strict=True)]
 
 
 def print_quality(systems):

@@ -116,6 +116,12 @@ def test_a_name_is_pickled_without_the_model_and_a_bare_model_is_refused(hub, ki
         kind(encoder=Thesaurus()).fit(texts)
 
 
+def test_a_pile_in_which_every_clause_has_a_theme_needs_no_vector():
+    reviews = ["The price is awful.", "A fine price."]
+    model = ThemeExtractor(themes=["price"], encoder=ENCODER).fit(reviews)
+    assert [mention.document for mention in model.mentions(reviews)] == [0, 1]
+
+
 def test_a_faint_side_counts_for_a_theme_only_where_no_lexicon_can_help():
     axes = {
         "centre": np.zeros(2),

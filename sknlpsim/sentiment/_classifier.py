@@ -15,6 +15,7 @@ from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_not_empty
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.messages import warn
+from sknlpsim._core.numbering import pick
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.sentiment._judge import (
@@ -231,6 +232,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         return tags
 
     def _derive_stale(self) -> None:
+        """Convert the vectorizer in which the learned n-grams were once kept."""
         if model := getattr(self, "_corrections", None):
             model["ngrams"], order = wording_of(model["ngrams"])
             model["weights"] = np.r_[
@@ -253,7 +255,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         """Give the judgements of the rules, the vectors, and the logits of both."""
         texts, languages = zip(*pairs, strict=True)
         judgements = judge_all(pairs, self._lexicons)
-        logits = _logits(judgements, np.array([*map(count_words, texts)]))
+        logits = _logits(judgements, texts)
         if self._axes is None:
             return judgements, np.zeros((len(texts), 0)), logits
         vectors = unit_vectors(self._encoder, texts)
@@ -266,10 +268,11 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         return judgements, vectors, logits
 
 
-def _logits(judgements: Array, n_words: Array) -> Array:
+def _logits(judgements: Array, texts: Sequence[str]) -> Array:
     praise, complaint, reservation = judgements.T
     polarity = np.round(praise - complaint, 9)
-    neutral = _NOISE_PER_WORD * n_words * (polarity < 0)
+    neutral, rows = np.zeros(len(texts)), np.flatnonzero(polarity < 0)
+    neutral[rows] = [_NOISE_PER_WORD * count_words(t) for t in pick(texts, rows)]
     # A reservation makes the side less sure, but does not change it.
     logits = _SLOPE * np.array([-polarity, neutral, polarity]) / (1 + 4 * reservation)
     logits[1, polarity == 0] = _NEUTRAL_LOGIT

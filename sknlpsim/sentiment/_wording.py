@@ -16,7 +16,7 @@ from sknlpsim._core.numbering import count_codes, find
 
 _LONGEST_NGRAM = 5
 _MAX_NGRAMS = 200_000
-_BATCH_TEXTS = 1000
+_BATCH_TEXTS = 200
 _MIXER, _DROPPED_BITS = np.uint64(0x9E3779B97F4A7C15), np.uint64(16)
 
 

@@ -11,7 +11,7 @@ from sknlpsim.summarization.scorers._polyu import PolyUScorer
 from sknlpsim.summarization.scorers._regressor import OpinionSentenceRegressor
 from sknlpsim.summarization.selection._summary import ScoredSentence
 from sknlpsim.summarization.themes._extractor import ThemeExtractor
-from sknlpsim.summarization.themes._mentions import Mention
+from sknlpsim.summarization.themes._quotes import Mention
 from sknlpsim.summarization.topics._samples import Sentence
 from sknlpsim.summarization.topics._topic import Topic
 

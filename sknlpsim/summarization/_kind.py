@@ -68,7 +68,7 @@ def _is_of_a_theme(word: str, lang: str) -> bool:
 
 def _asks_as_of_reviews(analysis: Analysis) -> bool:
     """Whether the query asks for a side, or names a common theme such as the price."""
-    return bool(question_of(analysis).sides) or any(
+    return bool(question_of(analysis.topic.query, analysis.languages).sides) or any(
         theme_list(lang).all_names.intersection(themes_in(analysis.topic.query, lang))
         for lang in {analysis.lang, "en"}
     )

@@ -1,7 +1,6 @@
 """Answer a question from many documents with a few of their sentences."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
 from statistics import fmean
 from typing import Any, Self
 
@@ -32,11 +31,7 @@ from sknlpsim.summarization._kind import KINDS, kind_of
 from sknlpsim.summarization.scorers._learned_coverage import LearnedCoverageScorer
 from sknlpsim.summarization.scorers._protocol import Scores, apply_scorer, fit_scorer
 from sknlpsim.summarization.selection._answers import narrow
-from sknlpsim.summarization.selection._opinions import (
-    POLARITIES,
-    prefer_substance,
-    side_focus,
-)
+from sknlpsim.summarization.selection._opinions import prefer_substance
 from sknlpsim.summarization.selection._rules import SELECTIONS, Rule
 from sknlpsim.summarization.selection._subject import without_the_asked
 from sknlpsim.summarization.selection._summary import (
@@ -59,6 +54,10 @@ from sknlpsim.summarization.topics._sides import (
     ready_classifier,
 )
 from sknlpsim.summarization.topics._topic import Topic, as_topics
+
+_POLARITIES = (None, "positive", "negative", "query", "any")
+# How much the other sentences count towards what recurs on a side.
+_OTHER_SIDE = 0.1
 
 
 class OpinionSummarizer(
@@ -338,7 +337,7 @@ class OpinionSummarizer(
             check_option(self.selection, "selection", SELECTIONS)
         check_count(self.max_words, "max_words")
         check_count(self.max_sentences, "max_sentences", optional=True)
-        check_option(self.polarity, "polarity", POLARITIES)
+        check_option(self.polarity, "polarity", _POLARITIES)
         check_option(self.kind, "kind", KINDS)
         check_number(self.threshold, "threshold", high=1)
         check_number(self.diversity, "diversity", high=1)
@@ -355,7 +354,7 @@ class OpinionSummarizer(
         if not hasattr(self, "sentiment_"):
             return
         if self.sentiment_ is None:
-            self.sentiment_ = ready_classifier(None, lexicon=words)
+            self.sentiment_ = ready_classifier(PolarityClassifier(lexicon=words))
         elif lexicon is not words:  # Its file may be gone, so a clone must not read it.
             self.sentiment = FrozenEstimator(self.sentiment_)
 
@@ -395,23 +394,21 @@ class OpinionSummarizer(
             return [(scores, prefer_substance(scores.sentences, analysis, None))]
         check_can_judge(self.sentiment_, analysis.languages, analysis.where)
         sides, by_side = sides or self._sides(analysis), []
-        asked = analysis.focused(question.subject, analysis.focus)
-        asked, factors = self._narrow(asked, question.subject)
+        asked, factors = self._narrow(
+            analysis.focused(question.subject), question.subject
+        )
         for side in wanted:
-            focus = asked.focus * side_focus(sides, side)
-            focused = asked.focused(asked.topic.query, focus)
             on_side = sides.labels == side
+            focused = asked.focused(
+                asked.topic.query, np.where(on_side, 1, _OTHER_SIDE)
+            )
             # The side that `polarity` sets comes before the subject, if no sentence has
             # both. A question that asks for both gets no answer on anything else.
             yields = not question.sides and not factors[on_side].any() and factors.any()
             scores = self._scores(focused, on_side * (1.0 if yields else factors))
             by_side.append((scores, prefer_substance(scores.sentences, focused, sides)))
-        if (
-            question.sides
-            and factors.any()
-            and not factors.all()
-            and not factors[np.isin(sides.labels, wanted)].any()
-        ):
+        has_subject = question.sides and factors.any() and not factors.all()
+        if has_subject and not factors[np.isin(sides.labels, wanted)].any():
             warn(
                 f"No sentence of {analysis.where} on the question's subject is "
                 f"{' or '.join(wanted)}, so its summary is empty. Pass "
@@ -421,13 +418,16 @@ class OpinionSummarizer(
 
     def _question(self, analysis: Analysis) -> tuple[Analysis, Question]:
         """Read the query. In reviews, those who are asked are not its subject."""
-        question = question_of(analysis, self.sentiment_)
-        if analysis.kind != "reviews" or not self._wants_screening():
-            return analysis, question
-        query, subject = without_the_asked(analysis, question.subject)
-        return analysis.focused(query, analysis.focus), question._replace(
-            subject=subject
+        question = question_of(
+            analysis.topic.query, analysis.languages, self.sentiment_
         )
+        if analysis.kind == "reviews" and self._wants_screening():
+            query, subject = without_the_asked(analysis, question.subject)
+            analysis, question = (
+                analysis.focused(query),
+                Question(question.sides, subject),
+            )
+        return analysis, question
 
     def _wanted_sides(self, analysis: Analysis, asked: Sequence[str]) -> Sequence[str]:
         if self.polarity is not None:
@@ -485,9 +485,7 @@ class OpinionSummarizer(
         analysis, question = self._question(analysis)
         asked, factors = self._narrow(analysis, question.subject)
         scores = apply_scorer(self.scorer_, asked).sentences * factors
-        rows = [*zip(analysis.sentences, count()), *analysis.copies]
-        rows.sort(key=lambda pair: pair[0].document)
-        return [scored(sentence, scores[row], self.trim) for sentence, row in rows]
+        return [scored(s, scores[row], self.trim) for s, row in analysis.with_copies()]
 
     def _text_and_language(self, analysis: Analysis) -> tuple[str, str]:
         return _as_text(self._summary(analysis)), analysis.lang

@@ -151,6 +151,17 @@ def test_a_gap_takes_any_word_even_one_that_continues_another_entry():
     assert found(entries, "let me down let me know let , down") == entries
 
 
+def test_the_most_particular_entry_finds_a_word():
+    entries = ["leak", "lea*", "leaki*", "=leaks", "good"]
+    text = "leak leaking leaks goooood"
+    assert found(entries, text) == ["lea*", "leaki*", "=leaks", "good"]
+
+
+def test_a_text_without_punctuation_is_judged_to_its_end():
+    text = "it is not good " * 2000
+    assert PolarityClassifier().predict([text]).tolist() == ["negative"]
+
+
 def test_a_scale_without_its_three_parts_is_refused(tmp_path):
     (tmp_path / "it.txt").write_text("[scales]\nprezzo | basso")
     with pytest.raises(ValueError, match=r"it.txt has the scale 'prezzo \| basso'"):

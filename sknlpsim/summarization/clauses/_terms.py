@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count, pairwise
+from itertools import compress, count, groupby, pairwise
 
 from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import BREAK, join_words, root_of
@@ -126,14 +126,14 @@ class Terms:
 
     def relatives(self, word: str) -> list[str]:
         """The terms that mark this pile and have the root of a derived word."""
-        if (root := root_of(own := self.key(word))) == own:
-            return []
-        keys = (key for key in self._uses if key.startswith(root) and key != own)
-        return [
-            self._spellings[k]
-            for k in keys
-            if root_of(k) == root and self._is_particular(k)
-        ]
+        root = root_of(own := self.key(word))
+        keys = self._families.get(root, []) if root != own else []
+        return [self._spellings[k] for k in keys if k != own and self._is_particular(k)]
+
+    @cached_property
+    def _families(self) -> dict[str, list[str]]:
+        by_root = groupby(sorted(self._uses, key=root_of), root_of)
+        return {root: [*keys] for root, keys in by_root}
 
     def in_full(self, word: str) -> str:
         """The phrase in which a word mostly stands, as "side effects"; or itself."""

@@ -11,10 +11,6 @@ from sknlpsim.summarization.features._measures import pronoun_share
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._sides import Sides
 
-POLARITIES = (None, "positive", "negative", "query", "any")
-
-# How much the other sentences count towards what recurs on a side.
-_OTHER_SIDE = 0.1
 # On one side, a rank is multiplied by these powers of the classifier's confidence, of
 # the share of documents that name the same thing, and of the sentence's length. They
 # favour a short, clear verdict on something that many people speak of.
@@ -27,11 +23,6 @@ _NO_COMMON_THEME = 0.8
 _FRAGMENT = 0.1
 # A paragraph or so, in sentences on each side.
 _REACH = 5
-
-
-def side_focus(sides: Sides, side: str) -> Array:
-    """Weigh the sentences, so that what recurs on one side counts."""
-    return np.where(sides.labels == side, 1, _OTHER_SIDE)
 
 
 def things(analysis: Analysis) -> tuple[Sparse, Array]:
@@ -95,7 +86,8 @@ def prefer_substance(scores: Array, analysis: Analysis, sides: Sides | None) -> 
         return np.where(is_usable, scores, -np.inf)
     shares = analysis.document_shares(named)
     most_shared = (named @ sparse.diags(shares)).max(axis=1).toarray().ravel()
-    has_theme = [bool(themes_of(sentence)) for sentence in analysis.sentences]
+    sentences = zip(analysis.sentences, is_usable, strict=True)
+    has_theme = [usable and bool(themes_of(sentence)) for sentence, usable in sentences]
     factors = (
         np.where(says_nothing, 1, most_shared) ** _SHARED
         * sides.confidence**_SURE

@@ -189,8 +189,8 @@ class Choice:
 
         There is none if that word only hints at the theme.
         """
-        names = {lang: theme_list(lang).names.get(title) for lang in self._languages}
-        names = {lang: own for lang, own in names.items() if own}
+        lists = {lang: theme_list(lang).names for lang in self._languages}
+        names = {lang: own[title] for lang, own in lists.items() if title in own}
         named = sum(
             n for (lang, w), n in said.items() if _root(names[lang][0]) in w.lower()
         )

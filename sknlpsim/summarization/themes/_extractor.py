@@ -1,7 +1,7 @@
 """ThemeExtractor."""
 
 from collections import Counter
-from itertools import chain, compress
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -17,10 +17,8 @@ from sknlpsim._core.checks import (
 )
 from sknlpsim._core.defaults import DefaultPartsMixin
 from sknlpsim._core.estimator import atomic, rereadable
-from sknlpsim._core.messages import option, warn
-from sknlpsim._core.nesting import declared, steps_of
+from sknlpsim._core.messages import warn
 from sknlpsim._stored import VersionedEstimator
-from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.clauses._index import Hit, ThemeIndex
@@ -39,12 +37,11 @@ from sknlpsim.summarization.themes._meaning import (
     evidence_of,
     learn_centroids,
 )
-from sknlpsim.summarization.themes._mentions import Mention, mention
 from sknlpsim.summarization.themes._pile import RATING, Pile, Reviews, shared_titles
-from sknlpsim.summarization.themes._quotes import Quotes
+from sknlpsim.summarization.themes._quotes import Mention, Quotes, mention
 from sknlpsim.summarization.topics._sides import (
     check_can_judge,
-    is_unjudged,
+    question_of,
     ready_classifier,
 )
 from sknlpsim.text._encoder import fit_encoder
@@ -171,12 +168,20 @@ class ThemeExtractor(
         self.sentiment_ = ready_classifier(self._part("sentiment"))
         self.language_ = main_language([d.main_text for d in documents])
         self._shared_titles = shared_titles(documents)
-        reviews = Reviews(documents, self.language_, {*self._shared_titles})
+        reviews = self._reviews(documents)
+        languages = sorted({*reviews.languages.values()})
         if labels is None:
-            check_can_judge(self.sentiment_, [*reviews.languages.values()], "X")
-        _warn_of_unjudged(self.sentiment_, reviews)
-        self.review_counts_ = self._count(reviews)
-        self._asked = self._asked_side(reviews)
+            check_can_judge(self.sentiment_, languages, "X")
+        reviews.warn_of_unjudged()
+        states = Counter(reviews.states)
+        self.review_counts_ = {
+            "counted": len(reviews.languages),
+            "blank": states["blank"],
+            "copies": states["copy"],
+            "unjudged": states["unjudged"],
+        }
+        sides, _ = question_of(self.question or "", languages, self.sentiment_)
+        self._asked = sides[0] if len(sides) == 1 else None
         chosen = {*reviews.spread(max(_MIN_READ, _READ_PER_THEME * self.n_themes))}
         chosen |= reviews.languages.keys() & reviews.originals[[*read]].tolist()
         pile = Pile(reviews, sorted(chosen))
@@ -254,8 +259,8 @@ class ThemeExtractor(
             In the order of the reviews. A clause with two themes is listed twice.
         """
         pile, found, _ = self._read(X)
-        titles, (rows, themes) = [*self.themes_], found.nonzero()
-        return [mention(pile, r, titles[t]) for r, t in zip(rows, themes, strict=True)]
+        titles, pairs = [*self.themes_], np.argwhere(found).tolist()
+        return [mention(pile, row, titles[column]) for row, column in pairs]
 
     def get_theme_info(self, X: Any) -> dict[str, Any]:
         """Count and quote each theme, in columns for a DataFrame.
@@ -314,7 +319,7 @@ class ThemeExtractor(
             "counted"; "unjudged" if it is counted, but on neither side; "blank" if it
             is empty or a non-answer such as "N/A"; or "copy".
         """
-        return np.array(self._reviews(X).states(self.sentiment_), dtype=object)
+        return self._reviews(X).states
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the columns of :meth:`transform`.
@@ -346,26 +351,7 @@ class ThemeExtractor(
     def _reviews(self, X: Any) -> Reviews:
         check_is_fitted(self)
         shared = None if self._shared_titles is None else {*self._shared_titles}
-        return Reviews(as_reviews(X, [RATING]), self.language_, shared)
-
-    def _count(self, reviews: Reviews) -> dict[str, int]:
-        states = Counter(reviews.states(self.sentiment_))
-        return {
-            "counted": len(reviews.languages),
-            "blank": states["blank"],
-            "copies": states["copy"],
-            "unjudged": states["unjudged"],
-        }
-
-    def _asked_side(self, reviews: Reviews) -> str | None:
-        """The side for which `question` asks, if it asks for just one."""
-        if not self.question:
-            return None
-        read = declared(
-            self.sentiment_, "read_question", PolarityClassifier().read_question
-        )
-        sides, _ = read(self.question, sorted({*reviews.languages.values()}))
-        return sides[0] if len(sides) == 1 else None
+        return Reviews(as_reviews(X, [RATING]), self.sentiment_, self.language_, shared)
 
     def _choose(self, pile: Pile, given: Any, labels: Labels) -> tuple[Themes, Labels]:
         """Give the themes, and the labels in the spelling of their titles."""
@@ -373,7 +359,7 @@ class ThemeExtractor(
             return themes, labels
         choice = Choice(pile, self._ignored)
         if given is None:
-            pile.judge(self.sentiment_, asked=self._asked)
+            pile.judge(self._asked)
             themes = choice.discover(self.n_themes, self._encoder)
         labels = respelled(labels, [*themes])
         if given is None and any(labels.values()):
@@ -395,7 +381,7 @@ class ThemeExtractor(
     def _read(self, X: Any) -> tuple[Pile, Array, list[list[Hit]]]:
         """Give the clauses, the themes of each, and the words that show these."""
         reviews = self._reviews(X)
-        _warn_of_unjudged(self.sentiment_, reviews)
+        reviews.warn_of_unjudged()
         pile = Pile(reviews, reviews.languages)
         found, hits = self._find_words(pile)
         if self._lesson is not None and pile.clauses:
@@ -407,7 +393,7 @@ class ThemeExtractor(
             ]
         elif self._centroids is not None:
             add_nearest(self._encoder, self._centroids, pile.texts, found)
-        pile.judge(self.sentiment_, found.any(axis=1), self._asked)
+        pile.judge(self._asked, found.sum(axis=1) > 0)
         return pile, found, hits
 
     def _columns(self) -> dict[str, int]:
@@ -421,20 +407,6 @@ class ThemeExtractor(
             for hit in own:
                 found[row, columns[hit.theme]] = True
         return found, hits
-
-
-def _warn_of_unjudged(classifier: Any, reviews: Reviews) -> None:
-    """Ours is not shown such reviews, and so cannot give its own warning."""
-    languages = [*reviews.languages.values()]
-    unknown = [*compress(languages, is_unjudged(classifier, languages))]
-    if unknown and isinstance(steps_of(classifier)[-1], PolarityClassifier):
-        warn(
-            f"There is no lexicon for {', '.join(map(repr, sorted({*unknown})))}, so "
-            f"{len(unknown):,} of {len(languages):,} reviews could not be judged: they "
-            f"count as neither praise nor complaints. Use an {option('encoder')}, "
-            "which needs none, or a lexicon of yours.",
-            NoLexiconWarning,
-        )
 
 
 def _why_none(pile: Pile) -> str:

@@ -76,7 +76,7 @@ def learn(pile: Pile, evidence: Evidence, labels: dict[int, list[int]]) -> Lesso
         rates=rates,
         slope=float(slope),
         ngrams=ngrams,
-        weights=weights.reshape(len(themes), -1).T.copy(),
+        weights=weights.reshape(len(themes), -1).T.astype(np.float32, order="C"),
         n_labels=len(read),
         known=known,
     )
@@ -91,7 +91,7 @@ def corrected(lesson: Lesson, pile: Pile, evidence: Evidence) -> Array:
     by_word, cosines = _matches(evidence, starts, themes)
     by_meaning = np.logical_or.reduceat(evidence.nearest[:, themes], starts)
     vectors = np.add.reduceat(evidence.vectors, starts)
-    chances = np.where(by_word, *lesson["rates"][::-1])
+    chances = np.where(by_word, lesson["rates"][1], lesson["rates"][0])
     chances += _learned(lesson, _by_review(pieces, starts), vectors)
     chances += lesson["slope"] * cosines
     chances += by_meaning * ~by_word / (1 + lesson["n_labels"] / _ENCODER_LABELS)
@@ -107,23 +107,19 @@ def corrected(lesson: Lesson, pile: Pile, evidence: Evidence) -> Array:
     if len(rows := np.flatnonzero(is_new.any(axis=1)[owners])):
         scores = lesson["slope"] * evidence.cosines[:, themes]
         scores[rows] += _learned(lesson, pick(pieces, rows), evidence.vectors[rows])
+        ends = [*starts[1:], len(found)]
         for review, column in np.argwhere(is_new):
-            own_rows = slice(*np.searchsorted(owners, [review, review + 1]))
-            found[
-                starts[review] + scores[own_rows, column].argmax(), themes[column]
-            ] = True
+            own_scores = scores[starts[review] : ends[review], column]
+            found[starts[review] + own_scores.argmax(), themes[column]] = True
     return found
 
 
 def _learned(lesson: Lesson, texts: list[list[str]], vectors: Array) -> Array:
     """What the regression adds to each text's chance of each theme."""
-    wording, weights = describe(lesson["ngrams"], texts), lesson["weights"]
-    meanings = _MEANING * safe_divide(
-        vectors, np.linalg.norm(vectors, axis=1, keepdims=True)
-    )
-    return (
-        wording @ weights[: wording.shape[1]] + meanings @ weights[wording.shape[1] :]
-    )
+    wording = describe(lesson["ngrams"], texts).astype(np.float32)  # As the weights.
+    of_wording, of_meaning = np.split(lesson["weights"], [wording.shape[1]])
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return wording @ of_wording + _MEANING * safe_divide(vectors, lengths) @ of_meaning
 
 
 def _matches(evidence: Evidence, starts: Array, themes: Array) -> tuple[Array, Array]:

@@ -5,7 +5,6 @@ from itertools import starmap
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
-from sklearn.utils import gen_batches
 
 from sknlpsim._core.arrays import Array, unit_rows
 from sknlpsim._core.numbering import pick
@@ -126,6 +125,6 @@ def add_nearest(
 ) -> None:
     """Add the nearest themes, and encode only the clauses that have none."""
     free = np.flatnonzero(~found.any(axis=1))
-    for batch in gen_batches(len(free), _BATCH_CLAUSES):
-        texts = pick(clauses, rows := free[batch])
+    for start in range(0, len(free), _BATCH_CLAUSES):
+        texts = pick(clauses, rows := free[start : start + _BATCH_CLAUSES])
         found[rows] = evidence_of(encoder, centroids, texts, found[rows]).nearest

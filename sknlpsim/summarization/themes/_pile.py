@@ -8,6 +8,11 @@ from typing import Any
 import numpy as np
 
 from sknlpsim._core.arrays import Array
+from sknlpsim._core.messages import option, warn
+from sknlpsim._core.nesting import steps_of
+from sknlpsim._core.numbering import pick
+from sknlpsim.exceptions import NoLexiconWarning
+from sknlpsim.sentiment._classifier import PolarityClassifier
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import is_no_answer, language
 from sknlpsim.summarization.clauses._cutting import Clause, clause_sides, cut_clauses
@@ -27,38 +32,51 @@ _MANY_TITLES = (3, 5)
 
 
 class Reviews:
-    """The reviews that count, without blanks and copies; most are in `usual`.
+    """Which reviews count, and which of these `classifier` can judge.
 
-    The `shared` titles are not read; with None, no title is.
+    Most are in the language `usual`. The `shared` titles are not read; with None, no
+    title is.
     """
 
     def __init__(
-        self, documents: list[Document], usual: str, shared: Container[str] | None = ()
+        self,
+        documents: list[Document],
+        classifier: Any,
+        usual: str,
+        shared: Container[str] | None = (),
     ) -> None:
-        self.documents = documents
+        self.documents, self.classifier = documents, classifier
         self.titles = [_own_title(document, shared) for document in documents]
         self.originals = np.arange(len(documents))  # What each review is a copy of.
+        self.states = np.full(len(documents), "copy", dtype=object)
         self.languages: dict[int, str] = {}  # Of those that count.
-        self._blanks, firsts = set[int](), dict[tuple[str | None, str], int]()
+        firsts = dict[tuple[str | None, str], int]()
         for index, document in enumerate(documents):
-            text = document.main_text
-            if key := copy_key(tokens_in(text, usual)):
-                first = firsts.setdefault((document.given_lang, key), index)
-                self.originals[index] = first
-            if is_no_answer(text) and not self.titles[index]:
-                self._blanks.add(index)
+            if key := copy_key(tokens_in(document.main_text, usual)):
+                self.originals[index] = firsts.setdefault(
+                    (document.given_lang, key), index
+                )
+            if is_no_answer(document.main_text) and not self.titles[index]:
+                self.states[index] = "blank"
             elif self.originals[index] == index:
                 self.languages[index] = language_in_corpus(document, usual)
-
-    def states(self, classifier: Any) -> list[str]:
-        """Tell why each review is not counted or not judged, or that it is counted."""
-        states = [
-            "blank" if i in self._blanks else "copy" for i in range(len(self.documents))
-        ]
         unjudged = is_unjudged(classifier, [*self.languages.values()])
-        for index, is_so in zip(self.languages, unjudged, strict=True):
-            states[index] = "unjudged" if is_so else "counted"
-        return states
+        self.states[[*self.languages]] = [("counted", "unjudged")[u] for u in unjudged]
+
+    def warn_of_unjudged(self) -> None:
+        """Ours is not shown such reviews, and so cannot give its own warning."""
+        unknown = [
+            self.languages[i]
+            for i in np.flatnonzero(self.states == "unjudged").tolist()
+        ]
+        if unknown and isinstance(steps_of(self.classifier)[-1], PolarityClassifier):
+            warn(
+                f"There is no lexicon for {', '.join(map(repr, sorted({*unknown})))}, "
+                f"so {len(unknown):,} of {len(self.languages):,} reviews could not be "
+                "judged: they count as neither praise nor complaints. Use an "
+                f"{option('encoder')}, which needs none, or a lexicon of yours.",
+                NoLexiconWarning,
+            )
 
     def text(self, index: int) -> str:
         """All that is read of a review."""
@@ -95,7 +113,6 @@ class Pile:
     """The clauses of some reviews."""
 
     sides: Sides
-    is_unjudged: Array
 
     def __init__(self, reviews: Reviews, chosen: Iterable[int]) -> None:
         self.reviews = reviews
@@ -104,24 +121,22 @@ class Pile:
         self.in_title = [read[clause.sentence][1] for clause in self.clauses]
         self.texts = [clause.trimmed for clause in self.clauses]
         self.documents = np.array([clause.document for clause in self.clauses], int)
+        self.sentences = np.array([clause.sentence for clause in self.clauses], int)
+        self.is_unjudged = (reviews.states == "unjudged")[self.documents]
 
-    def judge(
-        self, classifier: Any, wanted: Array | None = None, asked: str | None = None
-    ) -> None:
+    def judge(self, asked: str | None = None, wanted: Array | slice = np.s_[:]) -> None:
         """Give each clause its side; or only those in the sentence of a wanted one.
 
         `asked` is the side for which the writers were asked, if any.
         """
-        languages = [clause.lang for clause in self.clauses]
-        self.is_unjudged = np.array(is_unjudged(classifier, languages), dtype=bool)
-        sentences = np.array([clause.sentence for clause in self.clauses], int)
-        is_read = np.isin(sentences, sentences if wanted is None else sentences[wanted])
-        rows = np.flatnonzero(is_read & ~self.is_unjudged)
-        labels = np.full(len(sentences), "neutral", dtype=object)
-        confidence = np.zeros(len(sentences))
-        read = [*map(self.clauses.__getitem__, rows)]
+        is_read = np.isin(self.sentences, self.sentences[wanted]) & ~self.is_unjudged
+        rows, classifier = np.flatnonzero(is_read), self.reviews.classifier
+        labels, confidence = (
+            np.full(len(is_read), "neutral", object),
+            np.zeros(len(is_read)),
+        )
         labels[rows], confidence[rows] = clause_sides(
-            classifier, read, "X", to_count=True
+            classifier, pick(self.clauses, rows), "X", to_count=True
         )
         for row in rows if asked else ():
             if labels[row] != asked and _only_answers(self.clauses[row], labels[row]):

@@ -1,6 +1,7 @@
-"""Choose the clauses that show best what reviews say of a theme."""
+"""Mention, and the clauses that show best what reviews say of a theme."""
 
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 from math import fsum, sqrt
 
 import numpy as np
@@ -12,7 +13,6 @@ from sknlpsim.sentiment._phrases import join_words
 from sknlpsim.summarization.clauses._cutting import Clause
 from sknlpsim.summarization.clauses._index import Hit, untagged
 from sknlpsim.summarization.clauses._words import theme_list
-from sknlpsim.summarization.themes._mentions import Mention, mention
 from sknlpsim.summarization.themes._pile import Pile
 from sknlpsim.summarization.topics._analysis import function_words
 from sknlpsim.text._tokens import count_words, may_be_unspaced
@@ -35,6 +35,62 @@ _WEAKEST = 0.3
 _SHORTLIST = 200
 
 
+@dataclass(frozen=True)
+class Mention:
+    """A clause in which a review speaks of a theme.
+
+    Attributes
+    ----------
+    document : int
+        The index of the review.
+    theme : str
+        The theme's title.
+    side : {"negative", "neutral", "positive"}
+        What the clause makes of it.
+    start : int
+        The offset of its first character.
+    end : int
+        The offset just after its last character.
+    text : str
+        The clause as it stands: ``text == X[document][start:end]``. For a web page the
+        offsets are into :func:`~sknlpsim.text.html_to_text` of it.
+    quote : str
+        The clause as it reads: on one line, without markup or character references.
+    in_title : bool
+        Whether it stands in the review's title, into which its offsets then are.
+    is_judged : bool
+        False in a language whose sides cannot be told; `side` is then "neutral".
+
+    Examples
+    --------
+    >>> from sknlpsim import ThemeExtractor
+    >>> reviews = ["It looks good, but it&#39;s expensive."]
+    >>> [mention] = ThemeExtractor(themes=["price"]).fit(reviews).mentions(reviews)
+    >>> mention.side, mention.start, mention.quote
+    ('negative', 19, "it's expensive.")
+    """
+
+    document: int
+    theme: str
+    side: str
+    start: int
+    end: int
+    text: str
+    quote: str
+    in_title: bool = False
+    is_judged: bool = True
+
+
+def mention(pile: Pile, row: int, title: str) -> Mention:
+    """Describe one clause's mention of a theme."""
+    clause, side = pile.clauses[row], str(pile.sides.labels[row])
+    place = clause.start, clause.end
+    flags = pile.in_title[row], not pile.is_unjudged[row]
+    return Mention(
+        clause.document, title, side, *place, clause.text, clause.trimmed, *flags
+    )
+
+
 class Quotes:
     """A good quote is typical, sure of its side, and plainly about its theme."""
 
@@ -48,8 +104,7 @@ class Quotes:
         is_contradicted = (
             signs * (pile.reviews.satisfaction()[pile.documents] - 0.6) < -0.1
         )
-        sentences = np.array([clause.sentence for clause in pile.clauses], int)
-        is_part = np.bincount(sentences)[sentences] > 1
+        is_part = np.bincount(pile.sentences)[pile.sentences] > 1
         self._merits = (
             (confidence + 0.01) ** 2
             * (2 + signs * tones[pile.documents])

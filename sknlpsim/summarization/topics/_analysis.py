@@ -80,10 +80,15 @@ class Analysis:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def focused(self, query: str, focus: Array | float) -> "Analysis":
-        """The same sentences under another query, with only some of them counting."""
+    def with_copies(self) -> list[tuple[ParsedSentence, int]]:
+        """Pair each sentence of every document with its row, or its original's."""
+        rows = [*zip(self.sentences, count()), *self.copies]
+        return sorted(rows, key=lambda pair: pair[0].document)
+
+    def focused(self, query: str, focus: Array | float = 1.0) -> "Analysis":
+        """The same sentences under another query, with their focus multiplied."""
         other = copy(self)
-        other.topic, other.focus = copy(self.topic), focus
+        other.topic, other.focus = copy(self.topic), self.focus * focus
         other.topic.query = query
         vars(other).pop("in_query", None)
         return other

@@ -1,8 +1,10 @@
-"""Sentences as the samples of an estimator, and the bases of such estimators."""
+"""Sentences or a table's rows as samples, and the bases of their estimators."""
 
+import reprlib
 from abc import ABCMeta, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from statistics import mode
 from typing import Any, Self
 
 import numpy as np
@@ -14,10 +16,13 @@ from sknlpsim._core.checks import check_not_empty, is_collection, unexpected
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.numbering import grouped
 from sknlpsim._stored import VersionedEstimator
-from sknlpsim.summarization.topics._analysis import Analysis
-from sknlpsim.summarization.topics._table import analyse_rows
+from sknlpsim.summarization.topics._analysis import Analysis, Tokenized
+from sknlpsim.summarization.topics._editing import fold_spaces
+from sknlpsim.summarization.topics._parsing import ParsedSentence
 from sknlpsim.summarization.topics._topic import Topic
+from sknlpsim.text import Document
 from sknlpsim.text._queries import is_table, read_answers
+from sknlpsim.text._tokens import count_words
 
 _ADVICE = (
     'Make them from topics with sentence_dataset, or pass a table with "query" and '
@@ -97,16 +102,38 @@ def rows_of(X: Any) -> Any:
     return list(X)
 
 
+class _RowAnalysis(Analysis):
+    """A topic whose every document is one sample, however many sentences it has."""
+
+    def _read(self) -> Iterator[Tokenized]:
+        rows = [*super()._read()]
+        usual = mode([row[0][0].lang for row in rows if row] or ["en"])
+        for index, row in enumerate(rows):
+            text = self.topic.documents[index].main_text
+            words = " ".join(sentence.trimmed for sentence, _ in row)
+            # Marks alone, such as ":)", count as one word.
+            words = words or fold_spaces(text)
+            tokens = [token for _, own in row for token in own] or [words]
+            place = index, 0, len(text), True
+            lang, n_words = row[0][0].lang if row else usual, count_words(words) or 1
+            yield [(ParsedSentence(text, *place, lang, words, n_words), tokens)]
+
+
 def _table_samples(X: Any, places: Sequence[int]) -> list[Sentence]:
+    """Analyse the distinct texts of each query, and give each row its text's sample."""
     queries, documents = read_answers(X)
-    by_query = defaultdict(list)
+    keys = [(fold_spaces(d.text), d.given_lang or "") for d in documents]
+    distinct = defaultdict[str, dict[tuple[str, str], Document]](dict)
     for place in places:
-        by_query[queries[place]].append(place)
-    samples: dict[int, Sentence] = {}
-    for query, own in by_query.items():
-        analysis, rows = analyse_rows(query, [documents[place] for place in own])
-        samples |= {p: Sentence(analysis, r) for p, r in zip(own, rows, strict=True)}
-    return [samples[place] for place in places]
+        distinct[queries[place]][keys[place]] = documents[place]
+    samples = {}
+    for query, texts in distinct.items():
+        order = sorted(texts)  # So that the order of the table decides no tie.
+        topic = Topic([texts[key] for key in order], query)
+        analysis = _RowAnalysis(topic, f"the query {reprlib.repr(query)}")
+        for sentence, row in analysis.with_copies():
+            samples[query, order[sentence.document]] = Sentence(analysis, row)
+    return [samples[queries[place], keys[place]] for place in places]
 
 
 def group_by_topic(sentences: list[Sentence]) -> dict[Analysis, IntArray]:

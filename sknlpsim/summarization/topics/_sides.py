@@ -4,9 +4,9 @@ It needs only `predict`. It may also have `predict_proba` with `classes_`, `can_
 `read_question` and `for_counting`, as PolarityClassifier has.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -19,20 +19,10 @@ from sknlpsim._core.messages import for_caller, option
 from sknlpsim._core.nesting import declared, steps_of, transform_through
 from sknlpsim.sentiment._classifier import PolarityClassifier, check_labels
 from sknlpsim.sentiment._question import Question
-from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.text._codes import UNDETERMINED
 from sknlpsim.text._documents import TextDocument
 
 QUESTION_MARKS = "?？؟"
-
-
-class Piece(Protocol):
-    """A sentence or a clause."""
-
-    @property
-    def lang(self) -> str: ...
-    @property
-    def trimmed(self) -> str: ...
 
 
 class Sides(NamedTuple):
@@ -42,10 +32,8 @@ class Sides(NamedTuple):
     confidence: Array
 
 
-def ready_classifier(sentiment: Any, **defaults: Any) -> Any:
-    """Check a `sentiment` parameter; None is a PolarityClassifier with `defaults`."""
-    if sentiment is None:
-        sentiment = PolarityClassifier(**defaults)
+def ready_classifier(sentiment: Any) -> Any:
+    """Check a `sentiment` parameter, and fit it if it needs no examples."""
     if not hasattr(sentiment, "predict"):
         raise ValueError(
             f"sentiment is {sentiment!r}; expected a classifier with predict, such as "
@@ -66,9 +54,9 @@ def ready_classifier(sentiment: Any, **defaults: Any) -> Any:
 
 
 def classify(
-    classifier: Any, pieces: Sequence[Piece], where: str, *, to_count: bool = False
+    classifier: Any, pieces: Iterable[Any], where: str, *, to_count: bool = False
 ) -> Sides:
-    """Classify each distinct piece once; more warily if the sides will be counted."""
+    """Classify each distinct sentence or clause; more warily if they are counted."""
     rows: dict[tuple[str, str], int] = {}
     order = [rows.setdefault((p.trimmed, p.lang), len(rows)) for p in pieces]
     if not rows:
@@ -106,12 +94,12 @@ def check_can_judge(classifier: Any, languages: Sequence[str], where: str) -> No
         )
 
 
-def question_of(analysis: Analysis, classifier: Any = None) -> Question:
-    """Read a topic's query as the classifier does, or else by the bundled files."""
-    if not analysis.topic.query:
-        return Question((), "")
+def question_of(
+    query: str, languages: Sequence[str], classifier: Any = None
+) -> Question:
+    """Read a query as the classifier does, or else by the bundled files."""
     read = declared(classifier, "read_question", PolarityClassifier().read_question)
-    return Question(*read(analysis.topic.query, analysis.languages))
+    return Question(*read(query, languages)) if query else Question((), "")
 
 
 def _needs_no_examples(step: Any) -> bool:
