@@ -55,10 +55,9 @@ def judge(
             scores[start] = TROUBLE
         elif value == "false negation" and lexicon is None:
             # Its other words still count: "cannot believe how good".
-            inner = language.entries.find(words[start + 1 : end])
-            scores |= {
-                start + 1 + at: v for at, _, v in inner if isinstance(v, float) and v
-            }
+            for at, _, score in language.entries.find(words[start + 1 : end]):
+                if isinstance(score, float) and score:
+                    scores[start + 1 + at] = score
         # "Me too" is no excess.
         elif value != "excess" or not PUNCTUATION.issuperset(words[end : end + 1]):
             places[value].append((start, end))
@@ -105,11 +104,8 @@ def _events(
             # A word has no role inside a longer phrase, such as "high street".
             for role in listed if phrases.get(start, 0) <= end - start else ():
                 # "Kindly fix it" asks, and "he kindly fixed it" does not.
-                if (
-                    role != "request"
-                    or end - start > 1
-                    or PUNCTUATION.issuperset(words[start - 1 : start])
-                ):
+                is_bare = role == "request" and end - start == 1
+                if not is_bare or PUNCTUATION.issuperset(words[start - 1 : start]):
                     others.append((start, end, role))
     if len(words) > _MAX_CLAUSE_WORDS:
         others += [(at, at, "and") for at in range(0, len(words), _MAX_CLAUSE_WORDS)]

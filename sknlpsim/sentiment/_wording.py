@@ -45,9 +45,8 @@ def describe(wording: Wording, texts: Sequence[list[str]]) -> Sparse:
         columns = find(wording["codes"], codes)[counts.indices]
         idf = np.where(columns >= 0, wording["idf"][columns], wording["unknown"])
         values, rows = (1 + np.log(counts.data)) * idf, counts.tocoo().row
-        values = safe_divide(
-            values * (columns >= 0), np.bincount(rows, values**2)[rows] ** 0.5
-        )
+        lengths = np.sqrt(np.bincount(rows, values**2))
+        values = safe_divide(values * (columns >= 0), lengths[rows])
         shape = counts.shape[0], len(wording["codes"])
         parts.append(sparse.csr_matrix((values, columns.clip(0), counts.indptr), shape))
     return sparse.vstack(parts, "csr") if parts[1:] else parts[0]

@@ -394,14 +394,12 @@ class OpinionSummarizer(
             return [(scores, prefer_substance(scores.sentences, analysis, None))]
         check_can_judge(self.sentiment_, analysis.languages, analysis.where)
         sides, by_side = sides or self._sides(analysis), []
-        asked, factors = self._narrow(
-            analysis.focused(question.subject), question.subject
-        )
+        asked = analysis.focused(question.subject)
+        asked, factors = self._narrow(asked, question.subject)
         for side in wanted:
             on_side = sides.labels == side
-            focused = asked.focused(
-                asked.topic.query, np.where(on_side, 1, _OTHER_SIDE)
-            )
+            focus = np.where(on_side, 1, _OTHER_SIDE)
+            focused = asked.focused(asked.topic.query, focus)
             # The side that `polarity` sets comes before the subject, if no sentence has
             # both. A question that asks for both gets no answer on anything else.
             yields = not question.sides and not factors[on_side].any() and factors.any()
@@ -418,16 +416,11 @@ class OpinionSummarizer(
 
     def _question(self, analysis: Analysis) -> tuple[Analysis, Question]:
         """Read the query. In reviews, those who are asked are not its subject."""
-        question = question_of(
-            analysis.topic.query, analysis.languages, self.sentiment_
-        )
+        query = analysis.topic.query
+        sides, subject = question_of(query, analysis.languages, self.sentiment_)
         if analysis.kind == "reviews" and self._wants_screening():
-            query, subject = without_the_asked(analysis, question.subject)
-            analysis, question = (
-                analysis.focused(query),
-                Question(question.sides, subject),
-            )
-        return analysis, question
+            query, subject = without_the_asked(analysis, subject)
+        return analysis.focused(query), Question(sides, subject)
 
     def _wanted_sides(self, analysis: Analysis, asked: Sequence[str]) -> Sequence[str]:
         if self.polarity is not None:

@@ -54,18 +54,11 @@ class Finder:
             in_language = [word for word in words if word.startswith(f"{lang}:")]
             used = words if title is _IGNORED else in_language or words
             own += [(e, (title, word)) for word in used if (e := entry_in(word, lang))]
-        loose = [
-            (order, listing)
-            for e, listing in own
-            if e[0] == LOOSE
-            for order in _orders(e[1:], lang)
-        ]
+        loose = [(o, listing) for entry, listing in own for o in _orders(entry, lang)]
         self._listed, self._entries = forms.index_lists(own), [e for e, _ in own]
         self._loose = forms.index_lists(loose) if loose else None
-        self._weak, self._breaks = (
-            {*map(plain, cues["weak words"])},
-            {BREAK, *cues["and"]},
-        )
+        self._weak = {*map(plain, cues["weak words"])}
+        self._breaks = {BREAK, *cues["and"]}
         self._listed_part = lru_cache(100_000)(self._find_part)
         self._closest = dict[str, Listings]()
 
@@ -92,15 +85,12 @@ class Finder:
         """Add the phrases whose words have only small ones between them."""
         if self._loose is None or not any(map(self._loose.__getitem__, words)):
             return listed
-        taken, lang = (
-            {at for a, b, _ in listed if b - a > 1 for at in range(a, b)},
-            self._lang,
-        )
+        taken = {at for a, b, _ in listed if b - a > 1 for at in range(a, b)}
         places = [
             at
             for at, word in enumerate(words)
             if word in self._breaks
-            or not (is_function_word(word, lang) or is_vague(word, lang))
+            or not (is_function_word(word, self._lang) or is_vague(word, self._lang))
         ]
         found = self._loose.find([BREAK if at in taken else words[at] for at in places])
         listed = listed + [(places[a], places[b - 1] + 1, own) for a, b, own in found]
@@ -131,10 +121,8 @@ class Finder:
         """The listed word with which a compound begins, or else ends; or itself."""
         if self._listed[word]:
             return word
-        known, last = (
-            known_words(self._lang),
-            min(len(word), _LONGEST_WORD) - _SHORTEST_PART,
-        )
+        known = known_words(self._lang)
+        last = min(len(word), _LONGEST_WORD) - _SHORTEST_PART
         splits = [(word[:at], word[at:]) for at in range(last, _SHORTEST_PART - 1, -1)]
         for part, rest in splits + [pair[::-1] for pair in splits[::-1]]:
             is_word = rest in known or rest.strip("s") in known  # An "s" may join them.
@@ -215,7 +203,9 @@ def _spelling(word: str) -> str:
     return plain(untagged(word)).strip("=*")
 
 
-def _orders(phrase: str, lang: str) -> list[str]:
-    parts = [part for part in phrase.split() if not is_function_word(part, lang)]
-    is_short = 1 < len(parts) <= _LONGEST_LOOSE
-    return [*map(" ".join, permutations(parts))] if is_short else []
+@lru_cache(maxsize=100_000)
+def _orders(entry: str, lang: str) -> list[str]:
+    """The orders in which the words of a loose phrase may stand."""
+    parts = [part for part in entry[1:].split() if not is_function_word(part, lang)]
+    is_loose = entry[0] == LOOSE and 1 < len(parts) <= _LONGEST_LOOSE
+    return [*map(" ".join, permutations(parts))] if is_loose else []

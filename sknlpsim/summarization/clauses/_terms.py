@@ -58,10 +58,8 @@ class Terms:
         cued["capital"].update(map(self.key, names))
         cues, empty = theme_list(lang).cues, function_words(lang)
         roles = {word: role for role in _ROLES for word in cues[role]}
-        verbs, brands = (
-            {*cues["after nouns"]},
-            {*filter(self._is_brand, cued["capital"])},
-        )
+        verbs = {*cues["after nouns"]}
+        brands = {*filter(self._is_brand, cued["capital"])}
         for (first, second), n_uses in self._pairs.items():
             before, key = keys[first], keys[second]
             if first in roles:
@@ -76,9 +74,7 @@ class Terms:
             if before in brands:  # People write "the Fire stick".
                 cued["brand"][key] += n_uses
         for at in compress(count(), map({*cues["before places"]}.__contains__, words)):
-            cued["before places"].update(
-                {keys[word] for word in words[at + 1 : at + 4]}
-            )
+            cued["before places"].update({*map(self.key, words[at + 1 : at + 4])})
 
     @cached_property
     def writers(self) -> defaultdict[str, set[int]]:
@@ -91,38 +87,30 @@ class Terms:
 
     def listed(self) -> dict[str, list[str]]:
         """The words of each listed theme, less those that name the product here."""
-        cue = "before names"
-        names = {
-            k for k in self._cued[cue] if self._is_often(cue, k, _LISTED_AFTER_THIS)
-        }
+        cued = self._cued[cue := "before names"]
+        names = {key for key in cued if self._is_often(cue, key, _LISTED_AFTER_THIS)}
         return {
             title: [word for word in words if self.key(word) not in names]
             for title, words in theme_list(self.lang).words.items()
         }
 
-    def candidates(self, *, nouns: bool, particular: bool) -> Iterator[str]:
-        """The terms that could be themes, the commonest first.
-
-        They may have to be `nouns`, or `particular` to this pile.
-        """
+    def particular(self) -> Iterator[str]:
+        """The terms that mark this pile and could be themes, the commonest first."""
         for key, _ in self._uses.most_common():
-            word, root = self._spellings[key], root_of(key)
-            if (
-                is_telling(word, self.lang)
-                and (not particular or self._is_particular(key))
-                and (not nouns or self._is_noun(key))
-                and not (self.is_name(word) or self.is_place(word))
-                # "Sweats" finds "sweating" too.
-                and not (
-                    root != key and is_trouble(self._spellings.get(root, ""), self.lang)
-                )
-            ):
+            if self._is_particular(key) and self._is_term(word := self._spellings[key]):
                 yield word.capitalize() if self.lang in _CAPITALISES_NOUNS else word
 
-    @cached_property
-    def nouns(self) -> set[str]:
-        """The keys of the nouns that could be themes."""
-        return {*map(self.key, self.candidates(nouns=True, particular=False))}
+    def is_noun(self, word: str) -> bool:
+        """Whether the pile uses a word as a noun that could be a theme."""
+        spelling = self._spellings.get(key := self.key(word))
+        return spelling is not None and self._is_noun(key) and self._is_term(spelling)
+
+    def _is_term(self, word: str) -> bool:
+        root = root_of(key := self.key(word))
+        # "Sweats" finds "sweating" too.
+        is_form = root != key and is_trouble(self._spellings.get(root, ""), self.lang)
+        is_other = is_form or self.is_name(word) or self.is_place(word)
+        return is_telling(word, self.lang) and not is_other
 
     def relatives(self, word: str) -> list[str]:
         """The terms that mark this pile and have the root of a derived word."""

@@ -86,7 +86,7 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
         kinds = {word for before, word in pairwise(in_query) if before in names}
         names += [word for word in words if word in kinds and word not in listed]
         words = [word for word in words if word not in names]
-    nouns = [w for w in words if w in after_article or usage.key(w) in usage.nouns]
+    nouns = [w for w in words if w in after_article or usage.is_noun(w)]
     before_nouns = [word for word, after in pairwise(asked) if after in nouns]
 
     # "The price" and "Is it expensive?" ask about a whole theme. "The pizza" does not

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, filterfalse, islice
 from typing import Any
 
+from sknlpsim.sentiment._language_file import language
 from sknlpsim.sentiment._phrases import join_words, root_of, split_words
-from sknlpsim.summarization.clauses._index import LOOSE, ThemeIndex
+from sknlpsim.summarization.clauses._index import LOOSE, ThemeIndex, untagged
 from sknlpsim.summarization.clauses._terms import terms_by_language
 from sknlpsim.summarization.clauses._words import (
     is_function_word,
@@ -32,7 +33,7 @@ _MAX_NOUNS = 300
 _MIN_TOGETHER, _TOGETHER_SHARE, _OVER_CHANCE = 3, 1 / 3, 2
 
 Themes = dict[str, list[str]]
-Uses = Counter[tuple[str, str]]  # Of each language's words.
+Uses = dict[tuple[str, str], int]  # Of each language's words.
 
 
 class Choice:
@@ -55,24 +56,22 @@ class Choice:
         """Keep the listed themes and other words on which most reviews take a side."""
         pile, listed = self._pile, self._present()
         own, phrases, taken = Themes(), dict[str, str](), ThemeIndex(listed)
+        nouns, by_meaning = set[str](), encoder is not None
         for lang, terms in self._terms.items():
-            words = terms.candidates(nouns=encoder is None, particular=True)
+            words = (w for w in terms.particular() if by_meaning or terms.is_noun(w))
             free = (word for word in words if not taken.themes_with(word, lang))
             for word in islice(free, _MAX_NOUNS):
                 own.setdefault(word, []).append(f"{lang}:{word}")
                 phrases.setdefault(word, terms.in_full(word))
+                nouns.update([word] * terms.is_noun(word))
         candidates, uses, rows = own | listed, Counter[str](), dict[str, list[int]]()
-        for row, hits in enumerate(
-            ThemeIndex(candidates, self._ignored).hits(pile.clauses)
-        ):
+        index = ThemeIndex(candidates, self._ignored)
+        for row, hits in enumerate(index.hits(pile.clauses)):
             for hit in hits:
                 uses[hit.word] += 1
                 rows.setdefault(hit.theme, []).append(row)
         weights = dict.fromkeys(rows, 1.0)
-        if encoder is not None:
-            nouns = {
-                w for w in own for t in self._terms.values() if t.key(w) in t.nouns
-            }
+        if by_meaning:
             groups, weights = gather_words(encoder, pile.texts, rows, listed, nouns)
             for title, others in groups.items():
                 candidates[title] = [w for t in [title, *others] for w in candidates[t]]
@@ -98,15 +97,11 @@ class Choice:
     def complete(self, names: Sequence[str]) -> Themes:
         """Give each name its listed or related words, less those that name another."""
         given, themes = ThemeIndex({name: [name] for name in names}), Themes()
-        lists = {
-            lang: ThemeIndex(theme_list(lang).names)
-            for lang in [*self._languages, "en"]
-        }
-        ands = "|".join(
-            re.escape(w) for lang in lists for w in theme_list(lang).cues["and"]
-        )
+        languages = [*self._languages, "en"]
+        lists = {lang: ThemeIndex(theme_list(lang).names) for lang in languages}
+        ands = [re.escape(w) for lang in lists for w in theme_list(lang).cues["and"]]
         # "Pay and benefits" names two things.
-        separator = re.compile(rf"[/&,+、]| (?:{ands}) ", re.IGNORECASE)
+        separator = re.compile(rf"[/&,+、]| (?:{'|'.join(ands)}) ", re.IGNORECASE)
         for name in names:
             words = list[str]()
             for part in map(str.strip, separator.split(name.replace("_", " "))):
@@ -114,18 +109,13 @@ class Choice:
                     words += chain(*map(self._listed.__getitem__, titles))
                 elif part:
                     words += self._related(part, name, names)
-            own = (
-                w for w in words if given.themes_with(w, w.partition(":")[0]) <= {name}
-            )
+            own = (w for w in words if given.themes_with(w, _language(w)) <= {name})
             themes[name] = [*dict.fromkeys([name, *self._for_user(own)])]
         return themes
 
     def _is_ignored(self, word: str) -> bool:
-        return any(
-            self._unwanted.themes_with(word, lang)
-            for lang in self._languages
-            if self._ignored
-        )
+        languages = self._languages if self._ignored else ()
+        return any(self._unwanted.themes_with(word, lang) for lang in languages)
 
     def _for_user(self, words: Iterable[str]) -> list[str]:
         """Drop what is ignored, and the tags of the pile's main language."""
@@ -145,19 +135,14 @@ class Choice:
             title: [word for word in words if titled.get(word, title) == title]
             for title, words in self._listed.items()
         }
-        uses = defaultdict[str, Uses](Counter)
+        uses = defaultdict[str, Counter[tuple[str, str]]](Counter)
         for hit in chain(*ThemeIndex(own, self._ignored).hits(self._pile.clauses)):
-            lang, _, word = hit.word.partition(":")
-            uses[hit.theme][lang, word] += 1
-        signs = {title: self._signs(title, said) for title, said in uses.items()}
+            uses[hit.theme][_language(hit.word), untagged(hit.word)] += 1
+        signs = Counter({title: self._signs(title, use) for title, use in uses.items()})
         themes, taken = Themes(), set[str]()
-        for title in sorted(
-            filter(signs.get, signs), key=signs.__getitem__, reverse=True
-        ):
+        for title, _ in (+signs).most_common():
             words = [word for word in own[title] if word not in taken]
-            said = Counter(
-                {k: n for k, n in uses[title].items() if ":".join(k) not in taken}
-            )
+            said = {k: n for k, n in uses[title].items() if ":".join(k) not in taken}
             taken.update(words)
             if shown := self._title(title, said):
                 themes.setdefault(shown, []).extend(words)
@@ -167,10 +152,8 @@ class Choice:
         """How far its words show a listed theme; 0 if that is not far enough."""
         signs, strongest_other = 0.0, 0
         for (lang, word), n_uses in said.items():
-            names, is_place = (
-                theme_list(lang).names[title],
-                self._terms[lang].is_place(word),
-            )
+            names = theme_list(lang).names[title]
+            is_place = self._terms[lang].is_place(word)
             if word in names and not is_place:
                 # "Power" and "picture" have other meanings, so one use is not enough.
                 signs += n_uses * (1 if word == names[0] else 0.5)
@@ -191,18 +174,14 @@ class Choice:
         """
         lists = {lang: theme_list(lang).names for lang in self._languages}
         names = {lang: own[title] for lang, own in lists.items() if title in own}
-        named = sum(
-            n for (lang, w), n in said.items() if _root(names[lang][0]) in w.lower()
-        )
-        judged = sum(n for (lang, w), n in said.items() if _is_plain_verdict(w, lang))
-        enough = _NAMED_SHARE * (total := said.total())
+        named = judged = 0
+        for (lang, word), n_uses in said.items():
+            named += n_uses * (_root(names[lang][0]) in word.lower())
+            judged += n_uses * _is_plain_verdict(word, lang)
+        enough = _NAMED_SHARE * (total := sum(said.values()))
         if total < _ENOUGH_USES or named >= enough or judged >= _JUDGED_SHARE * total:
             return next(iter(names.values()))[0]
-        usual = [
-            (lang, w)
-            for (lang, w), n in said.items()
-            if w in names[lang] and n >= enough
-        ]
+        usual = [key for key in said if key[1] in names[key[0]] and said[key] >= enough]
         lang, word = max(usual or said, key=said.__getitem__)
         return "" if _is_weak(word, lang) else word.replace("_", "…").strip("=*")
 
@@ -221,31 +200,29 @@ class Choice:
         "Tub" does if those who write it often write "hot" too. A word that names a
         listed theme, or is in another name, has a meaning of its own.
         """
-        terms = self._terms[lang]
-
-        def roots(text: str) -> dict[str, str]:
-            words = whole_words(split_words(text, lang), lang)
-            return {
-                root_of(terms.key(w)): w for w in words if not is_function_word(w, lang)
-            }
-
-        if len(words := roots(phrase)) < 2:
+        if len(words := _roots(phrase, lang)) < 2:
             return
+        terms = self._terms[lang]
+        names = chain(others, *theme_list(lang).names.values())
         rarest, *rest = sorted(words, key=lambda root: len(terms.writers[root]))
-        own, with_rest = (
-            terms.writers[rarest],
-            set.intersection(*map(terms.writers.__getitem__, rest)),
-        )
+        own = terms.writers[rarest]
+        with_rest = set.intersection(*(terms.writers[root] for root in rest))
         share = max(_TOGETHER_SHARE, _OVER_CHANCE * len(with_rest) / terms.n_documents)
         if (
             len(own & with_rest) >= max(_MIN_TOGETHER, share * len(own))
-            and terms.key(words[rarest]) in terms.nouns
-            and all(
-                rarest not in roots(n)
-                for n in chain(others, *theme_list(lang).names.values())
-            )
+            and terms.is_noun(words[rarest])
+            and not any(rarest in _roots(name, lang) for name in names)
         ):
             yield words[rarest]
+
+
+def _roots(phrase: str, lang: str) -> dict[str, str]:
+    words, key = whole_words(split_words(phrase, lang), lang), language(lang).forms.key
+    return {root_of(key(w)): w for w in words if not is_function_word(w, lang)}
+
+
+def _language(word: str) -> str:
+    return word.partition(":")[0]
 
 
 def _is_weak(word: str, lang: str) -> bool:
@@ -257,9 +234,8 @@ def _is_plain_verdict(word: str, lang: str) -> bool:
 
 
 def _root(title: str) -> str:
-    return (
-        title[:2] if may_be_unspaced(title) else title.lower().split()[0][:-1][:_ROOT]
-    )
+    first = title.lower().split()[0]
+    return first[:2] if may_be_unspaced(first) else first[:-1][:_ROOT]
 
 
 def _listed_as(name: str, lists: dict[str, ThemeIndex]) -> list[str]:

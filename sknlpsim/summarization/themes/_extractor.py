@@ -185,26 +185,20 @@ class ThemeExtractor(
         chosen = {*reviews.spread(max(_MIN_READ, _READ_PER_THEME * self.n_themes))}
         chosen |= reviews.languages.keys() & reviews.originals[[*read]].tolist()
         pile = Pile(reviews, sorted(chosen))
-        names = [*(given or ()), *dict.fromkeys(chain(*read.values()))]
-        self._encoder = (
-            fit_encoder(self.encoder, names + pile.texts)
-            if names or pile.texts
-            else None
-        )
+        texts = [*(given or ()), *dict.fromkeys(chain(*read.values())), *pile.texts]
+        encoder = self._encoder = fit_encoder(self.encoder, texts) if texts else None
         self.themes_, read = self._choose(pile, given, read)
         self._centroids = self._lesson = None
         if not self.themes_:
             warn(f"Found no theme: {_why_none(pile)}.")
             return self
-        if self._encoder is None and not read:
+        if encoder is None and not read:
             return self
         found, _ = self._find_words(pile)
-        if self._encoder is not None:
-            self._centroids = learn_centroids(
-                self._encoder, pile.texts, found, self.themes_
-            )
+        if encoder is not None:
+            self._centroids = learn_centroids(encoder, pile.texts, found, self.themes_)
         if numbered := self._numbered(pile, read):
-            evidence = evidence_of(self._encoder, self._centroids, pile.texts, found)
+            evidence = evidence_of(encoder, self._centroids, pile.texts, found)
             self._lesson = learn(pile, evidence, numbered)
         return self
 
@@ -238,12 +232,9 @@ class ThemeExtractor(
             Ones and zeros: for each theme its praise, and then its complaints.
         """
         pile, found, _ = self._read(X)
-        sides = np.dstack(
-            [pile.by_review(found, pile.sides.labels == s) for s in _SIDES]
-        )
-        return 1.0 * sides[pile.reviews.originals].reshape(
-            len(sides), 2 * found.shape[1]
-        )
+        sides = [pile.by_review(found, pile.sides.labels == side) for side in _SIDES]
+        features = np.dstack(sides)[pile.reviews.originals].astype(float)
+        return features.reshape(len(features), 2 * found.shape[1])
 
     def mentions(self, X: Any) -> list[Mention]:
         """List every clause that speaks of a theme.
@@ -371,8 +362,8 @@ class ThemeExtractor(
 
     def _numbered(self, pile: Pile, labels: Labels) -> dict[int, list[int]]:
         """Give a copy's labels to its original; nothing if there is none to learn."""
-        numbers = self._columns()
-        numbered, with_text = dict[int, list[int]](), {*pile.documents}
+        numbers, with_text = self._columns(), {*pile.documents}
+        numbered = dict[int, list[int]]()
         for index, names in labels.items():
             if (original := int(pile.reviews.originals[index])) in with_text:
                 numbered.setdefault(original, []).extend(numbers[n] for n in names)

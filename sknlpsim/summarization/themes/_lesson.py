@@ -13,11 +13,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import ridge_regression
 
-from sknlpsim._core.arrays import (
-    Array,
-    safe_divide,
-    unit_rows,
-)
+from sknlpsim._core.arrays import Array, safe_divide, unit_rows
 from sknlpsim._core.numbering import pick
 from sknlpsim.sentiment._wording import Wording, describe, learn_wording
 from sknlpsim.summarization.themes._meaning import Evidence

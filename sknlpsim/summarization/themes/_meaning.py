@@ -114,10 +114,9 @@ def evidence_of(
     vectors = unit_rows(unit_vectors(encoder, clauses) - centroids["centre"])
     cosines = vectors @ centroids["themes"].T
     is_best = np.arange(found.shape[1]) == cosines.argmax(axis=1, keepdims=True)
-    is_near = is_best & (cosines >= centroids["bars"])
-    return Evidence(
-        found, is_near & ~found.any(axis=1, keepdims=True), cosines, vectors
-    )
+    is_free = ~found.any(axis=1, keepdims=True)
+    nearest = is_free & is_best & (cosines >= centroids["bars"])
+    return Evidence(found, nearest, cosines, vectors)
 
 
 def add_nearest(

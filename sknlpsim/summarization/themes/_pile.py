@@ -53,9 +53,8 @@ class Reviews:
         firsts = dict[tuple[str | None, str], int]()
         for index, document in enumerate(documents):
             if key := copy_key(tokens_in(document.main_text, usual)):
-                self.originals[index] = firsts.setdefault(
-                    (document.given_lang, key), index
-                )
+                first = firsts.setdefault((document.given_lang, key), index)
+                self.originals[index] = first
             if is_no_answer(document.main_text) and not self.titles[index]:
                 self.states[index] = "blank"
             elif self.originals[index] == index:
@@ -65,10 +64,8 @@ class Reviews:
 
     def warn_of_unjudged(self) -> None:
         """Ours is not shown such reviews, and so cannot give its own warning."""
-        unknown = [
-            self.languages[i]
-            for i in np.flatnonzero(self.states == "unjudged").tolist()
-        ]
+        pairs = self.languages.items()
+        unknown = [lang for index, lang in pairs if self.states[index] == "unjudged"]
         if unknown and isinstance(steps_of(self.classifier)[-1], PolarityClassifier):
             warn(
                 f"There is no lexicon for {', '.join(map(repr, sorted({*unknown})))}, "
@@ -131,10 +128,8 @@ class Pile:
         """
         is_read = np.isin(self.sentences, self.sentences[wanted]) & ~self.is_unjudged
         rows, classifier = np.flatnonzero(is_read), self.reviews.classifier
-        labels, confidence = (
-            np.full(len(is_read), "neutral", object),
-            np.zeros(len(is_read)),
-        )
+        labels = np.full(len(is_read), "neutral", dtype=object)
+        confidence = np.zeros(len(is_read))
         labels[rows], confidence[rows] = clause_sides(
             classifier, pick(self.clauses, rows), "X", to_count=True
         )

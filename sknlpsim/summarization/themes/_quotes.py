@@ -101,16 +101,14 @@ class Quotes:
         tones = np.bincount(pile.documents, signs) / np.bincount(pile.documents).clip(1)
         lengths = np.array([*map(count_words, pile.texts)])
         # Three stars of five go with either side.
-        is_contradicted = (
-            signs * (pile.reviews.satisfaction()[pile.documents] - 0.6) < -0.1
-        )
+        contentment = pile.reviews.satisfaction()[pile.documents] - 0.6
         is_part = np.bincount(pile.sentences)[pile.sentences] > 1
         self._merits = (
             (confidence + 0.01) ** 2
             * (2 + signs * tones[pile.documents])
             * np.minimum(lengths / _SHORT, _LONG / lengths.clip(_LONG))
             * np.where(is_part, _PART, 1)
-            * np.where(is_contradicted, _CONTRADICTED, 1)
+            * np.where(signs * contentment < -0.1, _CONTRADICTED, 1)
             * _DOUBT ** found.sum(axis=1)
         )
 
@@ -119,15 +117,11 @@ class Quotes:
         clauses, labels = self._pile.clauses, self._pile.sides.labels
         # A review that comes back to a theme is really about it.
         returns = Counter(self._pile.documents[rows].tolist())
-        words = {
-            row: _content(clauses[row]) for row in rows[labels[rows] == side].tolist()
-        }
-        scores = {
-            row: self._merits[row]
-            * min(returns[clauses[row].document], _MAX_RETURNS)
-            * sqrt(typical + 0.01)
-            for row, typical in zip(words, _typicality([*words.values()]), strict=True)
-        }
+        rows = rows[labels[rows] == side].tolist()
+        words, scores = {row: _content(clauses[row]) for row in rows}, {}
+        for row, typical in zip(rows, _typicality([*words.values()]), strict=True):
+            n_returns = min(returns[clauses[row].document], _MAX_RETURNS)
+            scores[row] = self._merits[row] * n_returns * sqrt(typical + 0.01)
         best = sorted(scores, key=scores.__getitem__, reverse=True)[:_SHORTLIST]
         scores = {row: scores[row] * _DOUBT ** self._doubts(row, title) for row in best}
         chosen, floor = list[int](), _WEAKEST * max(scores.values(), default=0)
