@@ -15,6 +15,7 @@ from sknlpsim._core.arrays import Array
 from sknlpsim._core.checks import check_not_empty
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.messages import warn
+from sknlpsim._core.numbering import pick
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.sentiment._judge import (
@@ -28,6 +29,7 @@ from sknlpsim.sentiment._language_file import is_no_answer
 from sknlpsim.sentiment._learning import Corrections, corrections_of, learn_corrections
 from sknlpsim.sentiment._meaning import examples, learn_axes, logits_by_meaning
 from sknlpsim.sentiment._question import read_question
+from sknlpsim.sentiment._wording import wording_of
 from sknlpsim.text._encoder import fit_encoder, unit_vectors
 from sknlpsim.text._reading import TextInputMixin, as_documents
 from sknlpsim.text._tokens import count_words
@@ -39,7 +41,7 @@ _NOISE_PER_WORD = 0.005
 # Logits: for each unit of polarity, and for "neutral" where there is none.
 _SLOPE, _NEUTRAL_LOGIT = 3.0, 1.0
 # Where labels leave no "neutral", a sentence that shows no side more often praises.
-_LEANING = 0.3
+_LEANING = 0.1
 
 
 class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
@@ -114,8 +116,9 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         self._taught = self.classes_
         judgements, vectors, logits = self._untrained(pairs)
         leaning = _LEANING * (self.classes_ == "positive") * ("neutral" not in labels)
+        start = logits[:, self._columns()] + leaning
         self._corrections = learn_corrections(
-            texts, judgements, vectors, logits[:, self._columns()] + leaning, codes
+            texts, judgements, vectors, start, codes, self.classes_ != "neutral"
         )
         self._corrections["intercepts"] += leaning
         return self
@@ -228,6 +231,14 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         tags.requires_fit = tags.target_tags.required = False
         return tags
 
+    def _derive_stale(self) -> None:
+        """Convert the vectorizer in which the learned n-grams were once kept."""
+        if model := getattr(self, "_corrections", None):
+            model["ngrams"], order = wording_of(model["ngrams"])
+            model["weights"] = np.r_[
+                model["weights"][order], model["weights"][len(order) :]
+            ]
+
     def _loaded(self) -> Lexicons:
         return getattr(self, "_lexicons", None) or load_lexicons(self.lexicon)
 
@@ -244,7 +255,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         """Give the judgements of the rules, the vectors, and the logits of both."""
         texts, languages = zip(*pairs, strict=True)
         judgements = judge_all(pairs, self._lexicons)
-        logits = _logits(judgements, np.array([*map(count_words, texts)]))
+        logits = _logits(judgements, texts)
         if self._axes is None:
             return judgements, np.zeros((len(texts), 0)), logits
         vectors = unit_vectors(self._encoder, texts)
@@ -257,10 +268,11 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         return judgements, vectors, logits
 
 
-def _logits(judgements: Array, n_words: Array) -> Array:
+def _logits(judgements: Array, texts: Sequence[str]) -> Array:
     praise, complaint, reservation = judgements.T
     polarity = np.round(praise - complaint, 9)
-    neutral = _NOISE_PER_WORD * n_words * (polarity < 0)
+    neutral, rows = np.zeros(len(texts)), np.flatnonzero(polarity < 0)
+    neutral[rows] = [_NOISE_PER_WORD * count_words(t) for t in pick(texts, rows)]
     # A reservation makes the side less sure, but does not change it.
     logits = _SLOPE * np.array([-polarity, neutral, polarity]) / (1 + 4 * reservation)
     logits[1, polarity == 0] = _NEUTRAL_LOGIT

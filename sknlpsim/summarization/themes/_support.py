@@ -2,18 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import chain, pairwise, product, starmap
 from math import sqrt
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sknlpsim.sentiment._constructions import PLAIN
 from sknlpsim.sentiment._language_file import language
-from sknlpsim.sentiment._phrases import BREAK, join_words, matches
+from sknlpsim.sentiment._phrases import BREAK, join_words
 from sknlpsim.summarization.clauses._cutting import Clause, clause_sides, cut_clauses
-from sknlpsim.summarization.clauses._index import Hit, ThemeIndex, untagged
-from sknlpsim.summarization.clauses._lists import theme_list
-from sknlpsim.summarization.clauses._terms import Terms, listed_words, terms_by_language
-from sknlpsim.summarization.clauses._words import is_telling, is_verdict, whole_words
+from sknlpsim.summarization.clauses._index import Hit, ThemeIndex
+from sknlpsim.summarization.clauses._terms import Terms, terms_by_language
+from sknlpsim.summarization.clauses._words import (
+    is_telling,
+    is_verdict,
+    theme_list,
+    whole_words,
+)
 from sknlpsim.summarization.topics._parsing import ParsedSentence
 
 # What a clause judges stands this near to the judgement.
@@ -27,7 +34,7 @@ class Term(NamedTuple):
     """A word of a clause."""
 
     key: str
-    themes: frozenset[int] = frozenset()  # The listed ones that have it.
+    themes: frozenset[str] = frozenset()  # The listed ones that have it.
     stands_for_them: bool = False  # As "staff" and "rude" do, but not "pool" or "cold".
 
 
@@ -50,24 +57,28 @@ def supporters(
     clauses = cut_clauses(sentences)
     labels, confidence = clause_sides(classifier, clauses, where)
     terms = terms_by_language(clauses)
-    hits = ThemeIndex(listed_words(terms)).hits(clauses)
-    points = [
-        _point(c, own, terms[c.lang]) for c, own in zip(clauses, hits, strict=True)
-    ]
+    wordings = [_wording(clause) for clause in clauses]
+    lists = {lang: ThemeIndex(own.listed()).finder(lang) for lang, own in terms.items()}
+
+    @cache
+    def point(row: int) -> Point:
+        clause = clauses[row]
+        return _point(clause, lists[clause.lang].hits(clause.words), terms[clause.lang])
+
     found = []
     for claim, side in claims.items():
-        rows = (labels == side).nonzero()[0]
+        rows = np.flatnonzero(labels == side).tolist()
         is_sure = (confidence > _SURE) | (side == "neutral")
         own = [row for row in rows if clauses[row].sentence == claim]
         # A clause that only borrows its side is not what the sentence claims.
         own = [row for row in own if is_sure[row]] or own
-        scores = defaultdict[int, float](float)
+        said = [*map(point, own)]
+        same, scores = {wordings[row] for row in own}, defaultdict[int, float](float)
         for row in rows:
-            likeness = max((agreement(points[r], points[row]) for r in own), default=0)
-            is_same = any(points[r].wording == points[row].wording for r in own)
             sentence = clauses[row].sentence
-            if likeness and (is_sure[row] or is_same) and sentence != claim:
-                scores[sentence] = max(scores[sentence], likeness)
+            if (is_sure[row] or wordings[row] in same) and sentence != claim:
+                for likeness in filter(None, (agreement(p, point(row)) for p in said)):
+                    scores[sentence] = max(scores[sentence], likeness)
         found.append(dict(sorted(scores.items(), key=lambda pair: -pair[1])))
     return found
 
@@ -77,13 +88,13 @@ def agreement(claim: Point, other: Point) -> float:
     mine, theirs = claim.subjects | claim.qualities, other.subjects | other.qualities
     if claim.wording == other.wording:
         return 1.0 * bool(mine)
-    shared = {term for term in mine if any(_is_same(term, t) for t in theirs)}
-    echoed = {term for term in theirs if any(_is_same(term, t) for t in mine)}
+    if not (pairs := [pair for pair in product(mine, theirs) if _is_same(*pair)]):
+        return 0.0
+    shared, echoed = map(set, zip(*pairs, strict=True))
     # It speaks of the pay and not the commute; or, as "It broke", of who knows what.
     if other.subjects - echoed or not (other.subjects or claim.subjects & shared):
         return 0.0
-    # "The kettle is awful" does not say that it leaks.
-    if claim.qualities and not (claim.qualities & shared or other.qualities & echoed):
+    if _is_other_fault(claim, other):
         return 0.0
     if any(term.themes for term in mine) and not any(term.themes for term in shared):
         return 0.0
@@ -94,13 +105,39 @@ def agreement(claim: Point, other: Point) -> float:
     # "No music" and "awful music" are both complaints.
     if claim.is_denial != other.is_denial and not claim.qualities | other.qualities:
         return 0.0
-    likeness = sqrt(len(shared) * len(echoed) / (len(mine) * len(theirs) or 1))
+    likeness = sqrt(len(shared) * len(echoed) / (len(mine) * len(theirs)))
     return likeness if likeness >= _MIN_LIKENESS else 0.0
+
+
+def _is_other_fault(claim: Point, other: Point) -> bool:
+    """Dear food is not bland food, and a heavy battery is not one that drains."""
+    # "The kettle is awful" does not say that it leaks. "The price is high" does say
+    # that it is dear, but a thing that both name says nothing of its own fault.
+    both = claim.subjects & other.subjects
+    pairs = chain(
+        product(claim.qualities, other.qualities | other.subjects - both),
+        product(claim.subjects - both, other.qualities),
+    )
+    if claim.qualities and not any(starmap(_is_same, pairs)):
+        return True
+    mine, theirs = map(_respects, (claim, other))
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
+
+
+def _respects(point: Point) -> set[str]:
+    """The themes of what is said; or, if that has none, of what it is said of."""
+    said, of = (
+        {theme for term in terms for theme in term.themes}
+        for terms in (point.qualities, point.subjects)
+    )
+    return said or of
 
 
 def _is_same(one: Term, other: Term) -> bool:
     stands_in = one.stands_for_them or other.stands_for_them
-    return one.key == other.key or (stands_in and bool(one.themes & other.themes))
+    return one.key == other.key or (
+        stands_in and not one.themes.isdisjoint(other.themes)
+    )
 
 
 def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
@@ -110,8 +147,8 @@ def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
     judgements = [*_judgements(clause)]
     particular = {start for start, _, kind in judgements if kind == "particular"}
     for hit in hits:
-        word = untagged(hit.word)
-        is_weak, is_name = word in cues.cue("weak words"), word in cues.names
+        word = hit.word
+        is_weak, is_name = word in cues.cues["weak words"], word in cues.all_names
         judges = is_verdict(word, lang)
         themes = frozenset(h.theme for h in hits if h.start == hit.start)
         term = Term(terms.key(word), themes, is_name or (judges and not is_weak))
@@ -128,23 +165,28 @@ def _point(clause: Clause, hits: list[Hit], terms: Terms) -> Point:
     free = (near or set(range(len(words)))) - taken
     rest = [word if at in free else BREAK for at, word in enumerate(words)]
     # "This kettle" is the product, and no thing about it.
-    itself = {b for a, b in pairwise(words) if a in cues.cue("before names")}
+    itself = {b for a, b in pairwise(words) if a in cues.cues["before names"]}
     for word in whole_words(rest, lang):
         if is_telling(word, lang) and not (terms.is_name(word) or word in itself):
             subjects.add(Term(terms.key(word)))
-    return Point(subjects, qualities, is_denial, " ".join(filter(str.isalnum, words)))
+    return Point(subjects, qualities, is_denial, _wording(clause))
+
+
+def _wording(clause: Clause) -> str:
+    return " ".join(filter(str.isalnum, clause.words))
 
 
 def _judgements(clause: Clause) -> Iterator[tuple[int, int, str]]:
     """Find what judges, and tell whether it says more than "great" or "bad" does."""
     own = language(clause.lang)
-    keys = own.keys(clause.words)
-    for start, end, value in matches(keys, own.entries):
-        if value == "excess" and end < len(keys):
+    words = clause.words
+    asking = {at for a, b, _ in own.questions.find(words) for at in range(a, b)}
+    for start, end, value in own.entries.find(words):
+        if value == "excess" and end < len(words):
             yield end, end + 1, "particular"
         elif isinstance(value, float):
             # The words by which a question asks for a side are the general ones.
-            is_general = abs(value) > PLAIN or matches(keys[start:end], own.questions)
+            is_general = abs(value) > PLAIN or not asking.isdisjoint(range(start, end))
             yield start, end, "particular" if value and not is_general else "general"
         elif "negation" in value:
             yield start, end, "denial"
