@@ -4,7 +4,7 @@ from importlib.util import find_spec as _find_spec
 
 from lazy_loader import attach_stub as _attach_stub
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __getattr__, __dir__, _names = _attach_stub(__name__, __file__)
 # Without the subpackages, whose names would hide the caller's own `io` or `text`.

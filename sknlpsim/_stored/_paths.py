@@ -16,11 +16,12 @@ _OLD_MODULES = {
 }
 
 
-def use_public_paths(package: str) -> None:
+def use_public_paths(package: str, *parts: type) -> None:
     """Make pickles name what a package exports by the package, so modules can move.
 
     A class keeps its own ``__module__``, since `inspect` seeks its source there. Its
     instances are pickled as calls of the package's ``__restore__`` with its name.
+    So are those of ``parts``: classes that are stored, and not exported.
     """
     # Pickle imports a module's package first, and then finds the module here.
     for new, old_names in _OLD_MODULES.items():
@@ -28,6 +29,7 @@ def use_public_paths(package: str) -> None:
             sys.modules[f"{package}._{old}"] = sys.modules[f"sknlpsim.{new}"]
     module = sys.modules[package]
     exported = {name: getattr(module, name) for name in module.__all__}
+    exported |= {part.__name__: part for part in parts}
 
     def restore(name: str, *arguments: Any) -> Any:
         return exported[name].__new__(exported[name], *arguments)
