@@ -52,17 +52,17 @@ def among(codes: IntArray, characters: str) -> Array:
 class Words:
     """The runs of letters and digits in some texts; each array has an entry for each.
 
-    Offsets are into `text`. A hash is of a word's first `max_letters`, in lower case.
+    Offsets are into `text`. A hash is of a word in lower case.
     In a script without spaces a word is a character, hashed together with the next.
     """
 
-    def __init__(self, texts: Sequence[str], max_letters: int = 1000) -> None:
+    def __init__(self, texts: Sequence[str]) -> None:
         # The last line end also serves as what stands before the first word.
         self.text = "\n".join(texts) + "\n"
         self.codes = code_points(self.text)
         self.offsets = np.append(0, np.cumsum(lengths_of(texts) + 1))
         found = [
-            _words(self.codes, self.offsets[c.start], self.offsets[c.stop], max_letters)
+            _words(self.codes, self.offsets[c.start], self.offsets[c.stop])
             for c in chunks_of(texts)
         ]
         self.start, self.end, self.hash = map(np.concatenate, zip(*found, strict=True))
@@ -101,9 +101,7 @@ def spelled_out(text: str, spell: Callable[[int], bytes]) -> Array:
     return table.take(codes)
 
 
-def _words(
-    codes: IntArray, start: int, end: int, max_letters: int
-) -> tuple[Array, ...]:
+def _words(codes: IntArray, start: int, end: int) -> tuple[Array, ...]:
     """Give the starts, ends and hashes of the words in a stretch that a space ends."""
     folded = _table(_folded).take(codes[start:end], mode="clip")
     kinds = _kinds().take(folded)
@@ -113,7 +111,7 @@ def _words(
     opening = np.flatnonzero(kinds[edges])
     starts, ends = edges[opening], edges[opening + 1]
     is_pair = is_single[starts] & is_single[ends]
-    hashes = _hashes(folded, starts, np.minimum(ends + is_pair, starts + max_letters))
+    hashes = _hashes(folded, starts, ends + is_pair)
     return start + starts, start + ends, (hashes >> np.uint64(32)).astype(np.uint32)
 
 

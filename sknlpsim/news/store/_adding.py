@@ -92,7 +92,7 @@ def add_documents(
             model.fit(articles, labels=[*map(known.get, range(len(batch)))])
         else:
             stories = {row: story_of[n] for row, n in enumerate(own) if n in story_of}
-            model._add(model._read_new(articles), None, known, stories, model.threshold)
+            model._add(model._read_new(articles), None, known, stories)
         del articles
         model.taught_[-len(own) :] |= [number in vouched for number in own]
         database.update("articles", article=own, arrival=islice(order, len(own)))

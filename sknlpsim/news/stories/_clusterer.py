@@ -253,7 +253,7 @@ class StoryClusterer(
             check_not_empty(articles)
         given = read_labels(labels, len(articles))
         if articles:
-            return self._add(articles, y, given, {}, self.threshold)
+            return self._add(articles, y, given, {})
         desk = self._ready()
         return self._keep(desk._replace(table=with_rows(desk.table, self.n_clusters_)))
 
@@ -521,18 +521,13 @@ class StoryClusterer(
         return refreshed(self._analysed(desk), np.arange(self.n_clusters_))
 
     def _add(
-        self,
-        new: Articles,
-        y: Any,
-        labels: Labels,
-        places: dict[int, int],
-        threshold: float | None,
+        self, new: Articles, y: Any, labels: Labels, places: dict[int, int]
     ) -> Self:
         """Cluster new articles together with those in the window."""
         desk = self._ready()
         # Learning from labels needs the whole graph.
         growth = grow(desk.graph, new, y, self._options(), may_wait=not labels)
-        desk = added(desk, growth, labels, places, threshold, self.n_clusters)
+        desk = added(desk, growth, labels, places, self.threshold, self.n_clusters)
         del growth  # Its memory serves the copy that trimming makes.
         return self._keep(desk._replace(graph=trimmed(desk.graph, len(self.labels_))))
 

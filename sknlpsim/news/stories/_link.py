@@ -7,13 +7,7 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 from scipy.special import logit
 
-from sknlpsim._core.arrays import (
-    Array,
-    IntArray,
-    Sparse,
-    membership,
-    row_sums,
-)
+from sknlpsim._core.arrays import Array, IntArray, Sparse, membership, row_sums
 from sknlpsim._core.checks import unexpected
 
 # What each feature of an edge adds to the log-odds of its weight, until labels say
