@@ -175,8 +175,13 @@ def test_listed_sentence_over_the_limit_is_named():
 
 @pytest.mark.slow
 def test_ten_megabytes_without_punctuation_are_cut_to_the_limit():
-    segments = cut(TopicSegmenter(), ("a" * 249 + " ") * 40_000, max_words=20)
+    segments = cut(TopicSegmenter(), ("a" * 99 + " ") * 100_000, max_words=50)
     assert [len(segment.text) for segment in segments] == [4999] * 2000
+
+
+def test_limit_counts_a_hundred_characters_as_a_word():
+    segments = cut(TopicSegmenter(), ("a" * 200 + " ") * 40, max_words=20)
+    assert [len(segment.text.split()) for segment in segments] == [10] * 4
 
 
 @pytest.mark.parametrize(

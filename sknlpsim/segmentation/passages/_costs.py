@@ -44,6 +44,7 @@ BLOCK_PIECES = 3
 _MIN_LETTERS, _STEM_LETTERS = 4, 5
 _FIRST_IDEOGRAPH = 0x2E80
 _BASE = 1_000_003  # Of the hash.
+_HASH_BITS = 2**31 - 1  # What an int32 holds.
 # The extra cost of a cut after a colon, or before a word that points back.
 _DEPENDENCE = 0.3
 # English words that point back to the sentence before.
@@ -80,12 +81,13 @@ def _hash_stems(
     n_stems = start = stem = size = previous = 0
     for piece, length in enumerate(lengths):
         for code in codes[start : start + length]:
-            letter = letters[min(code, len(letters) - 1)]
+            letter = int(letters[min(code, len(letters) - 1)])
             if previous >= _FIRST_IDEOGRAPH:
-                stems[n_stems], n_stems = previous * _BASE + letter, n_stems + 1
+                stems[n_stems] = (previous * _BASE + letter) & _HASH_BITS
+                n_stems += 1
             # Written at every step and kept at a word's end, which saves a branch.
             goes_on = 0 < letter < _FIRST_IDEOGRAPH
-            stems[n_stems] = stem
+            stems[n_stems] = stem & _HASH_BITS
             n_stems += (not goes_on) & (size >= _MIN_LETTERS)
             stem = (stem * _BASE + letter if size < _STEM_LETTERS else stem) * goes_on
             size, previous = (size + 1) * goes_on, letter
