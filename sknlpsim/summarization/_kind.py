@@ -10,6 +10,7 @@ from sknlpsim.summarization.clauses._index import themes_in
 from sknlpsim.summarization.clauses._words import score_of, theme_list
 from sknlpsim.summarization.topics._analysis import Analysis
 from sknlpsim.summarization.topics._sides import question_of
+from sknlpsim.text import stem, tokenize
 
 KINDS = ("auto", "reviews", "documents")
 
@@ -22,6 +23,8 @@ _SHORTFALL = 10
 # It may fall further short if several texts are asked what people ask of reviews, or if
 # so many of the words are "I" or "my", and so many more belong to the common themes.
 _SHORTFALL_IN_DOUBT, _PERSONAL_SHARE, _THEME_SHARE = 40, 0.03, 0.045
+# A review of so many words has, 99 times in 100, an opinion or an "I".
+_TELLING_WORDS = 25
 # Even among the reviews of a program, fewer than this quote code.
 _TECHNICAL_SHARE = 1 / 3
 
@@ -31,10 +34,10 @@ def kind_of(analysis: Analysis) -> str:
     if analysis.kind != "auto":
         return analysis.kind
     n_texts, n_words = len({*analysis.documents}), len(analysis.token_words)
-    # A mild complaint, such as "error" or "damage", is as common in other texts.
-    n_opinions = _count(analysis, lambda *word: not -STRONG < score_of(*word) < PLAIN)
-    missing = _OPINION_SHARE * n_words - n_opinions
+    missing = _OPINION_SHARE * n_words - _count(analysis, _is_opinion)
     if is_technical(analysis) or missing > _SHORTFALL_IN_DOUBT * n_texts:
+        return "documents"
+    if n_words >= _TELLING_WORDS and _reports_the_side(analysis):
         return "documents"
     are_reviews = (
         missing <= _SHORTFALL * n_texts
@@ -58,6 +61,11 @@ def _count(analysis: Analysis, test: Callable[[str, str], bool]) -> int:
     return int(passes[analysis.token_words].sum())
 
 
+def _is_opinion(word: str, lang: str) -> bool:
+    # A mild complaint, such as "error" or "damage", is as common in other texts.
+    return not -STRONG < score_of(word, lang) < PLAIN
+
+
 def _is_personal(word: str, lang: str) -> bool:
     return lang == "en" and word in ("i", "my")
 
@@ -71,4 +79,18 @@ def _asks_as_of_reviews(analysis: Analysis) -> bool:
     return bool(question_of(analysis.topic.query, analysis.languages).sides) or any(
         theme_list(lang).all_names.intersection(themes_in(analysis.topic.query, lang))
         for lang in {analysis.lang, "en"}
+    )
+
+
+def _reports_the_side(analysis: Analysis) -> bool:
+    """Whether the texts name what is asked for, as "two issues", and take no stand."""
+    words = tokenize(analysis.topic.query)
+    asking = [word for word in words if question_of(word, analysis.languages).sides]
+    asked = {*stem(asking, analysis.lang)}
+    if asked.isdisjoint(analysis.stems):
+        return False
+    return not any(
+        _is_opinion(word, lang) or _is_personal(word, lang)
+        for lang, word in analysis.words
+        if stem([word], lang)[0] not in asked
     )

@@ -85,6 +85,50 @@ def test_the_problems_of_a_meeting_are_a_subject_and_no_side():
     assert not any("agenda" in sentence for sentence in found)
 
 
+@pytest.mark.parametrize(
+    ("text", "query", "answer"),
+    [
+        (
+            "Ann reported two issues with the release. The installer needs admin "
+            "rights. The export takes ten minutes. Bob will look at both by Friday, "
+            "before the next meeting.",
+            "What were the issues?",
+            "The export takes ten minutes.",
+        ),
+        (
+            "The auditors visited the depot in May. They wrote down two problems. The "
+            "ledger ends in March. The keys hang beside the door. A second visit is "
+            "planned for the autumn.",
+            "What problems were there?",
+            "The keys hang beside the door.",
+        ),
+        (
+            "Der Stadtrat tagte am Montag im Rathaus. Die Ingenieure nannten zwei "
+            "Probleme. Unter dem Depot liegt eine Gasleitung. Die Kurve am Markt misst "
+            "nur zwölf Meter. Im März wird abgestimmt.",
+            "Was waren die Probleme?",
+            "Unter dem Depot liegt eine Gasleitung.",
+        ),
+    ],
+)
+def test_a_brief_report_that_lists_problems_is_no_review(text, query, answer):
+    kind, found = report(untrained(), [text], query)
+    assert kind == "documents"
+    assert answer in found
+
+
+@pytest.mark.parametrize(
+    "opening", ["I had one problem with it.", "Great, but for one problem."]
+)
+def test_a_brief_review_that_names_a_problem_stays_one(opening):
+    rest = "The strap broke. It came on Monday in a brown box, with a cable, a leaflet "
+    text = f"{opening} {rest}and two spare pins."
+    kind, found = report(untrained(), [text], "What are the problems?")
+    assert kind == "reviews"
+    assert "The strap broke." in found
+    assert not any("Monday" in sentence for sentence in found)
+
+
 def test_a_given_kind_overrules_the_evidence():
     kind, found = report(untrained(kind="documents"), OPENINGS, "How is the battery?")
     assert kind == "documents"
