@@ -1,5 +1,6 @@
 """The wording of texts so short that one word can pass for a likeness."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
@@ -12,7 +13,7 @@ from scipy import sparse
 from sknlpsim._core.arrays import Array, IntArray, Sparse
 from sknlpsim._core.numbering import find
 from sknlpsim.text._frequencies import word_frequencies
-from sknlpsim.text._tokens import stop_words, tokenize
+from sknlpsim.text._tokens import stem, stop_words, tokenize
 from sknlpsim.text.names._capitalized import undotted
 from sknlpsim.text.names._places import place_named
 from sknlpsim.text.names._skeleton import as_strings, romanized, skeleton
@@ -32,7 +33,8 @@ class Wording(TypedDict):
 
     words: Sparse  # 2 for one that stands in a name, holds a digit or opens it; else 1.
     # A slot is the word before a name. Its column holds the code of the name's last
-    # word, and `_ANY_PLACE` that of the last name that may be a place.
+    # word, and `_ANY_PLACE` that of the last name that may be a place. For a name that
+    # opens the text it is the word after, whose column is counted from the end.
     slots: Sparse
 
 
@@ -104,10 +106,10 @@ def _read(
     words = {code_of[word]: 1 + (not word.isalpha()) for word in telling}
     if not is_stop(tokens[0]):  # Its capital may be that of a name.
         words[code_of[tokens[0]]] = 2
-    slots, has_lower_case = (
-        {},
-        any(w.islower() and not is_stop(w) for w in text.split()),
-    )
+    slots: dict[int, int] = {}
+    if len(tokens) > 1 and tokens[1] in telling and _is_bare_name(tokens[0], lang):
+        slots[_N_CODES - code_of[tokens[1]]] = code_of[tokens[0]]
+    has_lower_case = any(w.islower() and not is_stop(w) for w in text.split())
     for name in names:
         if not (parts := _tokens(name)) or not {*parts} <= {*tokens}:
             continue
@@ -121,6 +123,23 @@ def _read(
         if is_place or (is_stop(before) and has_lower_case):
             slots[_ANY_PLACE] = last
     return words, slots
+
+
+def _is_bare_name(word: str, lang: str) -> bool:
+    """Tell a name without its capital: "blaze" has other forms, and "toyota" none."""
+    # A shorter word may stand for the other text's name, as "VW" does.
+    is_long = len(word) >= _LETTERS and word.isalpha()
+    if not is_long or word in stop_words(lang) or not (forms := _forms_by_stem(lang)):
+        return False
+    return forms[stem([word], lang)[0]] <= (word in word_frequencies(lang))
+
+
+@cache
+def _forms_by_stem(lang: str) -> Counter[str]:
+    """Count the listed words of each stem; empty for a language without a stemmer."""
+    words = [word for word in word_frequencies(lang) if word.isalpha()]
+    stems = stem(words, lang)
+    return Counter(stems if stems != words else ())
 
 
 @cache

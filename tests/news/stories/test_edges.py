@@ -61,8 +61,16 @@ APART = [
     ("London stabbing leaves one dead", "Paris stabbing leaves one dead"),
     ("Arsenal beat Chelsea in cup final", "Bayern beat Dortmund in cup final"),
     ("Mann stirbt bei Unfall bei Kassel", "Frau stirbt bei Unfall bei Passau"),
+    ("Boeing cuts jobs as orders fall", "Airbus cuts jobs as orders fall"),
+    ("Toyota recalls cars over brakes", "Honda recalls cars over brakes"),
+    ("Netflix Raises Prices Again", "Spotify Raises Prices Again"),
+    ("Lufthansa streicht hunderte Flüge", "Ryanair streicht hunderte Flüge"),
+    ("Iberdrola sube el precio de la luz", "Endesa sube el precio de la luz"),
 ]
 TOGETHER = [
+    ("Blaze destroys warehouse in Leeds", "Fire destroys warehouse in Leeds"),
+    ("VW recalls cars over brakes", "Volkswagen recalls cars over brakes"),
+    ("Boeing cuts jobs as orders fall", "Planemaker Boeing cuts jobs"),
     ("Fire at Leeds warehouse", "Leeds fire under control"),
     ("Man killed in crash on M4 near Swindon", "M4 closed after crash near Swindon"),
     ("Merkel meets Obama in Berlin", "Obama ve a Merkel en Berlín"),
