@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 
-from sknlpsim._core.arrays import Array, IntArray, Matrix
+from sknlpsim._core.arrays import Array, IntArray, Matrix, membership
 from sknlpsim._core.compile import kernel
 from sknlpsim.segmentation._costs import Costs, add_shortfall_costs
 from sknlpsim.segmentation._search import LONGEST_SEGMENT, search
@@ -117,7 +117,7 @@ def learn_habits(
     seconds = [pace * _usual_seconds(clock) for clock in clocks]
     measures, cues, kept = as_table(stacked(features))
     # Each episode has an intercept, as it will when it is cut.
-    intercepts = sparse.block_diag([np.ones((len(row), 1)) for row in labels])
+    intercepts = membership(np.repeat(np.arange(len(labels)), [*map(len, labels)]))
     table = sparse.hstack([_DEPARTURE * measures, _DEPARTURE * cues, intercepts], "csr")
     usual, edges = np.array([*WEIGHTS.values()]), np.cumsum([*map(len, labels)])[:-1]
     rows = np.split(measures @ usual, edges)
