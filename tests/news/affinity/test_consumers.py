@@ -71,9 +71,10 @@ def nearest_neighbour_accuracy(points):
         cluster.SpectralClustering(6, affinity="precomputed", **SEEDED),
     ),
     (
-        GRAPH,
+        # Enough to connect the graph; older solvers miss some of its parts.
+        DISTANCE | {"n_neighbors": 8},
         cluster.SpectralClustering(
-            6, affinity="precomputed_nearest_neighbors", n_neighbors=5, **SEEDED
+            6, affinity="precomputed_nearest_neighbors", n_neighbors=8, **SEEDED
         ),
     ),
     *((o, cluster.DBSCAN(0.7, min_samples=3, **BY_METRIC)) for o in (DISTANCE, GRAPH)),
