@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from operator import ne
 from typing import Any, Self
 
 import numpy as np
@@ -153,11 +154,14 @@ def as_document(
     columns: Collection[str] = (),
 ) -> Document:
     """Read one row, and keep those `columns` that it has; `where` names it."""
-    if not isinstance(row, Document):
-        is_record = columns and isinstance(row, Mapping)
-        others = {name: row[name] for name in columns if is_record and name in row}
-        row = Document(**fields_of(row, where, allow_sentences), columns=others)
-    return placed(row, where)
+    if isinstance(row, Document):
+        return placed(row, where)
+    known = fields_of(row, where, allow_sentences)
+    if columns and isinstance(row, Mapping):
+        known["columns"] = {name: row[name] for name in columns if name in row}
+    document = Document(**known)
+    vars(document)["_place"] = where  # No one else has it yet, so it needs no copy.
+    return document
 
 
 def fields_of(row: Any, where: str, allow_sentences: bool = False) -> dict[str, Any]:
@@ -170,11 +174,11 @@ def fields_of(row: Any, where: str, allow_sentences: bool = False) -> dict[str, 
                 f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
             )
         known = {"title": row.get("title"), "date": row.get("date")}
-        if not is_missing(row.get("id")):
+        if "id" in row and not is_missing(row["id"]):
             known["id"] = str(row["id"])
-        if not is_missing(row.get("lang")):
+        if "lang" in row and not is_missing(row["lang"]):
             known["lang"] = normalize_language(row["lang"], f'{where}["lang"]')
-        if not is_missing(row.get("entities")):
+        if "entities" in row and not is_missing(row["entities"]):
             known["entities"] = as_entities(row["entities"], f'{where}["entities"]')
         text, where, expected = row["text"], f'{where}["text"]', "a string"
     if allow_sentences and is_collection(text):
@@ -183,7 +187,8 @@ def fields_of(row: Any, where: str, allow_sentences: bool = False) -> dict[str, 
             for index, sentence in enumerate(text)
         ]
         text = "\n".join(known["sentences"])
-    return known | {"text": _as_text(text, where, expected)}
+    known["text"] = _as_text(text, where, expected)
+    return known
 
 
 def as_entities(entities: Any, where: str) -> Entities:
@@ -237,7 +242,8 @@ def _rows(
             keys = keys_by_columns[names]
             if needed == ["text", "title"]:  # Beside vectors, no text is needed.
                 check_no_body(row, keys, where, _rename)
-            row = {**row, **record_of(row, keys)}
+            if any(map(ne, keys, keys.values())):  # A field under another name.
+                row = {**row, **record_of(row, keys)}
         yield where, row
 
 
