@@ -76,7 +76,7 @@ class Reading(NamedTuple):
     corrections: Corrections
 
 
-_Found = tuple[Terms, IntArray, IntArray]  # With the row and term of each occurrence.
+_Found = tuple[Terms, Sparse]  # With their counts, up to the last row that has any.
 
 
 def count_terms(
@@ -100,12 +100,11 @@ def count_terms(
     parts = [*map_items(call, jobs, n_jobs=n_jobs)]
     parts = parts or [_read([], as_mentions(row=[]), "en", reading, is_tagged=True)]
     # A term may stand in several parts, which hold different documents.
-    own_terms, own_rows, own_columns = zip(*parts, strict=True)
+    own_terms, own_counts = zip(*parts, strict=True)
     terms = Terms(*map(np.concatenate, zip(*own_terms, strict=True)))
-    offsets = np.cumsum([0, *(len(own.key) for own in own_terms)])
-    rows, columns = np.hstack(own_rows), np.hstack([*map(np.add, own_columns, offsets)])
-    cells = np.ones(len(rows)), (rows, columns)
-    counts = sparse.csr_matrix(cells, (len(articles), len(terms.key)))
+    for own in own_counts:
+        own.resize(len(articles), own.shape[1])
+    counts = sparse.hstack(own_counts, "csc").tocsr()
     tagged = [None if own is None else names_among(own) for own in entities]
     return TermCounts(counts, terms, lower_case, tagged)
 
@@ -200,7 +199,7 @@ def _read(
     codes, term = np.unique(codes[kept], return_inverse=True)
     unit, meant, category, is_guess = np.unravel_index(codes, shape)
     terms = Terms(
-        lang=np.full(len(unit), lang, object),
+        lang=np.array([lang], object).repeat(len(unit)),  # np.full copies the string.
         key=keys[meant],
         spelling=np.array(units, object)[unit],
         label=labels[unit],
@@ -208,7 +207,8 @@ def _read(
         category=category,
         is_guess=is_guess.astype(bool),
     )
-    return terms, row[kept], term
+    cells = np.ones(len(kept)), (row[kept], term)
+    return terms, sparse.csc_matrix(cells, (row.max(initial=-1) + 1, len(codes)))
 
 
 def _units(name: str, lang: str, reading: Reading) -> tuple[str, ...]:

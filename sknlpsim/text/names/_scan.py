@@ -49,6 +49,8 @@ class Scan(NamedTuple):
 
     def lower_case_of(self, is_chosen: Array) -> Array:
         """List the lower-case words of some texts, once for each text."""
+        if is_chosen.all():  # A copy of so many would add to the peak of a fit.
+            return self.lower_case
         return self.lower_case[is_chosen.repeat(self.n_lower_case)]
 
 
