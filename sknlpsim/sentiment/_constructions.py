@@ -59,16 +59,15 @@ def _apply_relief(scores: Scores, places: Places) -> None:
     for rule in "relief", "relief after":
         for start, end in places[rule]:
             is_ahead = rule == "relief"
-            reach = (
-                range(end, end + _REACH) if is_ahead else range(start - _REACH, start)
-            )
-            bad = [at for at in reach if scores.get(at, 0) <= TROUBLE]
+            # The bad thing may stand inside a phrase: "keeps the flies away".
+            reach = (start + 1, end + _REACH) if is_ahead else (start - _REACH, start)
+            bad = [at for at in range(*reach) if scores.get(at, 0) <= TROUBLE]
             is_wished = any(0 <= start - b < _REACH for _, b in places["wish"])
             if is_wished and is_ahead and (bad or "request" in places):
                 scores[start] = -PLAIN
             elif bad and not is_wished:
-                for at in bad:
-                    del scores[at]
+                for at in [*bad, *range(start, end)]:
+                    scores.pop(at, None)
                 scores[start] = PLAIN
                 # The "no" of "no more" is spent.
                 for name in _NEGATIONS:
@@ -103,8 +102,11 @@ def _apply_negation(scores: Scores, places: Places) -> None:
     denied, is_bare = set[int](), False
     for rule in _NEGATIONS:
         for start, end in places[rule]:
-            ahead = [at for at in scores if 0 <= at - end < NEGATION_REACH]
-            behind = sorted(at for at in scores if 0 < start - at <= NEGATION_REACH)
+            # "It does not hide the scratches" denies the hiding, and they are there.
+            there = {at for article, at in places["definite"] if article != end}
+            deniable = sorted(scores.keys() - there)
+            ahead = [at for at in deniable if 0 <= at - end < NEGATION_REACH]
+            behind = [at for at in deniable if 0 < start - at <= NEGATION_REACH]
             reached = {
                 "negation after": behind[-1:],
                 "negation either way": ahead or behind[-1:],

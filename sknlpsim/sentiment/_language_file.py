@@ -27,7 +27,7 @@ QUESTIONS = ("praise", "complaints", "both sides", "no side")
 _SECTIONS = (
     *(*RULES, *ROLES, *QUESTIONS),
     *("scales", "derivations", "negating endings", "vague", "yes or no"),
-    *("troubles", "no answer"),
+    *("troubles", "definite", "no answer"),
 )
 _SCORE = re.compile(r"[-+]?(0?\.\d+|0|1(\.0)?)")
 _SHORTEST_PREFIX = 4
@@ -52,6 +52,7 @@ class Language:
         roles = [(entry, name) for name in ROLES for entry in self.under(name)]
         self.roles = self.forms.index_lists([*roles, *self._scales(1, -1)])
         self.things = self.forms.index_lists(self._scales(0))
+        self.definite = frozenset(map(str.lower, self.under("definite")))
         self.questions = self._index(*QUESTIONS)
         self.yes_or_no, self.vague = self._index("yes or no"), self._index("vague")
         words = " ".join(self.under(*self.sections)).split()

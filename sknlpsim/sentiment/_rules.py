@@ -36,9 +36,11 @@ def judge(
     scores: Scores = {}
     places: Places = defaultdict(list)
     for start, end, value in _events(words, language, lexicon):
-        if isinstance(value, float):
-            if value:
-                scores[start] = value
+        if isinstance(value, float) or value == "troubles":
+            if score := TROUBLE if value == "troubles" else value:
+                scores[start] = score
+            if score < 0 < start and words[start - 1] in language.definite:
+                places["definite"].append((start - 1, start))
         elif value in _BOUNDARIES:
             if places:
                 apply_constructions(scores, places)
@@ -51,8 +53,6 @@ def judge(
                 weight = _CONCEDED if value == "concession" else 1.0
             if value == "contrast":
                 parts.append([0.0, 0.0])
-        elif value == "troubles":
-            scores[start] = TROUBLE
         elif value == "false negation" and lexicon is None:
             # Its other words still count: "cannot believe how good".
             for at, _, score in language.entries.find(words[start + 1 : end]):
