@@ -31,7 +31,7 @@ _ANY_PLACE = 0
 class Wording(TypedDict):
     """Hashed words, in a row for each article; that of a long text is empty."""
 
-    words: Sparse  # 2 for one that stands in a name, holds a digit or opens it; else 1.
+    words: Sparse  # 2 for one that stands in a name or holds a digit; else 1.
     # A slot is the word before a name. Its column holds the code of the name's last
     # word, and `_ANY_PLACE` that of the last name that may be a place. For a name that
     # opens the text it is the word after, whose column is counted from the end.
@@ -104,10 +104,11 @@ def _read(
     is_stop = stop_words(lang).__contains__
     telling = [t for t in tokens if t not in empty_words(lang)]
     words = {code_of[word]: 1 + (not word.isalpha()) for word in telling}
-    if not is_stop(tokens[0]):  # Its capital may be that of a name.
-        words[code_of[tokens[0]]] = 2
+    opens_with_name = _is_bare_name(tokens[0], lang)
+    if not is_stop(tokens[0]):
+        words[code_of[tokens[0]]] = 1 + (opens_with_name or not tokens[0].isalpha())
     slots: dict[int, int] = {}
-    if len(tokens) > 1 and tokens[1] in telling and _is_bare_name(tokens[0], lang):
+    if opens_with_name and len(tokens) > 1 and tokens[1] in telling:
         slots[_N_CODES - code_of[tokens[1]]] = code_of[tokens[0]]
     has_lower_case = any(w.islower() and not is_stop(w) for w in text.split())
     for name in names:
