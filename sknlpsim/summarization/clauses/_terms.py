@@ -68,6 +68,7 @@ class Terms:
                 cued["before nouns"][key] += n_uses
             if second in verbs:
                 cued["before nouns"][before] += n_uses
+                cued["subject"][before] += n_uses
             is_end = second in verbs or second in empty or not second.isalpha()
             if is_end or is_verdict(second, lang):
                 cued["ends"][before] += n_uses
@@ -104,6 +105,10 @@ class Terms:
         """Whether the pile uses a word as a noun that could be a theme."""
         spelling = self._spellings.get(key := self.key(word))
         return spelling is not None and self._is_noun(key) and self._is_term(spelling)
+
+    def is_subject(self, word: str) -> bool:
+        """Whether something is said of a word, as in "Lockers are tiny"."""
+        return self._cued["subject"][self.key(word)] > 0
 
     def _is_term(self, word: str) -> bool:
         root = root_of(key := self.key(word))

@@ -24,6 +24,7 @@ _CUES = (
     "before other words",
     "before names",  # "This" often stands before the product's own name.
     "before places",
+    "before subjects",  # In a question, as in "complaints about lockers".
     "weak words",  # They hint at a theme, but do not show that a pile has it.
     "no themes",
     "who is asked",  # A pattern whose group is the "tenants" of "What do tenants like?"

@@ -20,9 +20,7 @@ from sknlpsim.summarization.clauses._words import (
 from sknlpsim.summarization.topics._analysis import Analysis
 
 # In "Is it a good hotel?" and "What about this kettle?", the last word is the product.
-_PRODUCT_ITSELF = re.compile(
-    r"\b(?:is (?:it|this) an?(?: \w+)?|this) (\w+)\W*$", re.IGNORECASE
-)
+_PRODUCT_ITSELF = re.compile(r"\b(?:is (?:it|this) an?(?: \w+)?|(this)) (\w+)\W*$")
 # The name of a product is in at least this share of its reviews; a rival's is rarer.
 _PRODUCT_SHARE = 0.1
 # The first few sentences with a word show whether it is a noun or a name.
@@ -76,7 +74,12 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
     listed = themes_in(question, lang)
     usage = _usage(analysis, question, lang)
     names = _names(query, in_query, listed, usage)
-    itself = [w for w in _PRODUCT_ITSELF.findall(query.lower()) if w not in listed]
+    # A listed word may be a part, unless nobody speaks of "this gym".
+    itself = [
+        word
+        for this, word in _PRODUCT_ITSELF.findall(query.lower())
+        if word not in listed or (this and not analysis.holds([word]).any())
+    ]
     names += itself
     listed = {word: themes for word, themes in listed.items() if word not in names}
     asked = whole_words(split_words(question, lang), lang)
@@ -86,13 +89,15 @@ def read_subject(analysis: Analysis, question: str) -> Subject:
         kinds = {word for before, word in pairwise(in_query) if before in names}
         names += [word for word in words if word in kinds and word not in listed]
         words = [word for word in words if word not in names]
-    nouns = [w for w in words if w in after_article or usage.is_noun(w)]
+    signs = {*articles, *cues.cues["before subjects"]}
+    marked = {word for before, word in pairwise(in_query) if before in signs}
+    nouns = [w for w in words if w in marked or usage.is_noun(w) or usage.is_subject(w)]
     before_nouns = [word for word, after in pairwise(asked) if after in nouns]
 
     # "The price" and "Is it expensive?" ask about a whole theme. "The pizza" does not
     # ask about all food, nor "Is the battery reliable?" about all that breaks.
     whole = [word for word in listed if word in cues.all_names]
-    if not whole and listed.keys().isdisjoint(nouns):
+    if not whole and {*map(usage.key, listed)}.isdisjoint(map(usage.key, nouns)):
         whole = [*listed]
     # People write "the Kindle", but not "the Maria".
     is_thing = any(_MODEL_NUMBER.fullmatch(n) or n in after_article for n in names)

@@ -242,3 +242,35 @@ def test_who_is_asked_is_not_the_subject(aside, query):
 def test_non_answers_are_no_summary():
     reviews = ["No comment", "Nothing.", "None", "N/A", "-"] * 3 + ["The pay is bad."]
     assert answer(reviews) == answer(reviews, "Complaints?") == {"The pay is bad."}
+
+
+GYM = [
+    "The changing rooms are filthy.",
+    "Lockers are tiny.",
+    "Towels cost extra.",
+    "Yoga was wonderful.",
+    "Parking is free, which is great.",
+    "Summary: the members love the pool.",
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "row"),
+    [
+        ("lockers", 1),
+        ("Tell me about lockers", 1),
+        ("What do people think of towels?", 2),
+        ("How good are the towels?", 2),
+        ("Is yoga any good?", 3),
+        ("Are members happy with parking?", 4),
+    ],
+)
+def test_a_subject_needs_no_article(query, row):
+    assert answer(GYM, query) == {GYM[row]}
+
+
+@pytest.mark.parametrize(
+    "query", ["What do people think of this gym?", "Summary", "Do members like it?"]
+)
+def test_a_question_about_the_whole_has_no_subject(query):
+    assert answer(GYM, query) >= {GYM[1], GYM[3]}
