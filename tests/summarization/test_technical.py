@@ -136,3 +136,51 @@ def test_a_passage_ends_with_its_document():
     found = _around(np.array([1.0, 0, 0, 0, 0, 0, 0, 1, 0]), analysis)
     # The means are 1/6, five times 1/7, 0 and twice 1/2; the highest becomes 1.
     np.testing.assert_allclose(found, [1 / 3, *[2 / 7] * 5, 0, 1, 1])
+
+
+MANUAL = """# Setup
+
+To install the tool, run:
+
+    pip install vault
+
+## Plans
+
+| Name | SSO |
+|---|---|
+| Pro | Yes |
+
+## Encryption
+
+Only your key opens a backup. Keep it in a password manager.
+
+## Logs
+
+They are deleted after thirty days.
+"""
+
+
+@pytest.mark.parametrize("write", [str, MarkdownIt().render])
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("How do I install it?", ["pip"]),
+        ("Who gets SSO?", ["Pro"]),
+        ("What if I lose my key?", ["opens", "password"]),
+        ("How long are logs stored?", ["thirty"]),
+    ],
+)
+def test_only_the_sections_that_are_asked_about_answer(write, query, words):
+    found = summary([write(MANUAL)], query)
+    telling = ["pip", "Pro", "opens", "password", "thirty"]
+    assert [word for word in telling if word in found] == words
+
+
+def test_a_question_that_no_section_answers_is_warned_of():
+    with pytest.warns(UserWarning, match="mentions 'export' or 'pdf'"):
+        assert summary([MANUAL], "How do I export to PDF?") == summary([MANUAL])
+
+
+def test_an_answer_without_sections_need_not_echo_the_question():
+    answers = ["To undo a commit, run:\n\n```\ngit reset\n```", "Try `git revert` too."]
+    assert "revert" in summary(answers, "How do I undo a commit?")

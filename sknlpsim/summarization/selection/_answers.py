@@ -6,13 +6,15 @@ import numpy as np
 
 from sknlpsim._core.arrays import Array
 from sknlpsim._core.messages import warn
+from sknlpsim._core.numbering import numbered
 from sknlpsim.sentiment._phrases import join_words, split_words
-from sknlpsim.summarization._kind import kind_of
+from sknlpsim.summarization._kind import is_technical, kind_of
 from sknlpsim.summarization.clauses._index import themes_of
 from sknlpsim.summarization.clauses._words import is_verdict
 from sknlpsim.summarization.selection._comparing import compare
 from sknlpsim.summarization.selection._subject import Subject, read_subject
-from sknlpsim.summarization.topics._analysis import Analysis
+from sknlpsim.summarization.topics._analysis import Analysis, telling_stems
+from sknlpsim.text._tokens import tokenize
 
 # What a sentence counts for if it names the product and passes no verdict on it.
 _MERE_MENTION = 0.1
@@ -37,11 +39,13 @@ def narrow(
     a subject that already rules out the sentences with nothing but that name.
     """
     if compared := compare(analysis):
-        return compared
+        analysis, factors = compared
+        return analysis, factors * _in_asked_sections(analysis, factors == 1)
     factors = np.ones(len(analysis))
     # In a story, a name is the subject and "role" or "setting" is no word to look for.
     if not (question and len(analysis) and kind_of(analysis) == "reviews"):
-        return analysis, factors
+        mentions = analysis.holds([analysis.topic.query])
+        return analysis, factors * _in_asked_sections(analysis, mentions)
     subject = read_subject(analysis, question)
     query, mentions = analysis.topic.query, _mentions(analysis, subject)
     if subject.names_product and not (keep_names and mentions.any()):
@@ -59,6 +63,23 @@ def narrow(
     if subject.names_product and not mentions.any():
         factors[_only_names(analysis, subject)] *= _MERE_MENTION
     return analysis.focused(query, np.maximum(factors, _OFF_SUBJECT)), factors
+
+
+def _in_asked_sections(analysis: Analysis, mentions: Array) -> Array:
+    """Leave out those sections of a manual that have no word of the question."""
+    query, lang, sentences = analysis.topic.query, analysis.lang, analysis.sentences
+    if not (is_technical(analysis) and (asked := telling_stems(query, lang))):
+        return np.ones(len(analysis), bool)
+    titles, title = numbered([f"{s.heading} {s.header}" for s in sentences])
+    is_titled = np.array([bool(asked & telling_stems(own, lang)) for own in titles])
+    sections, section = numbered([(s.document, s.heading) for s in sentences])
+    is_asked = np.isin(section, section[mentions | is_titled[title]])
+    if not is_asked.any():
+        words = [word for word in tokenize(query) if telling_stems(word, lang)]
+        _warn_of_no_mention(analysis, words, "is a general one")
+    # An answer in a forum has no sections, and may go on in other words.
+    divided = [document for document, heading in sections if heading]
+    return is_asked | ~np.isin(analysis.documents, divided) | ~is_asked.any()
 
 
 def _mentions(analysis: Analysis, subject: Subject) -> Array:

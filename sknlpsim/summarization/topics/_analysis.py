@@ -144,9 +144,8 @@ class Analysis:
     def _stems_in(self, text: str) -> Array:
         asked = np.zeros(len(self.stems), dtype=bool)
         for lang in self.languages:
-            ignored = function_words(lang)
-            tokens = [t for t in tokens_in(text, lang) if t not in ignored]
-            asked[[self.stems[s] for s in stem(tokens, lang) if s in self.stems]] = True
+            known = telling_stems(text, lang) & self.stems.keys()
+            asked[[self.stems[own] for own in known]] = True
         return asked & self.is_content
 
     @cached_property
@@ -203,6 +202,12 @@ def _tokens_of(sentence: ParsedSentence, asked: set[str]) -> list[str]:
 def copy_key(tokens: list[str]) -> str:
     """A key that copies of a document share; empty if it is too short to be one."""
     return " ".join(tokens) if len(tokens) >= _MIN_COPY_TOKENS else ""
+
+
+def telling_stems(text: str, lang: str) -> set[str]:
+    """The stems of all but a text's function words."""
+    ignored = function_words(lang)
+    return {*stem([t for t in tokens_in(text, lang) if t not in ignored], lang)}
 
 
 def function_words(lang: str) -> frozenset[str]:

@@ -44,6 +44,7 @@ class ParsedSentence(NamedTuple):
     header: str = ""  # That of its table, if it is a row.
     code: str = ""  # That to which it leads.
     tail: str = ""  # The source from its end to the end of the code.
+    heading: str = ""  # That of its section.
 
 
 def parse_documents(topic: Topic, where: str) -> Iterator[list[ParsedSentence]]:
@@ -87,7 +88,15 @@ def document_sentences(
     blank = ParsedSentence("", index, 0, 0, True, lang, "", 0, "", is_technical, True)
     sentences += _other_lines(prose, blank)
     sentences.sort(key=lambda sentence: sentence.start)
-    return _with_code(_with_fragments(sentences, prose), prose)
+    return _with_headings(_with_code(_with_fragments(sentences, prose), prose), prose)
+
+
+def _with_headings(
+    sentences: list[ParsedSentence], prose: Prose
+) -> list[ParsedSentence]:
+    headings = [block for block in prose.blocks if block.kind == "heading"]
+    starts, words = [h.start for h in headings], ["", *(h.words for h in headings)]
+    return [s._replace(heading=words[bisect_right(starts, s.start)]) for s in sentences]
 
 
 def _other_lines(prose: Prose, blank: ParsedSentence) -> Iterator[ParsedSentence]:
