@@ -179,9 +179,12 @@ class Choice:
             named += n_uses * (_root(names[lang][0]) in word.lower())
             judged += n_uses * _is_plain_verdict(word, lang)
         enough = _NAMED_SHARE * (total := sum(said.values()))
-        if total < _ENOUGH_USES or named >= enough or judged >= _JUDGED_SHARE * total:
+        # A few uses may miss the title by chance, unless most are of one other word.
+        is_led = max(said.values(), default=0) > max(1, total / 2)
+        is_few = total < _ENOUGH_USES and not is_led
+        if is_few or named >= enough or judged >= _JUDGED_SHARE * total:
             return next(iter(names.values()))[0]
-        usual = [key for key in said if key[1] in names[key[0]] and said[key] >= enough]
+        usual = [k for k in said if k[1] in names[k[0]] and said[k] >= max(2, enough)]
         lang, word = max(usual or said, key=said.__getitem__)
         return "" if _is_weak(word, lang) else word.replace("_", "…").strip("=*")
 

@@ -277,6 +277,7 @@ def test_a_table_needs_a_text_column_and_its_empty_cells_are_blank():
         (["Can't log in since yesterday."], ["account"]),
         (["The wifi is awful.", "A terrible router."], ["connectivity"]),
         (["The music is great.", "Lovely music."], ["music"]),
+        (["The manager never listens.", "My manager is supportive."], ["manager"]),
     ],
 )
 def test_a_few_reviews_show_a_theme_without_its_title(reviews, expected):
