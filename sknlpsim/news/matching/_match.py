@@ -28,6 +28,8 @@ MAX_NAME_CHARACTERS = 300
 # Scoring more than this many beyond those asked for hardly finds a better match.
 _SPARE_CANDIDATES = 30
 _BATCH_NAMES = 256
+# As exports write an empty cell. "Null" and "Nan" are names.
+_BLANK = frozenset(["", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "None"])
 
 
 def match_names(
@@ -132,7 +134,7 @@ def _present(names: Any, side: str) -> tuple[IntArray, list[str]]:
                 f"{side}[{row}], {reprlib.repr(name)}, has {len(name):,} characters; "
                 f"the limit for a name is {MAX_NAME_CHARACTERS}. Shorten or blank it."
             )
-        elif name:
+        elif name not in _BLANK:
             rows.append(row)
             present.append(name)
     return np.array(rows, np.intp), present

@@ -14,6 +14,7 @@ from numpy.testing import assert_array_equal, assert_equal
 from benchmarks import matching
 from sknlpsim import match_names
 from sknlpsim.news.matching import _match
+from sknlpsim.news.matching._match import _BLANK
 from tests.news.matching.pairs import DIFFERENT, SAME, invented
 
 LEFT, RIGHT = map(list, zip(*SAME, *DIFFERENT, strict=True))
@@ -65,7 +66,9 @@ def test_a_threshold_only_drops_rows_and_zero_drops_none():
         assert_equal(match_names(left, RIGHT[:40], threshold=threshold), kept)
 
 
-@pytest.mark.parametrize("blank", [None, np.nan, pd.NA, "", " \t"], ids=repr)
+@pytest.mark.parametrize(
+    "blank", [None, np.nan, pd.NA, "", " \t", "N/A", "NULL"], ids=repr
+)
 def test_a_blank_name_matches_nothing_and_keeps_its_position(blank):
     found = match_names(
         [blank, "Iran"], [blank, blank, "Iran"], threshold=0, n_matches=3
@@ -126,7 +129,8 @@ def test_bad_input_is_named(right, options, message):
 @given(*[st.lists(st.text(st.characters(), max_size=12), max_size=4)] * 2)
 def test_any_text_gets_a_score(left, right):
     found = match_names(left, [*right, "Anna"], threshold=0)
-    assert found["left"].tolist() == [i for i, name in enumerate(left) if name.strip()]
+    named = [i for i, name in enumerate(left) if name.strip() not in _BLANK]
+    assert found["left"].tolist() == named
     assert ((found["score"] >= 0) & (found["score"] <= 1)).all()
 
 
