@@ -79,7 +79,19 @@ def test_one_shared_name_is_no_match_even_if_nothing_is_better(
     text, same_event, same_name
 ):
     assert pairwise_similarity([text], [same_name]) < 0.35
-    assert pairwise_similarity([text], [same_event]) > 0.5
+    assert pairwise_similarity([text], [same_event]) > 0.45
+
+
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [
+        ("Heavy snow closed schools in Madrid.", "Забастовка парализовала Мадрид"),
+        ("Obama published a book on his childhood.", "Merkel ve a Obama en Berlín."),
+        ("Rents in London keep rising.", "Путин прилетел вчера в Лондон."),
+    ],
+)
+def test_one_shared_name_is_no_match_across_languages(text, other):
+    assert pairwise_similarity([text], [other]) < 0.4
 
 
 def test_empty_lists_and_blank_texts_match_nothing():

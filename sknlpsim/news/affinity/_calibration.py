@@ -24,6 +24,7 @@ _MIN_LOCAL_SCALE = 0.09
 # good match shares at least two words, which make about this many n-grams. A higher
 # bar parts true pairs of headlines about as often as false ones.
 _NGRAMS_OF_TWO_WORDS = 10
+_NAME_SHARE = 0.65  # A name is worth this much of two ordinary words.
 _BATCH_ROWS = 1_000
 # Single precision leaves the cosine of two copies this far from 1.
 _COPY_COSINE = 1 - 1e-4
@@ -34,6 +35,7 @@ class Calibration(TypedDict):
 
     gains: Array  # By pair of languages; the last row is for an unseen one.
     scales: Array  # By document.
+    two_words: Array  # Their worth in each document.
     days: Array
     time_scale: float | None
     is_relative: bool
@@ -62,7 +64,14 @@ def calibrate(
     are_copies = cosines > _COPY_COSINE
     np.maximum(cosines, 0, out=cosines)
     gains = calibration["gains"].astype(cosines.dtype)
-    cosines *= by_pair(gains, rows.languages, fitted["terms"]["languages"][chosen])
+    gains = by_pair(gains, rows.languages, fitted["terms"]["languages"][chosen])
+    if calibration["is_relative"]:
+        cosines *= gains
+    else:
+        # No better match will put a lone shared name in its place, so it gains nothing.
+        ours = worth_of_two_words(rows.features, fitted["means"])[:, None]
+        one_name = _NAME_SHARE * np.sqrt(ours * calibration["two_words"][chosen])
+        cosines += (gains - 1) * np.maximum(cosines - one_name, 0)
     days = rows.days[:, None], calibration["days"][chosen]
     if (gaps := scaled_gaps(*days, calibration["time_scale"])) is not None:
         cosines *= recency(gaps)

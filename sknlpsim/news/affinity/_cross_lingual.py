@@ -204,10 +204,13 @@ class CrossLingualAffinity(BaseAffinity):
         self._hold(self._fitted + new)
         self.n_appended_ += len(new)
         self._centred = with_more(self._centred, new, self._fit_features)
-        self._calibration = self._calibration | {"days": self._fit_days}
+        least = worth_of_two_words(new.features, self._centred["means"])
+        self._calibration = self._calibration | {
+            "two_words": np.append(self._calibration["two_words"], least),
+            "days": self._fit_days,
+        }
         self._links = self._linked(known, max_days)
         # A further match can only raise an earlier document's scale.
-        least = worth_of_two_words(new.features, self._centred["means"])
         least = np.append(self._calibration["scales"] ** 2, least)
         scales = local_scales(self._links["best"], least, self._calibration)
         self._calibration["scales"] = scales
@@ -286,8 +289,11 @@ class CrossLingualAffinity(BaseAffinity):
             "terms": take_terms(self._centred["terms"], left),
             "dense_features": self._centred["dense_features"][left],
         }
-        scales = self._calibration["scales"][left]
-        self._calibration = self._calibration | {"days": kept.days, "scales": scales}
+        self._calibration = self._calibration | {
+            "scales": self._calibration["scales"][left],
+            "two_words": self._calibration["two_words"][left],
+            "days": kept.days,
+        }
         if self._index:
             self._index = self._index | {
                 "postings": self._index["postings"][:, settled]
@@ -334,6 +340,7 @@ class CrossLingualAffinity(BaseAffinity):
         self._calibration = Calibration(
             gains=language_gains(self._centred["means"]),
             scales=np.empty(0),
+            two_words=worth_of_two_words(rows.features, self._centred["means"]),
             days=rows.days,
             time_scale=self.time_scale,
             is_relative=bool(self.relative),
@@ -344,8 +351,13 @@ class CrossLingualAffinity(BaseAffinity):
         return extended(known, blocks, self._fit_days, max_days, self.n_neighbors or 0)
 
     def _scales(self, best: Array) -> Array:
-        least = worth_of_two_words(self._fit_features, self._centred["means"])
-        return local_scales(best, least, self._calibration)
+        return local_scales(best, self._calibration["two_words"], self._calibration)
+
+    def _derive_stale(self) -> None:
+        super()._derive_stale()
+        if hasattr(self, "_calibration"):
+            worths = worth_of_two_words(self._fit_features, self._centred["means"])
+            self._calibration["two_words"] = worths
 
     def _compare_fitted(self, start: int) -> Iterator[Block]:
         """Compare the fitted rows from `start` on with all, or their shortlists."""

@@ -26,6 +26,7 @@ _BATCH_EDGES, _BATCH_ROWS = 2**15, 1_000
 _MIN_DOUBTED = 0.4  # A weaker edge joins nothing, so its wording is not read.
 _MIN_WITNESS = 0.3  # Chance reaches this similarity, which then answers no clash.
 _ONE_WORD_BESIDE_MEANING = 0.35  # The other words may then be synonyms.
+_ONE_WORD_ACROSS_LANGUAGES = 1.5  # The affinity has magnified what they share.
 _FADES = 60  # A doubt fades at this rate as other articles resemble both its ends.
 
 
@@ -101,8 +102,10 @@ class Edges:
 
     def one_word(self) -> Array:
         """Whether two headlines share only one word, and no third article."""
-        weight = _ONE_WORD_BESIDE_MEANING if self.has_meaning else 1
-        return self._unanswered(self._doubts[0], 0, weight)
+        doubts = self._unanswered(self._doubts[0], 0)
+        if self.has_meaning or not doubts.any():
+            return _ONE_WORD_BESIDE_MEANING * doubts
+        return doubts * np.where(self.same_language(), 1, _ONE_WORD_ACROSS_LANGUAGES)
 
     def clashing_names(self) -> Array:
         """Whether two headlines name different places, say, and are in no story."""
@@ -149,7 +152,7 @@ class Edges:
         doubts[1] *= self.same_language()  # Another language spells names otherwise.
         return doubts
 
-    def _unanswered(self, doubts: Array, least: float, weight: float = 1) -> Array:
+    def _unanswered(self, doubts: Array, least: float) -> Array:
         edges, left = np.flatnonzero(doubts), np.zeros(len(doubts), doubts.dtype)
         if len(edges):
             # An article that clashes with an end is no witness.
@@ -157,7 +160,7 @@ class Edges:
             ours.data *= (1 - self._doubts[1]) * (ours.data >= least)
             theirs = self._among if self.graph else ours
             fading = np.exp(-_FADES * self._common(edges, ours, theirs))
-            left[edges] = weight * doubts[edges] * fading
+            left[edges] = doubts[edges] * fading
         return left
 
     def _common(self, edges: Any, ours: Sparse, theirs: Sparse) -> Array:

@@ -61,6 +61,8 @@ APART = [
     ("Earthquake hits northern Chile", "Earthquake hits southern Japan"),
     ("Floods kill dozens in Kenya", "Floods leave dozens dead across Brazil"),
     ("Train derails outside Glasgow", "Train derails in central Spain"),
+    ("A hotel opened in Berlin.", "Merkel se reunió ayer con Obama en Berlín."),
+    ("Heavy snow closed schools in Madrid", "Забастовка таксистов парализовала Мадрид"),
     ("London stabbing leaves one dead", "Paris stabbing leaves one dead"),
     ("Arsenal beat Chelsea in cup final", "Bayern beat Dortmund in cup final"),
     ("Mann stirbt bei Unfall bei Kassel", "Frau stirbt bei Unfall bei Passau"),
