@@ -14,11 +14,6 @@ from sknlpsim._core.numbering import distinct
 UNLABELLED = -1
 
 
-def is_labelled(y: Any) -> Array:
-    """Say which rows have a label, by the rules and errors of `encode_labels`."""
-    return encode_labels(y, len(y))[1] != UNLABELLED
-
-
 def encode_labels(y: Any, n_rows: int) -> tuple[Array, IntArray]:
     """Return the sorted classes, and each row's index among them or `UNLABELLED`.
 

@@ -2,7 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sknlpsim._core.labelled_rows import is_labelled
+from sknlpsim._core.labelled_rows import UNLABELLED, encode_labels
+
+
+def is_labelled(y):
+    return encode_labels(y, len(y))[1] != UNLABELLED
 
 
 @pytest.mark.parametrize(
