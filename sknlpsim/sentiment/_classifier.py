@@ -11,11 +11,11 @@ from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
-from sknlpsim._core.arrays import Array
-from sknlpsim._core.checks import check_not_empty
+from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.checks import check_not_empty, is_missing
 from sknlpsim._core.estimator import atomic
 from sknlpsim._core.messages import warn
-from sknlpsim._core.numbering import pick
+from sknlpsim._core.numbering import pick, where_true
 from sknlpsim._stored import VersionedEstimator
 from sknlpsim.exceptions import NoLexiconWarning
 from sknlpsim.sentiment._judge import (
@@ -92,7 +92,8 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
             Anything that :func:`sknlpsim.text.as_documents` reads. Give ``lang`` where
             you know it: a few words say little of their language.
         y : array-like of str of shape (n_sentences,), default=None
-            Two or three of "negative", "neutral" and "positive".
+            Two or three of "negative", "neutral" and "positive". None or NaN marks a
+            sentence without a label.
 
         Returns
         -------
@@ -109,7 +110,8 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
         self._axes = None if self._encoder is None else learn_axes(self._encoder)
         if y is None:
             return self
-        labels = _labels(y, len(pairs))
+        rows, labels = _labels(y, len(pairs))
+        pairs, texts = pick(pairs, rows), pick(texts, rows)
         if not any(map(str.strip, texts)):
             raise ValueError("Every text in X is blank, so there is nothing to learn.")
         self.classes_, codes = np.unique(labels, return_inverse=True)
@@ -293,11 +295,14 @@ def check_labels(labels: Any, name: str) -> None:
         )
 
 
-def _labels(y: Any, n_rows: int) -> Array:
+def _labels(y: Any, n_rows: int) -> tuple[IntArray, Array]:
+    """Give the rows that have a label, and their labels."""
     labels = np.array(list(y), dtype=object).ravel()
     if len(labels) != n_rows:
         raise ValueError(f"y has {len(labels)} labels, but X has {n_rows} sentences.")
-    check_labels(labels, "y")
-    if len(set(labels)) < 2:
-        raise ValueError(f"y holds only {labels[0]!r}; it needs two classes or three.")
-    return labels.astype(str)
+    is_given = ~where_true(is_missing, [*labels])
+    check_labels(np.where(is_given, labels, "neutral"), "y")
+    if len(classes := {*map(str, labels[is_given])}) < 2:
+        held = f"only {classes.pop()!r}" if classes else "no label"
+        raise ValueError(f"y holds {held}; it needs two classes or three.")
+    return np.flatnonzero(is_given), labels[is_given].astype(str)

@@ -173,6 +173,7 @@ def test_labels_teach_new_words_and_leave_the_lexicon_standing(n_neutral):
             r"\['5', 'bad'\], first in row 1.*'negative', 'neutral'",
         ),
         (["positive"] * 3, "two classes"),
+        ([None] * 3, "no label"),
         (["positive"], "1 labels"),
     ],
 )
@@ -258,3 +259,11 @@ def test_labels_that_mostly_praise_turn_no_unrelated_complaint():
     )
     faint = ["The kettle is not on the list.", "It is not the one in the photo."]
     assert model.predict(faint).tolist() == ["negative"] * 2
+
+
+@pytest.mark.parametrize("blank", [None, np.nan, ""], ids=repr)
+def test_sentences_without_a_label_teach_nothing(blank):
+    X = ["It runs for an hour.", "It is grey.", "It runs for a week."]
+    partly = PolarityClassifier().fit(X, ["negative", blank, "positive"])
+    alone = PolarityClassifier().fit(X[::2], ["negative", "positive"])
+    np.testing.assert_array_equal(partly.predict_proba(X), alone.predict_proba(X))
