@@ -10,6 +10,7 @@ from typing import Any
 from unicodedata import normalize
 
 import numpy as np
+import regex
 
 from sknlpsim._core.arrays import Array
 from sknlpsim.text._codes import UNDETERMINED, base_language
@@ -38,6 +39,10 @@ _WORDS_PER_SIGN = 12
 # language must then also use the other words more than English does, by so many nats.
 _FEW_WORDS, _WORDS_LEAD = 12, 2
 _UNLISTED_SHARE = 2e-7
+# They are a part of the name, as in "Rio de Janeiro".
+_PARTICLES = regex.compile(
+    r"(?<=\p{Lu}\w+) (?:d[aeiou]s?|de la|v[ao]n(?: de[nr]?)?) (?=\p{Lu})"
+)
 
 
 def detect_language(text: str) -> str:
@@ -102,7 +107,7 @@ def main_language(texts: Sequence[str]) -> str:
 
 
 def _is_english_but_for_names(sample: str, rival: str) -> bool:
-    words = [word for word in letter_runs(sample) if word.isalpha()]
+    words = [*filter(str.isalpha, letter_runs(_PARTICLES.sub(" ", sample)))]
     plain = [word for word in words if not word[0].isupper()]
     if not (0 < len(words) <= _FEW_WORDS and "".join(plain or words).isascii()):
         return False

@@ -342,6 +342,7 @@ def test_a_named_column_reads_segments_as_records(tmp_path):
         *("She loves [the music] here.", "Take it\n(twice daily)\nwith food."),
         *("(I think so)", "Er sagte [der Minister] lügt."),
         *("NOTE: it is hot.", "Warning: it is hot.", "Step 1: mix it."),
+        *("Pros: it is hot.", "Output: two files."),
         *("IMPORTANT: save it.", "Pro Tip: rest it.", "Schritt 2: rühren."),
         *("Verdict: guilty.", "SIDE EFFECTS: none.", "Day 3: we sail."),
     ],

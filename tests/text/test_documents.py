@@ -156,6 +156,8 @@ def test_the_text_and_the_language_are_found_under_their_usual_names(
         "Strike halts Lufthansa flights",
         "Floods hit Ljubljana",
         "Haaland scores twice",
+        "Rio de Janeiro hosts summit",
+        "Ursula von der Leyen visits Kyiv",
         "Obama nominates rural Catholic doctor",
         "Erdogan Meets Putin In Sochi",
     ],
@@ -172,6 +174,7 @@ def test_names_are_no_sign_of_a_language(text):
         ("Merkel besucht Oslo", "de"),
         ("Obama llega a Oslo", "es"),
         ("Muy bueno", "es"),
+        ("Rio de Janeiro recebe turistas", "pt"),
     ],
 )
 def test_the_words_between_the_names_are(text, lang):
