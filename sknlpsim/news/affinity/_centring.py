@@ -150,8 +150,9 @@ def _as_cosines(
     shared = products.copy() if right["blend"][:, 1].any() else np.inf
     along, centred_along = left["along_means"], right["centred_along_means"]
     if columns is None:
-        ours = np.hstack([along, _blends(left)]).astype(dtype)
-        products -= ours @ np.hstack([_blends(right), centred_along]).astype(dtype).T
+        # A row has two means. Sparse products also leave BLAS's threads asleep.
+        products -= (_blends(right).astype(dtype) @ along.T.astype(dtype, "C")).T
+        products -= _blends(left).astype(dtype) @ centred_along.T.astype(dtype, "C")
     else:
         for part, offset in enumerate([0, along.shape[1] // 2]):
             theirs = np.take_along_axis(along, offset + right["languages"][j], axis=1)
@@ -164,15 +165,15 @@ def _as_cosines(
     return products
 
 
-def _blends(terms: CentringTerms) -> Array:
+def _blends(terms: CentringTerms) -> Sparse:
     """Spell out how much each row loses of every mean."""
     return _spread(terms["blend"], terms["languages"], terms["along_means"].shape[1])
 
 
-def _spread(blend: Array, languages: IntArray, n_means: int) -> Array:
-    blends = np.zeros((len(blend), 2, n_means // 2))
-    blends[np.arange(len(blend)), :, languages] = blend
-    return blends.reshape(-1, n_means)
+def _spread(blend: Array, languages: IntArray, n_means: int) -> Sparse:
+    columns = languages[:, None] + [0, n_means // 2]
+    cells = blend.ravel(), columns.ravel(), np.arange(0, blend.size + 1, 2)
+    return sparse.csr_matrix(cells, (len(blend), n_means))
 
 
 def _products(features: Sparse, fitted: Centred) -> Array:
@@ -224,7 +225,7 @@ def _centring_terms(rows: Rows, means: Means) -> CentringTerms:
     blend = _blend(along, languages, means["products"])
     blends = _spread(blend, languages, along.shape[1])
     centred_along = along - blends @ means["products"]
-    lost = paired_products(blends, along + centred_along)
+    lost = paired_products(blends.toarray(), along + centred_along)
     squared_norms = np.maximum(1 - lost, 0) * (to_unit > 0)
     return CentringTerms(
         languages=languages,
@@ -268,7 +269,8 @@ def shared_products(row: Rows, fitted: Centred, column: int) -> tuple[IntArray, 
         _centring_terms(row, fitted["means"]),
         take_terms(fitted["terms"], np.array([column])),
     )
-    means = np.vstack([*map(_blends, terms)]) @ fitted["means"]["columns"][shared].T
+    blends = sparse.vstack([*map(_blends, terms)]).toarray()
+    means = blends @ fitted["means"]["columns"][shared].T
     return shared, (
         sparse.csr_matrix(unit_rows(pair))[:, shared].toarray() - means
     ).prod(axis=0)
