@@ -86,8 +86,9 @@ def judge_all(pairs: list[tuple[str, str]], lexicons: Lexicons) -> Array:
 
 def lexicon_for(document: Document, lexicons: Lexicons) -> str:
     """The language in which to judge a document."""
-    text = document.main_text
-    if document.given_lang or len(text.split(maxsplit=_FEW_WORDS)) > _FEW_WORDS:
+    if document.given_lang:
+        return document.given_lang
+    if len((text := document.main_text).split(maxsplit=_FEW_WORDS)) > _FEW_WORDS:
         return document.lang
 
     def known_words(lang: str) -> int:

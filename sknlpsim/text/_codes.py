@@ -5,6 +5,8 @@ from functools import cache, lru_cache
 
 from babel.core import Locale, get_global
 
+from sknlpsim._core.messages import option
+
 UNDETERMINED = "und"
 
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_.@][a-z0-9]+)*")
@@ -39,10 +41,11 @@ def _codes_by_name() -> dict[str, str]:
     return {name.casefold(): code for code, name in Locale("en").languages.items()}
 
 
-def normalize_language(tag: object, where: str = "lang") -> str:
+def normalize_language(tag: object, where: str = "") -> str:
     """Reduce a tag to its language or refuse it; `where` names it in the error."""
     if not (isinstance(tag, str) and (lang := _language_of(tag))):
         raise ValueError(
-            f"{where} is {tag!r}; expected a language code such as 'en' or 'pt-BR'."
+            f"{where or option('lang')} is {tag!r}; expected a language code such as "
+            "'en' or 'pt-BR'."
         )
     return lang

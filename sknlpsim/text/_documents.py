@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, NoReturn, Self
 
 from sknlpsim._core.checks import check_option, is_collection, is_missing, unexpected
-from sknlpsim._core.messages import option, warn
+from sknlpsim._core.messages import warn
 from sknlpsim._stored import Versioned
 from sknlpsim.text._blocks import Block
 from sknlpsim.text._codes import normalize_language
@@ -110,9 +110,7 @@ class Document(Versioned):
             check_option(format, "format", FORMATS)
         vars(self).update(
             text=text,
-            given_lang=None
-            if lang is None
-            else normalize_language(lang, option("lang")),
+            given_lang=None if lang is None else normalize_language(lang),
             entities=entities,
             sentences=sentences,
             times=None if times is None else _as_times(times, sentences),
