@@ -103,7 +103,7 @@ def _apply_negation(scores: Scores, places: Places) -> None:
     for rule in _NEGATIONS:
         for start, end in places[rule]:
             # "It does not hide the scratches" denies the hiding, and they are there.
-            there = {at for article, at in places["definite"] if article != end}
+            there = {at for the, at in places["definite"] if not start <= the <= end}
             deniable = sorted(scores.keys() - there)
             ahead = [at for at in deniable if 0 <= at - end < NEGATION_REACH]
             behind = [at for at in deniable if 0 < start - at <= NEGATION_REACH]
