@@ -21,6 +21,8 @@ from sknlpsim.text.names._ner import CATEGORIES
 
 # A capitalised word is no name if it is in lower case at least half as often.
 _ORDINARY_RATIO = 0.5
+# From one batch of a feed to the next. Misspellings would otherwise pile up for ever.
+REMEMBERED_SPELLINGS = 8
 _KNOWN = "="  # Marks a known entity's label among keys, which never hold it.
 
 
@@ -84,7 +86,7 @@ def shrunk_vocabulary(known: Vocabulary, kept: IntArray, fading: float) -> Vocab
     """Keep and renumber some columns, and keep the words whose case is best known."""
     place_of = {column: place for place, column in enumerate(kept.tolist())}
     columns = {
-        scope: {name: place_of[old] for name, old in own.items() if old in place_of}
+        scope: _kept_names(own, place_of, known["leaders"].get(scope, {}))
         for scope, own in known["columns"].items()
     }
     cases = {}
@@ -110,6 +112,18 @@ def shrunk_vocabulary(known: Vocabulary, kept: IntArray, fading: float) -> Vocab
             for where, own in known["full_names"].items()
         },
     }
+
+
+def _kept_names(
+    columns: dict[str, int], place_of: dict[int, int], leaders: dict[str, str]
+) -> dict[str, int]:
+    """Keep a column's leader and its first names; any other finds the leader again."""
+    kept, n_names = {}, Counter[int]()
+    for name, old in columns.items():
+        if old in place_of and (n_names[old] < REMEMBERED_SPELLINGS or name in leaders):
+            kept[name] = place_of[old]
+            n_names[old] += 1
+    return kept
 
 
 def term_columns(terms: Terms, vocabulary: Vocabulary) -> IntArray:

@@ -26,6 +26,7 @@ from sknlpsim.news.features._name_terms import (
     count_terms,
 )
 from sknlpsim.news.features._name_vocabulary import (
+    REMEMBERED_SPELLINGS,
     Vocabulary,
     alphabetized,
     empty_vocabulary,
@@ -95,7 +96,8 @@ class CognateNEVectorizer(CountingVectorizer):
     spellings_ : dict of str to list of str
         The spellings behind each feature name, commonest first, in column order.
         A name is the commonest spelling, or a place's in English; with `by_category`
-        it ends in its category: "Merkel (PER)".
+        it ends in its category: "Merkel (PER)". In a feed, those past the eighth are
+        listed only until the next update.
     categories_ : ndarray of str of shape (n_features,)
         "PER", "ORG", "LOC" or "MISC" for each column.
     idf_ : ndarray of shape (n_features,)
@@ -170,7 +172,8 @@ class CognateNEVectorizer(CountingVectorizer):
         spellings, categories = {}, np.array(CATEGORIES)[:0]
         if old:
             known = shrunk_vocabulary(self._vocabulary, old.kept, old.fading)
-            spellings = dict(pick([*self.spellings_.items()], old.kept))
+            kept = pick([*self.spellings_.items()], old.kept)
+            spellings = {name: own[:REMEMBERED_SPELLINGS] for name, own in kept}
             categories = self.categories_[old.kept]
         corpus, by_word = self._count(articles), self.unit == "token"
         self._vocabulary, columns = extend_vocabulary(

@@ -3,7 +3,12 @@
 import numpy as np
 import pytest
 
-from sknlpsim import CognateNEVectorizer, SkeletonNgramVectorizer, SourceUnion
+from sknlpsim import (
+    CognateNEVectorizer,
+    SkeletonNgramVectorizer,
+    SourceUnion,
+    StoryClusterer,
+)
 from sknlpsim.news.features import _cognates
 from sknlpsim.text import detect_language
 
@@ -111,3 +116,17 @@ def test_inside_a_language_without_capitals_a_place_weighs_little():
         union = SourceUnion(weights=weights)
         names = union.fit_transform(X)[0, union.output_indices_["names"]]
         assert names.power(2).sum() == pytest.approx(expected)
+
+
+def test_a_feed_forgets_rare_spellings_and_finds_their_column_again():
+    model = StoryClusterer(vectorizer=CognateNEVectorizer())
+    spellings = [f"Mendelbor{a}{b}" for a in "dlmnrt" for b in "aiou"]
+    for text in ["they met Mendelboran", *(f"we saw {name}" for name in spellings)]:
+        model.partial_fit([{"text": text, "lang": "en"}])
+    names = model.vectorizer_
+    [listed] = names.spellings_.values()
+    assert listed[0] == "Mendelboran"
+    assert len(listed) <= 9
+    assert len(names._vocabulary["columns"][""]) <= 9
+    found = names.transform([{"text": f"to {s}", "lang": "en"} for s in spellings])
+    assert found.getnnz(axis=1).tolist() == [1] * len(spellings)
