@@ -31,7 +31,7 @@ from sknlpsim.sentiment._meaning import examples, learn_axes, logits_by_meaning
 from sknlpsim.sentiment._question import read_question
 from sknlpsim.sentiment._wording import wording_of
 from sknlpsim.text._encoder import fit_encoder, unit_vectors
-from sknlpsim.text._reading import TextInputMixin, as_documents
+from sknlpsim.text._reading import TextInputMixin, each_document
 from sknlpsim.text._tokens import count_words
 
 CLASSES = ("negative", "neutral", "positive")
@@ -247,7 +247,7 @@ class PolarityClassifier(TextInputMixin, ClassifierMixin, VersionedEstimator):
     def _read(self, X: Any) -> list[tuple[str, str]]:
         """Give each sentence's text and language."""
         lexicons = self._loaded()
-        return [(d.main_text, lexicon_for(d, lexicons)) for d in as_documents(X)]
+        return [(d.main_text, lexicon_for(d, lexicons)) for d in each_document(X)]
 
     def _columns(self) -> Array:
         """Where the classes of the labels stand among all three."""

@@ -100,21 +100,21 @@ def _apply_unreal(scores: Scores, places: Places) -> None:
 
 def _apply_negation(scores: Scores, places: Places) -> None:
     denied, is_bare = set[int](), False
-    for rule in _NEGATIONS:
+    for rule in places.keys() & _NEGATIONS:
         for start, end in places[rule]:
             # "It does not hide the scratches" denies the hiding, and they are there.
-            there = {at for the, at in places["definite"] if not start <= the <= end}
-            deniable = sorted(scores.keys() - there)
-            ahead = [at for at in deniable if 0 <= at - end < NEGATION_REACH]
-            behind = [at for at in deniable if 0 < start - at <= NEGATION_REACH]
-            reached = {
-                "negation after": behind[-1:],
-                "negation either way": ahead or behind[-1:],
-            }.get(rule, ahead)
-            denied.update(reached)
+            there = [at for the, at in places["definite"] if not start <= the <= end]
+            deniable, reached = scores.keys() - there, set[int]()
+            if rule != "negation after":
+                reached = deniable.intersection(range(end, end + NEGATION_REACH))
+            if not reached and rule in ("negation after", "negation either way"):
+                behind = deniable.intersection(range(start - NEGATION_REACH, start))
+                reached = {max(behind)} if behind else behind
+            denied |= reached
             is_bare |= not reached and rule != "harmless negation"
     # Denying a strong word says little: "not the worst".
-    scores |= {at: min(-scores[at], PLAIN) for at in denied}
+    for at in denied:
+        scores[at] = min(-scores[at], PLAIN)
     if is_bare and not denied:
         scores[-1] = _BARE_NEGATION
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import compress, count, product
+from itertools import accumulate, compress, count, product
 from typing import Any
 
 import regex
@@ -67,9 +67,7 @@ class Forms:
         self._lang, self._is_stemmed = lang, is_stemmed
         groups = [plain(group).split() for group in derivations]
         self._tag_of = {end: f"-{group[0]}" for group in groups for end in group}
-        self._suffix = re.compile(
-            f"(?:{'|'.join(map(re.escape, self._tag_of)) or '(?!)'})$"
-        )
+        self._suffixes = tuple(sorted(self._tag_of, key=len, reverse=True))
         remembered = lru_cache(_MAX_REMEMBERED)
         self.key, self.keys = remembered(self._key), remembered(self._keys)
         self.run = remembered(self._run)
@@ -93,8 +91,10 @@ class Forms:
         if root in ("", word):
             return word
         for singular in word, word.removesuffix("s"), word.removesuffix("es"):
-            if (found := self._suffix.search(singular)) and not root.endswith(found[0]):
-                return root + self._tag_of[found[0]]
+            if singular.endswith(self._suffixes):
+                suffix = next(filter(singular.endswith, self._suffixes))
+                if not root.endswith(suffix):
+                    return root + self._tag_of[suffix]
         return root
 
     def _keys(self, word: str) -> list[str]:
@@ -103,9 +103,9 @@ class Forms:
             return [BREAK]
         keys = [_ANY_WORD]
         for form in _unstretched(plain(word)):
-            lengths = range(2, min(len(form), _LONGEST_PREFIX) + 1)
-            keys += root_of(self.key(form)), self.key(form)
-            keys += *(f"{form[:length]}*" for length in lengths), f"={form}"
+            key = self.key(form)
+            prefixes = accumulate(form[2:_LONGEST_PREFIX], initial=f"*{form[:2]}")
+            keys += root_of(key), key, *prefixes, f"={form}"
         return keys
 
     def _run(self, entry: str) -> Run:
@@ -114,7 +114,7 @@ class Forms:
             words = [w for w in split_words(part, self._lang) if w not in PUNCTUATION]
             own = [f"={plain(w)}" if part[0] == "=" else self.key(w) for w in words]
             if words and part[-1] == "*":
-                own[-1] = f"{plain(words[-1])}*"
+                own[-1] = f"*{plain(words[-1])}"
             keys += [part] if part == _ANY_WORD or entry == BREAK else own
         return tuple(keys)
 
@@ -136,9 +136,11 @@ class Phrases(dict[str, Any]):
     def __missing__(self, word: str) -> Any:
         if len(self) > _MAX_REMEMBERED:
             self.clear()
-        step = None
-        if keys := [*filter(self._by_first.__contains__, self._forms.keys(word))]:
-            begun = dict(entry for key in keys for entry in self._by_first[key])
+        step, keys = None, self._forms.keys(word)
+        if not self._by_first.keys().isdisjoint(keys):
+            begun = dict[Run, Any]()
+            for key in keys:
+                begun.update(self._by_first.get(key, ()))
             value = begun.pop((), None)
             step = value, Phrases(self._forms, begun.items()) if begun else None
         self[word] = step
@@ -181,6 +183,7 @@ def plain(word: str) -> str:
 
 def _unstretched(word: str) -> list[str]:
     """Spell "goooood" with each long run as one letter, as two, and then as it is."""
-    parts = _STRETCH.split(word, _MAX_STRETCHES)
+    if len(parts := _STRETCH.split(word, _MAX_STRETCHES)) == 1:
+        return parts
     choices = [[p, p * 2] if at % 2 else [p] for at, p in enumerate(parts)]
-    return [*map("".join, product(*choices)), word] if parts[1:] else parts
+    return [*map("".join, product(*choices)), word]

@@ -36,23 +36,24 @@ def judge(
     scores: Scores = {}
     places: Places = defaultdict(list)
     for start, end, value in _events(words, language, lexicon):
-        if isinstance(value, float) or value == "troubles":
-            if score := TROUBLE if value == "troubles" else value:
-                scores[start] = score
-            if score < 0 < start and words[start - 1] in language.definite:
-                places["definite"].append((start - 1, start))
-        elif value in _BOUNDARIES:
+        if value in _BOUNDARIES:
             if places:
                 apply_constructions(scores, places)
                 places.clear()
-            for score in scores.values():
-                if (size := weight * abs(score)) >= faintest:
-                    parts[-1][score < 0] += size
-            scores.clear()
+            if scores:
+                for score in scores.values():
+                    if (size := weight * abs(score)) >= faintest:
+                        parts[-1][score < 0] += size
+                scores.clear()
             if value != "and":
                 weight = _CONCEDED if value == "concession" else 1.0
             if value == "contrast":
                 parts.append([0.0, 0.0])
+        elif isinstance(score := TROUBLE if value == "troubles" else value, float):
+            if score:
+                scores[start] = score
+            if score < 0 < start and words[start - 1] in language.definite:
+                places["definite"].append((start - 1, start))
         elif value == "false negation" and lexicon is None:
             # Its other words still count: "cannot believe how good".
             for at, _, score in language.entries.find(words[start + 1 : end]):

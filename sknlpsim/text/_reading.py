@@ -18,6 +18,8 @@ from sknlpsim.text._codes import normalize_language
 from sknlpsim.text._documents import Document, Entities, placed
 from sknlpsim.text._fields import FIELDS, check_no_body, names_for, one_each, record_of
 
+_MAPPINGS = dict, Mapping  # The first is found without asking the abstract class.
+
 
 class TextInputMixin:
     """Tell scikit-learn that X holds texts and is no numeric matrix."""
@@ -119,8 +121,15 @@ def as_documents(
     >>> as_documents([{"text": "The port is shut.", "lang": "en-GB"}])
     [Document('The port is shut.', lang='en')]
     """
-    rows = _rows(X, name, ["text"], allow_sentences=allow_sentences)
-    return [as_document(row, at, allow_sentences=allow_sentences) for at, row in rows]
+    return [*each_document(X, name, allow_sentences=allow_sentences)]
+
+
+def each_document(
+    X: Any, name: str = "X", *, allow_sentences: bool = False
+) -> Iterator[Document]:
+    """Read documents one by one, for a caller that keeps none of them."""
+    for where, row in _rows(X, name, ["text"], allow_sentences=allow_sentences):
+        yield as_document(row, where, allow_sentences=allow_sentences)
 
 
 def as_titled_documents(
@@ -168,7 +177,7 @@ def fields_of(row: Any, where: str, allow_sentences: bool = False) -> dict[str, 
     """Check a text or a mapping, and give what it knows as a Document's parameters."""
     known: dict[str, Any] = {}
     text, expected = row, 'a string or a mapping with "text"'
-    if isinstance(row, Mapping):
+    if isinstance(row, _MAPPINGS):
         if "text" not in row:
             raise ValueError(
                 f'{where} has no "text"; its keys are {reprlib.repr(list(row))}.'
@@ -234,15 +243,17 @@ def _rows(
     if isinstance(X, np.ndarray) and X.shape[1:] == (1,) and not allow_sentences:
         X = X[:, 0]
     keys_by_columns: dict[tuple[Any, ...], dict[str, Any]] = {}
+    names: tuple[Any, ...] | None = None
     for index, row in enumerate(X):
         where = f"{name}[{index}]"
-        if isinstance(row, Mapping):
-            if (names := tuple(row)) not in keys_by_columns:
-                keys_by_columns[names] = _keys_of(names, guessed, where)
-            keys = keys_by_columns[names]
+        if isinstance(row, _MAPPINGS):
+            if names != (names := tuple(row)):
+                keys = keys_by_columns.get(names) or _keys_of(names, guessed, where)
+                keys_by_columns[names] = keys
+                is_renamed = any(map(ne, keys, keys.values()))
             if needed == ["text", "title"]:  # Beside vectors, no text is needed.
                 check_no_body(row, keys, where, _rename)
-            if any(map(ne, keys, keys.values())):  # A field under another name.
+            if is_renamed:
                 row = {**row, **record_of(row, keys)}
         yield where, row
 
