@@ -72,8 +72,10 @@ def polarity():
     texts = inputs.opinions()[0]
     documents, model = inputs.in_english(texts), PolarityClassifier()
     model.predict(documents[:10])
-    result = race(lambda: model.predict(documents), lambda: Vader().predict(texts))
-    yield "Polarity, language given", "VADER", 0.5, result
+    runners = lambda *_: model.predict(documents), lambda *_: Vader().predict(texts)
+    yield "Polarity, language given, on new words", "VADER", 0.5, race(*runners)
+    again = race(*runners, [(number,) for number in range(5)])
+    yield "Polarity, language given, on words it has met", "VADER", 0.5, again
 
 
 def markdown():

@@ -10,6 +10,7 @@ from functools import wraps
 import numpy as np
 
 from benchmarks.measure import print_table
+from sknlpsim.sentiment._phrases import Forms, Phrases
 
 COMMAND = "import sys; from sknlpsim.cli import main; sys.exit(main())"
 N_ROWS, N_ROUNDS = 21, 3
@@ -37,6 +38,11 @@ def forget_words():
             is_cache = hasattr(value, "cache_clear") and hasattr(value, "cache_info")
             if is_cache and (value.cache_info().maxsize or 0) >= MIN_WORDS_CACHED:
                 value.cache_clear()
+    for held in gc.get_objects():
+        if type(held) is Phrases:
+            held.clear()
+        elif type(held) is Forms:
+            held.key.cache_clear(), held.keys.cache_clear()
 
 
 def race(ours, peer, rounds=((),) * N_ROUNDS, *, max_seconds=5):

@@ -112,7 +112,7 @@ def _network_state(network: Any) -> list[Any]:
     state.append(repr(tokenizer))
     for weight in filter(torch.is_tensor, network.state_dict().values()):
         numbers = weight.cpu().contiguous().reshape(-1).view(torch.uint8).numpy()
-        state.append(xxh3_128(numbers).digest())
+        state.append(xxh3_128(numbers.data).digest())
     return state
 
 
