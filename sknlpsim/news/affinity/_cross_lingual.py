@@ -55,6 +55,7 @@ from sknlpsim.text._dates import as_dates
 _SHORTLIST_PER_NEIGHBOR, _MIN_SHORTLIST = 3, 60
 # A row with its shortlist takes the memory of this many cells of a dense block.
 _CELLS_PER_SHORTLIST = 4000
+_BATCH_EDGES = 2**16
 
 
 class CrossLingualAffinity(BaseAffinity):
@@ -260,10 +261,13 @@ class CrossLingualAffinity(BaseAffinity):
             graph, calibrated = joined_edges(blocks, self.n_samples_fit_)
         if not return_cosines:
             return graph
-        days = sources.days.repeat(np.diff(graph.indptr)), self._fit_days[graph.indices]
-        if (gaps := scaled_gaps(*days, self._calibration["time_scale"])) is not None:
-            calibrated /= recency(gaps)
-        return graph, np.minimum(calibrated, 1)
+        cells, time_scale = graph.tocoo(copy=False), self._calibration["time_scale"]
+        for start in range(0, graph.nnz, _BATCH_EDGES):
+            part = slice(start, start + _BATCH_EDGES)
+            days = sources.days[cells.row[part]], self._fit_days[cells.col[part]]
+            if (gaps := scaled_gaps(*days, time_scale)) is not None:
+                calibrated[part] /= recency(gaps)
+        return graph, np.minimum(calibrated, 1, out=calibrated)
 
     @atomic
     def forget(self, rows: Any) -> Self:

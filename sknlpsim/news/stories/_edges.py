@@ -103,7 +103,9 @@ class Edges:
     def one_word(self) -> Array:
         """Whether two headlines share only one word, and no third article."""
         doubts = self._unanswered(self._doubts[0], 0)
-        if self.has_meaning or not doubts.any():
+        if not doubts.any():
+            return doubts
+        if self.has_meaning:
             return _ONE_WORD_BESIDE_MEANING * doubts
         return doubts * np.where(self.same_language(), 1, _ONE_WORD_ACROSS_LANGUAGES)
 
@@ -139,9 +141,10 @@ class Edges:
     def _doubts(self) -> Array:
         """Give, for one word and for a clash, how far it holds of each edge."""
         ours, theirs = self.sources.wording, self.nodes.wording
-        doubts = np.zeros((2, self.similarities.nnz), np.float32)
+        shape = 2, self.similarities.nnz
         if not (ours["words"].nnz and theirs["words"].nnz):
-            return doubts
+            return np.broadcast_to(np.float32(0), shape)  # It takes no memory.
+        doubts = np.zeros(shape, np.float32)
         thin = np.minimum(thinness(ours)[self.rows], thinness(theirs)[self.columns])
         read = np.flatnonzero((thin > 0) & (self.similarities.data >= _MIN_DOUBTED))
         for edges in np.array_split(read, len(read) // _BATCH_EDGES + 1):
@@ -153,14 +156,14 @@ class Edges:
         return doubts
 
     def _unanswered(self, doubts: Array, least: float) -> Array:
-        edges, left = np.flatnonzero(doubts), np.zeros(len(doubts), doubts.dtype)
-        if len(edges):
-            # An article that clashes with an end is no witness.
-            ours = self.similarities.copy()
-            ours.data *= (1 - self._doubts[1]) * (ours.data >= least)
-            theirs = self._among if self.graph else ours
-            fading = np.exp(-_FADES * self._common(edges, ours, theirs))
-            left[edges] = doubts[edges] * fading
+        if not len(edges := np.flatnonzero(doubts)):
+            return doubts
+        # An article that clashes with an end is no witness.
+        ours = self.similarities.copy()
+        ours.data *= (1 - self._doubts[1]) * (ours.data >= least)
+        theirs = self._among if self.graph else ours
+        left = doubts.copy()
+        left[edges] *= np.exp(-_FADES * self._common(edges, ours, theirs))
         return left
 
     def _common(self, edges: Any, ours: Sparse, theirs: Sparse) -> Array:

@@ -103,23 +103,26 @@ def grow(
     if options.window and np.isnan(batch.feed["clock"]["now"]) and new:
         warn("No article has a date yet, so window closes no story.")
     analysis, nodes = graph.feed["analysis"], graph.feed["nodes"]
-    earlier = graph.window_nodes if analysis else np.empty(0, int)
     if waits := may_wait and _hardly_moves(graph, batch, options):
         vectorizer = graph.vectorizer
         features = with_unseen_hashed(graph.features(batch.unread), vectorizer)
-        affinity = copy(graph.affinity).append(features, max_days=options.window)
-        earlier, n_background = np.arange(len(nodes)), graph.feed["n_background"]
     else:
         with unwarned(*EXPECTED_WARNINGS):
             vectorizer, features = _vectorize(graph, batch, options)
-        affinity = _affinity_for(features, graph.affinity, options)
-        affinity.extend(features, earlier=earlier, max_days=options.window)
-        n_background = features.background["sizes"].max() if features.background else 0
     known, n_new = analysis["names"] if analysis else [], len(batch.unread)
     tagged = features.mentions
     tagged = None if tagged is None else tagged[len(tagged) - n_new :]
     names = names_in(batch.unread, tagged, known)
+    # The memory of the scanned words then serves the search for neighbours.
     batch = batch._replace(new=batch.new.unscanned(), unread=batch.unread.unscanned())
+    if waits:
+        affinity = copy(graph.affinity).append(features, max_days=options.window)
+        earlier, n_background = np.arange(len(nodes)), graph.feed["n_background"]
+    else:
+        earlier = graph.window_nodes if analysis else np.empty(0, int)
+        affinity = _affinity_for(features, graph.affinity, options)
+        affinity.extend(features, earlier=earlier, max_days=options.window)
+        n_background = features.background["sizes"].max() if features.background else 0
     # Only likeness by spelling can rest on one word.
     texts = [text * bool(n_background) for text in batch.unread.texts]
     wording = wording_of(texts, batch.unread.languages(), names)

@@ -155,7 +155,8 @@ class _Forest:
         changed = is_new[self.left] | is_new[self.right]
         left, right, cross = (a[changed] for a in (self.left, self.right, self.cross))
         left, right = new[left], new[right]
-        joined = np.bincount(left, 2 * cross * (left == right), new.max() + 1)
+        inside = left == right
+        joined = np.bincount(left[inside], 2 * cross[inside], new.max() + 1)
         self.groups = Groups(
             size=np.bincount(new, self.groups["size"]),
             inner=np.bincount(new, self.groups["inner"]) + joined,
@@ -163,11 +164,13 @@ class _Forest:
         )
         self.is_named = np.bincount(new, self.is_named) > 0
         self.labels, stays = new[self.labels].astype(int), ~changed
+        # The old arrays go first, since linking takes the most memory.
+        self.left, self.right = new[self.left[stays]], new[self.right[stays]]
+        self.cross, self.links = self.cross[stays], self.links[stays]
         left, right, cross, links = self._linked(left, right, cross)
-        self.left = np.append(new[self.left[stays]], left)
-        self.right = np.append(new[self.right[stays]], right)
-        self.cross = np.append(self.cross[stays], cross)
-        self.links = np.append(self.links[stays], links)
+        self.left, self.right = np.append(self.left, left), np.append(self.right, right)
+        self.cross = np.append(self.cross, cross)
+        self.links = np.append(self.links, links)
 
     def _linked(
         self, left: IntArray, right: IntArray, cross: Array
@@ -176,8 +179,10 @@ class _Forest:
         low, high = np.minimum(left, right), np.maximum(left, right)
         keep = (low != high) & (high >= self.n_fixed) & (cross > 0)
         keep &= ~(self.is_named[low] & self.is_named[high])
-        shape = len(self), len(self)
-        edges = sparse.csr_matrix((cross[keep], (low[keep], high[keep])), shape).tocoo()
+        low, high = low[keep], high[keep]
+        edges = sparse.csr_matrix((cross[keep], (low, high)), (len(self), len(self)))
+        del low, high, keep
+        edges = edges.tocoo(copy=False)
         links = np.empty(edges.nnz)
         for start in range(0, edges.nnz, _BATCH_EDGES):
             part = slice(start, start + _BATCH_EDGES)
