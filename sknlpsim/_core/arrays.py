@@ -18,6 +18,11 @@ _BATCH_ROWS = 1_000
 _NO_RANGE = 1e-12
 
 
+def batches(n: int, size: int) -> list[slice]:
+    """Cut `n` items into slices, as `gen_batches` does, which refuses to cut none."""
+    return [slice(start, min(start + size, n)) for start in range(0, n, size)]
+
+
 def safe_divide(numerator: Array | float, denominator: Array | float) -> Array:
     """Divide, with zero wherever the denominator is zero."""
     return numerator / np.where(denominator == 0, np.inf, denominator)

@@ -3,7 +3,14 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 
-from sknlpsim._core.arrays import row_norms, safe_divide
+from sknlpsim._core.arrays import batches, row_norms, safe_divide
+
+
+@pytest.mark.parametrize(
+    ("n", "ends"), [(0, []), (4, [(0, 2), (2, 4)]), (3, [(0, 2), (2, 3)])]
+)
+def test_batches_cover_all_items_even_if_there_are_none(n, ends):
+    assert batches(n, 2) == [slice(*pair) for pair in ends]
 
 
 def test_division_by_zero_gives_zero():

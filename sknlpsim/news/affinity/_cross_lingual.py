@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from sknlpsim._core.arrays import Array, IntArray
+from sknlpsim._core.arrays import Array, IntArray, batches
 from sknlpsim._core.checks import check_count, check_option
 from sknlpsim._core.estimator import atomic
 from sknlpsim.news._matrix import EntityMatrix
@@ -262,8 +262,7 @@ class CrossLingualAffinity(BaseAffinity):
         if not return_cosines:
             return graph
         cells, time_scale = graph.tocoo(copy=False), self._calibration["time_scale"]
-        for start in range(0, graph.nnz, _BATCH_EDGES):
-            part = slice(start, start + _BATCH_EDGES)
+        for part in batches(graph.nnz, _BATCH_EDGES):
             days = sources.days[cells.row[part]], self._fit_days[cells.col[part]]
             if (gaps := scaled_gaps(*days, time_scale)) is not None:
                 calibrated[part] /= recency(gaps)

@@ -14,6 +14,7 @@ from sknlpsim._core.arrays import (
     Array,
     IntArray,
     Sparse,
+    batches,
     column_frequencies,
     members_of,
     membership,
@@ -193,8 +194,7 @@ class Carryover:
         columns = np.zeros(window.shape[1], window.indices.dtype)
         ratios = np.zeros(window.shape[1], window.dtype)
         columns[kept], ratios[kept] = places, idf[places] / self._idf[kept]
-        for start in range(0, window.nnz, BATCH_CELLS):
-            cells = slice(start, start + BATCH_CELLS)
+        for cells in batches(window.nnz, BATCH_CELLS):
             window.data[cells] *= ratios.take(window.indices[cells])
             window.indices[cells] = columns.take(window.indices[cells])
         parts = window.data, window.indices, window.indptr

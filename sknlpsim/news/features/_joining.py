@@ -3,7 +3,14 @@
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, Sparse, row_norms, safe_divide, scaled_rows
+from sknlpsim._core.arrays import (
+    Array,
+    Sparse,
+    batches,
+    row_norms,
+    safe_divide,
+    scaled_rows,
+)
 from sknlpsim.news._matrix import Background, EntityMatrix, widening
 
 _BATCH_ROWS = 250
@@ -45,11 +52,10 @@ def _side_by_side(parts: list[Sparse], factors: list[Array]) -> EntityMatrix:
     data = _grow(largest, "data", ends[-1], np.float32)
     indices = _grow(largest, "indices", ends[-1], np.int32 if shape[1] < 2**31 else int)
     # From the last rows to the first, so that no cell is covered before it is read.
-    for start in reversed(range(0, shape[0], _BATCH_ROWS)):
-        rows = slice(start, start + _BATCH_ROWS)
+    for rows in reversed(batches(shape[0], _BATCH_ROWS)):
         pairs = zip(parts, factors, strict=True)
         batch = sparse.hstack([scaled_rows(p[rows], f[rows]) for p, f in pairs], "csr")
-        cells = slice(ends[start], ends[start] + batch.nnz)
+        cells = slice(ends[rows.start], ends[rows.start] + batch.nnz)
         data[cells], indices[cells] = batch.data, batch.indices
     return EntityMatrix((data, indices, ends), shape)
 

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import IntArray, Sparse
+from sknlpsim._core.arrays import IntArray, Sparse, batches
 from sknlpsim._core.numbering import count_codes, find
 from sknlpsim._core.parallel import map_batches, workers
 from sknlpsim.news._articles import Articles
@@ -74,8 +74,7 @@ class ShortStringVectorizer(CountingVectorizer):
         for array in values, indices:
             array.resize(ends[-1], refcheck=False)
         columns = np.argsort(numbers)
-        for start in range(0, len(indices), BATCH_CELLS):
-            cells = slice(start, start + BATCH_CELLS)
+        for cells in batches(len(indices), BATCH_CELLS):
             indices[cells] = columns.take(indices[cells])
         shape = len(articles), len(vocabulary)
         return sparse.csr_matrix((values, indices, ends), shape), vocabulary

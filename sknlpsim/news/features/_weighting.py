@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse, row_norms
+from sknlpsim._core.arrays import Array, IntArray, Sparse, batches, row_norms
 from sknlpsim._core.numbering import MIXER
 from sknlpsim.news._matrix import EntityMatrix
 
@@ -39,8 +39,7 @@ def weigh(counts: Sparse, weighting: str, idf: Array, mean_length: float = 1) ->
         lengths = np.repeat(np.asarray(counts.sum(axis=1)), np.diff(counts.indptr))
         damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * lengths / mean_length)
         tf *= (_BM25_K1 + 1) / (tf + damping)
-    for start in range(0, len(tf), BATCH_CELLS):
-        cells = slice(start, start + BATCH_CELLS)
+    for cells in batches(len(tf), BATCH_CELLS):
         tf[cells] *= idf.take(counts.indices[cells]).astype(tf.dtype)
     counts.eliminate_zeros()
 

@@ -12,6 +12,7 @@ from sknlpsim._core.arrays import (
     Array,
     IntArray,
     Sparse,
+    batches,
     row_norms,
     safe_divide,
 )
@@ -172,8 +173,7 @@ class Edges:
         cells = np.ones(len(rows)), (rows, self.columns[edges])
         wanted = sparse.csr_matrix(cells, (len(sources), theirs.shape[1]))
         ours, theirs, sums = ours[sources].power(2), theirs.power(2), [np.empty(0)]
-        for start in range(0, len(sources), _BATCH_ROWS):
-            part = slice(start, start + _BATCH_ROWS)
+        for part in batches(len(sources), _BATCH_ROWS):
             # Adding the ones keeps the edges whose sum is 0.
             products = (ours[part] @ theirs).multiply(wanted[part]) + wanted[part]
             sums.append(products.sorted_indices().data - 1)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from sknlpsim._core.arrays import Array, IntArray, Sparse
+from sknlpsim._core.arrays import Array, IntArray, Sparse, batches
 from sknlpsim.news.stories._link import (
     Groups,
     LinkRule,
@@ -184,8 +184,7 @@ class _Forest:
         del low, high, keep
         edges = edges.tocoo(copy=False)
         links = np.empty(edges.nnz)
-        for start in range(0, edges.nnz, _BATCH_EDGES):
-            part = slice(start, start + _BATCH_EDGES)
+        for part in batches(edges.nnz, _BATCH_EDGES):
             ends = (
                 take(self.groups, edges.row[part]),
                 take(self.groups, edges.col[part]),
