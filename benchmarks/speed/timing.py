@@ -5,17 +5,18 @@ import resource
 import subprocess
 import sys
 import time
-from functools import wraps
+from functools import lru_cache, wraps
 
 import numpy as np
 
 from benchmarks.measure import print_table
-from sknlpsim.sentiment._phrases import Forms, Phrases
+from sknlpsim.sentiment._phrases import Phrases
 
 COMMAND = "import sys; from sknlpsim.cli import main; sys.exit(main())"
 N_ROWS, N_ROUNDS = 21, 3
 # A cache of this many entries holds words of the input, and a smaller one resources.
 MIN_WORDS_CACHED = 1000
+CACHE = type(lru_cache(len))
 
 
 def cpu_seconds(function, *arguments):
@@ -32,17 +33,15 @@ def cpu_seconds(function, *arguments):
 
 def forget_words():
     """Empty the library's caches of words, so that one round does not help the next."""
-    modules = [m for name, m in sys.modules.items() if name.startswith("sknlpsim.")]
-    for module in modules:
-        for value in vars(module).values():
-            is_cache = hasattr(value, "cache_clear") and hasattr(value, "cache_info")
-            if is_cache and (value.cache_info().maxsize or 0) >= MIN_WORDS_CACHED:
-                value.cache_clear()
     for held in gc.get_objects():
         if type(held) is Phrases:
             held.clear()
-        elif type(held) is Forms:
-            held.key.cache_clear(), held.keys.cache_clear()
+        elif (
+            type(held) is CACHE
+            and held.__module__.startswith("sknlpsim.")
+            and (held.cache_info().maxsize or 0) >= MIN_WORDS_CACHED
+        ):
+            held.cache_clear()
 
 
 def race(ours, peer, rounds=((),) * N_ROUNDS, *, max_seconds=5):
