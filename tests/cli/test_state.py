@@ -86,6 +86,12 @@ def test_runs_give_the_stories_of_partial_fit_in_tables(day, state):
     assert found == [*zip(info["size"], info["status"], info["headline"], strict=True)]
 
 
+@pytest.mark.parametrize(("lang", "word"), [("en", "Ferry"), ("de", "Fähre")])
+def test_a_reader_chooses_the_language_of_the_headlines(day, lang, word):
+    [story] = day("2024-03-01", NEWS[:6], "--headline-lang", lang)
+    assert word in story["headline"].split()
+
+
 def test_a_story_names_those_that_it_absorbed(day, state):
     ends = ["Captain Solheim resigns", "Ferry Marlena aground"]
     day("2024-03-01", [{"text": text, "lang": "en"} for text in ends])

@@ -127,6 +127,15 @@ def test_only_reviews_are_held_to_the_subject(reviews, capsys, kind, n_sentences
     assert [row["kind"] for row in found] == [kind] * n_sentences
 
 
+@pytest.mark.parametrize("kind", ["reviews", "documents"])
+def test_only_reviews_are_counted(reviews, capsys, kind):
+    (reviews / "c.txt").write_text("Such an awful fan, I think.")
+    options = ["--query", "fan", "--kind", kind, "a.txt", "b.HTML", "c.txt"]
+    output = summarize(capsys, *options).out
+    assert "fan" in output
+    assert ("of 3 reviews" in output) == (kind == "reviews")
+
+
 def test_a_folder_of_words_adds_to_the_lexicon(reviews, capsys):
     (reviews / "words").mkdir()
     (reviews / "words" / "en.txt").write_text("[0.8]\nzesty")
